@@ -1,0 +1,161 @@
+//! The owner of symbol names and expressions, which instructions refer to by number.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+
+use crate::{Expr, ExprId};
+
+/// A symbol of a [`Context`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SymbolId(pub(crate) u32);
+
+impl SymbolId {
+    /// The symbol's place in order of creation, for tables kept beside the context.
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+
+    /// The inverse of [`Self::index`].
+    #[inline]
+    pub const fn from_index(index: usize) -> Self {
+        Self(index as u32)
+    }
+}
+
+/// Holds symbol names and expressions, so that an [`MCInst`](crate::MCInst) needs no lifetime.
+///
+/// ```
+/// use mc_core::{Context, Expr};
+///
+/// let mut context = Context::new();
+/// let table = context.symbol("table");
+/// let third = context.add(Expr::Symbol(table, 8));
+/// assert_eq!(context.symbol("table"), table);
+/// assert_eq!(context.expr(third), Some(Expr::Symbol(table, 8)));
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    /// All names back to back, so that a symbol costs no allocation of its own.
+    names: String,
+    name_ends: Vec<usize>,
+    /// Each entry keeps part of its hash, so that growing the table reads no names.
+    by_name: HashTable<(u32, SymbolId)>,
+    hasher: foldhash::fast::RandomState,
+    exprs: Vec<Expr>,
+}
+
+/// Spreads a stored hash over the bits that the table looks at.
+fn widen(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
+}
+
+impl Context {
+    /// An empty context.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The symbol called `name`, which is created on first use.
+    pub fn symbol(&mut self, name: &str) -> SymbolId {
+        let hash = self.hash(name.as_bytes());
+        self.find_hashed(hash, name.as_bytes()).unwrap_or_else(|| self.insert(hash, name))
+    }
+
+    /// Like [`Self::symbol`], for a name cut from source text. `None` if it is not UTF-8.
+    #[inline]
+    pub fn symbol_from_bytes(&mut self, name: &[u8]) -> Option<SymbolId> {
+        let hash = self.hash(name);
+        self.find_hashed(hash, name).or_else(|| Some(self.insert(hash, str::from_utf8(name).ok()?)))
+    }
+
+    /// The symbol called `name`, if there is one.
+    #[inline]
+    pub fn find(&self, name: impl AsRef<[u8]>) -> Option<SymbolId> {
+        self.find_hashed(self.hash(name.as_ref()), name.as_ref())
+    }
+
+    /// A new symbol that prints as `name`, but that looking up a name never finds.
+    pub fn unlisted_symbol(&mut self, name: &str) -> SymbolId {
+        self.names.push_str(name);
+        self.name_ends.push(self.names.len());
+        SymbolId::from_index(self.name_ends.len() - 1)
+    }
+
+    /// A new symbol that takes over the name of `symbol`. What already refers to the old one still does.
+    pub fn supersede(&mut self, symbol: SymbolId) -> SymbolId {
+        let name = self.name(symbol).to_owned();
+        let hash = self.hash(name.as_bytes());
+        let listed = self.find_hashed(hash, name.as_bytes());
+        if let Ok(entry) = self.by_name.find_entry(widen(hash), |entry| Some(entry.1) == listed) {
+            entry.remove();
+        }
+        self.insert(hash, &name)
+    }
+
+    /// The name of `symbol`; empty if this context has no such symbol.
+    #[inline]
+    pub fn name(&self, symbol: SymbolId) -> &str {
+        self.name_range(symbol).and_then(|range| self.names.get(range)).unwrap_or("")
+    }
+
+    /// All symbols, in order of creation.
+    pub fn symbols(&self) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
+        (0..self.name_ends.len()).map(SymbolId::from_index)
+    }
+
+    /// Stores an expression.
+    #[inline]
+    pub fn add(&mut self, expr: Expr) -> ExprId {
+        self.exprs.push(expr);
+        ExprId(self.exprs.len() as u32 - 1)
+    }
+
+    /// The expression `id`, if this context has it.
+    #[inline]
+    pub fn expr(&self, id: ExprId) -> Option<Expr> {
+        self.exprs.get(id.0 as usize).copied()
+    }
+
+    #[inline]
+    fn hash(&self, name: &[u8]) -> u32 {
+        self.hasher.hash_one(name) as u32
+    }
+
+    #[inline]
+    fn name_range(&self, symbol: SymbolId) -> Option<std::ops::Range<usize>> {
+        let end = *self.name_ends.get(symbol.index())?;
+        Some(symbol.index().checked_sub(1).map_or(0, |before| self.name_ends[before])..end)
+    }
+
+    #[inline]
+    fn find_hashed(&self, hash: u32, name: &[u8]) -> Option<SymbolId> {
+        let stored = |symbol| self.name_range(symbol).and_then(|range| self.names.as_bytes().get(range));
+        let entry = self.by_name.find(widen(hash), |entry| entry.0 == hash && stored(entry.1) == Some(name));
+        entry.map(|entry| entry.1)
+    }
+
+    fn insert(&mut self, hash: u32, name: &str) -> SymbolId {
+        let symbol = self.unlisted_symbol(name);
+        self.by_name.insert_unique(widen(hash), (hash, symbol), |entry| widen(entry.0));
+        symbol
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn superseding_moves_only_the_name() {
+        let mut context = Context::new();
+        let old = context.symbol("count");
+        let hidden = context.unlisted_symbol("count");
+        let new = context.supersede(old);
+        assert_eq!(context.find("count"), Some(new));
+        assert_eq!([old, hidden, new].map(|symbol| context.name(symbol)), ["count"; 3]);
+        assert_eq!(context.symbols().len(), 3);
+        assert_eq!(context.symbol_from_bytes(b"\xff"), None);
+    }
+}

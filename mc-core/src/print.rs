@@ -1,0 +1,82 @@
+//! From instructions to text.
+
+use crate::{Context, MCInst, Operand, Reg, TextBuf};
+
+/// Turns instructions into assembly text.
+pub trait InstPrinter {
+    /// Appends the instruction to `out`, with no indentation and no line end.
+    fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError>;
+
+    /// Appends a register's name as [`Self::print`] spells it.
+    fn print_reg(&self, reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError>;
+
+    /// The instruction as a new string. In a loop, use [`Self::print`] with one buffer.
+    fn text(&self, inst: &MCInst, cx: &PrintContext<'_>) -> Result<String, PrintError> {
+        let mut out = TextBuf::new();
+        self.print(inst, cx, &mut out)?;
+        Ok(out.to_string())
+    }
+}
+
+/// What a printer may know beyond the instruction. The default knows nothing.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct PrintContext<'a> {
+    context: Option<&'a Context>,
+    address: Option<u64>,
+}
+
+impl<'a> PrintContext<'a> {
+    /// For instructions whose symbols and expressions live in `context`.
+    #[inline]
+    pub const fn new(context: &'a Context) -> Self {
+        Self { context: Some(context), address: None }
+    }
+
+    /// For an instruction at `address`: branch targets then print as addresses.
+    #[inline]
+    #[must_use]
+    pub const fn at(self, address: u64) -> Self {
+        Self { address: Some(address), ..self }
+    }
+
+    /// The instruction's address, if it is known.
+    #[inline]
+    pub const fn address(&self) -> Option<u64> {
+        self.address
+    }
+
+    /// The owner of the instruction's symbols and expressions.
+    #[inline]
+    pub fn context(&self) -> Result<&'a Context, PrintError> {
+        self.context.ok_or(PrintError::MissingContext)
+    }
+
+    /// Writes an integer, symbol or expression as GNU as and llvm-mc read it.
+    pub fn print_value(&self, value: Operand, out: &mut TextBuf) -> Result<(), PrintError> {
+        match value {
+            Operand::Imm(value) => out.push_i64(value),
+            Operand::Symbol(symbol) => self.context()?.print_symbol(symbol, out),
+            Operand::Expr(expr) => self.context()?.print_expr(expr, out)?,
+            _ => return Err(PrintError::WrongOperand),
+        }
+        Ok(())
+    }
+}
+
+/// Why an instruction has no text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PrintError {
+    /// The opcode belongs to another target.
+    #[error("the opcode belongs to another target")]
+    ForeignOpcode,
+    /// An operand is missing, extra or of the wrong kind.
+    #[error("the operands do not fit the opcode")]
+    WrongOperand,
+    /// The modifier bits mean nothing for this opcode.
+    #[error("the modifiers do not fit the opcode")]
+    WrongModifiers,
+    /// An operand names a symbol or expression that the [`PrintContext`] does not hold.
+    #[error("a symbolic operand needs the context that it was made in")]
+    MissingContext,
+}

@@ -1,0 +1,131 @@
+//! Questions that can be asked about an instruction of any target.
+
+use std::ops::Deref;
+
+use smallvec::SmallVec;
+
+use crate::{
+    ExprId, InstFlags, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, Reg, RegClass,
+    RegClassId, Role, SymbolId,
+};
+
+/// Where a branch or call goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum BranchTarget {
+    /// A known address.
+    Address(u64),
+    /// A label or function.
+    Symbol(SymbolId),
+    /// An expression that has no value yet.
+    Expr(ExprId),
+}
+
+/// Registers without repeats, in order of first mention. It reads as a slice.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RegSet(SmallVec<[Reg; 8]>);
+
+impl Extend<Reg> for RegSet {
+    fn extend<I: IntoIterator<Item = Reg>>(&mut self, regs: I) {
+        for reg in regs {
+            if !self.0.contains(&reg) {
+                self.0.push(reg);
+            }
+        }
+    }
+}
+
+impl FromIterator<Reg> for RegSet {
+    fn from_iter<I: IntoIterator<Item = Reg>>(regs: I) -> Self {
+        let mut set = Self::default();
+        set.extend(regs);
+        set
+    }
+}
+
+impl Deref for RegSet {
+    type Target = [Reg];
+
+    fn deref(&self) -> &[Reg] {
+        &self.0
+    }
+}
+
+/// A target's knowledge of its instructions and registers.
+///
+/// A target supplies [`desc`](Self::desc) and [`reg_class`](Self::reg_class). The rest follows from
+/// those, and is overridden where operands or modifiers change the answer.
+pub trait InstrInfo {
+    /// The description of `opcode`; `None` if it belongs to another target.
+    fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc>;
+
+    /// The description of a register class; `None` if it belongs to another target.
+    fn reg_class(&self, id: RegClassId) -> Option<RegClass>;
+
+    /// The flags of this very instruction. On MIPS, `jr $ra` is a return and `jr $2` is a branch.
+    fn flags(&self, inst: &MCInst) -> InstFlags {
+        self.desc(inst.opcode()).map_or(InstFlags::empty(), MCInstrDesc::flags)
+    }
+
+    /// The class, size, role and direction of operand `index` of this very instruction.
+    fn operand_info(&self, inst: &MCInst, index: usize) -> Option<OperandInfo> {
+        let info = *self.desc(inst.opcode())?.operands().get(index)?;
+        let Operand::Reg(reg) = inst.operand(index)? else { return Some(info) };
+        let bits = if info.bits() == 0 { self.reg_class(reg.class())?.bits() } else { info.bits() };
+        Some(info.with_class(reg.class()).with_bits(bits))
+    }
+
+    /// The registers that `inst` writes, implicit ones last.
+    fn defs(&self, inst: &MCInst) -> RegSet {
+        let implicit = self.desc(inst.opcode()).map_or(&[][..], MCInstrDesc::implicit_defs);
+        register_operands(self, inst, OperandInfo::is_def).chain(implicit.iter().copied()).collect()
+    }
+
+    /// The registers that `inst` reads, implicit ones last.
+    fn uses(&self, inst: &MCInst) -> RegSet {
+        let implicit = self.desc(inst.opcode()).map_or(&[][..], MCInstrDesc::implicit_uses);
+        register_operands(self, inst, OperandInfo::is_use).chain(implicit.iter().copied()).collect()
+    }
+
+    /// How many operands are registers that `inst` reads. A register named twice counts twice.
+    fn source_register_count(&self, inst: &MCInst) -> usize {
+        register_operands(self, inst, OperandInfo::is_use).count()
+    }
+
+    /// How many operands are registers that `inst` writes.
+    fn destination_register_count(&self, inst: &MCInst) -> usize {
+        register_operands(self, inst, OperandInfo::is_def).count()
+    }
+
+    /// Where `inst` branches to or calls if it lies at `address`. `None` if it does neither, or if
+    /// a register decides.
+    fn branch_target(&self, inst: &MCInst, address: u64) -> Option<BranchTarget> {
+        let _ = address;
+        inst.operands().enumerate().find_map(|(index, operand)| {
+            self.operand_info(inst, index).filter(|info| info.role() == Role::Target)?;
+            match operand {
+                Operand::Symbol(symbol) => Some(BranchTarget::Symbol(symbol)),
+                Operand::Expr(expr) => Some(BranchTarget::Expr(expr)),
+                _ => None,
+            }
+        })
+    }
+
+    /// The memory that `inst` addresses. `None` if it has no address operand, or one that is not
+    /// a plain sum of a variable, registers and a number.
+    fn memory_access(&self, inst: &MCInst) -> Option<MemoryAccess> {
+        let _ = inst;
+        None
+    }
+}
+
+fn register_operands<T: InstrInfo + ?Sized>(
+    target: &T,
+    inst: &MCInst,
+    wanted: fn(OperandInfo) -> bool,
+) -> impl Iterator<Item = Reg> {
+    let registers = inst.operands().enumerate().filter_map(|(index, operand)| Some((index, operand.reg()?)));
+    registers
+        .filter(move |&(index, _)| target.operand_info(inst, index).is_some_and(wanted))
+        .map(|(_, reg)| reg)
+}

@@ -1,0 +1,134 @@
+//! Writing short pieces of text without a capacity check or a branch for each.
+
+/// A name of fewer than `N` bytes, padded so that it is copied with one fixed-size move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShortName<const N: usize = 16>([u8; N]);
+
+impl<const N: usize> ShortName<N> {
+    /// The name `text`. For tables built at compile time, where a name that is too long fails the build.
+    pub const fn new(text: &str) -> Self {
+        Self([0; N]).then(text)
+    }
+
+    /// This name followed by `text`, under the same limit.
+    #[must_use]
+    pub const fn then(mut self, text: &str) -> Self {
+        let (start, end) = (self.0[N - 1] as usize, self.0[N - 1] as usize + text.len());
+        assert!(end < N && N <= 32, "the name is too long");
+        self.0.split_at_mut(end).0.split_at_mut(start).1.copy_from_slice(text.as_bytes());
+        self.0[N - 1] = end as u8;
+        self
+    }
+}
+
+/// Up to 255 bytes of text. The position is a `u8` in a larger window, so no write needs a bounds check.
+pub struct Burst<'a> {
+    window: &'a mut [u8; Burst::WINDOW],
+    at: u8,
+}
+
+const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
+
+impl<'a> Burst<'a> {
+    pub(crate) const WINDOW: usize = 256 + 32;
+
+    #[inline(always)]
+    pub(crate) fn new(window: &'a mut [u8; Burst::WINDOW]) -> Self {
+        Self { window, at: 0 }
+    }
+
+    /// How many bytes this burst has written.
+    #[inline(always)]
+    pub fn written(&self) -> usize {
+        self.at.into()
+    }
+
+    /// Copies all of `bytes`, and keeps the first `keep`.
+    #[inline(always)]
+    pub fn partial<const N: usize>(&mut self, bytes: &[u8; N], keep: u8) {
+        const { assert!(N <= 32) };
+        self.window[usize::from(self.at)..][..N].copy_from_slice(bytes);
+        self.at += keep;
+    }
+
+    /// Appends a literal of at most 32 bytes.
+    #[inline(always)]
+    pub fn text<const N: usize>(&mut self, bytes: &[u8; N]) {
+        self.partial(bytes, N as u8);
+    }
+
+    /// Appends a literal if `wanted`, without a branch.
+    #[inline(always)]
+    pub fn text_if<const N: usize>(&mut self, wanted: bool, bytes: &[u8; N]) {
+        self.partial(bytes, N as u8 * u8::from(wanted));
+    }
+
+    /// Appends a padded name.
+    #[inline(always)]
+    pub fn name<const N: usize>(&mut self, name: &ShortName<N>) {
+        self.partial(&name.0, name.0[N - 1]);
+    }
+
+    /// Appends a signed decimal number.
+    #[inline(always)]
+    pub fn signed(&mut self, value: i64) {
+        self.text_if(value < 0, b"-");
+        self.unsigned(value.unsigned_abs());
+    }
+
+    /// Appends an unsigned decimal number.
+    #[inline(always)]
+    pub fn unsigned(&mut self, value: u64) {
+        const EIGHT: u64 = 100_000_000;
+        if value < EIGHT {
+            return self.leading_digits(value);
+        }
+        let (high, low) = (value / EIGHT, value % EIGHT);
+        if high < EIGHT {
+            self.leading_digits(high);
+        } else {
+            self.leading_digits(high / EIGHT);
+            self.text(&(decimal_digits(high % EIGHT) | ZEROS).to_le_bytes());
+        }
+        self.text(&(decimal_digits(low) | ZEROS).to_le_bytes());
+    }
+
+    #[inline(always)]
+    fn leading_digits(&mut self, value: u64) {
+        let digits = decimal_digits(value);
+        let zeros = (digits | 1 << 56).trailing_zeros() / 8;
+        self.partial(&((digits | ZEROS) >> (8 * zeros)).to_le_bytes(), 8 - zeros as u8);
+    }
+
+    /// Appends lower-case hexadecimal digits, padded with zeros to `min_digits` (at most 16).
+    #[inline(always)]
+    pub fn hex(&mut self, value: u64, min_digits: u32) {
+        let digits = (16 - (value | 1).leading_zeros() / 4).max(min_digits.min(16));
+        let aligned = value << (64 - 4 * digits);
+        self.partial(&hex_digits((aligned >> 32) as u32), digits.min(8) as u8);
+        if digits > 8 {
+            self.partial(&hex_digits(aligned as u32), digits as u8 - 8);
+        }
+    }
+}
+
+/// The eight decimal digits of `value`, one in each byte and the highest first. Each step halves
+/// all groups at once, dividing by multiplication.
+#[inline(always)]
+fn decimal_digits(value: u64) -> u64 {
+    let fours = (value / 10_000) | ((value % 10_000) << 32);
+    let hundreds = ((fours * 10_486) >> 20) & 0x0000_007f_0000_007f;
+    let twos = hundreds | ((fours - hundreds * 100) << 16);
+    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
+    tens | ((twos - tens * 10) << 8)
+}
+
+#[inline(always)]
+fn hex_digits(value: u32) -> [u8; 8] {
+    let mut nibbles = u64::from(value);
+    nibbles = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffff;
+    nibbles = (nibbles | nibbles << 8) & 0x00ff_00ff_00ff_00ff;
+    nibbles = (nibbles | nibbles << 4) & 0x0f0f_0f0f_0f0f_0f0f;
+    let letters = ((nibbles + 0x0606_0606_0606_0606) >> 4) & 0x0101_0101_0101_0101;
+    (nibbles + ZEROS + letters * u64::from(b'a' - b'9' - 1)).to_be_bytes()
+}

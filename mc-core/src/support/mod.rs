@@ -1,0 +1,14 @@
+//! Machinery that this project's targets and tools share. It is not part of the promised API.
+
+mod burst;
+mod scanner;
+mod scopes;
+mod wording;
+
+pub use burst::{Burst, ShortName};
+pub use scanner::{ByteSet, Scanner};
+pub use scopes::Scopes;
+pub use wording::{DidYouMean, closest, escaped, escaped_keeping_tabs, one_of};
+
+pub use crate::inst::{INLINE, Slots};
+pub use crate::operand::Variant;

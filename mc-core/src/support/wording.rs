@@ -1,0 +1,82 @@
+//! Pieces of diagnostics: suggestions, lists, and input made safe to show.
+
+use std::fmt::{self, Write};
+
+/// The `known` name that `name` is most likely a slip for. Of equally close ones, the first wins.
+pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let allowed = (name.len() / 3).clamp(1, 3) + usize::from(name.len() == 5);
+    let lower = name.to_ascii_lowercase();
+    let rank = |candidate: &'a str| {
+        let distance = strsim::osa_distance(&lower, &candidate.to_ascii_lowercase());
+        // A dropped or doubled letter leaves one name inside the other, and is the commonest slip.
+        let related = is_subsequence(&lower, candidate) || is_subsequence(candidate, &lower);
+        (distance <= allowed).then_some(((distance, !related, candidate.len() < name.len()), candidate))
+    };
+    let near = known.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed);
+    near.filter(|candidate| *candidate != name)
+        .filter_map(rank)
+        .min_by_key(|(rank, _)| *rank)
+        .map(|(_, best)| best)
+}
+
+fn is_subsequence(short: &str, long: &str) -> bool {
+    let mut rest = long.bytes();
+    short.bytes().all(|byte| rest.any(|other| other == byte))
+}
+
+/// Shows as `; did you mean 'name'?`, or as nothing.
+pub struct DidYouMean<T>(pub Option<T>);
+
+impl<T: fmt::Display> fmt::Display for DidYouMean<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.as_ref().map_or(Ok(()), |name| write!(f, "; did you mean '{name}'?"))
+    }
+}
+
+/// `a`, `a or b`, `a, b or c`.
+pub fn one_of<T: fmt::Display>(choices: impl IntoIterator<Item = T>) -> String {
+    let choices: Vec<String> = choices.into_iter().map(|choice| choice.to_string()).collect();
+    match &choices[..] {
+        [most @ .., last] if !most.is_empty() => format!("{} or {last}", most.join(", ")),
+        _ => choices.concat(),
+    }
+}
+
+/// Input text with control characters and invalid UTF-8 escaped, so that it cannot drive a terminal.
+pub fn escaped(text: impl AsRef<[u8]>) -> String {
+    escaped_keeping_tabs(text.as_ref()).replace('\t', "\\x09")
+}
+
+/// Like [`escaped`], for a source line, whose tabs are layout.
+pub fn escaped_keeping_tabs(text: &[u8]) -> String {
+    let mut out = String::with_capacity(text.len());
+    for chunk in text.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            // Writing to a `String` cannot fail.
+            let _ = match c {
+                '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => write!(out, "{}", c.escape_unicode()),
+                _ if c.is_control() && c != '\t' => write!(out, "\\x{:02x}", u32::from(c)),
+                _ => out.write_char(c),
+            };
+        }
+        out.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+    }
+    out
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn suggests_only_near_names() {
+        let known = ["addu", "div", "addiu", "addi"];
+        assert_eq!(closest("adiu", known), Some("addiu"));
+        assert_eq!(closest("syscall", known), None);
+    }
+
+    #[test]
+    fn lists_read_as_prose() {
+        assert_eq!([one_of([1]), one_of([1, 2]), one_of([1, 2, 3])], ["1", "1 or 2", "1, 2 or 3"]);
+    }
+}

@@ -1,0 +1,202 @@
+//! A text buffer for printers that run once for each instruction.
+
+use std::fmt;
+
+use crate::support::{Burst, ShortName};
+
+/// A growing buffer of text with fast number writers. Reuse one, and printing allocates nothing.
+///
+/// ```
+/// let mut text = mc_core::TextBuf::new();
+/// text.push_str("offset ");
+/// text.push_i64(-8);
+/// assert_eq!(text.as_bytes(), b"offset -8");
+/// ```
+#[derive(Clone, Default)]
+pub struct TextBuf {
+    /// Longer than the text, so that short pieces can be copied whole with their padding.
+    storage: Vec<u8>,
+    len: usize,
+}
+
+impl TextBuf {
+    /// An empty buffer.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The text. It is UTF-8 unless [`Self::push`] or [`Self::push_bytes`] was given something else.
+    #[inline]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.storage[..self.len]
+    }
+
+    /// The text, without a copy.
+    pub fn into_bytes(mut self) -> Vec<u8> {
+        self.storage.truncate(self.len);
+        self.storage
+    }
+
+    /// The length in bytes.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// Whether there is no text.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.len == 0
+    }
+
+    /// Empties the buffer and keeps its memory.
+    #[inline]
+    pub fn clear(&mut self) {
+        self.len = 0;
+    }
+
+    /// Drops the text after the first `len` bytes.
+    #[inline]
+    pub fn truncate(&mut self, len: usize) {
+        self.len = self.len.min(len);
+    }
+
+    /// Lets `write` append up to 255 bytes with one capacity check for all of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn burst<T>(&mut self, write: impl FnOnce(&mut Burst<'_>) -> T) -> T {
+        loop {
+            if let Some(window) = self.storage.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut) {
+                let mut burst = Burst::new(window);
+                let result = write(&mut burst);
+                self.len += burst.written();
+                return result;
+            }
+            self.grow(Burst::WINDOW);
+        }
+    }
+
+    /// Appends a padded name.
+    #[doc(hidden)]
+    #[inline]
+    pub fn push_name<const N: usize>(&mut self, name: &ShortName<N>) {
+        self.burst(|out| out.name(name));
+    }
+
+    /// Appends one byte.
+    #[inline]
+    pub fn push(&mut self, byte: u8) {
+        self.push_bytes(&[byte]);
+    }
+
+    /// Appends a string.
+    #[inline]
+    pub fn push_str(&mut self, text: &str) {
+        self.push_bytes(text.as_bytes());
+    }
+
+    /// Appends bytes as they are.
+    #[inline]
+    pub fn push_bytes(&mut self, bytes: &[u8]) {
+        let end = self.len + bytes.len();
+        if end > self.storage.len() {
+            self.grow(bytes.len());
+        }
+        self.storage[self.len..end].copy_from_slice(bytes);
+        self.len = end;
+    }
+
+    /// Appends a signed decimal number.
+    #[inline]
+    pub fn push_i64(&mut self, value: i64) {
+        self.burst(|out| out.signed(value));
+    }
+
+    /// Appends an unsigned decimal number.
+    #[inline]
+    pub fn push_u64(&mut self, value: u64) {
+        self.burst(|out| out.unsigned(value));
+    }
+
+    /// Appends `+8` or `-8`, and nothing for 0.
+    pub fn push_addend(&mut self, value: i64) {
+        if value > 0 {
+            self.push(b'+');
+        }
+        if value != 0 {
+            self.push_i64(value);
+        }
+    }
+
+    /// Appends lower-case hexadecimal digits, padded with zeros to `min_digits` (at most 16).
+    #[inline]
+    pub fn push_hex(&mut self, value: u64, min_digits: u32) {
+        self.burst(|out| out.hex(value, min_digits));
+    }
+
+    /// Appends a string literal that GNU as reads as exactly these bytes.
+    pub fn push_quoted(&mut self, bytes: &[u8]) {
+        self.push(b'"');
+        for &byte in bytes {
+            match byte {
+                b'"' | b'\\' => self.push_bytes(&[b'\\', byte]),
+                b'\n' => self.push_str("\\n"),
+                b'\t' => self.push_str("\\t"),
+                b' '..=b'~' => self.push(byte),
+                _ => self.push_bytes(&[b'\\', b'0' + (byte >> 6), b'0' + (byte >> 3 & 7), b'0' + (byte & 7)]),
+            }
+        }
+        self.push(b'"');
+    }
+
+    #[cold]
+    fn grow(&mut self, wanted: usize) {
+        // The vector doubles its capacity by itself. Zeroing only a little keeps untouched pages unmapped.
+        self.storage.resize(self.len + wanted.max(self.len.clamp(2 * Burst::WINDOW, 1 << 16)), 0);
+    }
+}
+
+impl fmt::Write for TextBuf {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.push_str(text);
+        Ok(())
+    }
+}
+
+impl fmt::Display for TextBuf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(self.as_bytes()))
+    }
+}
+
+impl fmt::Debug for TextBuf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        String::from_utf8_lossy(self.as_bytes()).fmt(f)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_match_the_standard_library() {
+        let (mut ours, mut expected) = (TextBuf::new(), String::new());
+        let powers = (0..64).map(|n| 1u64 << n).chain((0..20).map(|n| 10u64.pow(n)));
+        for value in powers.flat_map(|power| [power - 1, power, power + 7, power.wrapping_neg()]) {
+            ours.push_u64(value);
+            ours.push_i64(value as i64);
+            ours.push_hex(value, 1);
+            ours.push_hex(value, 8);
+            expected += &format!("{value}{}{value:x}{value:08x}", value as i64);
+        }
+        assert_eq!(ours.to_string(), expected);
+    }
+
+    #[test]
+    fn quoting_escapes_what_an_assembler_would_misread() {
+        let mut text = TextBuf::new();
+        text.push_quoted(b"a\"\\\n\x001\xff");
+        assert_eq!(text.to_string(), r#""a\"\\\n\0001\377""#);
+    }
+}
