@@ -29,6 +29,7 @@
 //! assert_eq!(Toy.operand_info(&inst, 0).map(|info| info.bits()), Some(32));
 //! ```
 
+pub mod block;
 mod context;
 mod decode;
 mod desc;

@@ -1,0 +1,1 @@
+//! Basic blocks, and the hook that rewrites instructions while they are laid out in blocks.
