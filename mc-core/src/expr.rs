@@ -2,7 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Context, PrintError, SymbolId, TextBuf};
+use crate::{Context, Operand, PrintError, SymbolId, TextBuf};
 
 /// An expression of a [`Context`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -134,6 +134,43 @@ enum Piece {
 }
 
 impl Context {
+    /// An integer, symbol or expression as an expression. Any other operand gives one that has no value.
+    pub fn to_expr(&mut self, value: Operand) -> ExprId {
+        match value {
+            Operand::Expr(expr) => expr,
+            Operand::Symbol(symbol) => self.add(Expr::Symbol(symbol, 0)),
+            Operand::Imm(number) => self.add(Expr::Const(number)),
+            _ => ExprId(u32::MAX),
+        }
+    }
+
+    /// The value `left op right`. Numbers, and a symbol plus a number, are folded.
+    pub fn binary(&mut self, op: BinaryOp, left: Operand, right: Operand) -> Operand {
+        let displaced = |value| match value {
+            Operand::Symbol(symbol) => Some((symbol, 0)),
+            Operand::Expr(id) => match self.expr(id)? {
+                Expr::Symbol(symbol, addend) => Some((symbol, addend)),
+                _ => None,
+            },
+            _ => None,
+        };
+        let folded = match (op, left, right) {
+            (_, Operand::Imm(left), Operand::Imm(right)) => {
+                if let Some(result) = op.apply(left, right) {
+                    return Operand::Imm(result);
+                }
+                None
+            }
+            (BinaryOp::Add | BinaryOp::Subtract, value, Operand::Imm(0)) => return value,
+            (BinaryOp::Add | BinaryOp::Subtract, value, Operand::Imm(number))
+            | (BinaryOp::Add, Operand::Imm(number), value) => displaced(value)
+                .and_then(|(symbol, addend)| Some(Expr::Symbol(symbol, op.apply(addend, number)?))),
+            _ => None,
+        };
+        let node = folded.unwrap_or_else(|| Expr::Binary(op, self.to_expr(left), self.to_expr(right)));
+        Operand::Expr(self.add(node))
+    }
+
     /// Writes a symbol's name, in quotes if an assembler would not read it as one name.
     pub fn print_symbol(&self, symbol: SymbolId, out: &mut TextBuf) {
         let name = self.name(symbol);

@@ -1,11 +1,13 @@
 //! Machinery that this project's targets and tools share. It is not part of the promised API.
 
 mod burst;
+mod dump;
 mod scanner;
 mod scopes;
 mod wording;
 
 pub use burst::{Burst, ShortName};
+pub use dump::dump_inst;
 pub use scanner::{ByteSet, Scanner};
 pub use scopes::Scopes;
 pub use wording::{DidYouMean, closest, escaped, escaped_keeping_tabs, one_of};

@@ -1,0 +1,174 @@
+//! Writing `.eh_frame` and `.debug_frame`.
+
+use mc_core::SymbolId;
+
+use super::cfi::{Cfi, Common, Frame};
+use super::table::Table;
+use crate::Streamer;
+use crate::backend::{Backend, FrameConvention};
+use crate::error::Result;
+use crate::unit::Map;
+
+const PC_RELATIVE: u8 = 0x10;
+const PC_RELATIVE_SDATA4: u8 = 0x1b;
+
+impl<B: Backend> Streamer<B> {
+    pub(crate) fn write_frames(&mut self) -> Result {
+        let frames = std::mem::take(&mut self.frames);
+        // Nothing finds an unwind table among bare bytes.
+        let Some(convention) = B::FRAMES.filter(|_| !frames.all.is_empty() && self.unit.base.is_none())
+        else {
+            return Ok(());
+        };
+        let (eh, debug) = frames.sections.unwrap_or((true, false));
+        for (wanted, name, is_eh) in [(eh, ".eh_frame", true), (debug, ".debug_frame", false)] {
+            if wanted {
+                let (mut table, start) = (self.new_table(), self.temporary());
+                let mut commons = Map::<Common, usize>::default();
+                for frame in &frames.all {
+                    let common = if is_eh {
+                        frame.common
+                    } else {
+                        Common { personality: None, lsda_encoding: None, ..frame.common }
+                    };
+                    let at = *commons
+                        .entry(common)
+                        .or_insert_with(|| write_common(&mut table, &common, convention, is_eh));
+                    self.write_function(&mut table, frame, (start, at), convention, is_eh);
+                }
+                self.site = frames.all[0].site;
+                self.append_table(name, 4, start, &table)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `common` is the table's start, and the offset from it of the function's common entry.
+    fn write_function(
+        &mut self,
+        table: &mut Table,
+        frame: &Frame,
+        common: (SymbolId, usize),
+        convention: FrameConvention,
+        is_eh: bool,
+    ) {
+        let (start, mut reached) = (self.label_at(frame.start), self.unit.offset_of(frame.start));
+        let size = self.unit.offset_of(frame.end.unwrap_or(frame.start)).saturating_sub(reached);
+        entry(table, is_eh, |table| {
+            if is_eh {
+                table.int((table.bytes.len() - common.1) as u64, 4);
+                table.reference(start, 4, true);
+                table.int(size, 4);
+                let lsda = frame.common.lsda_encoding.zip(frame.lsda);
+                table.uleb(lsda.map_or(0, |(encoding, _)| pointer_size(table, encoding)));
+                lsda.into_iter().for_each(|lsda| pointer(table, lsda));
+            } else {
+                table.reference(self.offset_from(common.0, common.1 as u64), 4, false);
+                table.address(start);
+                table.int(size, table.address_size);
+            }
+            for (position, step) in &frame.steps {
+                let offset = self.unit.offset_of(*position).max(reached);
+                advance(table, offset - std::mem::replace(&mut reached, offset));
+                write_step(table, step, convention.data_alignment);
+            }
+        });
+    }
+}
+
+/// Writes an entry with its length, padded with no-ops.
+fn entry(table: &mut Table, is_eh: bool, write: impl FnOnce(&mut Table)) {
+    table.measured(|table| {
+        write(table);
+        let alignment = if is_eh { 4 } else { table.address_size.into() };
+        table.bytes.resize(table.bytes.len().next_multiple_of(alignment), 0);
+    });
+}
+
+fn pointer_size(table: &Table, encoding: u8) -> u8 {
+    if encoding & 7 == 0 { table.address_size } else { 1 << ((encoding & 7) - 1) }
+}
+
+fn pointer(table: &mut Table, (encoding, symbol): (u8, SymbolId)) {
+    table.reference(symbol, pointer_size(table, encoding), encoding & PC_RELATIVE != 0);
+}
+
+/// Writes a common information entry, and returns its offset.
+fn write_common(table: &mut Table, common: &Common, convention: FrameConvention, is_eh: bool) -> usize {
+    let at = table.bytes.len();
+    entry(table, is_eh, |table| {
+        table.int(if is_eh { 0 } else { u32::MAX.into() }, 4);
+        // Version 3 differs from 1 only in taking a larger return column.
+        table.bytes.push(if common.return_column < 128 { 1 } else { 3 });
+        let letters = [
+            (is_eh, b'z'),
+            (common.personality.is_some(), b'P'),
+            (common.lsda_encoding.is_some(), b'L'),
+            (is_eh, b'R'),
+            (common.is_signal, b'S'),
+            (true, 0),
+        ];
+        table.bytes.extend(letters.iter().filter(|(present, _)| *present).map(|(_, letter)| letter));
+        table.uleb(1u8);
+        table.sleb(convention.data_alignment);
+        table.uleb(common.return_column);
+        if is_eh {
+            let personality_size =
+                common.personality.map_or(0, |(encoding, _)| 1 + pointer_size(table, encoding));
+            table.uleb(personality_size + u8::from(common.lsda_encoding.is_some()) + 1);
+            if let Some(personality) = common.personality {
+                table.bytes.push(personality.0);
+                pointer(table, personality);
+            }
+            table.bytes.extend(common.lsda_encoding.into_iter().chain([PC_RELATIVE_SDATA4]));
+        }
+        if !common.is_simple {
+            write_step(table, &Cfi::DefCfa(convention.stack_pointer, 0), convention.data_alignment);
+        }
+    });
+    at
+}
+
+fn advance(table: &mut Table, distance: u64) {
+    let (opcode, size) = match distance {
+        0 => return,
+        1..0x40 => (0x40 | distance as u8, 0),
+        0x40..0x100 => (0x02, 1),
+        0x100..0x1_0000 => (0x03, 2),
+        _ => (0x04, 4),
+    };
+    table.bytes.push(opcode);
+    table.int(distance, size);
+}
+
+/// Writes one `DW_CFA_*` instruction: its opcode, its unsigned operands, and a signed one.
+fn write_step(table: &mut Table, step: &Cfi, data_alignment: i64) {
+    let mut write = |opcode: u8, unsigned: &[u64], signed: Option<i64>| {
+        table.bytes.push(opcode);
+        unsigned.iter().for_each(|operand| table.uleb(*operand));
+        signed.into_iter().for_each(|operand| table.sleb(operand));
+    };
+    let factored = |offset: i64| offset.wrapping_div(data_alignment);
+    match *step {
+        Cfi::DefCfa(register, offset @ 0..) => write(0x0c, &[register.into(), offset as u64], None),
+        Cfi::DefCfa(register, offset) => write(0x12, &[register.into()], Some(factored(offset))),
+        Cfi::DefCfaRegister(register) => write(0x0d, &[register.into()], None),
+        Cfi::DefCfaOffset(offset @ 0..) => write(0x0e, &[offset as u64], None),
+        Cfi::DefCfaOffset(offset) => write(0x13, &[], Some(factored(offset))),
+        Cfi::Offset(register @ ..64, offset) if factored(offset) >= 0 => {
+            write(0x80 | register as u8, &[factored(offset) as u64], None)
+        }
+        Cfi::Offset(register, offset) => write(0x11, &[register.into()], Some(factored(offset))),
+        Cfi::ValOffset(register, offset) => write(0x15, &[register.into()], Some(factored(offset))),
+        Cfi::Register(register, other) => write(0x09, &[register.into(), other.into()], None),
+        Cfi::Restore(register @ ..64) => write(0xc0 | register as u8, &[], None),
+        Cfi::Restore(register) => write(0x06, &[register.into()], None),
+        Cfi::Undefined(register) => write(0x07, &[register.into()], None),
+        Cfi::SameValue(register) => write(0x08, &[register.into()], None),
+        Cfi::RememberState => write(0x0a, &[], None),
+        Cfi::RestoreState => write(0x0b, &[], None),
+        Cfi::Escape(ref bytes) => table.bytes.extend(bytes),
+        // The other directives describe the whole function, and are never stored as steps.
+        _ => {}
+    }
+}

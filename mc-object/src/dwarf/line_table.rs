@@ -1,0 +1,189 @@
+//! Writing `.debug_line`.
+
+use mc_core::{Operand, SymbolId};
+
+use super::table::Table;
+use super::{LineFlags, LineRow, Lines, SourceFile, View};
+use crate::backend::Backend;
+use crate::error::Result;
+use crate::symbol::Definition;
+use crate::unit::Map;
+use crate::{SectionId, Streamer};
+
+const LINE_BASE: i64 = -5;
+const LINE_RANGE: u64 = 14;
+const OPCODE_BASE: u64 = 13;
+const OPERAND_COUNTS: [u8; 12] = [0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1];
+
+const COPY: u8 = 1;
+const ADVANCE_PC: u8 = 2;
+const ADVANCE_LINE: u8 = 3;
+const SET_FILE: u8 = 4;
+const SET_COLUMN: u8 = 5;
+const NEGATE_STMT: u8 = 6;
+const SET_ISA: u8 = 12;
+const FLAG_OPCODES: [(LineFlags, u8); 3] =
+    [(LineFlags::BASIC_BLOCK, 7), (LineFlags::PROLOGUE_END, 10), (LineFlags::EPILOGUE_BEGIN, 11)];
+const END_SEQUENCE: u8 = 1;
+const SET_ADDRESS: u8 = 2;
+const SET_DISCRIMINATOR: u8 = 4;
+
+/// Version 5's descriptions of an entry's fields: a content code and a form.
+const PATH_AS_STRING: [u8; 2] = [1, 0x08];
+const DIRECTORY_AS_UDATA: [u8; 2] = [2, 0x0f];
+const MD5_AS_DATA16: [u8; 2] = [5, 0x1e];
+
+/// A section that has rows: a symbol for its start, and its size.
+pub(super) type CodeRange = (SymbolId, u64);
+
+impl<B: Backend> Streamer<B> {
+    pub(crate) fn write_lines(&mut self) -> Result {
+        let lines = std::mem::take(&mut self.lines);
+        if lines.files.is_empty() {
+            return Ok(());
+        }
+        let mut sequences = Map::<SectionId, Vec<(u64, LineRow)>>::default();
+        for &(position, row) in &lines.rows {
+            sequences
+                .entry(self.unit.section_of(position))
+                .or_default()
+                .push((self.unit.offset_of(position), row));
+        }
+        let (mut table, mut ranges) = (self.new_table(), Vec::new());
+        table.measured(|table| {
+            write_header(table, &lines);
+            for (section, mut rows) in sequences {
+                rows.sort_by_key(|(offset, _)| *offset);
+                let range = (self.label_at(self.unit.start_of(section)), self.unit.section(section).size);
+                self.write_sequence(table, range, &rows);
+                ranges.push(range);
+            }
+        });
+        // A source that writes its own table names its files too, but has no rows.
+        let has_contents =
+            |name| self.unit.section_named(name).is_some_and(|id| self.unit.section(id).size != 0);
+        let (has_table, has_info) = (has_contents(".debug_line"), has_contents(".debug_info"));
+        if self.unit.base.is_some() || (ranges.is_empty() && has_table) {
+            return Ok(());
+        }
+        let start = self.temporary();
+        self.append_table(".debug_line", 1, start, &table)?;
+        if has_info || ranges.is_empty() { Ok(()) } else { self.write_compile_unit(&lines, start, &ranges) }
+    }
+
+    fn write_sequence(&mut self, table: &mut Table, (start, size): CodeRange, rows: &[(u64, LineRow)]) {
+        let (mut state, mut address, mut view) = (LineRow::new(1, 1, 0), None, 0);
+        for &(offset, row) in rows {
+            let restarts = row.view == Some(View::Reset) && address == Some(offset);
+            view = if address == Some(offset) && !restarts { view + 1 } else { 0 };
+            if let Some(View::Symbol(symbol)) = row.view {
+                self.unit.symbol_mut(symbol).definition = Definition::Value(Operand::Imm(view));
+            }
+            if address.is_none() || restarts {
+                table.bytes.extend([0, 1 + table.address_size, SET_ADDRESS]);
+                table.address(self.offset_from(start, offset));
+            }
+            write_row(table, &state, &row, offset - address.unwrap_or(offset));
+            (state, address) = (row, Some(offset));
+        }
+        table.bytes.push(ADVANCE_PC);
+        table.uleb(size.saturating_sub(address.unwrap_or(0)));
+        table.bytes.extend([0, 1, END_SEQUENCE]);
+    }
+}
+
+fn write_row(table: &mut Table, state: &LineRow, row: &LineRow, advance: u64) {
+    for (opcode, old, new) in [
+        (SET_FILE, state.file, row.file),
+        (SET_COLUMN, state.column, row.column),
+        (SET_ISA, state.isa, row.isa),
+    ] {
+        if old != new {
+            table.bytes.push(opcode);
+            table.uleb(new);
+        }
+    }
+    if row.discriminator != 0 {
+        table.bytes.extend([
+            0,
+            1 + crate::streamer::leb128_len(row.discriminator.into(), false) as u8,
+            SET_DISCRIMINATOR,
+        ]);
+        table.uleb(row.discriminator);
+    }
+    if (state.flags ^ row.flags).contains(LineFlags::IS_STMT) {
+        table.bytes.push(NEGATE_STMT);
+    }
+    table
+        .bytes
+        .extend(FLAG_OPCODES.iter().filter(|(flag, _)| row.flags.contains(*flag)).map(|(_, opcode)| opcode));
+
+    let mut lines = i64::from(row.line) - i64::from(state.line);
+    if !(LINE_BASE..LINE_BASE + LINE_RANGE as i64).contains(&lines) {
+        table.bytes.push(ADVANCE_LINE);
+        table.sleb(std::mem::take(&mut lines));
+    }
+    let special = |advance: u64| {
+        u8::try_from(advance.checked_mul(LINE_RANGE)? + (lines - LINE_BASE) as u64 + OPCODE_BASE).ok()
+    };
+    let opcode = special(advance.min(256)).or_else(|| {
+        table.bytes.push(ADVANCE_PC);
+        table.uleb(advance);
+        special(0)
+    });
+    table.bytes.push(opcode.unwrap_or(COPY));
+}
+
+fn write_header(table: &mut Table, lines: &Lines) {
+    let version = lines.version();
+    table.int(version.into(), 2);
+    if version == 5 {
+        table.bytes.extend([table.address_size, 0]);
+    }
+    table.measured(|table| {
+        // The least instruction length; from version 4, the operations in one; rows start as statements.
+        table.bytes.extend(if version >= 4 { &[1, 1, 1][..] } else { &[1, 1] });
+        table.bytes.extend([LINE_BASE as u8, LINE_RANGE as u8, OPCODE_BASE as u8]);
+        table.bytes.extend(OPERAND_COUNTS);
+        write_files(table, lines, version == 5);
+    });
+}
+
+fn write_files(table: &mut Table, lines: &Lines, is_version_5: bool) {
+    let missing = SourceFile::new("<unknown>");
+    let file = |number: u32| lines.files.get(&number).map(|(file, _)| file);
+    let last = lines.files.keys().next_back().copied().unwrap_or(0);
+    let numbers = u32::from(!is_version_5)..=last;
+    let files: Vec<&SourceFile> =
+        numbers.map(|number| file(number).or(file(number.max(1))).unwrap_or(&missing)).collect();
+
+    let own_directory = file(0).map_or(&[][..], |file| &file.directory);
+    let mut directories: Map<&[u8], ()> = [(own_directory, ())].into_iter().collect();
+    directories
+        .extend(files.iter().filter(|file| !file.directory.is_empty()).map(|file| (&file.directory[..], ())));
+    let has_md5 = is_version_5 && files.iter().all(|file| file.md5.is_some());
+
+    if is_version_5 {
+        table.bytes.extend([1].iter().chain(&PATH_AS_STRING));
+        table.uleb(directories.len() as u64);
+        directories.keys().for_each(|directory| table.string(directory));
+        table.bytes.extend([2 + u8::from(has_md5)].iter().chain(&PATH_AS_STRING).chain(&DIRECTORY_AS_UDATA));
+        table.bytes.extend(if has_md5 { &MD5_AS_DATA16[..] } else { &[] });
+        table.uleb(files.len() as u64);
+    } else {
+        directories.keys().skip(1).for_each(|directory| table.string(directory));
+        table.bytes.push(0);
+    }
+    for file in files {
+        // Before version 5, an empty name would end the list.
+        table.string(if file.name.is_empty() { &missing.name } else { &file.name });
+        table.uleb(directories.get_index_of(&file.directory[..]).unwrap_or(0) as u64);
+        match file.md5 {
+            Some(md5) if has_md5 => table.bytes.extend(md5),
+            // No time and no length.
+            _ if !is_version_5 => table.bytes.extend([0, 0]),
+            _ => {}
+        }
+    }
+    table.bytes.extend((!is_version_5).then_some(0));
+}

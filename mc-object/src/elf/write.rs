@@ -1,0 +1,266 @@
+//! Writing a relocatable ELF object.
+
+use mc_core::{Endian, SymbolId};
+use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, Rel, SectionHeader, Sym};
+use object::{Endianness, elf};
+
+use super::symtab::{Home, Strings, SymbolTable};
+use crate::backend::{Backend, Format};
+use crate::error::Result;
+use crate::resolve::Contents;
+use crate::streamer::append_leb128;
+use crate::unit::{Map, SectionState, Unit};
+use crate::value::Value;
+use crate::{Binding, Error, ErrorKind, Errors, SectionFlags, SectionId, Site, SymbolType};
+
+const SHT_LLVM_ADDRSIG: elf::SectionType = elf::SectionType(0x6fff_4c03);
+const GRP_COMDAT: u64 = 1;
+/// Linkers place sections by their headers, so more padding in the file would only waste room.
+const MAX_FILE_ALIGNMENT: u64 = 256;
+
+/// The file so far, and the headers of the sections in it.
+struct File {
+    encoder: Encoder<Endianness>,
+    bytes: Vec<u8>,
+    headers: Vec<SectionHeader>,
+    names: Strings,
+}
+
+impl File {
+    fn align(&mut self, alignment: u64) -> u64 {
+        let aligned = (self.bytes.len() as u64).next_multiple_of(alignment.clamp(1, MAX_FILE_ALIGNMENT));
+        self.bytes.resize(aligned as usize, 0);
+        aligned
+    }
+
+    /// Adds a section with the bytes that `write` appends. A size in `header` stands for bytes that are not stored.
+    fn section(
+        &mut self,
+        name: &str,
+        header: SectionHeader,
+        write: impl FnOnce(Encoder<Endianness>, &mut Vec<u8>),
+    ) {
+        let sh_offset = self.align(header.sh_addralign);
+        write(self.encoder, &mut self.bytes);
+        let sh_size = header.sh_size.max(self.bytes.len() as u64 - sh_offset);
+        self.headers.push(SectionHeader {
+            sh_name: self.names.add(name.as_bytes()),
+            sh_offset,
+            sh_size,
+            ..header
+        });
+    }
+}
+
+/// The header index of each section. The order is: groups, each section with its relocations, the tables.
+struct Numbering {
+    groups: Map<SymbolId, (bool, Vec<u32>)>,
+    sections: Vec<u32>,
+    symtab: u32,
+}
+
+impl Numbering {
+    fn new(unit: &Unit, contents: &[Contents]) -> Self {
+        let signature =
+            |section: &SectionState| Some((section.spec.group?, (section.spec.comdat, Vec::new())));
+        let mut groups: Map<_, _> = unit.sections.values().filter_map(signature).collect();
+        let (mut sections, mut next) = (Vec::new(), 1 + groups.len() as u32);
+        for (section, contents) in unit.sections.values().zip(contents) {
+            let end = next + 1 + u32::from(!contents.relocations.is_empty());
+            if let Some((_, members)) = section.spec.group.and_then(|group| groups.get_mut(&group)) {
+                members.extend(next..end);
+            }
+            sections.push(next);
+            next = end;
+        }
+        Self { groups, sections, symtab: next }
+    }
+}
+
+pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) -> Result<Vec<u8>, Errors> {
+    let format = backend.format();
+    let symbols = SymbolTable::build(unit, backend, contents)?;
+    let numbering = Numbering::new(unit, contents);
+    let endian = if format.endian == Endian::Big { Endianness::Big } else { Endianness::Little };
+    let encoder = Encoder::new(endian, format.is_64, elf::Machine(format.machine));
+    let estimate = contents.iter().map(|each| each.data.len() + 24 * each.relocations.len()).sum::<usize>();
+    let mut bytes = Vec::with_capacity(estimate + 64 * symbols.entries.len() + 4096);
+    bytes.resize(encoder.file_header_size() as usize, 0);
+    let mut file = File { encoder, bytes, headers: Vec::new(), names: Strings::new() };
+
+    for (signature, (comdat, members)) in &numbering.groups {
+        let sh_info = symbols.index_of.get(signature.index()).copied().unwrap_or(0);
+        let header = SectionHeader { sh_link: numbering.symtab, sh_info, ..encoder.comdat_section_header() };
+        let words = [if *comdat { GRP_COMDAT } else { 0 }]
+            .into_iter()
+            .chain(members.iter().map(|&index| index.into()));
+        file.section(".group", header, |_, out| words.for_each(|word| format.endian.append(word, 4, out)));
+    }
+    for (index, contents) in contents.iter().enumerate() {
+        write_section(&mut file, unit, SectionId(index), contents, (&numbering, &symbols), format)?;
+    }
+    write_symbols(&mut file, unit, &symbols, &numbering, format.endian);
+
+    let (names_name, names_offset) = (file.names.add(b".shstrtab"), file.align(1));
+    file.bytes.extend_from_slice(&file.names.0);
+    let sh_size = file.names.0.len() as u64;
+    file.headers.push(SectionHeader {
+        sh_name: names_name,
+        sh_offset: names_offset,
+        sh_size,
+        ..encoder.strtab_section_header()
+    });
+    let count = file.headers.len() as u32;
+    let e_shoff = file.align(encoder.address_size());
+    let layout = FileHeaderLayout {
+        e_phoff: 0,
+        segment_num: 0,
+        e_shoff,
+        section_num: count + 1,
+        shstrtab_index: count,
+    };
+    encoder.null_section_header(&mut file.bytes, &layout);
+    file.headers.iter().for_each(|header| encoder.section_header(&mut file.bytes, header));
+
+    let retains = unit.sections.values().any(|section| section.spec.flags.contains(SectionFlags::RETAIN));
+    let is_gnu = |entry: &super::symtab::Entry| {
+        entry.binding == Binding::Unique || entry.kind == SymbolType::IndirectFunction as u8
+    };
+    let header = FileHeader {
+        os_abi: if retains || symbols.entries.iter().any(is_gnu) {
+            elf::ELFOSABI_GNU
+        } else {
+            elf::ELFOSABI_NONE
+        },
+        abi_version: 0,
+        e_type: elf::ET_REL,
+        e_machine: elf::Machine(format.machine),
+        e_entry: 0,
+        e_flags: elf::FileFlags(format.flags),
+    };
+    let mut start = Vec::new();
+    let too_large = !format.is_64 && u32::try_from(file.bytes.len()).is_err();
+    if encoder.file_header(&mut start, &header, &layout).is_err() || too_large {
+        return Err(Error::new(
+            ErrorKind::Range,
+            Site::default(),
+            "the object is too large for its ELF class",
+        )
+        .into());
+    }
+    file.bytes[..start.len()].copy_from_slice(&start);
+    Ok(file.bytes)
+}
+
+fn write_section(
+    file: &mut File,
+    unit: &Unit,
+    id: SectionId,
+    contents: &Contents,
+    (numbering, symbols): (&Numbering, &SymbolTable),
+    format: Format,
+) -> Result {
+    let SectionState { spec, size, site, .. } = unit.section(id);
+    if !format.is_64 && u32::try_from(*size).is_err() {
+        return Err(Error::new(
+            ErrorKind::Range,
+            *site,
+            format!("the section has {size} bytes, too many for a 32-bit object"),
+        ));
+    }
+    let link = spec.linked_to.map(|symbol| {
+        let place = unit.evaluate(symbol.into(), *site).ok().and_then(Value::place);
+        let section = place
+            .map(|(position, _)| unit.section_of(position))
+            .or_else(|| unit.section_named(unit.context.name(symbol)));
+        section.ok_or_else(|| {
+            Error::new(ErrorKind::Undefined, *site, format!("{} is in no section", unit.quoted(symbol)))
+        })
+    });
+    let header = SectionHeader {
+        sh_type: elf::SectionType(spec.kind.0),
+        sh_flags: elf::SectionFlags(spec.flags.bits()),
+        sh_size: *size,
+        sh_link: link.transpose()?.map_or(0, |section| numbering.sections[section.0]),
+        sh_addralign: spec.alignment,
+        sh_entsize: spec.entry_size,
+        ..SectionHeader::default()
+    };
+    file.section(&spec.name, header, |_, out| out.extend_from_slice(&contents.data));
+    if contents.relocations.is_empty() {
+        return Ok(());
+    }
+    let mut header = file.encoder.relocation_section_header(format.uses_rela);
+    (header.sh_link, header.sh_info) = (numbering.symtab, numbering.sections[id.0]);
+    header.sh_flags.0 |= (spec.flags & SectionFlags::GROUP).bits();
+    file.section(
+        &[if format.uses_rela { ".rela" } else { ".rel" }, &spec.name].concat(),
+        header,
+        |encoder, out| {
+            for relocation in &contents.relocations {
+                let (r_sym, r_type) = (symbols.index_for(relocation), elf::RelocationType(relocation.kind));
+                let entry =
+                    Rel { r_offset: relocation.offset, r_sym, r_type, r_addend: relocation.final_addend() };
+                encoder.relocation(out, format.uses_rela, &entry);
+            }
+        },
+    );
+    Ok(())
+}
+
+fn write_symbols(file: &mut File, unit: &Unit, symbols: &SymbolTable, numbering: &Numbering, endian: Endian) {
+    let (encoder, symtab) = (file.encoder, numbering.symtab);
+    let mut large_indices = vec![0];
+    file.section(
+        ".symtab",
+        encoder.symtab_section_header(symtab + 1, symbols.first_global),
+        |encoder, out| {
+            encoder.null_symbol(out);
+            for entry in &symbols.entries {
+                let (section, st_shndx) = match entry.home {
+                    Home::Section(section) => (Some(numbering.sections[section.0]), elf::SHN_UNDEF),
+                    Home::Undefined => (None, elf::SHN_UNDEF),
+                    Home::Absolute => (None, elf::SHN_ABS),
+                    Home::Common => (None, elf::SHN_COMMON),
+                };
+                let (st_info, st_other) =
+                    (elf::SymbolInfo((entry.binding as u8) << 4 | entry.kind), elf::SymbolOther(entry.other));
+                let symbol = Sym {
+                    section,
+                    st_name: entry.name,
+                    st_info,
+                    st_other,
+                    st_shndx,
+                    st_value: entry.value,
+                    st_size: entry.size,
+                };
+                large_indices.push(encoder.symbol(out, &symbol).unwrap_or(0));
+            }
+        },
+    );
+    file.section(".strtab", encoder.strtab_section_header(), |_, out| {
+        out.extend_from_slice(&symbols.strings.0)
+    });
+    if large_indices.iter().any(|&index| index != 0) {
+        file.section(".symtab_shndx", encoder.symtab_shndx_section_header(symtab), |_, out| {
+            large_indices.iter().for_each(|&index| endian.append(index.into(), 4, out));
+        });
+    }
+    if let Some(significant) = &unit.significant_addresses {
+        let sh_flags = elf::SectionFlags(SectionFlags::EXCLUDE.bits());
+        let header = SectionHeader {
+            sh_type: SHT_LLVM_ADDRSIG,
+            sh_flags,
+            sh_link: symtab,
+            sh_addralign: 1,
+            ..SectionHeader::default()
+        };
+        let indices = significant
+            .iter()
+            .filter_map(|symbol| symbols.index_of.get(symbol.index()))
+            .filter(|&&index| index != 0);
+        file.section(".llvm_addrsig", header, |_, out| {
+            indices.for_each(|&index| append_leb128(index.into(), false, 1, out))
+        });
+    }
+}

@@ -1,0 +1,164 @@
+//! The contents of a section before layout: fixed bytes, with markers where a size is not known yet.
+//!
+//! Layout visits only the markers, so a section without any costs it nothing.
+
+use mc_core::{CodeBuf, FixupKind, Operand};
+
+use crate::backend::Condition;
+use crate::{SectionId, Site};
+
+/// A place in a chunk, which keeps its meaning while markers change size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Position {
+    pub chunk: u32,
+    /// How many of the chunk's markers come before.
+    pub markers: u32,
+    /// How many fixed bytes come before.
+    pub offset: u64,
+}
+
+/// A fixup with the site to blame for it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hole {
+    pub offset: usize,
+    pub kind: FixupKind,
+    pub value: Operand,
+    pub site: Site,
+}
+
+/// A repeated value of up to eight bytes, in file order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pattern {
+    pub bytes: [u8; 8],
+    pub len: usize,
+}
+
+impl Pattern {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut pattern = Self { bytes: [0; 8], len: bytes.len().clamp(1, 8) };
+        pattern.bytes.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
+        pattern
+    }
+
+    pub fn is_zero(&self) -> bool {
+        self.bytes == [0; 8]
+    }
+
+    /// Appends `size` bytes that end with a whole pattern. A remainder at the start is zeros.
+    pub fn append(&self, size: usize, out: &mut Vec<u8>) {
+        let end = out.len() + size;
+        out.resize(end, if self.len == 1 { self.bytes[0] } else { 0 });
+        if self.len > 1 && !self.is_zero() {
+            let slots = out[end - size..].rchunks_exact_mut(self.len);
+            slots.for_each(|slot| slot.copy_from_slice(&self.bytes[..self.len]));
+        }
+    }
+}
+
+/// One way to encode a choice.
+#[derive(Clone, Debug)]
+pub(crate) struct Alternative {
+    pub condition: Condition,
+    pub bytes: Vec<u8>,
+    pub holes: Vec<Hole>,
+    pub text: Vec<u8>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum MarkerKind {
+    Align {
+        alignment: u64,
+        max_skip: u64,
+        pattern: Pattern,
+    },
+    Org {
+        target: Operand,
+        pattern: Pattern,
+    },
+    Fill {
+        count: Operand,
+        pattern: Pattern,
+    },
+    Leb128 {
+        value: Operand,
+        signed: bool,
+    },
+    /// `chosen` only moves forward, so that layout ends. `otherwise` is the error if none applies.
+    Choice {
+        alternatives: Vec<Alternative>,
+        chosen: usize,
+        otherwise: &'static str,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Marker {
+    /// How many fixed bytes come before.
+    pub offset: u64,
+    pub kind: MarkerKind,
+    pub site: Site,
+    pub size: u64,
+    /// The sum of the sizes up to and including this marker's.
+    pub shift: u64,
+}
+
+/// One subsection.
+#[derive(Clone, Debug)]
+pub(crate) struct Chunk {
+    pub section: SectionId,
+    pub subsection: u32,
+    /// Its fixups are moved to `holes` after each instruction.
+    pub code: CodeBuf,
+    /// Zeros that count as fixed bytes but are not stored, in a section that takes no room in the file.
+    pub reserved: u64,
+    pub holes: Vec<Hole>,
+    pub markers: Vec<Marker>,
+    /// The address is known modulo this power of two, so smaller alignments need no marker.
+    pub known_modulus: u64,
+    /// Added to the fixed length, this gives the address modulo `known_modulus`.
+    pub skew: u64,
+    /// The offset in the section, set by layout.
+    pub start: u64,
+}
+
+impl Chunk {
+    /// A chunk that will start at `address`, if that is known.
+    pub fn new(section: SectionId, subsection: u32, address: Option<u64>) -> Self {
+        Self {
+            section,
+            subsection,
+            code: CodeBuf::new(),
+            reserved: 0,
+            holes: Vec::new(),
+            markers: Vec::new(),
+            known_modulus: if address.is_some() { 1 << 63 } else { 1 },
+            skew: address.unwrap_or(0),
+            start: 0,
+        }
+    }
+
+    #[inline]
+    pub fn fixed_len(&self) -> u64 {
+        self.code.bytes.len() as u64 + self.reserved
+    }
+
+    /// The padding to the next multiple of `alignment`, if it is known before layout.
+    #[inline]
+    pub fn known_padding(&self, alignment: u64) -> Option<u64> {
+        let address = self.fixed_len().wrapping_add(self.skew);
+        (alignment <= self.known_modulus).then(|| address.wrapping_neg() & (alignment - 1))
+    }
+
+    /// Adds a marker whose size is a multiple of the power of two `granule`.
+    pub fn push_marker(&mut self, kind: MarkerKind, granule: u64, site: Site) {
+        self.known_modulus = self.known_modulus.min(granule);
+        self.markers.push(Marker { offset: self.fixed_len(), kind, site, size: 0, shift: 0 });
+    }
+
+    /// The offset in the section of the place after `markers` markers and `offset` fixed bytes.
+    #[inline]
+    pub fn section_offset(&self, markers: usize, offset: u64) -> u64 {
+        let shift = markers.checked_sub(1).map_or(0, |last| self.markers[last].shift);
+        self.start.saturating_add(offset).saturating_add(shift)
+    }
+}

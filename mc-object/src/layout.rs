@@ -1,0 +1,199 @@
+//! Giving every marker a size, so that every label has an offset.
+//!
+//! Two steps alternate. Gaps (`.align`, `.org`, `.fill`) are sized in order until nothing moves. Then
+//! numbers and choices that no longer fit grow. They never shrink, so the process ends.
+
+use mc_core::Operand;
+
+use crate::backend::Condition;
+use crate::error::Result;
+use crate::fragment::{Marker, MarkerKind};
+use crate::streamer::leb128_len;
+use crate::unit::Unit;
+use crate::{Error, ErrorKind, SectionFlags, SectionId, Site};
+
+/// Real programs settle in a handful of passes. Only gaps that chase their own size get here.
+const MAX_PASSES: usize = 1_000;
+
+impl Unit {
+    pub fn lay_out(&mut self) -> Result {
+        self.laid_out = true;
+        let mut restless = Site::default();
+        for _ in 0..MAX_PASSES {
+            match self.size_gaps().or_else(|| self.grow()) {
+                Some(site) => restless = site,
+                None => return Ok(()),
+            }
+        }
+        Err(Error::new(
+            ErrorKind::Expression,
+            restless,
+            "the size of this depends on itself and never settles",
+        ))
+    }
+
+    /// The sections of flat output in address order: those with contents, then those that are only zeros.
+    pub fn flat_order(&self) -> impl Iterator<Item = SectionId> + use<> {
+        let mut order: Vec<SectionId> = (0..self.sections.len()).map(SectionId).collect();
+        order.sort_by_key(|&id| {
+            (!self.section(id).spec.flags.contains(SectionFlags::ALLOC), !self.section(id).is_stored())
+        });
+        order.into_iter()
+    }
+
+    /// Returns the site of something that moved.
+    fn size_gaps(&mut self) -> Option<Site> {
+        let mut moved = None;
+        let mut next_address = self.base;
+        for id in self.flat_order() {
+            let section = &mut self.sections[id.0];
+            let loaded = section.spec.flags.contains(SectionFlags::ALLOC);
+            let address = match next_address.filter(|_| loaded) {
+                Some(base) if id.0 == 0 => base,
+                Some(next) => next.checked_next_multiple_of(section.spec.alignment).unwrap_or(u64::MAX),
+                None => 0,
+            };
+            let mut size = 0;
+            if std::mem::replace(&mut section.address, address) != address {
+                moved = moved.or(Some(section.site));
+            }
+            for place in 0..self.section(id).chunks.len() {
+                let chunk = self.section(id).chunks[place];
+                if std::mem::replace(&mut self.chunks[chunk].start, size) != size {
+                    moved = moved.or(Some(self.section(id).site));
+                }
+                moved = self.size_chunk(chunk).or(moved);
+                let chunk = &self.chunks[chunk];
+                size = chunk.section_offset(chunk.markers.len(), chunk.fixed_len());
+            }
+            self.sections[id.0].size = size;
+            if loaded && size != 0 {
+                next_address = next_address.map(|_| address.saturating_add(size));
+            }
+        }
+        moved
+    }
+
+    fn size_chunk(&mut self, chunk: usize) -> Option<Site> {
+        let (mut moved, mut shift) = (None, 0u64);
+        for index in 0..self.chunks[chunk].markers.len() {
+            // A mistake may vanish as other sizes settle. If not, writing the bytes reports it.
+            let size = self.gap_size(chunk, index).unwrap_or(0);
+            shift = shift.saturating_add(size);
+            let marker = &mut self.chunks[chunk].markers[index];
+            if (marker.size, marker.shift) != (size, shift) {
+                moved = moved.or(Some(marker.site));
+            }
+            (marker.size, marker.shift) = (size, shift);
+        }
+        moved
+    }
+
+    /// The size that a marker has in the present layout.
+    pub fn gap_size(&self, chunk: usize, index: usize) -> Result<u64> {
+        let chunk = &self.chunks[chunk];
+        let Marker { offset, ref kind, site, size, .. } = chunk.markers[index];
+        let here = chunk.section_offset(index, offset);
+        match *kind {
+            MarkerKind::Align { alignment, max_skip, .. } => {
+                let address = self.section(chunk.section).address.wrapping_add(here);
+                let padding = address.wrapping_neg() & (alignment - 1);
+                Ok(if padding <= max_skip { padding } else { 0 })
+            }
+            MarkerKind::Org { target, .. } => {
+                let target = self.section_offset(target, chunk.section, site, ".org")?;
+                target.checked_sub(here).ok_or_else(|| {
+                    let message =
+                        format!(".org cannot move back to {target:#x}; the section has reached {here:#x}");
+                    Error::new(ErrorKind::Range, site, message)
+                })
+            }
+            MarkerKind::Fill { count, pattern } => {
+                let count = self.evaluate_constant(count, site, "the count")?;
+                let negative = |_| {
+                    Error::new(
+                        ErrorKind::Range,
+                        site,
+                        format!("the count is {count}; it must not be negative"),
+                    )
+                };
+                Ok(u64::try_from(count).map_err(negative)?.saturating_mul(pattern.len as u64))
+            }
+            MarkerKind::Leb128 { .. } => Ok(size.max(1)),
+            MarkerKind::Choice { ref alternatives, chosen, .. } => {
+                Ok(alternatives[chosen].bytes.len() as u64)
+            }
+        }
+    }
+
+    /// The offset in `section` that `place` names, as a number or as an address in it.
+    pub fn section_offset(
+        &self,
+        place: Operand,
+        section: SectionId,
+        site: Site,
+        directive: &str,
+    ) -> Result<u64> {
+        let value = self.evaluate_relative(place, site)?;
+        let inside = value.place().filter(|(position, _)| self.section_of(*position) == section);
+        let offset = inside.map(|(position, bias)| (self.offset_of(position) as i64).wrapping_add(bias));
+        offset.or(value.constant()).and_then(|offset| u64::try_from(offset).ok()).ok_or_else(|| {
+            Error::new(
+                ErrorKind::Expression,
+                site,
+                format!("{directive} needs an offset or a label in this section"),
+            )
+        })
+    }
+
+    /// Returns the site of something that grew.
+    fn grow(&mut self) -> Option<Site> {
+        let mut grown = None;
+        for chunk in 0..self.chunks.len() {
+            for index in 0..self.chunks[chunk].markers.len() {
+                let marker = &self.chunks[chunk].markers[index];
+                let (site, size) = (marker.site, marker.size as usize);
+                let needed = match marker.kind {
+                    MarkerKind::Leb128 { value, signed } => {
+                        let number = self.evaluate(value, site).ok().and_then(|value| value.constant());
+                        number.map(|number| leb128_len(number, signed)).filter(|&needed| needed > size)
+                    }
+                    MarkerKind::Choice { ref alternatives, chosen, .. } => (chosen..alternatives.len())
+                        .find(|&next| self.holds(alternatives[next].condition, site).unwrap_or(false))
+                        .filter(|&next| next > chosen),
+                    _ => None,
+                };
+                let Some(needed) = needed else { continue };
+                // Shifts stay as they are, so the rest of this pass sees one consistent layout.
+                match &mut self.chunks[chunk].markers[index] {
+                    Marker { kind: MarkerKind::Choice { chosen, .. }, .. } => *chosen = needed,
+                    marker => marker.size = needed as u64,
+                }
+                grown = Some(site);
+            }
+        }
+        grown
+    }
+
+    pub fn holds(&self, condition: Condition, site: Site) -> Result<bool> {
+        Ok(match condition {
+            Condition::Otherwise => true,
+            Condition::Within(value, min, max) => {
+                self.evaluate(value, site)?.constant().is_some_and(|number| (min..=max).contains(&number))
+            }
+            Condition::Constant(value) => self.evaluate_relative(value, site)?.constant().is_some(),
+            Condition::Relocatable(value) => self.evaluate(value, site)?.constant().is_none(),
+            Condition::Local(value) => {
+                let anchor = self.evaluate_relative(value, site)?.plus;
+                anchor
+                    .is_some_and(|anchor| anchor.place.is_some() && !self.symbol(anchor.symbol).is_exported())
+            }
+            Condition::InSection(value, prefixes) => {
+                self.evaluate_relative(value, site)?.place().is_some_and(|(position, _)| {
+                    let name = &self.section(self.section_of(position)).spec.name;
+                    prefixes.iter().any(|prefix| name.starts_with(prefix))
+                })
+            }
+        })
+    }
+}

@@ -1,0 +1,45 @@
+//! Turns labels, instructions and data into an ELF object, bare bytes or assembly text.
+//!
+//! A compiler and the assembler's parser feed the same [`Streamer`]. It knows no instruction set: a
+//! target crate supplies one, as `target_mips::asm::streamer` does. [`DataOnly`] is the target with no
+//! instructions:
+//!
+//! ```
+//! use mc_core::{BinaryOp, Endian};
+//! use mc_object::{DataOnly, Output, Streamer};
+//!
+//! let mut out = Streamer::new(DataOnly::new(Endian::Big), Output::Flat { base: 0x100 });
+//! let (start, end) = (out.symbol("start"), out.symbol("end"));
+//! let length = out.binary(BinaryOp::Subtract, end, start);
+//! out.uleb128(length)?; // Its own size is settled in layout.
+//! out.label(start)?;
+//! out.bytes(b"abc")?;
+//! out.label(end)?;
+//! out.value(start, 2)?;
+//! assert_eq!(out.finish()?, [3, b'a', b'b', b'c', 0x01, 0x01]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#[doc(hidden)]
+pub mod backend;
+mod data_only;
+mod dwarf;
+#[doc(hidden)]
+pub mod elf;
+mod error;
+mod flat;
+mod fragment;
+mod layout;
+mod resolve;
+mod section;
+mod streamer;
+mod symbol;
+mod unit;
+mod value;
+
+pub use data_only::DataOnly;
+pub use dwarf::{Cfi, LineFlags, LineRow, SourceFile, View};
+pub use error::{Error, ErrorKind, Errors, Site};
+pub use section::{Section, SectionFlags, SectionId, SectionType};
+pub use streamer::{Annotations, Output, Streamer};
+pub use symbol::{Binding, SymbolType, Visibility};

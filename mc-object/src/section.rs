@@ -1,0 +1,191 @@
+//! Sections, as callers describe them.
+
+use mc_core::{SymbolId, TextBuf};
+
+/// A section of a [`Streamer`](crate::Streamer).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SectionId(pub(crate) usize);
+
+bitflags::bitflags! {
+    /// ELF's section flags. Bits with no name here are kept as they are.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    pub struct SectionFlags: u64 {
+        /// `w`: writable.
+        const WRITE = 0x1;
+        /// `a`: occupies memory at run time.
+        const ALLOC = 0x2;
+        /// `x`: holds code.
+        const EXECUTE = 0x4;
+        /// `M`: equal entries may be merged.
+        const MERGE = 0x10;
+        /// `S`: entries are strings that end in zero.
+        const STRINGS = 0x20;
+        /// `o`: ordered and discarded with another section.
+        const LINK_ORDER = 0x80;
+        /// `G`: in a group.
+        const GROUP = 0x200;
+        /// `T`: thread-local.
+        const TLS = 0x400;
+        /// `R`: kept by the linker's garbage collection.
+        const RETAIN = 0x20_0000;
+        /// `e`: left out of linked files.
+        const EXCLUDE = 0x8000_0000;
+    }
+}
+
+impl SectionFlags {
+    const LETTERS: [(u8, Self); 10] = [
+        (b'a', Self::ALLOC),
+        (b'w', Self::WRITE),
+        (b'x', Self::EXECUTE),
+        (b'M', Self::MERGE),
+        (b'S', Self::STRINGS),
+        (b'o', Self::LINK_ORDER),
+        (b'G', Self::GROUP),
+        (b'T', Self::TLS),
+        (b'R', Self::RETAIN),
+        (b'e', Self::EXCLUDE),
+    ];
+
+    /// The flag that `.section` writes as `letter`.
+    pub fn from_letter(letter: u8) -> Option<Self> {
+        Self::LETTERS.iter().find(|(known, _)| *known == letter).map(|(_, flag)| *flag)
+    }
+}
+
+/// ELF's `sh_type`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SectionType(pub u32);
+
+impl SectionType {
+    /// Bytes stored in the file.
+    pub const PROGBITS: Self = Self(1);
+    /// Notes.
+    pub const NOTE: Self = Self(7);
+    /// Zeros that take no room in the file.
+    pub const NOBITS: Self = Self(8);
+    /// Pointers to constructors.
+    pub const INIT_ARRAY: Self = Self(14);
+    /// Pointers to destructors.
+    pub const FINI_ARRAY: Self = Self(15);
+    /// Pointers to functions that run before the constructors.
+    pub const PREINIT_ARRAY: Self = Self(16);
+
+    /// The types that `.section` knows by name.
+    #[doc(hidden)]
+    pub const NAMES: [(&str, Self); 12] = [
+        ("progbits", Self::PROGBITS),
+        ("nobits", Self::NOBITS),
+        ("note", Self::NOTE),
+        ("init_array", Self::INIT_ARRAY),
+        ("fini_array", Self::FINI_ARRAY),
+        ("preinit_array", Self::PREINIT_ARRAY),
+        ("llvm_odrtab", Self(0x6fff_4c00)),
+        ("llvm_linker_options", Self(0x6fff_4c01)),
+        ("llvm_dependent_libraries", Self(0x6fff_4c04)),
+        ("llvm_bb_addr_map", Self(0x6fff_4c0a)),
+        ("llvm_lto", Self(0x6fff_4c0c)),
+        ("llvm_jt_sizes", Self(0x6fff_4c0d)),
+    ];
+}
+
+/// The description of a section. Its name, group, link and `unique` number identify it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Section {
+    /// The name.
+    pub name: String,
+    /// The type.
+    pub kind: SectionType,
+    /// The flags. `GROUP` and `LINK_ORDER` follow from the fields below.
+    pub flags: SectionFlags,
+    /// The size of one entry, in a table or a mergeable section.
+    pub entry_size: u64,
+    /// The least alignment, a power of two.
+    pub alignment: u64,
+    /// The symbol that names the section's group.
+    pub group: Option<SymbolId>,
+    /// Whether the linker keeps only one group of that name.
+    pub comdat: bool,
+    /// A symbol of the section that this one is ordered and discarded with.
+    pub linked_to: Option<SymbolId>,
+    /// Tells apart sections that are otherwise the same.
+    pub unique: Option<u32>,
+}
+
+impl Section {
+    /// A section with the type and flags that its name implies: `.text.f` holds code, `.bss` zeros.
+    pub fn new(name: impl Into<String>) -> Self {
+        use {SectionFlags as F, SectionType as T};
+        let name = name.into();
+        let data = F::ALLOC | F::WRITE;
+        let family = name.strip_prefix('.').and_then(|rest| rest.split('.').next());
+        let (kind, flags) = match family.unwrap_or("") {
+            "text" | "init" | "fini" => (T::PROGBITS, F::ALLOC | F::EXECUTE),
+            "data" | "data1" | "ctors" | "dtors" => (T::PROGBITS, data),
+            "rodata" | "rodata1" | "eh_frame" => (T::PROGBITS, F::ALLOC),
+            "bss" => (T::NOBITS, data),
+            "tdata" => (T::PROGBITS, data | F::TLS),
+            "tbss" => (T::NOBITS, data | F::TLS),
+            "init_array" => (T::INIT_ARRAY, data),
+            "fini_array" => (T::FINI_ARRAY, data),
+            "preinit_array" => (T::PREINIT_ARRAY, data),
+            "note" if name != ".note.GNU-stack" => (T::NOTE, F::empty()),
+            _ => (T::PROGBITS, F::empty()),
+        };
+        Self {
+            name,
+            kind,
+            flags,
+            entry_size: 0,
+            alignment: 1,
+            group: None,
+            comdat: false,
+            linked_to: None,
+            unique: None,
+        }
+    }
+
+    /// Writes the directive that selects this section.
+    #[doc(hidden)]
+    pub fn print(&self, context: &mc_core::Context, out: &mut TextBuf) {
+        if matches!(self.name.as_str(), ".text" | ".data") && self.group.is_none() && self.unique.is_none() {
+            return out.push_str(&self.name);
+        }
+        out.push_str(".section\t");
+        if !self.name.is_empty()
+            && self.name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._$".contains(&byte))
+        {
+            out.push_str(&self.name);
+        } else {
+            out.push_quoted(self.name.as_bytes());
+        }
+        out.push_str(",\"");
+        let letters = SectionFlags::LETTERS.iter().filter(|(_, flag)| self.flags.contains(*flag));
+        let unnamed = self.flags.difference(SectionFlags::all()).bits();
+        if unnamed != 0 {
+            out.push_u64(unnamed);
+        }
+        letters.for_each(|(letter, _)| out.push(*letter));
+        out.push_str("\",@");
+        match SectionType::NAMES.iter().find(|(_, kind)| *kind == self.kind) {
+            Some((name, _)) => out.push_str(name),
+            None => out.push_str(&format!("{:#x}", self.kind.0)),
+        }
+        if self.flags.contains(SectionFlags::MERGE) {
+            out.push(b',');
+            out.push_u64(self.entry_size);
+        }
+        for symbol in self.linked_to.into_iter().chain(self.group) {
+            out.push(b',');
+            context.print_symbol(symbol, out);
+        }
+        if self.comdat {
+            out.push_str(",comdat");
+        }
+        if let Some(unique) = self.unique {
+            out.push_str(",unique,");
+            out.push_u64(unique.into());
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! Streaming instructions: one at a time, as a choice between sequences, or out of order.
+
+use mc_core::{MCInst, Operand};
+
+use super::Streamer;
+use crate::ErrorKind;
+use crate::backend::{Backend, Condition};
+use crate::error::Result;
+use crate::fragment::{Alternative, Hole, MarkerKind, Position};
+use crate::unit::ExplicitFixup;
+
+/// Where an instruction went, so that [`Streamer::retract`] can take it back.
+#[derive(Clone, Debug)]
+pub struct LastInstruction {
+    start: Position,
+    size: u64,
+    holes: usize,
+    text: std::ops::Range<usize>,
+}
+
+impl<B: Backend> Streamer<B> {
+    /// Adds exactly this instruction. Nothing is expanded, and no slot is filled.
+    #[inline]
+    pub fn instruction(&mut self, inst: &MCInst) -> Result {
+        self.tracked_instruction(inst).map(drop)
+    }
+
+    /// Like [`Self::instruction`], and says where it went.
+    #[doc(hidden)]
+    #[inline]
+    pub fn tracked_instruction(&mut self, inst: &MCInst) -> Result<LastInstruction> {
+        self.start_code()?;
+        let mut last = self.mark();
+        let chunk = &mut self.unit.chunks[self.chunk];
+        let first_byte = chunk.code.bytes.len();
+        if let Err(error) = self.backend.encode(inst, &mut chunk.code) {
+            return Err(self.error(ErrorKind::Instruction, error.to_string()));
+        }
+        last.size = (chunk.code.bytes.len() - first_byte) as u64;
+        if !chunk.code.fixups.is_empty() {
+            let site = self.site;
+            let holes = chunk.code.fixups.drain(..).map(|fixup| Hole {
+                offset: fixup.offset,
+                kind: fixup.kind,
+                value: fixup.value,
+                site,
+            });
+            chunk.holes.extend(holes);
+        }
+        if self.echo.is_some() {
+            self.echo_instruction(inst, first_byte, last.holes)?;
+            last.text.end = self.mark().text.end;
+        }
+        Ok(last)
+    }
+
+    /// Does what precedes any instruction, for a target that then streams its bytes itself.
+    #[doc(hidden)]
+    #[inline]
+    pub fn start_code(&mut self) -> Result {
+        self.make_room(0)?;
+        self.raise_alignment(B::INSTRUCTION_ALIGNMENT);
+        if self.choice.is_none() {
+            self.place_pending_row();
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn mark(&self) -> LastInstruction {
+        let text = self.echo.as_ref().map_or(0, |echo| echo.text.len());
+        LastInstruction {
+            start: self.here(),
+            size: 0,
+            holes: self.unit.chunks[self.chunk].holes.len(),
+            text: text..text,
+        }
+    }
+
+    /// Takes back the last instruction, so that it can go after the next one. Line rows at the
+    /// current position move back with it. Does nothing and returns false if anything follows it.
+    #[doc(hidden)]
+    pub fn retract(&mut self, last: &LastInstruction) -> bool {
+        let end = Position { offset: last.start.offset + last.size, ..last.start };
+        if self.here() != end || self.has_label_here() || self.choice.is_some() {
+            return false;
+        }
+        self.lines.move_rows(end, last.start);
+        self.cut_from(last);
+        true
+    }
+
+    fn cut_from(&mut self, start: &LastInstruction) -> (Vec<u8>, Vec<Hole>, Vec<u8>) {
+        let text = self.echo.as_mut().map(|echo| echo.cut(start.text.clone())).unwrap_or_default();
+        let (chunk, first) = (self.current(), start.start.offset as usize);
+        let holes = chunk.holes.drain(start.holes..).map(|hole| Hole { offset: hole.offset - first, ..hole });
+        (chunk.code.bytes.split_off(first), holes.collect(), text)
+    }
+
+    /// Starts the next alternative of a choice. Only instructions may follow until [`Self::end_choice`].
+    /// Layout takes the first alternative that applies, so shorter ones come first.
+    #[doc(hidden)]
+    pub fn alternative(&mut self, condition: Condition) -> Result {
+        self.start_code()?;
+        let finished = self.close_alternative();
+        self.choice = Some((finished, condition, self.mark()));
+        Ok(())
+    }
+
+    fn close_alternative(&mut self) -> Vec<Alternative> {
+        let Some((mut finished, condition, mut start)) = self.choice.take() else { return Vec::new() };
+        start.text.end = self.mark().text.end;
+        let (bytes, holes, text) = self.cut_from(&start);
+        finished.push(Alternative { condition, bytes, holes, text });
+        finished
+    }
+
+    /// Ends a choice, if one is open. `otherwise` is the error if no alternative applies.
+    #[doc(hidden)]
+    pub fn end_choice(&mut self, otherwise: &'static str) {
+        let alternatives = self.close_alternative();
+        if alternatives.is_empty() {
+            return;
+        }
+        let (here, site) = (self.here(), self.site);
+        if let Some(echo) = &mut self.echo {
+            echo.choices.push((echo.text.len(), here));
+        }
+        let sizes =
+            alternatives.iter().fold(1 << 32, |sizes, alternative| sizes | alternative.bytes.len() as u64);
+        let marker = MarkerKind::Choice { alternatives, chosen: 0, otherwise };
+        self.current().push_marker(marker, 1 << sizes.trailing_zeros(), site);
+    }
+
+    /// Asks for the relocation called `name` at `place`, a label or an offset in this section, as `.reloc` does.
+    pub fn relocation(&mut self, place: impl Into<Operand>, name: &str, value: impl Into<Operand>) -> Result {
+        let (place, value) = (place.into(), value.into());
+        let Some(kind) = self.backend.named_fixup(name) else {
+            return Err(self.error(ErrorKind::Misuse, format!("unknown relocation '{name}'")));
+        };
+        self.echo_with(|context, out| {
+            let cx = mc_core::PrintContext::new(context);
+            out.push_str(".reloc\t");
+            // A value with no text has no value either, which layout reports.
+            _ = cx.print_value(place, out);
+            out.push_str(&format!(", {name}, "));
+            _ = cx.print_value(value, out);
+        });
+        let section = self.current().section;
+        self.unit.explicit_fixups.push(ExplicitFixup { section, place, kind, value, site: self.site });
+        Ok(())
+    }
+}

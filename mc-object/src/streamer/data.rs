@@ -1,0 +1,287 @@
+//! Streaming data and gaps.
+
+use mc_core::{FixupKind, Limits, Operand};
+
+use super::Streamer;
+use crate::backend::Backend;
+use crate::error::Result;
+use crate::fragment::{Hole, MarkerKind, Pattern};
+use crate::{Error, ErrorKind, SectionFlags, Site};
+
+/// ELF32 cannot state a larger alignment.
+const MAX_ALIGNMENT: u64 = 1 << 31;
+
+impl<B: Backend> Streamer<B> {
+    /// Adds bytes as they are.
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result {
+        self.echo_with(|_, out| {
+            let (directive, text) =
+                if let [text @ .., 0] = bytes { (".asciz\t", text) } else { (".ascii\t", bytes) };
+            out.push_str(directive);
+            out.push_quoted(text);
+        });
+        if !self.is_stored() && bytes.iter().all(|byte| *byte == 0) {
+            return self.gap(bytes.len() as u64, Pattern::of(&[0]));
+        }
+        self.make_room(bytes.len() as u64)?;
+        self.current().code.bytes.extend_from_slice(bytes);
+        Ok(())
+    }
+
+    /// Adds a value of `size` bytes, from 1 to 8. It must fit them, signed or unsigned.
+    pub fn value(&mut self, value: impl Into<Operand>, size: u8) -> Result {
+        let value = value.into();
+        let directive = match size {
+            1 => ".byte",
+            2 => ".2byte",
+            3 => ".3byte",
+            4 => ".4byte",
+            8 => ".8byte",
+            _ => return Err(self.error(ErrorKind::Misuse, "a value has 1, 2, 3, 4 or 8 bytes")),
+        };
+        self.echo_values(directive, &[value], "");
+        let Operand::Imm(number) = value else { return self.hole(value, FixupKind::Data(size), size) };
+        check_fits(number, size.into(), self.site)?;
+        if number == 0 {
+            return self.gap(size.into(), Pattern::of(&[0]));
+        }
+        self.make_room(size.into())?;
+        self.endian.append(number as u64, size.into(), &mut self.unit.chunks[self.chunk].code.bytes);
+        Ok(())
+    }
+
+    /// Adds `size` zero bytes with a fixup, and echoes nothing.
+    #[doc(hidden)]
+    pub fn hole(&mut self, value: Operand, kind: FixupKind, size: u8) -> Result {
+        self.make_room(size.into())?;
+        let (site, chunk) = (self.site, self.current());
+        let offset = chunk.code.bytes.len();
+        chunk.holes.push(Hole { offset, kind, value, site });
+        chunk.code.bytes.resize(offset + usize::from(size), 0);
+        Ok(())
+    }
+
+    /// Adds an unsigned LEB128 number.
+    pub fn uleb128(&mut self, value: impl Into<Operand>) -> Result {
+        self.leb128(value.into(), false)
+    }
+
+    /// Adds a signed LEB128 number.
+    pub fn sleb128(&mut self, value: impl Into<Operand>) -> Result {
+        self.leb128(value.into(), true)
+    }
+
+    fn leb128(&mut self, value: Operand, signed: bool) -> Result {
+        self.echo_values(if signed { ".sleb128" } else { ".uleb128" }, &[value], "");
+        self.make_room(1)?;
+        let site = self.site;
+        match self.constant(value) {
+            Some(number) => append_leb128(number, signed, 1, &mut self.current().code.bytes),
+            None => self.current().push_marker(MarkerKind::Leb128 { value, signed }, 1, site),
+        }
+        Ok(())
+    }
+
+    /// Adds `count` copies of the `size` low bytes of `value`. `size` is 1 to 8.
+    pub fn fill(&mut self, count: impl Into<Operand>, size: u8, value: i64) -> Result {
+        let (count, pattern) = (count.into(), self.pattern(size, value)?);
+        match (size, value) {
+            (1, 0) => self.echo_values(".space", &[count], ""),
+            (1, _) => self.echo_values(".space", &[count, value.into()], ""),
+            // `.fill` takes only four bytes of its value.
+            (8, _) if u32::try_from(value).is_err() || self.endian == mc_core::Endian::Big => {
+                self.echo_values(".dcb.q", &[count, value.into()], "");
+            }
+            _ => self.echo_values(".fill", &[count, i64::from(size).into(), value.into()], ""),
+        }
+        match self.constant(count) {
+            Some(count @ ..0) => {
+                Err(self.error(ErrorKind::Range, format!("the count is {count}; it must not be negative")))
+            }
+            Some(count) => self.gap((count as u64).saturating_mul(size.into()), pattern),
+            None => self.gap_marker(MarkerKind::Fill { count, pattern }, pattern, 1 << size.trailing_zeros()),
+        }
+    }
+
+    /// Pads to a multiple of `alignment`, a power of two: with no-ops in code, and with zeros elsewhere.
+    #[inline]
+    pub fn align(&mut self, alignment: u64) -> Result {
+        self.align_with(alignment, None, None)
+    }
+
+    /// Like [`Self::align`], with a `fill` of a size and a value, and with no padding if it would pass `max_skip`.
+    pub fn align_with(&mut self, alignment: u64, fill: Option<(u8, i64)>, max_skip: Option<u64>) -> Result {
+        if !alignment.is_power_of_two() || alignment > MAX_ALIGNMENT {
+            let message = format!("the alignment is {alignment}; it must be a power of two up to 2^31");
+            return Err(self.error(ErrorKind::Range, message));
+        }
+        let pattern = match fill {
+            Some((size, value)) => self.pattern(size, value)?,
+            None if self.current_section().flags.contains(SectionFlags::EXECUTE) => {
+                Pattern::of(B::CODE_PADDING)
+            }
+            None => Pattern::of(&[0]),
+        };
+        self.echo_with(|_, out| {
+            let suffix =
+                ["", "", "w", "", "l"].get(usize::from(fill.map_or(1, |(size, _)| size))).unwrap_or(&"");
+            let (fill, skip) =
+                (fill.map(|(_, value)| value.to_string()), max_skip.map(|skip| skip.to_string()));
+            let operands = [Some(alignment.ilog2().to_string()), fill, skip].map(Option::unwrap_or_default);
+            out.push_str(&format!(".p2align{suffix}\t{}", operands.join(",").trim_end_matches(',')));
+        });
+        self.raise_alignment(alignment);
+        let max_skip = max_skip.unwrap_or(u64::MAX);
+        if let Some(padding) = self.current().known_padding(alignment) {
+            return self.gap(if padding <= max_skip { padding } else { 0 }, pattern);
+        }
+        self.gap_marker(MarkerKind::Align { alignment, max_skip, pattern }, pattern, 1)?;
+        if max_skip >= alignment - 1 {
+            let chunk = self.current();
+            (chunk.known_modulus, chunk.skew) = (alignment, chunk.fixed_len().wrapping_neg());
+        }
+        Ok(())
+    }
+
+    /// Whether the current position is known to be a multiple of `alignment` once the section is aligned.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_aligned(&self, alignment: u64) -> bool {
+        self.unit.chunks[self.chunk].known_padding(alignment) == Some(0)
+    }
+
+    /// Whether the current position is known not to be a multiple of `alignment`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_misaligned(&self, alignment: u64) -> bool {
+        self.unit.chunks[self.chunk].known_padding(alignment).is_some_and(|padding| padding != 0)
+    }
+
+    /// Pads with `fill` up to `target`, an offset or a label in this section.
+    pub fn org(&mut self, target: impl Into<Operand>, fill: u8) -> Result {
+        let (target, pattern) = (target.into(), Pattern::of(&[fill]));
+        self.echo_values(".org", &[target, i64::from(fill).into()], "");
+        let (here, section) = (self.here(), self.current().section);
+        let value = self.unit.evaluate(target, self.site).ok();
+        let place =
+            value.and_then(|value| value.place().or(Some((self.unit.start_of(section), value.constant()?))));
+        let distance =
+            place.and_then(|(position, bias)| self.unit.distance(here, position)?.checked_add(bias));
+        match distance {
+            Some(distance @ 0..) => self.gap(distance as u64, pattern),
+            _ => self.gap_marker(MarkerKind::Org { target, pattern }, pattern, 1),
+        }
+    }
+
+    fn pattern(&self, size: u8, value: i64) -> Result<Pattern> {
+        let mut bytes = [0; 8];
+        let used = bytes.get_mut(..size.into()).filter(|used| !used.is_empty());
+        let used = used
+            .ok_or_else(|| self.error(ErrorKind::Range, format!("the size is {size}; it must be 1 to 8")))?;
+        check_fits(value, size.into(), self.site)?;
+        self.endian.write(value as u64, used);
+        Ok(Pattern::of(used))
+    }
+
+    fn gap(&mut self, size: u64, pattern: Pattern) -> Result {
+        if self.is_stored() || (size != 0 && !pattern.is_zero()) {
+            self.make_room(size)?;
+            pattern.append(size as usize, &mut self.current().code.bytes);
+            return Ok(());
+        }
+        let reserved = self.current().reserved.checked_add(size).filter(|total| *total <= 1 << 62);
+        self.current().reserved =
+            reserved.ok_or_else(|| self.error(ErrorKind::Range, "the section is too large"))?;
+        Ok(())
+    }
+
+    fn gap_marker(&mut self, marker: MarkerKind, pattern: Pattern, granule: u64) -> Result {
+        if !pattern.is_zero() {
+            self.make_room(0)?;
+        }
+        let site = self.site;
+        self.current().push_marker(marker, granule, site);
+        Ok(())
+    }
+
+    #[inline]
+    fn is_stored(&self) -> bool {
+        self.unit.section(self.unit.chunks[self.chunk].section).is_stored()
+    }
+
+    /// Checks that the current section can store `size` more bytes.
+    #[doc(hidden)]
+    #[inline]
+    pub fn make_room(&mut self, size: u64) -> Result {
+        if !self.is_stored() {
+            let name = mc_core::support::escaped(&self.current_section().name);
+            let message = format!("section '{name}' holds only zeros; switch to .data or .text first");
+            return Err(self.error(ErrorKind::Misuse, message));
+        }
+        reserve_within_limit(&mut self.unit.chunks[self.chunk].code.bytes, size, &self.unit.limits, self.site)
+    }
+}
+
+#[inline]
+pub(crate) fn reserve_within_limit(bytes: &mut Vec<u8>, size: u64, limits: &Limits, site: Site) -> Result {
+    let limit = limits.section_bytes;
+    let refuse = |message| Err(Error::new(ErrorKind::Limit, site, message));
+    if size.saturating_add(bytes.len() as u64) > limit {
+        return refuse(format!(
+            "the section passes the size limit of {limit} bytes; raise it with --max-section-bytes"
+        ));
+    }
+    match usize::try_from(size).map(|size| bytes.try_reserve(size)) {
+        Ok(Ok(())) => Ok(()),
+        _ => refuse(format!("there is no memory for {size} more bytes")),
+    }
+}
+
+pub(crate) fn check_fits(value: i64, size: usize, site: Site) -> Result {
+    if size >= 8 {
+        return Ok(());
+    }
+    let (min, max) = (-(1i64 << (8 * size)) / 2, (1i64 << (8 * size)) - 1);
+    if (min..=max).contains(&value) {
+        return Ok(());
+    }
+    let unit = if size == 1 { "byte" } else { "bytes" };
+    Err(Error::new(
+        ErrorKind::Range,
+        site,
+        format!("{value} does not fit in {size} {unit}; it must be {min} to {max}"),
+    ))
+}
+
+pub(crate) fn leb128_len(value: i64, signed: bool) -> usize {
+    let bits = if signed { 65 - (value ^ (value >> 63)).leading_zeros() } else { 64 - value.leading_zeros() };
+    bits.div_ceil(7).max(1) as usize
+}
+
+/// Appends a LEB128 number, padded to `min_len` bytes.
+pub(crate) fn append_leb128(mut value: i64, signed: bool, min_len: usize, out: &mut Vec<u8>) {
+    for left in (0..leb128_len(value, signed).max(min_len)).rev() {
+        out.push(value as u8 & 0x7f | if left == 0 { 0 } else { 0x80 });
+        value = if signed { value >> 7 } else { (value as u64 >> 7) as i64 };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn leb128_matches_the_dwarf_examples() {
+        let encoded = |value, signed, min_len| {
+            let mut out = Vec::new();
+            append_leb128(value, signed, min_len, &mut out);
+            out
+        };
+        assert_eq!(encoded(127, false, 1), [0x7f]);
+        assert_eq!(encoded(12857, false, 1), [0xb9, 0x64]);
+        assert_eq!(encoded(127, true, 1), [0xff, 0]);
+        assert_eq!(encoded(-128, true, 1), [0x80, 0x7f]);
+        assert_eq!(encoded(-2, true, 3), [0xfe, 0xff, 0x7f]);
+        assert_eq!(encoded(-1, false, 1).len(), 10);
+    }
+}

@@ -1,0 +1,209 @@
+//! Text output: each statement as an assembler would read it.
+
+use std::fmt::{Arguments, Write};
+
+use mc_core::support::dump_inst;
+use mc_core::{Context, FixupKind, MCInst, Operand, PrintContext, PrintError, SymbolId, TextBuf};
+
+use super::{Annotations, Streamer};
+use crate::backend::{Backend, FixupField};
+use crate::error::Result;
+use crate::fragment::{Hole, MarkerKind, Position};
+use crate::{ErrorKind, Site};
+
+#[derive(Debug)]
+pub(super) struct Echo {
+    pub text: TextBuf,
+    annotations: Annotations,
+    /// Where each choice's text goes, and the position just before its marker.
+    pub choices: Vec<(usize, Position)>,
+    /// Where the lines of the most recent labels lie.
+    pub recent_labels: Vec<std::ops::Range<usize>>,
+    /// The first value that had no text.
+    failure: Option<(PrintError, Site)>,
+}
+
+impl Echo {
+    pub fn new(annotations: Annotations) -> Self {
+        Self {
+            text: TextBuf::new(),
+            annotations,
+            choices: Vec::new(),
+            recent_labels: Vec::new(),
+            failure: None,
+        }
+    }
+
+    /// Takes a range out of the text. No choice may lie after it.
+    pub fn cut(&mut self, range: std::ops::Range<usize>) -> Vec<u8> {
+        let tail = self.text.as_bytes()[range.start..].to_vec();
+        self.text.truncate(range.start);
+        self.text.push_bytes(&tail[range.len()..]);
+        tail[..range.len()].to_vec()
+    }
+}
+
+impl<B: Backend> Streamer<B> {
+    /// Whether the output is text.
+    #[doc(hidden)]
+    #[inline]
+    pub fn writes_text(&self) -> bool {
+        self.echo.is_some()
+    }
+
+    /// Adds an indented line to text output, for a directive of the target.
+    #[doc(hidden)]
+    #[inline]
+    pub fn echo(&mut self, line: Arguments<'_>) {
+        self.echo_with(|_, out| _ = out.write_fmt(line));
+    }
+
+    /// Like [`Self::echo`], for a line that `write` makes.
+    #[doc(hidden)]
+    #[inline]
+    pub fn echo_with(&mut self, write: impl FnOnce(&Context, &mut TextBuf)) {
+        if let Some(echo) = &mut self.echo {
+            echo.text.push(b'\t');
+            write(&self.unit.context, &mut echo.text);
+            echo.text.push(b'\n');
+        }
+    }
+
+    /// Echoes `directive`, its values between commas, and `tail`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn echo_values(&mut self, directive: &str, values: &[Operand], tail: &str) {
+        let mut result = Ok(());
+        self.echo_with(|context, out| {
+            out.push_str(directive);
+            for (index, value) in values.iter().enumerate() {
+                out.push_str(if index == 0 { "\t" } else { ", " });
+                result = result.and(PrintContext::new(context).print_value(*value, out));
+            }
+            out.push_str(tail);
+        });
+        if let (Some(echo), Err(error)) = (&mut self.echo, result) {
+            echo.failure.get_or_insert((error, self.site));
+        }
+    }
+
+    /// Runs `stream` without echoing, for a statement that is echoed in another form.
+    #[doc(hidden)]
+    #[inline]
+    pub fn silently<T>(&mut self, stream: impl FnOnce(&mut Self) -> T) -> T {
+        if self.echo.is_none() {
+            return stream(self);
+        }
+        let echo = self.echo.take();
+        let result = stream(self);
+        self.echo = echo;
+        result
+    }
+
+    pub(super) fn echo_label(&mut self, symbol: SymbolId) {
+        if let Some(echo) = &mut self.echo {
+            let start = echo.text.len();
+            self.unit.context.print_symbol(symbol, &mut echo.text);
+            echo.text.push_str(":\n");
+            echo.recent_labels.push(start..echo.text.len());
+        }
+    }
+
+    /// Echoes the instruction whose bytes and holes start at `bytes` and `holes` in the current chunk.
+    #[cold]
+    pub(super) fn echo_instruction(&mut self, inst: &MCInst, bytes: usize, holes: usize) -> Result {
+        let Some(mut echo) = self.echo.take() else { return Ok(()) };
+        let result = self.print_instruction(inst, bytes, holes, &mut echo);
+        self.echo = Some(echo);
+        result.map_err(|error| self.error(ErrorKind::Instruction, error.to_string()))
+    }
+
+    fn print_instruction(
+        &self,
+        inst: &MCInst,
+        bytes: usize,
+        holes: usize,
+        echo: &mut Echo,
+    ) -> Result<(), PrintError> {
+        let (info, printer) = self.backend.describe().ok_or(PrintError::ForeignOpcode)?;
+        let (cx, out, chunk) =
+            (PrintContext::new(&self.unit.context), &mut echo.text, &self.unit.chunks[self.chunk]);
+        out.push(b'\t');
+        let start = out.len();
+        printer.print(inst, &cx, out)?;
+        let mut column = out.as_bytes()[start..]
+            .iter()
+            .fold(8, |at, byte| if *byte == b'\t' { at + 8 - at % 8 } else { at + 1 });
+        let mut comment = |out: &mut TextBuf| {
+            let newline = if column == 0 { "\n" } else { "" };
+            _ = write!(out, "{newline}{:1$}{2} ", "", 40usize.saturating_sub(column).max(1), B::COMMENT);
+            column = 0;
+        };
+        if echo.annotations.contains(Annotations::ENCODING) {
+            let holes = &chunk.holes[holes..];
+            comment(out);
+            self.print_encoding(&chunk.code.bytes, bytes, holes, out);
+            for (hole, letter) in holes.iter().zip('A'..='Z') {
+                comment(out);
+                _ = write!(out, "  fixup {letter} - offset: {}, value: ", hole.offset - bytes);
+                cx.print_value(hole.value, out)?;
+                _ = write!(out, ", kind: {}", self.field_of(hole).name);
+            }
+        }
+        if echo.annotations.contains(Annotations::INST) {
+            comment(out);
+            dump_inst(info, printer, inst, &cx, out)?;
+        }
+        out.push(b'\n');
+        Ok(())
+    }
+
+    fn field_of(&self, hole: &Hole) -> FixupField {
+        match hole.kind {
+            FixupKind::Target(kind) => self.backend.fixup_field(kind),
+            FixupKind::Data(size) => FixupField { name: "data", size: size.into(), mask: u64::MAX },
+            _ => FixupField { name: "relative_data", size: 4, mask: u64::MAX },
+        }
+    }
+
+    /// Writes `encoding: [0x3c,0x02,A,A]`, with a fixup's letter in place of the bits that it fills.
+    fn print_encoding(&self, bytes: &[u8], start: usize, holes: &[Hole], out: &mut TextBuf) {
+        out.push_str("encoding: [");
+        for (at, byte) in bytes.iter().enumerate().skip(start) {
+            let covering = holes.iter().zip('A'..='Z').find_map(|(hole, letter)| {
+                let (field, mut masks) = (self.field_of(hole), [0; 8]);
+                self.endian.write(field.mask, masks.get_mut(..field.size)?);
+                masks.get(at.checked_sub(hole.offset)?).filter(|mask| **mask != 0).map(|mask| (*mask, letter))
+            });
+            let separator = if at == start { "" } else { "," };
+            _ = match covering {
+                None => write!(out, "{separator}{byte:#04x}"),
+                Some((0xff, letter)) => write!(out, "{separator}{letter}"),
+                Some((mask, letter)) => {
+                    let bit =
+                        |n: u8| if mask >> n & 1 != 0 { letter } else { char::from(b'0' + (byte >> n & 1)) };
+                    write!(out, "{separator}0b{}", (0..8).rev().map(bit).collect::<String>())
+                }
+            };
+        }
+        out.push(b']');
+    }
+
+    /// The whole text, with the alternative that layout chose for each choice.
+    pub(super) fn finished_text(&self, echo: &Echo) -> Result<Vec<u8>> {
+        if let Some((error, site)) = echo.failure {
+            return Err(crate::Error::new(ErrorKind::Expression, site, error.to_string()));
+        }
+        let (mut text, mut copied) = (self.backend.text_preamble().into_bytes(), 0);
+        for &(at, position) in &echo.choices {
+            text.extend_from_slice(&echo.text.as_bytes()[copied..at]);
+            copied = at;
+            let marker = &self.unit.chunks[position.chunk as usize].markers[position.markers as usize];
+            if let MarkerKind::Choice { alternatives, chosen, .. } = &marker.kind {
+                text.extend_from_slice(&alternatives[*chosen].text);
+            }
+        }
+        text.extend_from_slice(&echo.text.as_bytes()[copied..]);
+        Ok(text)
+    }
+}

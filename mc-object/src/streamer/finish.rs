@@ -1,0 +1,111 @@
+//! The end of streaming: layout, generated sections, checks, and the output.
+
+use mc_core::support::{DidYouMean, closest};
+use mc_core::{Operand, SymbolId};
+
+use super::Streamer;
+use crate::backend::Backend;
+use crate::error::Result;
+use crate::symbol::Definition;
+use crate::{Binding, Error, ErrorKind, Errors, SectionId, elf, flat};
+
+/// Suggesting a name reads every symbol, so only the first few errors get one.
+const SUGGESTIONS: usize = 20;
+
+impl<B: Backend> Streamer<B> {
+    /// Lays everything out and returns the output.
+    pub fn finish(self) -> Result<Vec<u8>, Errors> {
+        self.finish_with(|_| None)
+    }
+
+    /// Like [`Self::finish`], and first asks `resolver` for the value of each symbol that is not defined.
+    pub fn finish_with(mut self, mut resolver: impl FnMut(&str) -> Option<u64>) -> Result<Vec<u8>, Errors> {
+        let echo = self.echo.take();
+        self.frames.check_closed()?;
+        self.define_missing_symbols(&mut resolver)?;
+        self.unit.lay_out()?;
+        if self.unit.base.is_none() {
+            for (section, contents) in self.backend.own_sections() {
+                self.aside(section, |this| this.bytes(&contents))?;
+            }
+        }
+        // These tables hold distances in code, so they are made once the code has settled.
+        self.write_lines()?;
+        self.write_frames()?;
+        self.unit.lay_out()?;
+
+        let mut errors = Vec::new();
+        let contents = self.unit.resolve(&self.backend, &mut errors);
+        Errors::check(&mut errors)?;
+        if self.unit.base.is_some() {
+            return Ok(flat::write(&self.unit, contents)?);
+        }
+        let object = elf::write(&self.unit, &self.backend, &contents)?;
+        Ok(echo.map_or(Ok(object), |echo| self.finished_text(&echo))?)
+    }
+
+    fn define_missing_symbols(
+        &mut self,
+        resolver: &mut dyn FnMut(&str) -> Option<u64>,
+    ) -> Result<(), Errors> {
+        let sections: foldhash::HashMap<String, SectionId> = self
+            .unit
+            .sections
+            .values()
+            .enumerate()
+            .rev()
+            .map(|(index, state)| (state.spec.name.clone(), SectionId(index)))
+            .collect();
+        let mut errors = Vec::new();
+        for id in self.unit.context.symbols() {
+            let (symbol, name) = (*self.unit.symbol(id), self.unit.context.name(id));
+            if symbol.definition != Definition::Undefined || !symbol.used {
+                continue;
+            }
+            let is_flat = self.unit.base.is_some();
+            let definition = if let Some(&section) = sections.get(name) {
+                Definition::Label(self.unit.start_of(section))
+            } else if let Some(value) = (!symbol.temporary).then(|| resolver(name)).flatten() {
+                Definition::Value(Operand::Imm(value as i64))
+            } else if is_flat && symbol.binding == Some(Binding::Weak) {
+                Definition::Value(Operand::Imm(0))
+            } else if name == ".debug_line" && !is_flat {
+                // Compilers name it without creating it, as the assembler makes it.
+                let section = self.create_section(crate::Section::new(".debug_line"));
+                Definition::Label(self.unit.start_of(section))
+            } else {
+                let is_private = symbol.temporary
+                    || self.backend.is_private(name)
+                    || symbol.binding == Some(Binding::Local);
+                if is_flat || (is_private && !symbol.is_exported()) {
+                    errors.push(self.undefined(id, errors.len() < SUGGESTIONS));
+                }
+                continue;
+            };
+            let symbol = self.unit.symbol_mut(id);
+            (symbol.definition, symbol.temporary) = (definition, true);
+            symbol.names_section = matches!(definition, Definition::Label(_));
+        }
+        Errors::check(&mut errors)
+    }
+
+    fn undefined(&self, id: SymbolId, suggest: bool) -> Error {
+        let (unit, name) = (&self.unit, self.unit.context.name(id));
+        let defined = unit
+            .context
+            .symbols()
+            .filter(|&other| suggest && unit.symbol(other).definition != Definition::Undefined);
+        let mut hint = self.backend.undefined_hint(name);
+        if hint.is_empty() {
+            hint = DidYouMean(closest(name, defined.map(|other| unit.context.name(other)))).to_string();
+        }
+        if hint.is_empty() && unit.base.is_some() && !self.backend.is_private(name) {
+            hint = format!("; define it, or give its address with --defsym={name}=ADDRESS");
+        }
+        Error::new(
+            ErrorKind::Undefined,
+            unit.symbol(id).site,
+            format!("{} is not defined{hint}", unit.quoted(id)),
+        )
+    }
+}

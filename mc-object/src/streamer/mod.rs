@@ -1,0 +1,182 @@
+//! The one interface that a parser and a compiler both feed.
+//!
+//! The streamer always builds and lays out the object. For text output it also echoes each statement,
+//! so text is checked exactly as an object is, and shows the form that layout chose.
+
+mod code;
+mod data;
+mod echo;
+mod finish;
+mod sections;
+mod symbols;
+
+use mc_core::{BinaryOp, Context, Endian, Expr, ExprId, Limits, Operand, Specifier, SymbolId};
+
+pub use self::code::LastInstruction;
+pub(crate) use self::data::{append_leb128, check_fits, leb128_len, reserve_within_limit};
+use self::echo::Echo;
+use crate::backend::{Backend, Condition};
+use crate::dwarf::{Frames, Lines};
+use crate::fragment::{Alternative, Chunk, Position};
+use crate::unit::Unit;
+use crate::{Error, ErrorKind, Section, Site};
+
+bitflags::bitflags! {
+    /// The comments that text output adds to each instruction.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub struct Annotations: u8 {
+        /// Its bytes and fixups.
+        const ENCODING = 1;
+        /// Its `MCInst`.
+        const INST = 2;
+    }
+}
+
+/// What a [`Streamer`] writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Output {
+    /// A relocatable ELF object. The same input always gives the same bytes.
+    Object,
+    /// Bare bytes with every fixup resolved: `.text`, then the other loaded sections, each aligned.
+    Flat {
+        /// The address of the first byte.
+        base: u64,
+    },
+    /// Assembly text that gives the same object.
+    Text(Annotations),
+}
+
+/// Collects labels, instructions, data and directives for the target `B`, and writes them at the end.
+///
+/// It starts in `.text`. Wherever a method takes a value, that is an integer, a symbol or an expression.
+#[derive(Debug)]
+pub struct Streamer<B> {
+    pub(crate) backend: B,
+    pub(crate) unit: Unit,
+    pub(crate) endian: Endian,
+    pub(crate) site: Site,
+    pub(crate) lines: Lines,
+    pub(crate) frames: Frames,
+    echo: Option<Echo>,
+    /// The chunk that statements go to.
+    chunk: usize,
+    /// The labels that were last defined, all at one position.
+    recent_labels: (Vec<SymbolId>, Option<Position>),
+    /// The choice being recorded: its finished alternatives, and the condition and start of the open one.
+    choice: Option<(Vec<Alternative>, Condition, LastInstruction)>,
+}
+
+impl<B: Backend> Streamer<B> {
+    /// A streamer for a target. Target crates wrap this.
+    pub fn new(backend: B, output: Output) -> Self {
+        let base = if let Output::Flat { base } = output { Some(base) } else { None };
+        let mut streamer = Self {
+            endian: backend.format().endian,
+            backend,
+            unit: Unit { base, ..Unit::default() },
+            site: Site::default(),
+            lines: Lines::default(),
+            frames: Frames::default(),
+            echo: None,
+            chunk: 0,
+            recent_labels: (Vec::new(), None),
+            choice: None,
+        };
+        streamer.create_section(Section::new(".text"));
+        if let Output::Text(annotations) = output {
+            streamer.echo = Some(Echo::new(annotations));
+        }
+        streamer
+    }
+
+    /// Replaces the default limits.
+    pub fn set_limits(&mut self, limits: Limits) {
+        self.unit.limits = limits;
+    }
+
+    /// Says where the following statements come from. Errors about them carry it, also those found in layout.
+    #[inline]
+    pub fn set_site(&mut self, site: Site) {
+        self.site = site;
+    }
+
+    /// The names and expressions.
+    #[inline]
+    pub fn context(&self) -> &Context {
+        &self.unit.context
+    }
+
+    /// The names and expressions, to add to them.
+    #[inline]
+    pub fn context_mut(&mut self) -> &mut Context {
+        &mut self.unit.context
+    }
+
+    /// The value `left op right`. Numbers, and a symbol plus a number, are folded.
+    pub fn binary(&mut self, op: BinaryOp, left: impl Into<Operand>, right: impl Into<Operand>) -> Operand {
+        self.unit.context.binary(op, left.into(), right.into())
+    }
+
+    /// A value inside a relocation operator, such as `%hi(value)`.
+    pub fn specified(&mut self, specifier: &'static Specifier, value: impl Into<Operand>) -> ExprId {
+        let inner = self.unit.context.to_expr(value.into());
+        self.unit.context.add(Expr::Specified(specifier, inner))
+    }
+
+    /// The value, if it is a number by what has been streamed so far.
+    #[inline]
+    pub fn constant(&self, value: impl Into<Operand>) -> Option<i64> {
+        let value = value.into();
+        value.imm().or_else(|| self.unit.evaluate(value, self.site).ok()?.constant())
+    }
+
+    /// Like [`Self::constant`], with an error that names the value `what` and gives the reason.
+    #[doc(hidden)]
+    pub fn require_constant(&self, value: Operand, what: &str) -> Result<i64, Error> {
+        self.unit.evaluate_constant(value, self.site, what)
+    }
+
+    /// The target.
+    #[doc(hidden)]
+    #[inline]
+    pub fn backend(&self) -> &B {
+        &self.backend
+    }
+
+    /// The target, to change its options.
+    #[doc(hidden)]
+    #[inline]
+    pub fn backend_mut(&mut self) -> &mut B {
+        &mut self.backend
+    }
+
+    /// The current site.
+    #[doc(hidden)]
+    #[inline]
+    pub fn site(&self) -> Site {
+        self.site
+    }
+
+    /// The limits in force.
+    #[doc(hidden)]
+    #[inline]
+    pub fn limits(&self) -> &Limits {
+        &self.unit.limits
+    }
+
+    #[inline]
+    fn current(&mut self) -> &mut Chunk {
+        &mut self.unit.chunks[self.chunk]
+    }
+
+    #[inline]
+    pub(crate) fn here(&self) -> Position {
+        let chunk = &self.unit.chunks[self.chunk];
+        Position { chunk: self.chunk as u32, markers: chunk.markers.len() as u32, offset: chunk.fixed_len() }
+    }
+
+    pub(crate) fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {
+        Error::new(kind, self.site, message)
+    }
+}

@@ -1,0 +1,120 @@
+//! Creating sections and switching between them.
+
+use super::Streamer;
+use crate::backend::Backend;
+use crate::error::Result;
+use crate::fragment::Chunk;
+use crate::unit::{SectionKey, SectionState};
+use crate::{ErrorKind, Section, SectionFlags, SectionId};
+
+fn key(section: &Section) -> SectionKey {
+    (section.name.clone(), section.group, section.linked_to, section.unique)
+}
+
+impl<B: Backend> Streamer<B> {
+    /// Switches to a section, which is created if it is new. One that exists keeps its description.
+    pub fn section(&mut self, section: Section) -> Result<SectionId> {
+        if !section.alignment.is_power_of_two() || section.name.contains('\0') {
+            return Err(self.error(
+                ErrorKind::Misuse,
+                "a section needs a power-of-two alignment and a name without NUL",
+            ));
+        }
+        let id =
+            self.find_section(&section).map(|(id, _)| id).unwrap_or_else(|| self.create_section(section));
+        self.switch_to(id, 0).map(|()| id)
+    }
+
+    /// Switches to a subsection. A section is its subsections in order of their numbers.
+    pub fn switch_to(&mut self, section: SectionId, subsection: u32) -> Result {
+        let Some((_, state)) = self.unit.sections.get_index_mut(section.0) else {
+            return Err(self.error(ErrorKind::Misuse, "the section belongs to another streamer"));
+        };
+        let chunks = &mut self.unit.chunks;
+        let place = state
+            .chunks
+            .binary_search_by_key(&subsection, |&chunk| chunks[chunk].subsection)
+            .unwrap_or_else(|place| {
+                state.chunks.insert(place, chunks.len());
+                chunks.push(Chunk::new(section, subsection, None));
+                place
+            });
+        self.chunk = state.chunks[place];
+        if self.writes_text() {
+            let spec = self.current_section().clone();
+            self.echo_with(|context, out| spec.print(context, out));
+            if subsection != 0 {
+                self.echo(format_args!(".subsection\t{subsection}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// The section and subsection that statements go to.
+    pub fn position(&self) -> (SectionId, u32) {
+        let chunk = &self.unit.chunks[self.chunk];
+        (chunk.section, chunk.subsection)
+    }
+
+    /// The offset in the current section, if it is known before layout.
+    pub fn offset(&self) -> Option<u64> {
+        self.unit.distance(self.unit.start_of(self.position().0), self.here()).map(|offset| offset as u64)
+    }
+
+    /// The description of the section that statements go to.
+    #[inline]
+    pub fn current_section(&self) -> &Section {
+        &self.unit.section(self.unit.chunks[self.chunk].section).spec
+    }
+
+    /// The existing section with the identity of `section`.
+    #[doc(hidden)]
+    pub fn find_section(&self, section: &Section) -> Option<(SectionId, &Section)> {
+        self.unit.sections.get_full(&key(section)).map(|(index, _, state)| (SectionId(index), &state.spec))
+    }
+
+    /// Makes the current section at least this aligned, without padding.
+    #[doc(hidden)]
+    #[inline]
+    pub fn raise_alignment(&mut self, alignment: u64) {
+        let spec = &mut self.unit.sections[self.unit.chunks[self.chunk].section.0].spec;
+        spec.alignment = spec.alignment.max(alignment);
+    }
+
+    /// Streams into `section` without echoing, and then switches back.
+    #[doc(hidden)]
+    pub fn aside(&mut self, section: Section, stream: impl FnOnce(&mut Self) -> Result) -> Result {
+        let chunk = self.chunk;
+        let result = self.silently(|this| this.section(section).and_then(|_| stream(this)));
+        self.chunk = chunk;
+        result
+    }
+
+    /// Adds a string to `.comment`, as `.ident` does.
+    pub fn ident(&mut self, text: &[u8]) -> Result {
+        self.echo_with(|_, out| {
+            out.push_str(".ident\t");
+            out.push_quoted(text);
+        });
+        let flags = SectionFlags::MERGE | SectionFlags::STRINGS;
+        self.aside(Section { flags, entry_size: 1, ..Section::new(".comment") }, |this| {
+            let lead: &[u8] = if this.here().offset == 0 { b"\0" } else { b"" };
+            this.bytes(&[lead, text, b"\0"].concat())
+        })
+    }
+
+    pub(super) fn create_section(&mut self, mut spec: Section) -> SectionId {
+        let id = SectionId(self.unit.sections.len());
+        self.backend.adjust_section(&mut spec);
+        spec.flags.set(SectionFlags::GROUP, spec.group.is_some());
+        spec.flags.set(SectionFlags::LINK_ORDER, spec.linked_to.is_some());
+        // Only `.text` starts at the base. Any other section starts at a multiple of its alignment.
+        let address = self.unit.base.filter(|_| id.0 == 0).unwrap_or(0);
+        let chunks = vec![self.unit.chunks.len()];
+        self.unit.chunks.push(Chunk::new(id, 0, Some(address)));
+        self.unit
+            .sections
+            .insert(key(&spec), SectionState { spec, site: self.site, chunks, address, size: 0 });
+        id
+    }
+}

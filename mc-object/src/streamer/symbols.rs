@@ -1,0 +1,287 @@
+//! Defining symbols and giving them properties.
+
+use mc_core::{Expr, Operand, SymbolId};
+
+use super::Streamer;
+use crate::backend::{Backend, Known, SymbolOffset};
+use crate::error::Result;
+use crate::symbol::Definition;
+use crate::unit::Version;
+use crate::{Binding, ErrorKind, Section, SymbolType, Visibility};
+
+impl<B: Backend> Streamer<B> {
+    /// The symbol called `name`, which is created on first use.
+    pub fn symbol(&mut self, name: &str) -> SymbolId {
+        let symbol = self.unit.context.symbol(name);
+        self.note_use(symbol);
+        symbol
+    }
+
+    /// A new symbol that has no name in the object.
+    pub fn temporary(&mut self) -> SymbolId {
+        let context = &mut self.unit.context;
+        let symbol = if self.echo.is_some() {
+            let names = (context.symbols().len()..).map(|number| format!(".L__{number}"));
+            let name = { names }.find(|name| context.find(name).is_none());
+            context.unlisted_symbol(&name.unwrap_or_default())
+        } else {
+            context.unlisted_symbol(".L")
+        };
+        self.note_use(symbol);
+        self.unit.symbol_mut(symbol).temporary = true;
+        symbol
+    }
+
+    /// Records that an expression names `symbol`, so that it is not forgotten if it stays undefined.
+    #[doc(hidden)]
+    #[inline]
+    pub fn note_use(&mut self, symbol: SymbolId) {
+        let entry = self.unit.symbol_mut(symbol);
+        if !std::mem::replace(&mut entry.used, true) && entry.definition == Definition::Undefined {
+            entry.site = self.site;
+        }
+    }
+
+    /// What defines `symbol` so far.
+    #[doc(hidden)]
+    #[inline]
+    pub fn known(&self, symbol: SymbolId) -> Known {
+        let entry = self.unit.symbol(symbol);
+        match entry.definition {
+            Definition::Undefined => Known::Undefined,
+            Definition::Value(Operand::Imm(number)) if entry.binding != Some(Binding::Weak) => {
+                Known::Constant(number)
+            }
+            _ => Known::Defined,
+        }
+    }
+
+    /// `value` as a symbol plus a number, if it is written that way.
+    #[doc(hidden)]
+    pub fn symbol_offset(&self, value: Operand) -> Option<SymbolOffset> {
+        match value {
+            Operand::Symbol(symbol) => Some(SymbolOffset { symbol, offset: 0 }),
+            Operand::Expr(id) => match self.unit.context.expr(id)? {
+                Expr::Symbol(symbol, offset) => Some(SymbolOffset { symbol, offset }),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// Defines `symbol` as the current position.
+    #[inline]
+    pub fn label(&mut self, symbol: SymbolId) -> Result {
+        let here = self.here();
+        self.define(symbol, Definition::Label(here))?;
+        if self.recent_labels.1.replace(here) != Some(here) {
+            self.forget_labels();
+        }
+        self.recent_labels.0.push(symbol);
+        self.echo_label(symbol);
+        Ok(())
+    }
+
+    /// A temporary label at the current position: the `.` of an expression.
+    pub fn dot(&mut self) -> SymbolId {
+        let symbol = self.temporary();
+        // A new symbol has no earlier definition, so this cannot fail.
+        _ = self.label(symbol);
+        symbol
+    }
+
+    /// Whether a label names the current position.
+    #[doc(hidden)]
+    #[inline]
+    pub fn has_label_here(&self) -> bool {
+        self.recent_labels.1 == Some(self.here()) && !self.recent_labels.0.is_empty()
+    }
+
+    /// Leaves the labels defined so far where they are, whatever padding follows.
+    #[doc(hidden)]
+    #[inline]
+    pub fn forget_labels(&mut self) {
+        self.recent_labels.0.clear();
+        if let Some(echo) = &mut self.echo {
+            echo.recent_labels.clear();
+        }
+    }
+
+    /// Streams padding, and moves the labels that name the current position past it.
+    #[doc(hidden)]
+    pub fn pad_before_labels(&mut self, pad: impl FnOnce(&mut Self) -> Result) -> Result {
+        if !self.has_label_here() {
+            return pad(self);
+        }
+        let labels = std::mem::take(&mut self.recent_labels.0);
+        if let Some(echo) = &mut self.echo {
+            std::mem::take(&mut echo.recent_labels).into_iter().rev().for_each(|line| drop(echo.cut(line)));
+        }
+        let result = pad(self);
+        let here = self.here();
+        for &label in &labels {
+            self.unit.symbol_mut(label).definition = Definition::Label(here);
+            self.echo_label(label);
+        }
+        self.recent_labels = (labels, Some(here));
+        result
+    }
+
+    #[inline]
+    pub(crate) fn define(&mut self, symbol: SymbolId, definition: Definition) -> Result {
+        let entry = self.unit.symbol_mut(symbol);
+        if entry.definition != Definition::Undefined {
+            let earlier = entry.site;
+            let message = format!("{} is already defined", self.unit.quoted(symbol));
+            return Err(self.error(ErrorKind::Redefined, message).with_earlier(earlier));
+        }
+        (entry.definition, entry.site) = (definition, self.site);
+        Ok(())
+    }
+
+    /// Gives `symbol` a value, as `symbol = value` does. It may be given another later. What named it
+    /// before that keeps the old value, so look the name up again afterwards.
+    pub fn assign(&mut self, mut symbol: SymbolId, value: impl Into<Operand>) -> Result {
+        let value = value.into();
+        let value = self.constant(value).map_or(value, Operand::Imm);
+        self.echo_values(".set", &[symbol.into(), value], "");
+        let old = *self.unit.symbol(symbol);
+        if old.reassignable {
+            if old.used {
+                let retired = self.unit.symbol_mut(symbol);
+                (retired.temporary, retired.binding) = (true, None);
+                symbol = self.unit.context.supersede(symbol);
+            }
+            *self.unit.symbol_mut(symbol) =
+                crate::symbol::Symbol { definition: Definition::Undefined, used: false, ..old };
+        }
+        self.define(symbol, Definition::Value(value))?;
+        self.unit.symbol_mut(symbol).reassignable = true;
+        Ok(())
+    }
+
+    /// Sets who can see `symbol`. A weak symbol stays weak when it is also declared global.
+    pub fn set_binding(&mut self, symbol: SymbolId, binding: Binding) {
+        match binding {
+            Binding::Local => self.echo_values(".local", &[symbol.into()], ""),
+            Binding::Global => self.echo_values(".globl", &[symbol.into()], ""),
+            Binding::Weak => self.echo_values(".weak", &[symbol.into()], ""),
+            Binding::Unique => self.echo_values(".type", &[symbol.into()], ", @gnu_unique_object"),
+        }
+        let old = &mut self.unit.symbol_mut(symbol).binding;
+        if !matches!(
+            (*old, binding),
+            (Some(Binding::Weak), Binding::Global) | (Some(Binding::Unique), Binding::Global | Binding::Weak)
+        ) {
+            *old = Some(binding);
+        }
+    }
+
+    /// Sets whether `symbol` is seen outside the linked file.
+    pub fn set_visibility(&mut self, symbol: SymbolId, visibility: Visibility) {
+        if visibility != Visibility::Default {
+            self.echo_values(
+                [".internal", ".hidden", ".protected"][visibility as usize - 1],
+                &[symbol.into()],
+                "",
+            );
+        }
+        self.unit.symbol_mut(symbol).visibility = visibility;
+    }
+
+    /// Sets what `symbol` stands for.
+    pub fn set_type(&mut self, symbol: SymbolId, kind: SymbolType) {
+        let name = match kind {
+            SymbolType::NoType => ", @notype",
+            SymbolType::Object => ", @object",
+            SymbolType::Function => ", @function",
+            SymbolType::Tls => ", @tls_object",
+            SymbolType::IndirectFunction => ", @gnu_indirect_function",
+        };
+        self.echo_values(".type", &[symbol.into()], name);
+        let old = &mut self.unit.symbol_mut(symbol).kind;
+        if (*old, kind) != (SymbolType::IndirectFunction, SymbolType::Function) {
+            *old = kind;
+        }
+    }
+
+    /// What `symbol` has been declared to stand for.
+    pub fn type_of(&self, symbol: SymbolId) -> SymbolType {
+        self.unit.symbol(symbol).kind
+    }
+
+    /// Sets the size of what `symbol` stands for.
+    pub fn set_size(&mut self, symbol: SymbolId, size: impl Into<Operand>) {
+        let size = size.into();
+        self.echo_values(".size", &[symbol.into(), size], "");
+        self.unit.sizes.insert(symbol, (size, self.site));
+    }
+
+    /// Defines `symbol` as zeros that the linker allocates, or that go in `.bss` if it was declared local.
+    pub fn common(&mut self, symbol: SymbolId, size: u64, alignment: u64) -> Result {
+        self.echo_values(".comm", &[symbol.into(), (size as i64).into(), (alignment as i64).into()], "");
+        if !alignment.is_power_of_two() {
+            return Err(self.error(
+                ErrorKind::Range,
+                format!("the alignment is {alignment}; it must be a power of two"),
+            ));
+        }
+        let entry = self.unit.symbol_mut(symbol);
+        if entry.kind == SymbolType::NoType {
+            entry.kind = SymbolType::Object;
+        }
+        let common = Definition::Common { size, alignment };
+        if entry.definition == common {
+            return Ok(());
+        }
+        if entry.binding != Some(Binding::Local) && self.unit.base.is_none() {
+            return self.define(symbol, common);
+        }
+        self.aside(Section::new(".bss"), |this| {
+            // A subsection of its own, so that it cannot land inside something that `.bss` is defining.
+            this.switch_to(this.position().0, 1)?;
+            this.align(alignment)?;
+            this.define(symbol, Definition::Label(this.here()))?;
+            this.set_size(symbol, size as i64);
+            this.fill(size as i64, 1, 0)
+        })
+    }
+
+    /// Makes `alias` stand for `target`, which is weak unless something names it directly.
+    pub fn weak_reference(&mut self, alias: SymbolId, target: SymbolId) -> Result {
+        self.echo_values(".weakref", &[alias.into(), target.into()], "");
+        self.define(alias, Definition::WeakReference(target))
+    }
+
+    /// Gives `symbol` the versioned name `name@version`, with one, two or three `@`, as `.symver` does.
+    pub fn version(&mut self, symbol: SymbolId, name: &str, keep_original: bool) -> Result {
+        if !name.contains('@') {
+            return Err(self.error(ErrorKind::Misuse, "a versioned name is written name@version"));
+        }
+        self.echo_values(
+            ".symver",
+            &[symbol.into()],
+            &format!(", {name}{}", if keep_original { "" } else { ", remove" }),
+        );
+        self.unit.versions.push(Version { symbol, name: name.to_owned(), keep_original, site: self.site });
+        Ok(())
+    }
+
+    /// Names the source file in the symbol table.
+    pub fn file_name(&mut self, name: &[u8]) {
+        self.echo_with(|_, out| {
+            out.push_str(".file\t");
+            out.push_quoted(name);
+        });
+        self.unit.file_names.push(name.to_vec());
+    }
+
+    /// Asks for the table of symbols whose address matters, which lets a linker fold the rest, and adds `symbol` to it.
+    pub fn significant_address(&mut self, symbol: Option<SymbolId>) {
+        match symbol {
+            Some(symbol) => self.echo_values(".addrsig_sym", &[symbol.into()], ""),
+            None => self.echo(format_args!(".addrsig")),
+        }
+        self.unit.significant_addresses.get_or_insert_default().extend(symbol);
+    }
+}

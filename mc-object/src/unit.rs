@@ -1,0 +1,116 @@
+//! Everything that has been streamed, apart from the target.
+
+use indexmap::IndexMap;
+use mc_core::support::escaped;
+use mc_core::{Context, FixupKind, Limits, Operand, SymbolId};
+
+use crate::fragment::{Chunk, Position};
+use crate::symbol::Symbol;
+use crate::{Section, SectionId, SectionType, Site};
+
+pub(crate) type Map<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
+
+/// What identifies a section: its name, group, link and unique number.
+pub(crate) type SectionKey = (String, Option<SymbolId>, Option<SymbolId>, Option<u32>);
+
+#[derive(Clone, Debug)]
+pub(crate) struct SectionState {
+    pub spec: Section,
+    pub site: Site,
+    /// Sorted by subsection number.
+    pub chunks: Vec<usize>,
+    /// Set by layout. The address stays 0 in an object.
+    pub address: u64,
+    pub size: u64,
+}
+
+impl SectionState {
+    pub fn is_stored(&self) -> bool {
+        self.spec.kind != SectionType::NOBITS
+    }
+}
+
+/// A `.reloc` directive.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ExplicitFixup {
+    pub section: SectionId,
+    pub place: Operand,
+    pub kind: FixupKind,
+    pub value: Operand,
+    pub site: Site,
+}
+
+/// A `.symver` directive.
+#[derive(Clone, Debug)]
+pub(crate) struct Version {
+    pub symbol: SymbolId,
+    pub name: String,
+    pub keep_original: bool,
+    pub site: Site,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Unit {
+    pub context: Context,
+    pub limits: Limits,
+    /// The address of the first byte of flat output; `None` for an object.
+    pub base: Option<u64>,
+    /// By symbol; shorter than the context where the last ones have no properties yet.
+    pub symbols: Vec<Symbol>,
+    pub sizes: Map<SymbolId, (Operand, Site)>,
+    pub versions: Vec<Version>,
+    pub sections: Map<SectionKey, SectionState>,
+    pub chunks: Vec<Chunk>,
+    pub explicit_fixups: Vec<ExplicitFixup>,
+    pub file_names: Vec<Vec<u8>>,
+    /// `Some` once `.addrsig` asks for the table of symbols whose address matters.
+    pub significant_addresses: Option<Vec<SymbolId>>,
+    /// Whether markers have sizes, so that every position has an offset.
+    pub laid_out: bool,
+}
+
+impl Unit {
+    #[inline]
+    pub fn symbol(&self, id: SymbolId) -> &Symbol {
+        self.symbols.get(id.index()).unwrap_or(&Symbol::UNKNOWN)
+    }
+
+    #[inline]
+    pub fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        if self.symbols.len() <= id.index() {
+            self.symbols.resize(id.index() + 1, Symbol::UNKNOWN);
+        }
+        &mut self.symbols[id.index()]
+    }
+
+    /// A symbol's name for a message.
+    pub fn quoted(&self, id: SymbolId) -> String {
+        format!("'{}'", escaped(self.context.name(id)))
+    }
+
+    #[inline]
+    pub fn section(&self, id: SectionId) -> &SectionState {
+        &self.sections[id.0]
+    }
+
+    #[inline]
+    pub fn section_of(&self, position: Position) -> SectionId {
+        self.chunks[position.chunk as usize].section
+    }
+
+    /// The offset of `position` in its section, once laid out.
+    #[inline]
+    pub fn offset_of(&self, position: Position) -> u64 {
+        self.chunks[position.chunk as usize].section_offset(position.markers as usize, position.offset)
+    }
+
+    /// The position of the first byte of a section.
+    pub fn start_of(&self, section: SectionId) -> Position {
+        Position { chunk: self.section(section).chunks[0] as u32, markers: 0, offset: 0 }
+    }
+
+    /// The first section called `name`.
+    pub fn section_named(&self, name: &str) -> Option<SectionId> {
+        self.sections.values().position(|section| section.spec.name == name).map(SectionId)
+    }
+}

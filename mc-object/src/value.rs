@@ -1,0 +1,232 @@
+//! Evaluating expressions to the form that a relocation can express: `symbol - symbol + number`.
+
+use mc_core::{BinaryOp, Expr, ExprId, Operand, SymbolId, UnaryOp};
+
+use crate::error::Result;
+use crate::fragment::Position;
+use crate::symbol::Definition;
+use crate::unit::{Map, Unit};
+use crate::{Binding, Error, ErrorKind, Site};
+
+/// A symbol whose value is not a known number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Anchor {
+    pub symbol: SymbolId,
+    /// Where it lies, as a position plus a number, if that is in this object.
+    pub place: Option<(Position, i64)>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Value {
+    pub plus: Option<Anchor>,
+    pub minus: Option<Anchor>,
+    pub number: i64,
+}
+
+impl Value {
+    fn of(number: i64) -> Self {
+        Self { number, ..Self::default() }
+    }
+
+    fn at(symbol: SymbolId, place: Option<(Position, i64)>) -> Self {
+        Self { plus: Some(Anchor { symbol, place }), ..Self::default() }
+    }
+
+    fn negated(self) -> Self {
+        Self { plus: self.minus, minus: self.plus, number: self.number.wrapping_neg() }
+    }
+
+    pub fn constant(self) -> Option<i64> {
+        (self.plus.is_none() && self.minus.is_none()).then_some(self.number)
+    }
+
+    /// The position and the number added to it, if this is an address in this object.
+    pub fn place(self) -> Option<(Position, i64)> {
+        let (position, bias) = self.plus.filter(|_| self.minus.is_none())?.place?;
+        Some((position, bias.wrapping_add(self.number)))
+    }
+}
+
+struct Evaluator<'a> {
+    unit: &'a Unit,
+    site: Site,
+    depth: usize,
+    /// The symbols met so far; `None` while one is being evaluated. Without it, `b = a + a; c = b + b; …`
+    /// would take exponential time.
+    seen: Option<Map<SymbolId, Option<Value>>>,
+    /// Whether a label in flat output counts as its address.
+    addresses: bool,
+}
+
+impl Unit {
+    /// The value of `operand` with what is known now.
+    pub fn evaluate(&self, operand: Operand, site: Site) -> Result<Value> {
+        let addresses = self.laid_out && self.base.is_some();
+        Evaluator { unit: self, site, depth: 0, seen: None, addresses }.operand(operand)
+    }
+
+    /// Like [`Self::evaluate`], but a label stays a label in flat output too.
+    pub fn evaluate_relative(&self, operand: Operand, site: Site) -> Result<Value> {
+        Evaluator { unit: self, site, depth: 0, seen: None, addresses: false }.operand(operand)
+    }
+
+    /// The value of `operand`, which must be a number. `what` names it in the error.
+    pub fn evaluate_constant(&self, operand: Operand, site: Site, what: &str) -> Result<i64> {
+        let value = self.evaluate(operand, site)?;
+        value.constant().ok_or_else(|| {
+            let undefined =
+                [value.plus, value.minus].into_iter().flatten().find(|anchor| anchor.place.is_none());
+            let reason = undefined.map_or("it is an address that the linker decides".to_owned(), |anchor| {
+                format!("{} is not defined in this file", self.quoted(anchor.symbol))
+            });
+            Error::new(ErrorKind::Expression, site, format!("{what} must be a constant, but {reason}"))
+        })
+    }
+
+    /// `to - from`, if it is known.
+    pub fn distance(&self, from: Position, to: Position) -> Option<i64> {
+        if (from.chunk, from.markers) == (to.chunk, to.markers) {
+            return Some(to.offset.wrapping_sub(from.offset) as i64);
+        }
+        let known = self.laid_out && self.section_of(from) == self.section_of(to);
+        known.then(|| self.offset_of(to).wrapping_sub(self.offset_of(from)) as i64)
+    }
+}
+
+impl Evaluator<'_> {
+    fn error(&self, message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Expression, self.site, message)
+    }
+
+    fn operand(&mut self, operand: Operand) -> Result<Value> {
+        match operand {
+            Operand::Imm(number) => Ok(Value::of(number)),
+            Operand::Symbol(symbol) => self.symbol(symbol),
+            Operand::Expr(expr) => self.deeper(|this| this.expr(expr)),
+            _ => Err(self.error("expected an integer, a symbol or an expression")),
+        }
+    }
+
+    fn deeper(&mut self, evaluate: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+        let limit = self.unit.limits.nesting;
+        if self.depth > limit {
+            let message =
+                format!("the expression passes the nesting limit of {limit}; raise it with --max-nesting");
+            return Err(Error::new(ErrorKind::Limit, self.site, message));
+        }
+        self.depth += 1;
+        let value = evaluate(self);
+        self.depth -= 1;
+        value
+    }
+
+    fn symbol(&mut self, id: SymbolId) -> Result<Value> {
+        let symbol = self.unit.symbol(id);
+        // The linker may put another definition in place of a weak one.
+        let overridable = symbol.binding == Some(Binding::Weak) && self.unit.base.is_none();
+        match symbol.definition {
+            Definition::Label(position) if self.addresses => {
+                let section = self.unit.section(self.unit.section_of(position));
+                Ok(Value::of(section.address.wrapping_add(self.unit.offset_of(position)) as i64))
+            }
+            Definition::Label(position) => Ok(Value::at(id, Some((position, 0)))),
+            Definition::Value(Operand::Imm(number)) if !overridable => Ok(Value::of(number)),
+            Definition::Value(operand) => {
+                let value = self.definition(id, operand)?;
+                Ok(match value.place() {
+                    // An alias keeps its own binding, so it stays the symbol that relocations name.
+                    Some(place) => Value::at(id, Some(place)),
+                    None if overridable && value.constant().is_some() => Value::at(id, None),
+                    None => value,
+                })
+            }
+            Definition::WeakReference(target) => self.definition(id, Operand::Symbol(target)),
+            Definition::Undefined | Definition::Common { .. } | Definition::View => Ok(Value::at(id, None)),
+        }
+    }
+
+    fn definition(&mut self, id: SymbolId, operand: Operand) -> Result<Value> {
+        match self.seen.get_or_insert_default().insert(id, None) {
+            Some(None) => Err(self.error(format!("{} is defined in terms of itself", self.unit.quoted(id)))),
+            known => {
+                let value = known.flatten().map_or_else(|| self.deeper(|this| this.operand(operand)), Ok)?;
+                self.seen.get_or_insert_default().insert(id, Some(value));
+                Ok(value)
+            }
+        }
+    }
+
+    fn expr(&mut self, id: ExprId) -> Result<Value> {
+        match self.unit.context.expr(id) {
+            Some(Expr::Const(number)) => Ok(Value::of(number)),
+            Some(Expr::Symbol(symbol, addend)) => {
+                self.symbol(symbol).map(|value| Value { number: value.number.wrapping_add(addend), ..value })
+            }
+            Some(Expr::Unary(UnaryOp::Negate, operand)) => self.operand(operand.into()).map(Value::negated),
+            Some(Expr::Unary(op, operand)) => {
+                let value = self.operand(operand.into())?;
+                Ok(Value::of(op.apply(self.number(value, op.text())?)))
+            }
+            Some(Expr::Binary(op, left, right)) => {
+                let left = self.operand(left.into())?;
+                let right = self.operand(right.into())?;
+                self.binary(op, left, right)
+            }
+            Some(Expr::Specified(specifier, _)) => {
+                Err(self
+                    .error(format!("{} must apply to the whole operand of an instruction", specifier.name())))
+            }
+            _ => Err(self.error("the expression belongs to another context")),
+        }
+    }
+
+    #[inline(never)]
+    fn binary(&self, op: BinaryOp, left: Value, right: Value) -> Result<Value> {
+        use BinaryOp::{Add, Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual, Subtract};
+        let (left, right) = match op {
+            Add => return self.sum(left, right),
+            Subtract => return self.sum(left, right.negated()),
+            // Two addresses in one section can be compared without knowing either.
+            Equal | NotEqual | Less | LessEqual | Greater | GreaterEqual if left.constant().is_none() => {
+                (self.sum(left, right.negated())?, Value::of(0))
+            }
+            _ => (left, right),
+        };
+        let result = op.apply(self.number(left, op.text())?, self.number(right, op.text())?);
+        result.map(Value::of).ok_or_else(|| self.error("division by zero"))
+    }
+
+    fn number(&self, value: Value, operator: &str) -> Result<i64> {
+        let Some(anchor) = value.plus.or(value.minus) else { return Ok(value.number) };
+        let name = self.unit.quoted(anchor.symbol);
+        Err(self.error(format!("'{operator}' needs constants, but the value of {name} is not known here")))
+    }
+
+    fn sum(&self, left: Value, right: Value) -> Result<Value> {
+        let mut number = left.number.wrapping_add(right.number);
+        let (mut added, mut subtracted) = ([left.plus, right.plus], [left.minus, right.minus]);
+        for plus in &mut added {
+            for minus in &mut subtracted {
+                if let Some(distance) = minus.zip(*plus).and_then(|(from, to)| self.between(from, to)) {
+                    number = number.wrapping_add(distance);
+                    (*plus, *minus) = (None, None);
+                }
+            }
+        }
+        match (added, subtracted) {
+            ([Some(a), Some(b)], _) | (_, [Some(a), Some(b)]) => {
+                let (a, b) = (self.unit.quoted(a.symbol), self.unit.quoted(b.symbol));
+                Err(self.error(format!("cannot add the addresses {a} and {b}")))
+            }
+            _ => Ok(Value { plus: added[0].or(added[1]), minus: subtracted[0].or(subtracted[1]), number }),
+        }
+    }
+
+    fn between(&self, from: Anchor, to: Anchor) -> Option<i64> {
+        if from.symbol == to.symbol {
+            return Some(0);
+        }
+        let ((from, from_bias), (to, to_bias)) = from.place.zip(to.place)?;
+        Some(self.unit.distance(from, to)?.wrapping_add(to_bias).wrapping_sub(from_bias))
+    }
+}

@@ -1,0 +1,185 @@
+//! A position within a statement. Every method that takes a token also takes the blanks after it.
+
+use std::ops::{Deref, DerefMut};
+
+use mc_core::ParseError;
+use mc_core::support::{ByteSet, Scanner};
+
+/// The bytes of a symbol's, directive's or instruction's name.
+pub static NAME: ByteSet = ByteSet::alphanumeric(b"_.$");
+/// A macro's body has names such as `\label\()_end` before its arguments are put in.
+static UNEXPANDED_NAME: ByteSet = ByteSet::alphanumeric(b"_.$\\()@");
+
+/// A [`Scanner`] that knows the language's blanks, comments and statement ends.
+#[derive(Clone, Copy, Debug)]
+pub struct Cursor<'t> {
+    scanner: Scanner<'t>,
+    /// The target's comment character. Unless it is `;`, that separates statements.
+    pub(crate) comment: u8,
+}
+
+impl<'t> Deref for Cursor<'t> {
+    type Target = Scanner<'t>;
+
+    #[inline(always)]
+    fn deref(&self) -> &Scanner<'t> {
+        &self.scanner
+    }
+}
+
+impl DerefMut for Cursor<'_> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.scanner
+    }
+}
+
+impl<'t> Cursor<'t> {
+    /// A cursor at the start of `text`, in which `comment` starts a comment.
+    pub const fn new(text: &'t [u8], comment: u8) -> Self {
+        Self { scanner: Scanner::new(text), comment }
+    }
+
+    /// Skips blanks and `/* */` comments.
+    #[inline(always)]
+    pub fn skip_blanks(&mut self) {
+        loop {
+            match self.peek() {
+                b' ' | b'\t' => self.at += 1,
+                b'/' | b'\r' | 0x0c if self.skip_rare_blank() => {}
+                _ => return,
+            }
+        }
+    }
+
+    #[cold]
+    fn skip_rare_blank(&mut self) -> bool {
+        let mut ahead = self.scanner;
+        // A comment that is never closed stays, and the end of the statement reports it.
+        let is_blank = ahead.eat(b'\r')
+            || ahead.eat(0x0c)
+            || (ahead.peek_at(1) == b'*' && ahead.take_block_comment().is_ok());
+        if is_blank {
+            self.scanner = ahead;
+        }
+        is_blank
+    }
+
+    /// Whether the statement ends here.
+    #[inline(always)]
+    pub fn at_end(&self) -> bool {
+        let next = self.peek();
+        next == b'\n' || next == b';' || next == self.comment || (next == b'/' && self.peek_at(1) == b'/')
+    }
+
+    /// Takes the punctuation `byte` if it is next.
+    #[inline(always)]
+    pub fn accept(&mut self, byte: u8) -> bool {
+        let found = self.eat(byte);
+        if found {
+            self.skip_blanks();
+        }
+        found
+    }
+
+    /// Takes the punctuation `byte`, which must be next.
+    #[inline]
+    pub fn require(&mut self, byte: u8) -> Result<(), ParseError> {
+        if self.accept(byte) { Ok(()) } else { Err(self.expected(&format!("'{}'", char::from(byte)))) }
+    }
+
+    /// Takes the name that is next; empty if there is none.
+    #[inline(always)]
+    pub fn word(&mut self) -> &'t [u8] {
+        let word = self.take(&NAME);
+        self.skip_blanks();
+        word
+    }
+
+    /// Takes `word` if it is next.
+    pub fn accept_word(&mut self, word: &str) -> bool {
+        let mut ahead = *self;
+        let found = ahead.word() == word.as_bytes();
+        if found {
+            *self = ahead;
+        }
+        found
+    }
+
+    /// An error about the text from `start` to the last token taken.
+    #[cold]
+    pub fn error_from(&self, start: usize, message: impl Into<String>) -> ParseError {
+        ParseError::new(start..start + self.since(start).trim_ascii_end().len(), message)
+    }
+
+    /// Checks that the statement ends here.
+    #[inline]
+    pub fn require_end(&mut self) -> Result<(), ParseError> {
+        self.skip_blanks();
+        if self.at_end() {
+            return Ok(());
+        }
+        if self.rest().starts_with(b"/*") {
+            self.take_block_comment()?;
+        }
+        Err(self.expected("the end of the statement"))
+    }
+
+    /// Takes what is left of the statement, without its comment.
+    pub fn take_statement(&mut self) -> &'t [u8] {
+        let start = self.at;
+        while !self.at_end() {
+            self.skip_piece();
+        }
+        self.since(start).trim_ascii_end()
+    }
+
+    /// Skips one byte, or one string, character or comment, whose contents do not end a statement.
+    pub(crate) fn skip_piece(&mut self) {
+        match (self.peek(), self.peek_at(1)) {
+            (b'"', _) => {
+                self.at += 1;
+                while self.peek() != b'\n' && !self.eat(b'"') {
+                    self.at += 1 + usize::from(self.peek() == b'\\' && self.peek_at(1) != b'\n');
+                }
+            }
+            (b'\'', next) if next != b'\n' => {
+                self.at += 2 + usize::from(next == b'\\' && self.peek_at(2) != b'\n');
+                self.eat(b'\'');
+            }
+            (b'/', b'*') => drop(self.take_block_comment()),
+            _ => self.at += 1,
+        }
+    }
+
+    /// Moves from the end of one statement to the start of the next.
+    #[inline(always)]
+    pub(crate) fn next_statement(&mut self) {
+        if self.peek() != b'\n' && (self.peek() != b';' || self.comment == b';') {
+            self.take_line();
+        }
+        self.at += 1;
+    }
+
+    /// Without running anything, moves past the name of the next statement that has one, and past
+    /// its labels. Returns the name and its offset; `None` at the end of the text.
+    pub(crate) fn skip_to_next_name(&mut self) -> Option<(&'t [u8], usize)> {
+        self.take_statement();
+        while !self.is_done() {
+            if self.at_end() || self.peek() == b'#' {
+                self.next_statement();
+            }
+            self.skip_blanks();
+            let (start, mut label) = (self.at, *self);
+            label.take(&UNEXPANDED_NAME);
+            if label.accept(b':') {
+                *self = label;
+            } else if self.peek() == b'.' {
+                return Some((self.word(), start));
+            } else {
+                self.take_statement();
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,158 @@
+//! Directives that add bytes: values, strings, gaps and files.
+
+use std::io::{Read, Seek, SeekFrom};
+
+use mc_core::{Endian, Operand};
+use mc_object::backend::Backend;
+
+use crate::cursor::Cursor;
+use crate::literal::float_bits;
+use crate::statement::Assembler;
+use crate::target::{Result, Target};
+
+impl<T: Target> Assembler<'_, '_, T> {
+    /// Runs `item` for each entry of a list that may be empty. Errors in layout then point at the entry.
+    fn list(
+        &mut self,
+        natural_alignment: u8,
+        cursor: &mut Cursor<'_>,
+        mut item: impl FnMut(&mut Self, &mut Cursor<'_>) -> Result,
+    ) -> Result {
+        self.target.before_data(natural_alignment.into(), &mut self.parser)?;
+        let mut more = !cursor.at_end();
+        while more {
+            self.parser.out.set_site(self.parser.site(cursor.at));
+            item(self, cursor)?;
+            more = cursor.accept(b',');
+        }
+        Ok(())
+    }
+
+    /// Adds `value`, as many times as a following `:count` says.
+    fn repeated(&mut self, value: Operand, size: u8, cursor: &mut Cursor<'_>) -> Result {
+        if !cursor.accept(b':') {
+            return Ok(self.parser.out.value(value, size)?);
+        }
+        let count = self.parser.constant_in(cursor, "the count", 0..=i64::MAX)?;
+        if let Some(number) = self.parser.out.constant(value) {
+            return Ok(self.parser.out.fill(count, size, number)?);
+        }
+        self.spend(count as u64, 0)?;
+        Ok((0..count).try_for_each(|_| self.parser.out.value(value, size))?)
+    }
+
+    pub fn values(&mut self, size: u8, natural_alignment: u8, cursor: &mut Cursor<'_>) -> Result {
+        self.list(natural_alignment, cursor, |this, cursor| {
+            if size <= 8 {
+                let value = this.parser.expression(cursor)?;
+                return this.repeated(value, size, cursor);
+            }
+            let value = match cursor.wide_integer() {
+                Some(value) => value,
+                None => i128::from(this.parser.constant(cursor, "a 16-byte value")?) as u128,
+            };
+            let is_big = this.parser.out.backend().format().endian == Endian::Big;
+            Ok(this.parser.out.bytes(&if is_big { value.to_be_bytes() } else { value.to_le_bytes() })?)
+        })
+    }
+
+    pub fn floats(&mut self, size: u8, cursor: &mut Cursor<'_>) -> Result {
+        self.list(size, cursor, |this, cursor| {
+            let bits = float_bits(cursor, size)?;
+            this.repeated(Operand::Imm(bits as i64), size, cursor)
+        })
+    }
+
+    pub fn strings(&mut self, size: u8, terminated: bool, cursor: &mut Cursor<'_>) -> Result {
+        self.list(1, cursor, |this, cursor| {
+            this.scratch.clear();
+            cursor.string_into(&mut this.scratch)?;
+            while cursor.peek() == b'"' {
+                cursor.string_into(&mut this.scratch)?;
+            }
+            this.scratch.extend(terminated.then_some(0));
+            Ok(match size {
+                1 => this.parser.out.bytes(&this.scratch),
+                _ => this.scratch.iter().try_for_each(|&byte| this.parser.out.value(i64::from(byte), size)),
+            }?)
+        })
+    }
+
+    pub fn leb128(&mut self, signed: bool, cursor: &mut Cursor<'_>) -> Result {
+        self.list(1, cursor, |this, cursor| {
+            let value = this.parser.expression(cursor)?;
+            Ok(if signed { this.parser.out.sleb128(value) } else { this.parser.out.uleb128(value) }?)
+        })
+    }
+
+    /// Takes `, value` if it is there and not empty.
+    fn optional(&mut self, cursor: &mut Cursor<'_>, what: &str, min: i64, max: i64) -> Result<Option<i64>> {
+        let is_given = cursor.accept(b',') && cursor.peek() != b',' && !cursor.at_end();
+        Ok(is_given.then(|| self.parser.constant_in(cursor, what, min..=max)).transpose()?)
+    }
+
+    fn fill_value(&mut self, cursor: &mut Cursor<'_>) -> Result<Option<i64>> {
+        self.optional(cursor, "the fill value", i64::MIN, i64::MAX)
+    }
+
+    pub fn space(&mut self, size: u8, cursor: &mut Cursor<'_>) -> Result {
+        self.target.before_data(1, &mut self.parser)?;
+        let count = self.parser.expression(cursor)?;
+        let value = self.fill_value(cursor)?;
+        Ok(self.parser.out.fill(count, size, value.unwrap_or(0))?)
+    }
+
+    pub fn fill(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        self.target.before_data(1, &mut self.parser)?;
+        let count = self.parser.expression(cursor)?;
+        let size = self.optional(cursor, "the size", 0, 8)?.unwrap_or(1) as u8;
+        let start = cursor.at;
+        let mut value = self.fill_value(cursor)?.unwrap_or(0);
+        if size > 4 {
+            // Both GNU as and llvm-mc write four bytes of the value and then zeros, in either byte order.
+            if !(i32::MIN.into()..=u32::MAX.into()).contains(&value) {
+                return Err(cursor
+                    .error_from(start, ".fill takes only a 4-byte value; use .rept with .8byte")
+                    .into());
+            }
+            let is_big = self.parser.out.backend().format().endian == Endian::Big;
+            value = i64::from(value as u32) << if is_big { 8 * (size - 4) } else { 0 };
+        }
+        if size == 0 { Ok(()) } else { Ok(self.parser.out.fill(count, size, value)?) }
+    }
+
+    pub fn align(&mut self, log2: bool, fill_size: u8, cursor: &mut Cursor<'_>) -> Result {
+        self.target.before_data(1, &mut self.parser)?;
+        let amount = self.parser.constant_in(cursor, "the alignment", 0..=if log2 { 31 } else { 1 << 31 })?;
+        let fill = self.fill_value(cursor)?.map(|value| (fill_size, value));
+        let max_skip =
+            self.optional(cursor, "the most bytes to skip", 0, i64::MAX)?.filter(|skip| *skip != 0);
+        let alignment = if log2 { 1 << amount } else { amount.max(1) as u64 };
+        Ok(self.parser.out.align_with(alignment, fill, max_skip.map(|skip| skip as u64))?)
+    }
+
+    pub fn org(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        self.target.before_data(1, &mut self.parser)?;
+        let target = self.parser.expression(cursor)?;
+        let fill = self.optional(cursor, "the fill value", -128, 255)?;
+        Ok(self.parser.out.org(target, fill.unwrap_or(0) as u8)?)
+    }
+
+    pub fn incbin(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        self.target.before_data(1, &mut self.parser)?;
+        let start = cursor.at;
+        let (path, size) = self.find_file(cursor)?;
+        let skip = self.optional(cursor, "the offset in the file", 0, size as i64)?.unwrap_or(0) as u64;
+        let count = self
+            .optional(cursor, "the length", 0, (size - skip) as i64)?
+            .map_or(size - skip, |count| count as u64);
+        self.parser.out.make_room(count)?;
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path).and_then(|mut file| {
+            file.seek(SeekFrom::Start(skip))?;
+            file.take(count).read_to_end(&mut bytes)
+        });
+        read.map_err(|error| cursor.error_from(start, format!("cannot read this file: {error}")))?;
+        Ok(self.parser.out.bytes(&bytes)?)
+    }
+}

@@ -1,0 +1,71 @@
+//! `.file` and `.loc`.
+
+use mc_object::{LineFlags, SourceFile, View};
+
+use crate::cursor::Cursor;
+use crate::statement::Assembler;
+use crate::target::{Result, Target};
+
+impl<T: Target> Assembler<'_, '_, T> {
+    /// `.file "name"`, or `.file number ["directory"] "name" [md5 checksum]`
+    pub fn file(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        if cursor.peek() == b'"' {
+            self.parser.out.file_name(&cursor.string()?);
+            return Ok(());
+        }
+        let number = self.unsigned(cursor, "the file number")?;
+        let mut file = SourceFile::new(cursor.string()?);
+        if cursor.peek() == b'"' {
+            file.directory = std::mem::replace(&mut file.name, cursor.string()?);
+        }
+        if cursor.accept_word("md5") {
+            let checksum = match cursor.wide_integer() {
+                Some(checksum) => checksum,
+                None => self.parser.constant_in(cursor, "the checksum", 0..=i64::MAX)? as u128,
+            };
+            file.md5 = Some(checksum.to_be_bytes());
+        }
+        if self.debug_files.take().is_some() {
+            self.parser.out.discard_lines();
+        }
+        Ok(self.parser.out.source_file(number, file)?)
+    }
+
+    pub(super) fn unsigned(&mut self, cursor: &mut Cursor<'_>, what: &str) -> Result<u32> {
+        Ok(self.parser.constant_in(cursor, what, 0..=u32::MAX.into())? as u32)
+    }
+
+    /// `.loc file line [column] [options]`
+    pub fn loc(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let mut row = self.last_row;
+        (row.file, row.line) =
+            (self.unsigned(cursor, "the file number")?, self.unsigned(cursor, "the line")?);
+        row.column = if cursor.peek().is_ascii_digit() { self.unsigned(cursor, "the column")? } else { 0 };
+        (row.flags, row.discriminator, row.view) = (row.flags & LineFlags::IS_STMT, 0, None);
+        while !cursor.at_end() {
+            let before = *cursor;
+            match cursor.word() {
+                b"basic_block" => row.flags |= LineFlags::BASIC_BLOCK,
+                b"prologue_end" => row.flags |= LineFlags::PROLOGUE_END,
+                b"epilogue_begin" => row.flags |= LineFlags::EPILOGUE_BEGIN,
+                b"is_stmt" => {
+                    row.flags.set(LineFlags::IS_STMT, self.parser.constant_in(cursor, "is_stmt", 0..=1)? == 1)
+                }
+                b"isa" => row.isa = self.unsigned(cursor, "the isa")?,
+                b"discriminator" => row.discriminator = self.unsigned(cursor, "the discriminator")?,
+                b"view" if cursor.eat_str("-0") || cursor.eat(b'0') => row.view = Some(View::Reset),
+                b"view" => row.view = Some(View::Symbol(self.parser.symbol_name(cursor)?)),
+                _ => {
+                    return Err(before
+                        .expected(
+                            "basic_block, prologue_end, epilogue_begin, is_stmt, isa, discriminator or view",
+                        )
+                        .into());
+                }
+            }
+            cursor.skip_blanks();
+        }
+        self.last_row = row;
+        Ok(self.parser.out.line(row)?)
+    }
+}

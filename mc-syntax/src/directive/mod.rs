@@ -1,0 +1,232 @@
+//! The table of general directives, and the dispatch to their handlers.
+
+mod cfi;
+mod data;
+mod loc;
+mod section;
+mod symbol;
+
+use std::sync::LazyLock;
+
+use foldhash::HashMap;
+use mc_core::ParseError;
+use mc_core::support::{DidYouMean, closest, escaped};
+use mc_object::{Binding, Visibility};
+
+use self::symbol::Redefinition;
+use crate::conditional::Test;
+use crate::cursor::Cursor;
+use crate::statement::{Assembler, Flow};
+use crate::target::{Result, Target};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Directive {
+    /// Values of a size, named by their type. A target may align them.
+    Typed(u8),
+    /// Values of a size, named by that size. They are never aligned.
+    Sized(u8),
+    Float(u8),
+    /// Strings of characters of a size, and whether each ends in zero.
+    Strings(u8, bool),
+    Leb128 {
+        signed: bool,
+    },
+    /// A count and a value, of a size.
+    Space(u8),
+    Fill,
+    Align {
+        log2: bool,
+        fill_size: u8,
+    },
+    Org,
+    Incbin,
+    NamedSection,
+    Section,
+    PushSection,
+    PopSection,
+    Previous,
+    Subsection,
+    Assign(Redefinition),
+    Bind(Binding),
+    Hide(Visibility),
+    Type,
+    Size,
+    Common {
+        local: bool,
+    },
+    WeakReference,
+    Version,
+    AddressSignificance {
+        of_symbol: bool,
+    },
+    Reloc,
+    Ident,
+    File,
+    Loc,
+    Cfi,
+    If(Test),
+    Else(Option<Test>),
+    EndIf,
+    Macro,
+    EndMacro,
+    ExitMacro,
+    PurgeMacro,
+    Repeat,
+    RepeatOver {
+        characters: bool,
+    },
+    EndRepeat,
+    Include,
+    End,
+    Complain {
+        is_error: bool,
+    },
+    /// Has no effect on the output.
+    Inert,
+    Unsupported,
+}
+
+#[rustfmt::skip]
+static TABLE: &[(&str, Directive)] = {
+    use Directive::*;
+    &[
+        (".word .int .long", Typed(4)), (".short .hword .half", Typed(2)), (".quad .dword", Typed(8)), (".octa", Typed(16)),
+        (".byte .dc.b", Sized(1)), (".2byte .dc .dc.w", Sized(2)), (".3byte", Sized(3)), (".4byte .dc.l", Sized(4)), (".8byte", Sized(8)),
+        (".float .single .dc.s", Float(4)), (".double .dc.d", Float(8)),
+        (".ascii", Strings(1, false)), (".asciz .asciiz .string .string8", Strings(1, true)),
+        (".string16", Strings(2, true)), (".string32", Strings(4, true)), (".string64", Strings(8, true)),
+        (".uleb128", Leb128 { signed: false }), (".sleb128", Leb128 { signed: true }),
+        (".space .skip .zero .ds.b .dcb.b", Space(1)), (".ds .ds.w .dcb .dcb.w", Space(2)), (".ds.l .dcb.l", Space(4)), (".dcb.q", Space(8)),
+        (".fill", Fill), (".org", Org), (".incbin", Incbin),
+        (".align .p2align", Align { log2: true, fill_size: 1 }), (".balign", Align { log2: false, fill_size: 1 }),
+        (".p2alignw", Align { log2: true, fill_size: 2 }), (".balignw", Align { log2: false, fill_size: 2 }),
+        (".p2alignl", Align { log2: true, fill_size: 4 }), (".balignl", Align { log2: false, fill_size: 4 }),
+        (".text .data .bss .rodata .tdata .tbss", NamedSection), (".section .sect", Section),
+        (".pushsection", PushSection), (".popsection", PopSection), (".previous", Previous), (".subsection", Subsection),
+        (".set .equ", Assign(Redefinition::Allowed)), (".equiv", Assign(Redefinition::Refused)), (".eqv", Assign(Redefinition::Lazy)),
+        (".globl .global", Bind(Binding::Global)), (".weak", Bind(Binding::Weak)), (".local", Bind(Binding::Local)),
+        (".hidden", Hide(Visibility::Hidden)), (".internal", Hide(Visibility::Internal)), (".protected", Hide(Visibility::Protected)),
+        (".type", Type), (".size", Size), (".comm .common", Common { local: false }), (".lcomm", Common { local: true }),
+        (".weakref", WeakReference), (".symver", Version), (".reloc", Reloc), (".ident", Ident), (".file", File), (".loc", Loc),
+        (".addrsig", AddressSignificance { of_symbol: false }), (".addrsig_sym", AddressSignificance { of_symbol: true }),
+        (cfi::NAMES, Cfi),
+        (".if .ifne", If(Test::Number(|n| n != 0))), (".ifeq", If(Test::Number(|n| n == 0))),
+        (".iflt", If(Test::Number(|n| n < 0))), (".ifle", If(Test::Number(|n| n <= 0))),
+        (".ifgt", If(Test::Number(|n| n > 0))), (".ifge", If(Test::Number(|n| n >= 0))),
+        (".ifdef", If(Test::Defined(true))), (".ifndef .ifnotdef", If(Test::Defined(false))),
+        (".ifb", If(Test::Blank(true))), (".ifnb", If(Test::Blank(false))),
+        (".ifc", If(Test::SameText(true))), (".ifnc", If(Test::SameText(false))),
+        (".ifeqs", If(Test::SameString(true))), (".ifnes", If(Test::SameString(false))),
+        (".elseif", Else(Some(Test::Number(|n| n != 0)))), (".else", Else(None)), (".endif", EndIf),
+        (".macro", Macro), (".endm .endmacro", EndMacro), (".exitm", ExitMacro), (".purgem", PurgeMacro),
+        (".rept .rep", Repeat), (".irp", RepeatOver { characters: false }), (".irpc", RepeatOver { characters: true }), (".endr", EndRepeat),
+        (".include", Include), (".end", End),
+        (".error .err .abort", Complain { is_error: true }), (".warning", Complain { is_error: false }),
+        // Every undefined symbol is external anyway, and the rest shape a listing, which is not made.
+        (".extern .list .nolist .eject .title .sbttl .psize .noaltmacro", Inert),
+        (".altmacro .stabs .stabn .stabd .struct .offset .func .endfunc .cg_profile .loc_mark_labels .print .nops", Unsupported),
+    ]
+};
+
+fn all() -> impl Iterator<Item = (&'static str, Directive)> {
+    TABLE.iter().flat_map(|&(names, directive)| names.split(' ').map(move |name| (name, directive)))
+}
+
+/// The directive called `name`, in lower case.
+pub(crate) fn lookup(name: &[u8]) -> Option<Directive> {
+    static BY_NAME: LazyLock<HashMap<&[u8], Directive>> =
+        LazyLock::new(|| all().map(|(name, directive)| (name.as_bytes(), directive)).collect());
+    BY_NAME.get(name).copied()
+}
+
+impl<T: Target> Assembler<'_, '_, T> {
+    /// Runs the directive `written`, which starts at `start`. The cursor is at its operands.
+    pub fn directive(&mut self, written: &[u8], start: usize, cursor: &mut Cursor<'_>) -> Result {
+        let lowered = written.iter().any(u8::is_ascii_uppercase).then(|| written.to_ascii_lowercase());
+        let name = lowered.as_deref().unwrap_or(written);
+        if self.target.directive(name, &mut self.parser, cursor)? {
+            return Ok(());
+        }
+        let error = |message: String| Err(ParseError::new(start..start + name.len(), message).into());
+        let Some(directive) = lookup(name) else {
+            if let Some(section) = self.target.section_directive(name) {
+                return self.named_section(section.as_bytes(), cursor);
+            }
+            if let Some(definition) = self.macros.find(name) {
+                return self.call_macro(&definition, cursor);
+            }
+            let (name, known) =
+                (escaped(written), all().map(|(name, _)| name).chain(T::DIRECTIVES.iter().copied()));
+            return error(format!("unknown directive '{name}'{}", DidYouMean(closest(&name, known))));
+        };
+        match directive {
+            Directive::Typed(size) => self.values(size, size, cursor),
+            Directive::Sized(size) => self.values(size, 1, cursor),
+            Directive::Float(size) => self.floats(size, cursor),
+            Directive::Strings(size, terminated) => self.strings(size, terminated, cursor),
+            Directive::Leb128 { signed } => self.leb128(signed, cursor),
+            Directive::Space(size) => self.space(size, cursor),
+            Directive::Fill => self.fill(cursor),
+            Directive::Align { log2, fill_size } => self.align(log2, fill_size, cursor),
+            Directive::Org => self.org(cursor),
+            Directive::Incbin => self.incbin(cursor),
+            Directive::NamedSection => self.named_section(name, cursor),
+            Directive::Section => self.section(false, cursor),
+            Directive::PushSection => self.section(true, cursor),
+            Directive::PopSection => self.pop_section(),
+            Directive::Previous => self.previous(),
+            Directive::Subsection => self.subsection(cursor),
+            Directive::Assign(redefinition) => self.set(redefinition, cursor),
+            Directive::Bind(binding) => {
+                self.each_symbol(cursor, |out, symbol| out.set_binding(symbol, binding))
+            }
+            Directive::Hide(visibility) => {
+                self.each_symbol(cursor, |out, symbol| out.set_visibility(symbol, visibility))
+            }
+            Directive::Type => self.symbol_type(cursor),
+            Directive::Size => self.size(cursor),
+            Directive::Common { local } => self.common(local, cursor),
+            Directive::WeakReference => self.weak_reference(cursor),
+            Directive::Version => self.version(cursor),
+            Directive::AddressSignificance { of_symbol } => self.address_significance(of_symbol, cursor),
+            Directive::Reloc => self.reloc(cursor),
+            Directive::Ident => Ok(self.parser.out.ident(&cursor.string()?)?),
+            Directive::File => self.file(cursor),
+            Directive::Loc => self.loc(cursor),
+            Directive::Cfi => self.cfi(name, cursor),
+            Directive::If(test) => self.start_conditional(test, cursor),
+            Directive::Else(test) => self.next_branch(test, cursor),
+            Directive::EndIf => self.end_conditional(),
+            Directive::Macro => self.define_macro(cursor),
+            Directive::EndMacro => error("this .endm has no .macro".to_owned()),
+            Directive::ExitMacro => self.exit_macro(),
+            Directive::PurgeMacro => self.purge_macro(cursor),
+            Directive::Repeat => self.repeat(cursor),
+            Directive::RepeatOver { characters } => self.repeat_over(characters, cursor),
+            Directive::EndRepeat => error("this .endr has no .rept, .irp or .irpc".to_owned()),
+            Directive::Include => self.include(cursor),
+            Directive::End => {
+                self.flow = Flow::End;
+                Ok(())
+            }
+            Directive::Complain { is_error } => {
+                let text = if cursor.at_end() { Vec::new() } else { cursor.string()? };
+                let message = if text.is_empty() {
+                    format!("the source reached this {}", escaped(name))
+                } else {
+                    escaped(text)
+                };
+                if is_error {
+                    return error(message);
+                }
+                self.parser.warn(start..start + name.len(), message);
+                Ok(())
+            }
+            Directive::Inert => {
+                cursor.take_statement();
+                Ok(())
+            }
+            Directive::Unsupported => error(format!("'{}' is not supported", escaped(name))),
+        }
+    }
+}

@@ -1,0 +1,183 @@
+//! Directives that choose the section.
+
+use mc_core::support::{DidYouMean, closest, escaped};
+use mc_object::{Section, SectionFlags, SectionType};
+
+use crate::cursor::Cursor;
+use crate::statement::Assembler;
+use crate::target::{Result, Target};
+
+impl<T: Target> Assembler<'_, '_, T> {
+    fn leave_section(&mut self) -> Result {
+        self.target.before_section(&mut self.parser)?;
+        self.previous_section = Some(self.parser.out.position());
+        Ok(())
+    }
+
+    fn enter(&mut self, section: Section, subsection: u32) -> Result {
+        self.leave_section()?;
+        let id = self.parser.out.section(section)?;
+        if subsection != 0 {
+            self.parser.out.switch_to(id, subsection)?;
+        }
+        Ok(())
+    }
+
+    fn subsection_number(&mut self, cursor: &mut Cursor<'_>) -> Result<u32> {
+        Ok(if cursor.at_end() {
+            0
+        } else {
+            self.parser.constant_in(cursor, "the subsection", 0..=i32::MAX.into())? as u32
+        })
+    }
+
+    /// `.text`, `.data` and the like.
+    pub fn named_section(&mut self, name: &[u8], cursor: &mut Cursor<'_>) -> Result {
+        let subsection = self.subsection_number(cursor)?;
+        self.enter(Section::new(escaped(name)), subsection)
+    }
+
+    pub fn subsection(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let subsection = self.subsection_number(cursor)?;
+        self.leave_section()?;
+        Ok(self.parser.out.switch_to(self.parser.out.position().0, subsection)?)
+    }
+
+    pub fn previous(&mut self) -> Result {
+        let missing = || self.parser.error_at(self.parser.out.site(), "no section came before this one");
+        let (section, subsection) = self.previous_section.ok_or_else(missing)?;
+        self.leave_section()?;
+        Ok(self.parser.out.switch_to(section, subsection)?)
+    }
+
+    pub fn pop_section(&mut self) -> Result {
+        let missing = || self.parser.error_at(self.parser.out.site(), "this .popsection has no .pushsection");
+        let ((section, subsection), previous) = self.section_stack.pop().ok_or_else(missing)?;
+        self.leave_section()?;
+        self.previous_section = previous;
+        Ok(self.parser.out.switch_to(section, subsection)?)
+    }
+
+    /// `.section name [, "flags" [, @type [, size] [, link] [, group [, comdat]] [, unique, number]]]`
+    pub fn section(&mut self, push: bool, cursor: &mut Cursor<'_>) -> Result {
+        let start = cursor.at;
+        let mut section = Section::new(name(cursor)?);
+        let (mut more, mut subsection) = (cursor.accept(b','), 0);
+        if more && push && cursor.peek().is_ascii_digit() {
+            subsection = self.subsection_number(cursor)?;
+            more = cursor.accept(b',');
+        }
+        if more {
+            let given = self.attributes(&mut section, cursor)?;
+            let known = self.parser.out.find_section(&section).map(|(_, known)| known);
+            if known.is_some_and(|known| {
+                !known.flags.contains(given)
+                    || (known.entry_size != section.entry_size && section.entry_size != 0)
+            }) {
+                return Err(cursor
+                    .error_from(start, "this section already exists with other flags or another entry size")
+                    .into());
+            }
+        }
+        if push {
+            self.section_stack.push((self.parser.out.position(), self.previous_section));
+        }
+        self.enter(section, subsection)
+    }
+
+    /// Takes everything after the name, and returns the flags that are written.
+    fn attributes(&mut self, section: &mut Section, cursor: &mut Cursor<'_>) -> Result<SectionFlags> {
+        let (flags, keeps_group) = flags(cursor)?;
+        section.flags |= flags;
+        if keeps_group {
+            let current = self.parser.out.current_section();
+            (section.group, section.comdat) = (current.group, current.comdat);
+        }
+        if cursor.accept(b',') {
+            section.kind = self.section_type(cursor)?;
+        }
+        let needs = |flag, cursor: &mut Cursor<'_>, what| match flags.contains(flag) && !cursor.accept(b',') {
+            true => Err(cursor.expected(what)),
+            false => Ok(flags.contains(flag)),
+        };
+        if needs(SectionFlags::MERGE, cursor, "a type and the entry size that the flag M needs")? {
+            section.entry_size =
+                self.parser.constant_in(cursor, "the entry size", 0..=u32::MAX.into())? as u64;
+        }
+        if needs(SectionFlags::LINK_ORDER, cursor, "a type and the symbol that the flag o needs")? {
+            section.linked_to = Some(self.parser.symbol_name(cursor)?);
+        }
+        if needs(SectionFlags::GROUP, cursor, "a type and the group that the flag G needs")? {
+            section.group = Some(self.parser.out.context_mut().symbol(&name(cursor)?));
+        }
+        while cursor.accept(b',') {
+            if section.group.is_some() && cursor.accept_word("comdat") {
+                section.comdat = true;
+            } else if cursor.accept_word("unique") && cursor.accept(b',') {
+                section.unique =
+                    Some(self.parser.constant_in(cursor, "the unique number", 0..=u32::MAX.into())? as u32);
+            } else {
+                return Err(cursor.expected("'comdat' after a group, or 'unique' and a number").into());
+            }
+        }
+        Ok(flags)
+    }
+
+    fn section_type(&mut self, cursor: &mut Cursor<'_>) -> Result<SectionType> {
+        let start = cursor.at;
+        let is_marked = cursor.accept(b'@') || cursor.accept(b'%');
+        if cursor.peek().is_ascii_digit() {
+            return Ok(SectionType(
+                self.parser.constant_in(cursor, "the section type", 1..=u32::MAX.into())? as u32,
+            ));
+        }
+        let name = if is_marked {
+            escaped(cursor.word())
+        } else {
+            cursor.utf8_string().map_err(|_| cursor.expected("a type such as @progbits"))?
+        };
+        let found = SectionType::NAMES.iter().find(|(known, _)| *known == name).map(|(_, kind)| *kind);
+        let hint = || DidYouMean(closest(&name, SectionType::NAMES.map(|(name, _)| name)));
+        found.ok_or_else(|| cursor.error_from(start, format!("unknown section type{}", hint())).into())
+    }
+}
+
+/// Takes a section's or group's name, which may hold any punctuation but a comma.
+fn name(cursor: &mut Cursor<'_>) -> Result<String> {
+    if cursor.peek() == b'"' {
+        return Ok(cursor.utf8_string()?);
+    }
+    let start = cursor.at;
+    while !cursor.at_end() && cursor.peek() > b' ' && cursor.peek() != b',' {
+        cursor.at += 1;
+    }
+    let name = str::from_utf8(cursor.since(start)).ok().filter(|name| !name.is_empty());
+    let name = name.ok_or_else(|| cursor.expected("a name"))?;
+    cursor.skip_blanks();
+    Ok(name.to_owned())
+}
+
+/// Takes the flags, and says whether they have the `?` that keeps the current group.
+fn flags(cursor: &mut Cursor<'_>) -> Result<(SectionFlags, bool)> {
+    let (start, text) = (cursor.at, cursor.string()?);
+    let (mut letters, mut flags) = (Cursor::new(&text, b'#'), SectionFlags::empty());
+    while let Some(&letter) = letters.rest().first() {
+        let flag = match letter {
+            b'0'..=b'9' => {
+                let radix = if letters.eat_str("0x") { 16 } else { 10 };
+                letters.take_digits(radix).map(SectionFlags::from_bits_retain)
+            }
+            _ => (letters.eat(letter) && letter == b'?')
+                .then(SectionFlags::empty)
+                .or(SectionFlags::from_letter(letter)),
+        };
+        let unknown = || {
+            cursor.error_from(
+                start,
+                format!("unknown section flag '{}'; the flags are a w x M S o G T R e ?", escaped([letter])),
+            )
+        };
+        flags |= flag.ok_or_else(unknown)?;
+    }
+    Ok((flags, text.contains(&b'?')))
+}

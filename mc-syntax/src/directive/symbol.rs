@@ -1,0 +1,179 @@
+//! Directives that define symbols or give them properties.
+
+use mc_core::support::escaped;
+use mc_core::{Operand, SymbolId};
+use mc_object::backend::Known;
+use mc_object::{Binding, Streamer, SymbolType};
+
+use crate::cursor::Cursor;
+use crate::statement::Assembler;
+use crate::target::{Result, Target};
+
+/// What an assignment does about a symbol that has a value already.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Redefinition {
+    Allowed,
+    Refused,
+    /// Refused, and the expression is evaluated anew at each use.
+    Lazy,
+}
+
+impl<T: Target> Assembler<'_, '_, T> {
+    /// `name = value`, `name == value` and `. = offset`.
+    pub fn assignment(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let (start, symbol) = (cursor.at, self.parser.symbol_name(cursor)?);
+        let name = cursor.since(start).trim_ascii_end();
+        let redefinition = if cursor.eat_str("==") {
+            Redefinition::Lazy
+        } else {
+            cursor.require(b'=').map(|()| Redefinition::Allowed)?
+        };
+        cursor.skip_blanks();
+        self.assign(symbol, name, redefinition, cursor)
+    }
+
+    /// `.set name, value` and its kin.
+    pub fn set(&mut self, redefinition: Redefinition, cursor: &mut Cursor<'_>) -> Result {
+        let (start, symbol) = (cursor.at, self.parser.symbol_name(cursor)?);
+        let name = cursor.since(start).trim_ascii_end();
+        // The MARS simulator writes `.eqv` without a comma.
+        if !cursor.accept(b',') && redefinition != Redefinition::Lazy {
+            return Err(cursor.expected("',' and a value").into());
+        }
+        self.assign(symbol, name, redefinition, cursor)
+    }
+
+    fn assign(
+        &mut self,
+        symbol: SymbolId,
+        name: &[u8],
+        redefinition: Redefinition,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        if name == b"." {
+            return self.org(cursor);
+        }
+        let is_fixed = redefinition != Redefinition::Allowed || self.parser.lazy.contains_key(&symbol);
+        if is_fixed && self.parser.out.known(symbol) != Known::Undefined {
+            return Err(self
+                .parser
+                .error_at(self.parser.out.site(), format!("'{}' is already defined", escaped(name))));
+        }
+        if self.target.assignment(name, &mut self.parser, cursor) {
+            return Ok(());
+        }
+        let start = cursor.at;
+        let value = self.parser.expression(cursor)?;
+        if redefinition == Redefinition::Lazy {
+            self.parser.lazy.insert(symbol, cursor.since(start).into());
+        }
+        Ok(self.parser.out.assign(symbol, value)?)
+    }
+
+    pub fn each_symbol(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        mut apply: impl FnMut(&mut Streamer<T::Backend>, SymbolId),
+    ) -> Result {
+        loop {
+            let symbol = self.parser.symbol_name(cursor)?;
+            apply(&mut self.parser.out, symbol);
+            if !cursor.accept(b',') || cursor.at_end() {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes a symbol's name and the comma after it.
+    fn subject(&mut self, cursor: &mut Cursor<'_>) -> Result<SymbolId> {
+        let symbol = self.parser.symbol_name(cursor)?;
+        cursor.require(b',')?;
+        Ok(symbol)
+    }
+
+    pub fn symbol_type(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let symbol = self.parser.symbol_name(cursor)?;
+        cursor.accept(b',');
+        let start = cursor.at;
+        let is_quoted = !cursor.accept(b'@') && !cursor.accept(b'%') && cursor.eat(b'"');
+        let kind = match cursor.word() {
+            b"function" | b"STT_FUNC" => SymbolType::Function,
+            b"object" | b"STT_OBJECT" | b"common" | b"STT_COMMON" => SymbolType::Object,
+            b"tls_object" | b"STT_TLS" => SymbolType::Tls,
+            b"notype" | b"STT_NOTYPE" => SymbolType::NoType,
+            b"gnu_indirect_function" | b"STT_GNU_IFUNC" => SymbolType::IndirectFunction,
+            b"gnu_unique_object" => {
+                self.parser.out.set_binding(symbol, Binding::Unique);
+                SymbolType::Object
+            }
+            _ => {
+                return Err(cursor
+                    .error_from(start, "expected a symbol type such as @function or @object")
+                    .into());
+            }
+        };
+        if is_quoted {
+            cursor.require(b'"')?;
+        }
+        self.parser.out.set_type(symbol, kind);
+        Ok(())
+    }
+
+    pub fn size(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let (symbol, size) = (self.subject(cursor)?, self.parser.expression(cursor)?);
+        self.parser.out.set_size(symbol, size);
+        Ok(())
+    }
+
+    pub fn common(&mut self, local: bool, cursor: &mut Cursor<'_>) -> Result {
+        let symbol = self.parser.symbol_name(cursor)?;
+        cursor.accept(b',');
+        let size = self.parser.constant_in(cursor, "the size", 0..=i64::MAX)? as u64;
+        let given = if cursor.accept(b',') {
+            self.parser.constant_in(cursor, "the alignment", 0..=1 << 31)? as u64
+        } else {
+            0
+        };
+        if local {
+            self.parser.out.set_binding(symbol, Binding::Local);
+        }
+        let natural = size.next_power_of_two().min(if local { 8 } else { 16 });
+        Ok(self.parser.out.common(symbol, size, if given == 0 { natural } else { given })?)
+    }
+
+    pub fn weak_reference(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let (alias, target) = (self.subject(cursor)?, self.parser.symbol_name(cursor)?);
+        Ok(self.parser.out.weak_reference(alias, target)?)
+    }
+
+    pub fn version(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let symbol = self.subject(cursor)?;
+        let name = match cursor.peek() {
+            b'"' => cursor.utf8_string()?,
+            _ => escaped(cursor.take_while(|byte| crate::cursor::NAME.has(byte) || byte == b'@')),
+        };
+        cursor.skip_blanks();
+        let mut keep_original = true;
+        if cursor.accept(b',') {
+            keep_original = !cursor.accept_word("remove");
+            if keep_original {
+                return Err(cursor.expected("'remove'").into());
+            }
+        }
+        Ok(self.parser.out.version(symbol, &name, keep_original)?)
+    }
+
+    pub fn address_significance(&mut self, of_symbol: bool, cursor: &mut Cursor<'_>) -> Result {
+        let symbol = of_symbol.then(|| self.parser.symbol_name(cursor)).transpose()?;
+        self.parser.out.significant_address(symbol);
+        Ok(())
+    }
+
+    pub fn reloc(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let place = self.parser.expression(cursor)?;
+        cursor.require(b',')?;
+        let name = str::from_utf8(cursor.word()).unwrap_or_default();
+        let value = if cursor.accept(b',') { self.parser.expression(cursor)? } else { Operand::Imm(0) };
+        Ok(self.parser.out.relocation(place, name, value)?)
+    }
+}

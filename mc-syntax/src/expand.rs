@@ -1,0 +1,189 @@
+//! Running text again or from elsewhere: repeats and includes, and the limits on all expansion.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use foldhash::HashMap;
+use mc_core::Source;
+use mc_core::support::escaped;
+use mc_object::ErrorKind;
+
+use crate::cursor::Cursor;
+use crate::directive::{Directive, lookup};
+use crate::macros::{Template, argument};
+use crate::sources::{Cause, Origin};
+use crate::statement::{Assembler, Flow};
+use crate::target::{Error, Result, Target};
+
+#[derive(Debug, Default)]
+pub(crate) struct Expansion {
+    pub depth: usize,
+    bytes: u64,
+    included: HashMap<PathBuf, u32>,
+}
+
+impl<T: Target> Assembler<'_, '_, T> {
+    #[cold]
+    fn past_limit(&self, what: &str, limit: impl std::fmt::Display, flag: &str) -> Error {
+        let message = format!("{what} the limit of {limit}; raise it with --max-{flag}");
+        mc_object::Error::new(ErrorKind::Limit, self.parser.out.site(), message).into()
+    }
+
+    /// Counts work that expansion is about to do.
+    #[inline]
+    pub fn spend(&mut self, steps: u64, bytes: u64) -> Result {
+        let limits = &self.parser.options.limits;
+        self.parser.steps = self.parser.steps.saturating_add(steps);
+        self.expansion.bytes = self.expansion.bytes.saturating_add(bytes);
+        if self.parser.steps > limits.expansion_steps {
+            return Err(self.past_limit(
+                "the statements and repeats made by expansion pass",
+                limits.expansion_steps,
+                "expansion-steps",
+            ));
+        }
+        if self.expansion.bytes > limits.expansion_bytes {
+            return Err(self.past_limit(
+                "the bytes of text made by expansion pass",
+                limits.expansion_bytes,
+                "expansion-bytes",
+            ));
+        }
+        Ok(())
+    }
+
+    /// Calls `run` one level deeper, in a new frame of `file`.
+    pub fn nested(&mut self, file: u32, cause: Cause, run: impl FnOnce(&mut Self) -> Result) -> Result {
+        let (limit, site) = (self.parser.options.limits.expansion_depth, self.parser.out.site());
+        if self.expansion.depth >= limit {
+            return Err(self.past_limit(
+                "the nesting of macros, repeats and includes passes",
+                limit,
+                "expansion-depth",
+            ));
+        }
+        let frame = self.parser.sources.add_frame(file, cause, site);
+        let outer = std::mem::replace(&mut self.parser.origin.frame, frame);
+        self.expansion.depth += 1;
+        let result = run(self);
+        self.expansion.depth -= 1;
+        self.parser.origin.frame = outer;
+        self.parser.out.set_site(site);
+        result
+    }
+
+    /// Runs `text`, whose pieces come from the current frame's file.
+    pub fn run_pieces(&mut self, text: &[u8], pieces: Vec<(usize, u32)>) -> Result {
+        let frame = self.parser.origin.frame;
+        let outer = std::mem::replace(&mut self.parser.origin, Origin { frame, pieces });
+        let result = self.run(Self::cursor(text));
+        self.parser.origin = outer;
+        result
+    }
+
+    pub fn current_file(&self) -> u32 {
+        self.parser.sources.file_of(self.parser.origin.frame)
+    }
+
+    /// Takes the lines up to the matching `.endm` or `.endr`, and that directive's name.
+    pub fn body(&mut self, is_macro: bool, cursor: &mut Cursor<'_>) -> Result<Range<usize>> {
+        cursor.take_statement();
+        let (start, mut depth) = (cursor.at, 0usize);
+        while let Some((name, at)) = cursor.skip_to_next_name() {
+            match (lookup(&name.to_ascii_lowercase()), is_macro) {
+                (Some(Directive::Macro), true)
+                | (Some(Directive::Repeat | Directive::RepeatOver { .. }), false) => depth += 1,
+                (Some(Directive::EndMacro), true) | (Some(Directive::EndRepeat), false) => {
+                    match depth.checked_sub(1) {
+                        Some(outer) => depth = outer,
+                        None => return Ok(start..at),
+                    }
+                }
+                _ => {}
+            }
+        }
+        let message = if is_macro { "this .macro has no .endm" } else { "this repeat has no .endr" };
+        Err(self.parser.error_at(self.parser.out.site(), message))
+    }
+
+    pub fn repeat(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let count = self.parser.constant_in(cursor, "the repeat count", 0..=i64::MAX);
+        let count = count.and_then(|count| cursor.require_end().map(|()| count as u64));
+        let body = self.body(false, cursor)?;
+        let count = count?;
+        self.spend(count, count.saturating_mul(body.len() as u64))?;
+        let mut start = Self::cursor(&cursor.text[..body.end]);
+        start.at = body.start;
+        self.nested(self.current_file(), Cause::Repeat, |this| {
+            (0..count).try_for_each(|_| if this.flow == Flow::Continue { this.run(start) } else { Ok(()) })
+        })
+    }
+
+    /// `.irp`, or `.irpc` for `characters`.
+    pub fn repeat_over(&mut self, characters: bool, cursor: &mut Cursor<'_>) -> Result {
+        let parameter = cursor.word();
+        let unnamed = parameter.is_empty().then(|| cursor.expected("a parameter's name"));
+        cursor.accept(b',');
+        let mut values = Vec::new();
+        while !cursor.at_end() || values.is_empty() {
+            values.push(argument(cursor));
+            cursor.accept(b',');
+        }
+        if characters && values != [b""] {
+            values = values.into_iter().flat_map(|value| value.chunks(1)).collect();
+        }
+        let body = self.body(false, cursor)?;
+        unnamed.map_or(Ok(()), Err)?;
+        let template = Template::new(cursor.text, body, &[parameter], &self.parser.origin);
+        self.nested(self.current_file(), Cause::Repeat, |this| {
+            values.iter().try_for_each(|value| {
+                if this.flow == Flow::Continue { this.run_template(&template, &[value]) } else { Ok(()) }
+            })
+        })
+    }
+
+    pub fn include(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let start = cursor.at;
+        let (path, size) = self.find_file(cursor)?;
+        cursor.require_end()?;
+        self.spend(1, size)?;
+        let file = match self.expansion.included.get(&path) {
+            Some(&file) => file,
+            None => {
+                let cannot =
+                    |reason: String| cursor.error_from(start, format!("cannot read this file: {reason}"));
+                let bytes = std::fs::read(&path).map_err(|error| cannot(error.to_string()))?;
+                let source = Source::from_bytes(path.to_string_lossy(), bytes)
+                    .map_err(|error| cannot(error.to_string()))?;
+                *self.expansion.included.entry(path).or_insert(self.parser.sources.add_file(source))
+            }
+        };
+        let source = self.parser.sources.file(file).clone();
+        self.nested(file, Cause::Include, |this| this.run_pieces(source.text(), Vec::new()))
+    }
+
+    /// Takes a file's name, and gives its path and size.
+    pub fn find_file(&mut self, cursor: &mut Cursor<'_>) -> Result<(PathBuf, u64)> {
+        let start = cursor.at;
+        let name = cursor.utf8_string()?;
+        if !self.parser.options.read_files {
+            return Err(cursor.error_from(start, "reading files is switched off").into());
+        }
+        let beside = Path::new(self.parser.sources.file(self.current_file()).name()).parent();
+        let given = self.parser.options.include_directories.iter().map(PathBuf::as_path);
+        let mut paths =
+            [Path::new("")].into_iter().chain(given).chain(beside).map(|directory| directory.join(&name));
+        // Only a plain file has a size to hold against the limits; a device may never end.
+        let found = paths.find_map(|path| {
+            path.metadata().ok().filter(|data| data.is_file()).map(|data| (path, data.len()))
+        });
+        found.ok_or_else(|| {
+            cursor
+                .error_from(
+                    start,
+                    format!("cannot find the file '{}'; add its directory with -I", escaped(&name)),
+                )
+                .into()
+        })
+    }
+}

@@ -1,0 +1,196 @@
+//! Expressions, with GNU as's precedence. Constants are folded as they are read.
+
+use mc_core::{BinaryOp, Context, Expr, Operand, ParseError, UnaryOp};
+
+use crate::cursor::{Cursor, NAME};
+
+/// What the names in an expression mean.
+pub trait Scope {
+    /// Where new expressions go.
+    fn context(&mut self) -> &mut Context;
+    /// How deep an expression may nest.
+    fn nesting_limit(&self) -> usize;
+    /// The value of the symbol `name`, or of `.`. The error is a message.
+    fn named(&mut self, name: &[u8]) -> Result<Operand, String>;
+    /// The value of the numeric label `1f` (forward) or `1b`. The error is a message.
+    fn numbered(&mut self, number: u64, forward: bool) -> Result<Operand, String>;
+}
+
+/// The scope of a lone instruction: every name is a symbol, and there is no position.
+impl Scope for Context {
+    fn context(&mut self) -> &mut Context {
+        self
+    }
+
+    fn nesting_limit(&self) -> usize {
+        mc_core::Limits::default().nesting
+    }
+
+    fn named(&mut self, name: &[u8]) -> Result<Operand, String> {
+        let symbol = self.symbol_from_bytes(name).filter(|_| name != b".");
+        symbol
+            .map(Operand::Symbol)
+            .ok_or_else(|| "a lone instruction can use '.' only as a branch's .+N".to_owned())
+    }
+
+    fn numbered(&mut self, _: u64, _: bool) -> Result<Operand, String> {
+        Err("a lone instruction has no numeric labels".to_owned())
+    }
+}
+
+/// Takes an expression. It ends before the first thing that is no operator.
+#[inline]
+pub fn expression(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
+    let first = operand(scope, cursor, 0)?;
+    if matches!(cursor.peek(), b'\n' | b',' | b'(' | b')') {
+        Ok(first)
+    } else {
+        continuation(scope, cursor, first, 0, 0)
+    }
+}
+
+/// The next operator, its length, and how tightly it binds. Unlike in C, `&` and `|` bind tighter than `+`.
+fn operator(cursor: &Cursor<'_>) -> Option<(BinaryOp, usize, u8)> {
+    use BinaryOp::*;
+    Some(match (cursor.peek(), cursor.peek_at(1)) {
+        (b'/', b'/' | b'*') => return None,
+        (b'|', b'|') => (LogicalOr, 2, 1),
+        (b'&', b'&') => (LogicalAnd, 2, 2),
+        (b'<', b'<') => (ShiftLeft, 2, 6),
+        (b'>', b'>') => (ShiftRight, 2, 6),
+        (b'=', b'=') => (Equal, 2, 3),
+        (b'!', b'=') | (b'<', b'>') => (NotEqual, 2, 3),
+        (b'<', b'=') => (LessEqual, 2, 3),
+        (b'>', b'=') => (GreaterEqual, 2, 3),
+        (b'<', _) => (Less, 1, 3),
+        (b'>', _) => (Greater, 1, 3),
+        (b'+', _) => (Add, 1, 4),
+        (b'-', _) => (Subtract, 1, 4),
+        (b'|', _) => (Or, 1, 5),
+        (b'&', _) => (And, 1, 5),
+        (b'^', _) => (Xor, 1, 5),
+        (b'!', _) => (OrNot, 1, 5),
+        (b'*', _) => (Multiply, 1, 6),
+        (b'/', _) => (Divide, 1, 6),
+        (b'%', _) => (Remainder, 1, 6),
+        _ => return None,
+    })
+}
+
+/// Takes the operators after `left` that bind tighter than `floor`.
+fn continuation(
+    scope: &mut impl Scope,
+    cursor: &mut Cursor<'_>,
+    mut left: Operand,
+    floor: u8,
+    depth: usize,
+) -> Result<Operand, ParseError> {
+    while let Some((op, len, rank)) = operator(cursor).filter(|(_, _, rank)| *rank > floor) {
+        let start = cursor.at;
+        cursor.at += len;
+        cursor.skip_blanks();
+        let right = operand(scope, cursor, depth + 1)?;
+        let right = continuation(scope, cursor, right, rank, depth + 1)?;
+        if matches!(op, BinaryOp::Divide | BinaryOp::Remainder) && right == Operand::Imm(0) {
+            return Err(cursor.error_from(start, "division by zero"));
+        }
+        left = scope.context().binary(op, left, right);
+    }
+    Ok(left)
+}
+
+#[inline]
+fn operand(scope: &mut impl Scope, cursor: &mut Cursor<'_>, depth: usize) -> Result<Operand, ParseError> {
+    let value = match cursor.peek() {
+        b'0'..=b'9' => number(scope, cursor)?,
+        b'(' | b'-' | b'+' | b'~' | b'!' => return compound(scope, cursor, depth + 1),
+        _ => name(scope, cursor)?,
+    };
+    cursor.skip_blanks();
+    Ok(value)
+}
+
+/// Takes a parenthesis or a unary operator.
+fn compound(scope: &mut impl Scope, cursor: &mut Cursor<'_>, depth: usize) -> Result<Operand, ParseError> {
+    if depth > scope.nesting_limit() {
+        return Err(too_deep(cursor, scope.nesting_limit()));
+    }
+    let first = cursor.peek();
+    cursor.accept(first);
+    let value = operand(scope, cursor, depth)?;
+    let op = match first {
+        b'(' => {
+            let value = continuation(scope, cursor, value, 0, depth)?;
+            return cursor.require(b')').map(|()| value);
+        }
+        b'+' => return Ok(value),
+        b'-' => UnaryOp::Negate,
+        b'~' => UnaryOp::Complement,
+        _ => UnaryOp::Not,
+    };
+    Ok(match value {
+        Operand::Imm(number) => Operand::Imm(op.apply(number)),
+        _ => {
+            let inner = scope.context().to_expr(value);
+            Operand::Expr(scope.context().add(Expr::Unary(op, inner)))
+        }
+    })
+}
+
+#[cold]
+fn too_deep(cursor: &Cursor<'_>, limit: usize) -> ParseError {
+    cursor.error_since(
+        cursor.at,
+        format!("the expression passes the nesting limit of {limit}; raise it with --max-nesting"),
+    )
+}
+
+#[inline]
+fn number(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
+    let (start, mut ahead) = (cursor.at, *cursor);
+    let decimal = ahead.take_digits(10);
+    match (decimal, ahead.peek()) {
+        (Some(value), next) if !NAME.has(next) && (value == 0 || cursor.peek() != b'0') => {
+            *cursor = ahead;
+            Ok(Operand::Imm(value as i64))
+        }
+        (Some(label), direction @ (b'b' | b'f')) if !NAME.has(ahead.peek_at(1)) => {
+            cursor.at = ahead.at + 1;
+            scope.numbered(label, direction == b'f').map_err(|message| cursor.error_since(start, message))
+        }
+        _ => cursor.integer().map(Operand::Imm),
+    }
+}
+
+#[inline(never)]
+fn name(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
+    let start = cursor.at;
+    let value = match cursor.peek() {
+        b'\'' => return cursor.character().map(Operand::Imm),
+        b'"' => scope.named(cursor.utf8_string()?.as_bytes()),
+        _ => match cursor.name() {
+            [] => return Err(cursor.expected("a number, a symbol or '('")),
+            name => scope.named(name),
+        },
+    };
+    value.map_err(|message| cursor.error_from(start, message))
+}
+
+impl<'t> Cursor<'t> {
+    /// Takes a symbol's name, which may have letters outside ASCII. A pasted dash or quote is no letter.
+    #[inline]
+    pub(crate) fn name(&mut self) -> &'t [u8] {
+        let start = self.at;
+        loop {
+            self.take(&NAME);
+            if self.peek().is_ascii() {
+                return self.since(start);
+            }
+            let next = self.rest()[..self.rest().len().min(4)].utf8_chunks().next();
+            match next.and_then(|chunk| chunk.valid().chars().next()).filter(|c| c.is_alphanumeric()) {
+                Some(letter) => self.at += letter.len_utf8(),
+                None => return self.since(start),
+            }
+        }
+    }
+}

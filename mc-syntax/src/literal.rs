@@ -1,0 +1,185 @@
+//! Integer, character, string and floating-point literals.
+
+use mc_core::ParseError;
+
+use crate::cursor::{Cursor, NAME};
+
+impl<'t> Cursor<'t> {
+    /// Takes the prefix of an integer, and gives its radix.
+    #[inline(always)]
+    fn radix(&mut self) -> u32 {
+        let (radix, prefix) = match (self.peek(), self.peek_at(1) | 0x20) {
+            (b'0', b'x') => (16, 2),
+            (b'0', b'b') => (2, 2),
+            (b'0', _) => (8, 0),
+            _ => (10, 0),
+        };
+        self.at += prefix;
+        radix
+    }
+
+    /// Takes an integer: decimal, `0x` hexadecimal, `0b` binary or `0` octal.
+    #[inline(always)]
+    pub(crate) fn integer(&mut self) -> Result<i64, ParseError> {
+        let start = self.at;
+        let radix = self.radix();
+        let value = if radix == 10 { self.take_digits(10) } else { self.take_digits(radix) };
+        match value {
+            Some(value) if !NAME.has(self.peek()) => Ok(value as i64),
+            _ => self.odd_integer(start, radix, value),
+        }
+    }
+
+    #[cold]
+    fn odd_integer(&mut self, start: usize, radix: u32, value: Option<u64>) -> Result<i64, ParseError> {
+        let has_digits = self.since(start).last().is_some_and(|last| char::from(*last).is_digit(radix));
+        let suffix = self.take(&NAME).to_ascii_lowercase();
+        let problem = match (value, &suffix[..]) {
+            // Constants from C headers keep their suffixes.
+            (Some(value), b"u" | b"l" | b"ul" | b"lu" | b"ll" | b"ull") => return Ok(value as i64),
+            (None, _) if has_digits => "does not fit in 64 bits",
+            (_, [b'8' | b'9', ..]) if radix == 8 => "starts with 0, so it is octal and cannot have 8 or 9",
+            (_, [b'.', ..]) => "is not an integer",
+            (_, [.., b'h']) => "is not a number; write hexadecimal with 0x",
+            _ => "is not a number",
+        };
+        Err(self.error_since(start, format!("'{}' {problem}", mc_core::support::escaped(self.since(start)))))
+    }
+
+    /// Takes an integer that needs more than 64 bits, if one is next.
+    pub(crate) fn wide_integer(&mut self) -> Option<u128> {
+        let mut ahead = *self;
+        let radix = ahead.radix();
+        let value = u128::from_str_radix(str::from_utf8(ahead.word()).ok()?, radix).ok()?;
+        (value > i64::MAX as u128).then(|| *self = ahead).map(|()| value)
+    }
+
+    /// Takes `'c'`, or `'c` as GNU as writes it.
+    pub(crate) fn character(&mut self) -> Result<i64, ParseError> {
+        self.at += 1;
+        let byte = match self.peek() {
+            b'\\' => self.escape()?,
+            byte @ (b' '..=b'~' | b'\t') => {
+                self.at += 1;
+                byte
+            }
+            _ => return Err(self.expected("an ASCII character")),
+        };
+        self.eat(b'\'');
+        Ok(byte.into())
+    }
+
+    /// Takes a string in double quotes, and appends its bytes to `out`.
+    pub fn string_into(&mut self, out: &mut Vec<u8>) -> Result<(), ParseError> {
+        let start = self.at;
+        if !self.eat(b'"') {
+            return Err(self.expected("a string in double quotes"));
+        }
+        loop {
+            out.extend_from_slice(self.take_while(|byte| !matches!(byte, b'"' | b'\\' | b'\n')));
+            match (self.peek(), self.peek_at(1)) {
+                (b'"', _) => {
+                    self.accept(b'"');
+                    return Ok(());
+                }
+                (b'\\', b'\n') if self.at + 2 < self.text.len() => self.at += 2,
+                (b'\\', next) if next != b'\n' => out.push(self.escape()?),
+                _ => return Err(self.error_since(start, "this string has no closing quote")),
+            }
+        }
+    }
+
+    /// Takes a string in double quotes.
+    pub fn string(&mut self) -> Result<Vec<u8>, ParseError> {
+        let mut bytes = Vec::new();
+        self.string_into(&mut bytes).map(|()| bytes)
+    }
+
+    /// Takes a string that must be UTF-8.
+    pub(crate) fn utf8_string(&mut self) -> Result<String, ParseError> {
+        let start = self.at;
+        String::from_utf8(self.string()?).map_err(|_| self.error_from(start, "this must be UTF-8"))
+    }
+
+    fn escape(&mut self) -> Result<u8, ParseError> {
+        let (start, letter) = (self.at, self.peek_at(1));
+        self.at += 1 + usize::from(letter != b'\n');
+        Ok(match letter {
+            b'a' => 7,
+            b'b' => 8,
+            b't' => b'\t',
+            b'n' => b'\n',
+            b'v' => 11,
+            b'f' => 12,
+            b'r' => b'\r',
+            b'0'..=b'7' => {
+                let digits = [letter, self.peek(), self.peek_at(1)];
+                let count = digits.iter().take_while(|digit| matches!(digit, b'0'..=b'7')).count();
+                self.at += count - 1;
+                let value =
+                    digits[..count].iter().fold(0u32, |value, digit| value * 8 + u32::from(digit - b'0'));
+                u8::try_from(value)
+                    .map_err(|_| self.error_since(start, "an octal escape must be \\0 to \\377"))?
+            }
+            // Both GNU as and llvm-mc take every digit that follows, and keep the last two.
+            b'x' | b'X' if self.peek().is_ascii_hexdigit() => {
+                let digits = self.take_while(|byte| byte.is_ascii_hexdigit()).iter();
+                digits.fold(0, |value, digit| value << 4 | char::from(*digit).to_digit(16).unwrap_or(0) as u8)
+            }
+            _ if letter.is_ascii_punctuation() || letter == b' ' => letter,
+            _ => return Err(self.error_since(start, "unknown escape; write \\\\ for a backslash")),
+        })
+    }
+}
+
+/// Takes a floating-point literal, and gives its bits in the format of `size` bytes, 4 or 8.
+pub fn float_bits(cursor: &mut Cursor<'_>, size: u8) -> Result<u64, ParseError> {
+    let start = cursor.at;
+    let negative = cursor.accept(b'-');
+    cursor.accept(b'+');
+    // GNU as allows a prefix such as `0f` or `0d`. `0e1` is a number in its own right.
+    if cursor.peek() == b'0' && matches!(cursor.peek_at(1) | 0x20, b'f' | b'd' | b'r') {
+        cursor.at += 2;
+    }
+    let digits = cursor.at;
+    while NAME.has(cursor.peek())
+        || (matches!(cursor.peek(), b'+' | b'-')
+            && matches!(cursor.since(digits).last(), None | Some(b'e' | b'E' | b'p' | b'P')))
+    {
+        cursor.at += 1;
+    }
+    let text = String::from_utf8_lossy(cursor.since(digits)).to_ascii_lowercase();
+    if text.is_empty() {
+        return Err(cursor.expected("a floating-point number"));
+    }
+    let sign = 1 << (8 * size - 1);
+    let narrow = |value: f64| if size == 4 { (value as f32).to_bits().into() } else { value.to_bits() };
+    let bits = match text.strip_prefix("0x") {
+        Some(hex) => hexadecimal_float(hex).map(narrow),
+        None if text == "nan" => Some(sign - 1),
+        // Parsing at the final size rounds once. Going through `f64` would round twice.
+        None if size == 4 => text.parse::<f32>().ok().map(|value| value.to_bits().into()),
+        None => text.parse::<f64>().ok().map(f64::to_bits),
+    };
+    let bits =
+        bits.ok_or_else(|| cursor.error_since(start, format!("'{text}' is not a floating-point number")))?;
+    if bits & !sign == narrow(f64::INFINITY) && !text.contains("inf") {
+        return Err(cursor.error_since(start, format!("'{text}' is too large for {size} bytes")));
+    }
+    cursor.skip_blanks();
+    Ok(if negative { bits ^ sign } else { bits })
+}
+
+/// The value of `1.8p3`, if `f64` holds its digits exactly.
+fn hexadecimal_float(text: &str) -> Option<f64> {
+    let (digits, exponent) = text.split_once('p')?;
+    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
+    let mantissa = u64::from_str_radix(&[whole, fraction].concat(), 16)
+        .ok()
+        .filter(|value| *value as f64 as u64 == *value)?;
+    let exponent =
+        i32::from(exponent.parse::<i16>().ok()?) - 4 * i32::try_from(fraction.len()).ok()?.min(1 << 16);
+    // Two steps, as the scale of a subnormal number is too small for one.
+    Some(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
+        .filter(|value| !value.is_nan())
+}

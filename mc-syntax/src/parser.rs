@@ -1,0 +1,256 @@
+//! The state that the general directives and a target's hooks share: the streamer, names, and reporting.
+
+use std::ops::{Range, RangeInclusive};
+use std::rc::Rc;
+
+use foldhash::HashMap;
+use mc_core::{Context, Diagnostic, Diagnostics, Operand, ParseError, Source, SymbolId};
+use mc_object::backend::{Backend, Known};
+use mc_object::{ErrorKind, Site, Streamer};
+
+use crate::Options;
+use crate::cursor::Cursor;
+use crate::expr::{Scope, expression};
+use crate::sources::{Origin, Sources};
+use crate::target::{Error, Result};
+
+/// `.eqv` definitions may name each other this deep.
+const MAX_LAZY_DEPTH: usize = 16;
+
+/// The instances of one numeric label that `1b` and `1f` mean.
+#[derive(Clone, Copy, Debug, Default)]
+struct Numbered {
+    last: Option<SymbolId>,
+    next: Option<(SymbolId, Site)>,
+}
+
+/// What a target's hooks work with.
+pub struct Parser<'a, B> {
+    /// Where statements go. Its site is the start of the current statement.
+    pub out: Streamer<B>,
+    /// Set whenever an expression names a symbol, even one that is a number.
+    pub saw_symbol: bool,
+    pub(crate) options: &'a Options,
+    pub(crate) sources: Sources<'a>,
+    pub(crate) origin: Origin,
+    pub(crate) diagnostics: &'a mut Diagnostics,
+    /// The text of each `.eqv`, which is evaluated anew at each use.
+    pub(crate) lazy: HashMap<SymbolId, Rc<[u8]>>,
+    /// Statements and iterations made by expansion so far.
+    pub(crate) steps: u64,
+    lazy_depth: usize,
+    numbered: HashMap<u64, Numbered>,
+}
+
+impl<'a, B: Backend> Parser<'a, B> {
+    pub(crate) fn new(
+        backend: B,
+        source: &'a Source,
+        options: &'a Options,
+        diagnostics: &'a mut Diagnostics,
+    ) -> Self {
+        let mut out = Streamer::new(backend, options.output);
+        out.set_limits(options.limits);
+        let (sources, origin) = (Sources::new(source), Origin::default());
+        let (lazy, numbered) = Default::default();
+        Self {
+            out,
+            saw_symbol: false,
+            options,
+            sources,
+            origin,
+            diagnostics,
+            lazy,
+            steps: 0,
+            lazy_depth: 0,
+            numbered,
+        }
+    }
+
+    /// The options of this run.
+    pub fn options(&self) -> &Options {
+        self.options
+    }
+
+    /// The site of offset `at` in the text being parsed.
+    #[inline]
+    pub fn site(&self, at: usize) -> Site {
+        self.origin.site(at)
+    }
+
+    /// Takes an expression.
+    #[inline]
+    pub fn expression(&mut self, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
+        expression(self, cursor)
+    }
+
+    /// Takes an expression whose value must be known by now. `what` names it in the error.
+    #[inline]
+    pub fn constant(&mut self, cursor: &mut Cursor<'_>, what: &str) -> Result<i64, ParseError> {
+        let start = cursor.at;
+        match self.expression(cursor)? {
+            Operand::Imm(number) => Ok(number),
+            value => self.out.require_constant(value, what).map_err(|error| {
+                cursor.error_from(start, error.to_string().replace("in this file", "before this line"))
+            }),
+        }
+    }
+
+    /// Like [`Self::constant`], for a value that must be in `range`.
+    #[inline]
+    pub fn constant_in(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        what: &str,
+        range: RangeInclusive<i64>,
+    ) -> Result<i64, ParseError> {
+        let start = cursor.at;
+        let value = self.constant(cursor, what)?;
+        if range.contains(&value) {
+            return Ok(value);
+        }
+        Err(cursor
+            .error_from(start, format!("{what} is {value}; it must be {} to {}", range.start(), range.end())))
+    }
+
+    /// Takes a symbol's name, plain or quoted.
+    pub fn symbol_name(&mut self, cursor: &mut Cursor<'_>) -> Result<SymbolId, ParseError> {
+        if cursor.peek() == b'"' {
+            let start = cursor.at;
+            let name = cursor.utf8_string()?;
+            let symbol =
+                (!name.is_empty() && !name.contains('\0')).then(|| self.out.context_mut().symbol(&name));
+            return symbol
+                .ok_or_else(|| cursor.error_from(start, "a symbol's name cannot be empty or hold NUL"));
+        }
+        let name = if cursor.peek().is_ascii_digit() { &[] } else { cursor.name() };
+        let symbol = Some(name)
+            .filter(|name| !name.is_empty())
+            .and_then(|name| self.out.context_mut().symbol_from_bytes(name));
+        let symbol = symbol.ok_or_else(|| cursor.expected("a symbol's name"))?;
+        cursor.skip_blanks();
+        Ok(symbol)
+    }
+
+    /// Reports a warning about the bytes `span` of the text being parsed.
+    #[cold]
+    pub fn warn(&mut self, span: Range<usize>, message: impl Into<String>) {
+        if self.diagnostics.takes_warnings() {
+            self.diagnostics.push(self.sources.place(
+                Diagnostic::warning(message),
+                self.site(span.start),
+                Some(span.len()),
+            ));
+        }
+    }
+
+    /// Reports a warning about an earlier statement, or about the current one with `out.site()`.
+    #[cold]
+    pub fn warn_at(&mut self, site: Site, message: impl Into<String>) {
+        if self.diagnostics.takes_warnings() {
+            self.diagnostics.push(self.sources.place(Diagnostic::warning(message), site, None));
+        }
+    }
+
+    /// An error about an earlier statement, or about the current one with `out.site()`.
+    #[cold]
+    pub fn error_at(&self, site: Site, message: impl Into<String>) -> Error {
+        mc_object::Error::new(ErrorKind::Misuse, site, message).into()
+    }
+
+    /// Reports an error. Fails with [`Error::Stop`] if the run must end.
+    #[cold]
+    pub fn report(&mut self, error: Error) -> Result {
+        let (diagnostic, is_fatal) = match error {
+            Error::Stop => return Err(Error::Stop),
+            Error::Text(error) => {
+                let (site, len) = (self.site(error.span().start), error.span().len());
+                (self.sources.place(Diagnostic::error(error.message()), site, Some(len)), false)
+            }
+            Error::Object(error) => (describe(&self.sources, &error), error.kind() == ErrorKind::Limit),
+        };
+        self.diagnostics.push(diagnostic);
+        if is_fatal || self.diagnostics.is_full() { Err(Error::Stop) } else { Ok(()) }
+    }
+
+    /// The symbol for the numeric label that is being defined.
+    pub(crate) fn define_numbered(&mut self, number: u64) -> SymbolId {
+        let entry = self.numbered.entry(number).or_default();
+        let symbol = entry.next.take().map_or_else(|| self.out.temporary(), |(symbol, _)| symbol);
+        entry.last = Some(symbol);
+        symbol
+    }
+
+    /// Reports each `1f` that no `1:` followed.
+    pub(crate) fn check_numbered(&mut self) -> Result {
+        let mut missing: Vec<_> =
+            self.numbered.iter().filter_map(|(number, entry)| Some((entry.next?.1, *number))).collect();
+        missing.sort_unstable();
+        missing.into_iter().try_for_each(|(site, number)| {
+            self.report(self.error_at(site, format!("no label '{number}:' follows this '{number}f'")))
+        })
+    }
+
+    #[cold]
+    fn evaluate_lazy(&mut self, text: &[u8]) -> Result<Operand, String> {
+        self.steps += 1;
+        if self.lazy_depth == MAX_LAZY_DEPTH || self.steps > self.options.limits.expansion_steps {
+            return Err("this .eqv symbol is defined in terms of itself, or of too many others".to_owned());
+        }
+        self.lazy_depth += 1;
+        let value = expression(self, &mut Cursor::new(text, b'#'));
+        self.lazy_depth -= 1;
+        value.map_err(|error| error.message().to_owned())
+    }
+}
+
+pub(crate) fn describe(sources: &Sources<'_>, error: &mc_object::Error) -> Diagnostic {
+    let diagnostic = sources.place(Diagnostic::error(error.to_string()), error.site(), None);
+    error.earlier_site().into_iter().fold(diagnostic, |diagnostic, site| {
+        diagnostic.with_note("the first definition is here", sources.locate(site, None))
+    })
+}
+
+impl<B: Backend> Scope for Parser<'_, B> {
+    #[inline]
+    fn context(&mut self) -> &mut Context {
+        self.out.context_mut()
+    }
+
+    fn nesting_limit(&self) -> usize {
+        // Each `.eqv` inside another starts counting anew, so together they share one more limit's worth.
+        self.options.limits.nesting / if self.lazy_depth == 0 { 1 } else { MAX_LAZY_DEPTH }
+    }
+
+    #[inline]
+    fn named(&mut self, name: &[u8]) -> Result<Operand, String> {
+        self.saw_symbol = true;
+        if name == b"." {
+            return Ok(self.out.dot().into());
+        }
+        let symbol = self.out.context_mut().symbol_from_bytes(name).filter(|_| !name.is_empty());
+        let symbol = symbol.ok_or_else(|| "a symbol's name cannot be empty".to_owned())?;
+        if !self.lazy.is_empty()
+            && let Some(text) = self.lazy.get(&symbol).cloned()
+        {
+            return self.evaluate_lazy(&text);
+        }
+        if let Known::Constant(number) = self.out.known(symbol) {
+            return Ok(Operand::Imm(number));
+        }
+        self.out.note_use(symbol);
+        Ok(symbol.into())
+    }
+
+    fn numbered(&mut self, number: u64, forward: bool) -> Result<Operand, String> {
+        self.saw_symbol = true;
+        let entry = self.numbered.entry(number).or_default();
+        if forward {
+            return Ok(entry.next.get_or_insert_with(|| (self.out.temporary(), self.out.site())).0.into());
+        }
+        entry
+            .last
+            .map(Operand::Symbol)
+            .ok_or_else(|| format!("no label '{number}:' comes before this '{number}b'"))
+    }
+}

@@ -1,0 +1,181 @@
+//! Where text came from: files, and the macro calls, repeats and includes that led to it.
+//!
+//! A [`Site`] is a frame and an offset in that frame's file. A place in a macro's expansion is mapped
+//! back to the macro's definition when its site is made, so expanded text never has to be kept.
+
+use std::ops::{Deref, Range};
+use std::rc::Rc;
+
+use mc_core::{Diagnostic, Location, Source};
+use mc_object::Site;
+
+use crate::cursor::NAME;
+
+/// A long chain of calls is shown by its ends.
+const NOTES_AT_EACH_END: usize = 5;
+
+#[derive(Clone, Debug)]
+pub(crate) enum File<'a> {
+    Main(&'a Source),
+    Included(Rc<Source>),
+}
+
+impl Deref for File<'_> {
+    type Target = Source;
+
+    fn deref(&self) -> &Source {
+        match self {
+            Self::Main(source) => source,
+            Self::Included(source) => source,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Cause {
+    Input,
+    Include,
+    Macro,
+    Repeat,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    file: u32,
+    cause: Cause,
+    caller: Site,
+}
+
+/// What the preprocessor's `# 12 "name"` says about the lines from `offset` on.
+#[derive(Clone, Debug)]
+struct LineMarker {
+    offset: usize,
+    line: usize,
+    name: String,
+}
+
+/// The text being parsed, as the means to make sites in it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin {
+    pub frame: u32,
+    /// For expanded text: where each piece starts in it, and where in the file. Empty for a file.
+    pub pieces: Vec<(usize, u32)>,
+}
+
+impl Origin {
+    #[inline]
+    pub fn file_offset(&self, at: usize) -> u32 {
+        if self.pieces.is_empty() {
+            return at as u32;
+        }
+        let next = self.pieces.partition_point(|piece| piece.0 <= at);
+        let (start, in_file) = self.pieces[next.saturating_sub(1)];
+        // An argument can be longer than the name that it replaces.
+        let end = self.pieces.get(next).map_or(u32::MAX, |piece| piece.1.saturating_sub(1).max(in_file));
+        in_file.saturating_add(at.saturating_sub(start) as u32).min(end)
+    }
+
+    #[inline]
+    pub fn site(&self, at: usize) -> Site {
+        Site(u64::from(self.frame) << 32 | u64::from(self.file_offset(at)))
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Sources<'a> {
+    files: Vec<(File<'a>, Vec<LineMarker>)>,
+    frames: Vec<Frame>,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(main: &'a Source) -> Self {
+        let frame = Frame { file: 0, cause: Cause::Input, caller: Site::default() };
+        Self { files: vec![(File::Main(main), Vec::new())], frames: vec![frame] }
+    }
+
+    pub fn file(&self, file: u32) -> &File<'a> {
+        &self.files[file as usize].0
+    }
+
+    pub fn file_of(&self, frame: u32) -> u32 {
+        self.frames[frame as usize].file
+    }
+
+    pub fn add_file(&mut self, source: Source) -> u32 {
+        self.files.push((File::Included(Rc::new(source)), Vec::new()));
+        self.files.len() as u32 - 1
+    }
+
+    pub fn add_frame(&mut self, file: u32, cause: Cause, caller: Site) -> u32 {
+        self.frames.push(Frame { file, cause, caller });
+        self.frames.len() as u32 - 1
+    }
+
+    /// Records that the line after the one at `site` is `line` of the file `name`.
+    pub fn mark_line(&mut self, site: Site, line: usize, name: String) {
+        let (frame, offset) = self.split(site);
+        let markers = &mut self.files[frame.file as usize].1;
+        if markers.last().is_none_or(|last| last.offset < offset) {
+            markers.push(LineMarker { offset, line, name });
+        }
+    }
+
+    fn split(&self, site: Site) -> (Frame, usize) {
+        (self.frames.get((site.0 >> 32) as usize).copied().unwrap_or(self.frames[0]), site.0 as u32 as usize)
+    }
+
+    /// The file and line that a person would look at for `site`.
+    fn file_and_line(&self, site: Site) -> (&str, usize) {
+        let (frame, offset) = self.split(site);
+        let (source, markers) = &self.files[frame.file as usize];
+        let line = source.line_of(offset);
+        match markers[..markers.partition_point(|marker| marker.offset < offset)].last() {
+            Some(marker) => {
+                (&marker.name, (marker.line + line).saturating_sub(source.line_of(marker.offset) + 1))
+            }
+            None => (source.name(), line),
+        }
+    }
+
+    /// The file and line for a debugger: those of the outermost call, if `site` is in a macro.
+    pub fn debug_line(&self, site: Site) -> (&str, usize) {
+        let chain = std::iter::successors(Some(site), |&site| {
+            Some(self.split(site).0).filter(|frame| frame.cause != Cause::Input).map(|frame| frame.caller)
+        });
+        let calls = chain.map(|site| self.split(site).0).filter(|frame| frame.cause == Cause::Macro);
+        self.file_and_line(calls.last().map_or(site, |frame| frame.caller))
+    }
+
+    /// The place of `len` bytes at `site`, or of the word there.
+    pub fn locate(&self, site: Site, len: Option<usize>) -> Location {
+        let (frame, offset) = self.split(site);
+        let source = self.file(frame.file);
+        let word = || source.text().iter().skip(offset).take_while(|byte| NAME.has(**byte)).count();
+        let span: Range<usize> = offset..offset + len.unwrap_or_else(word);
+        let (mut location, (name, line)) = (source.locate(span), self.file_and_line(site));
+        (location.file, location.line) = (name.to_owned(), line);
+        location
+    }
+
+    /// Places `diagnostic` at `site`, with the calls and includes that led there.
+    pub fn place(&self, diagnostic: Diagnostic, site: Site, len: Option<usize>) -> Diagnostic {
+        let mut diagnostic = diagnostic.at(self.locate(site, len));
+        let frames =
+            std::iter::successors(Some(self.split(site).0), |frame| Some(self.split(frame.caller).0));
+        let chain: Vec<Frame> = frames.take_while(|frame| frame.cause != Cause::Input).collect();
+        let hidden = NOTES_AT_EACH_END..chain.len().saturating_sub(NOTES_AT_EACH_END);
+        for (index, frame) in chain.iter().enumerate().filter(|(index, _)| !hidden.contains(index)) {
+            let mut message = match frame.cause {
+                Cause::Macro => "in the macro called here",
+                Cause::Repeat => "in the repeat that starts here",
+                Cause::Include | Cause::Input => "in the file included here",
+            }
+            .to_owned();
+            if index == hidden.end && !hidden.is_empty() {
+                message += &format!(", after {} more levels", hidden.len());
+            }
+            diagnostic = diagnostic.with_note(message, self.locate(frame.caller, None));
+        }
+        diagnostic
+    }
+}

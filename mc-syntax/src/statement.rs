@@ -1,0 +1,229 @@
+//! The main loop: one statement at a time, from the first line to the output.
+
+use foldhash::HashMap;
+use mc_core::{Failed, SymbolId};
+use mc_object::backend::Backend;
+use mc_object::{LineRow, Section, SectionFlags, SectionId, SourceFile};
+
+use crate::conditional::Branch;
+use crate::cursor::Cursor;
+use crate::expand::Expansion;
+use crate::macros::Macros;
+use crate::parser::{Parser, describe};
+use crate::target::{Error, Result, Target};
+
+type Place = (SectionId, u32);
+
+/// Whether the rest of a text is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flow {
+    Continue,
+    /// A branch was skipped, and the cursor is at the start of the directive that ends it.
+    Resume,
+    /// `.exitm`: leave the innermost macro.
+    ExitMacro,
+    /// `.end`: leave the whole input.
+    End,
+}
+
+pub(crate) struct Assembler<'a, 't, T: Target> {
+    pub target: &'t mut T,
+    pub parser: Parser<'a, T::Backend>,
+    pub flow: Flow,
+    pub macros: Macros,
+    pub expansion: Expansion,
+    pub branches: Vec<Branch>,
+    /// What `.previous` goes back to.
+    pub previous_section: Option<Place>,
+    pub section_stack: Vec<(Place, Option<Place>)>,
+    /// With `-g`, until the source brings its own: the number of each file in the line table.
+    pub debug_files: Option<HashMap<String, u32>>,
+    /// `.loc`'s `is_stmt` and `isa` hold until they are changed.
+    pub last_row: LineRow,
+    pub scratch: Vec<u8>,
+}
+
+impl<'a, 't, T: Target> Assembler<'a, 't, T> {
+    pub fn new(target: &'t mut T, parser: Parser<'a, T::Backend>) -> Self {
+        Self {
+            target,
+            flow: Flow::Continue,
+            macros: Macros::default(),
+            expansion: Expansion::default(),
+            branches: Vec::new(),
+            previous_section: None,
+            section_stack: Vec::new(),
+            debug_files: (parser.options.debug_lines && !parser.out.writes_text()).then(HashMap::default),
+            last_row: LineRow::new(1, 1, 0),
+            scratch: Vec::new(),
+            parser,
+        }
+    }
+
+    pub fn cursor<'text>(text: &'text [u8]) -> Cursor<'text> {
+        Cursor::new(text, T::Backend::COMMENT.bytes().next().unwrap_or(b'#'))
+    }
+
+    pub fn assemble(mut self, resolver: &mut dyn FnMut(&str) -> Option<u64>) -> Result<Vec<u8>, Failed> {
+        let completed = self.parse_all().or_else(|error| self.parser.report(error));
+        let Parser { out, sources, diagnostics, .. } = self.parser;
+        // After a faulty statement sizes are off, so layout would report mistakes that are not there.
+        completed.map_err(|_| Failed).and(diagnostics.check())?;
+        out.finish_with(resolver).map_err(|errors| {
+            for error in errors.as_slice() {
+                if !diagnostics.is_full() {
+                    diagnostics.push(describe(&sources, error));
+                }
+            }
+            Failed
+        })
+    }
+
+    fn parse_all(&mut self) -> Result {
+        let (options, out) = (self.parser.options, &mut self.parser.out);
+        out.set_dwarf_version(options.dwarf_version)?;
+        for (name, value) in &options.symbols {
+            let symbol = out.context_mut().symbol(name);
+            out.assign(symbol, *value)?;
+        }
+        let main = self.parser.sources.file(0).clone();
+        self.run(Self::cursor(main.text()))?;
+        self.target.finish(&mut self.parser).or_else(|error| self.parser.report(error))?;
+        if let Some(executable) = options.executable_stack {
+            let mut note = Section::new(".note.GNU-stack");
+            note.flags.set(SectionFlags::EXECUTE, executable);
+            self.parser.out.section(note)?;
+        }
+        self.parser.check_numbered()
+    }
+
+    /// Runs the statements of one file or expansion. Fails only with [`Error::Stop`].
+    pub fn run(&mut self, mut cursor: Cursor<'_>) -> Result {
+        let outer_branches = std::mem::take(&mut self.branches);
+        while !cursor.is_done() && self.flow == Flow::Continue {
+            cursor.skip_blanks();
+            if cursor.peek() == b'#' {
+                self.line_marker(&mut cursor);
+            } else if !cursor.at_end() {
+                let start = cursor.at;
+                match self.statement(&mut cursor) {
+                    Ok(true) => continue,
+                    Ok(false) => {}
+                    Err(error) => {
+                        self.parser.report(error)?;
+                        cursor.at = cursor.at.max(start);
+                        cursor.take_statement();
+                    }
+                }
+            }
+            cursor.next_statement();
+        }
+        let open = std::mem::replace(&mut self.branches, outer_branches);
+        match open.last().filter(|_| self.flow == Flow::Continue) {
+            Some(branch) => {
+                self.parser.report(self.parser.error_at(branch.site, "this conditional has no .endif"))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Runs one statement, and returns true if the cursor is already at the next one, as after a label.
+    #[inline(always)]
+    fn statement(&mut self, cursor: &mut Cursor<'_>) -> Result<bool> {
+        let start = cursor.at;
+        self.parser.out.set_site(self.parser.site(start));
+        if self.expansion.depth != 0 {
+            self.spend(1, 0)?;
+        }
+        let name = cursor.name();
+        let mut after = *cursor;
+        if name.is_empty() && after.peek() == b'"' {
+            after.skip_piece();
+        }
+        after.skip_blanks();
+        match after.peek() {
+            b':' | b'=' if after.at > start => {
+                cursor.at = start;
+                if after.accept(b':') {
+                    let label = self.label_name(name, cursor)?;
+                    *cursor = after;
+                    self.target.before_label(label, &mut self.parser)?;
+                    self.parser.out.label(label)?;
+                    return Ok(true);
+                }
+                self.assignment(cursor)?;
+            }
+            _ if name.first() == Some(&b'.') => {
+                *cursor = after;
+                self.directive(name, start, cursor)?;
+                if self.flow == Flow::Resume {
+                    self.flow = Flow::Continue;
+                    return Ok(true);
+                }
+            }
+            _ => match self.macros.find(name) {
+                Some(definition) => self.call_macro(&definition, cursor)?,
+                None => {
+                    if self.debug_files.is_some() {
+                        self.debug_line()?;
+                    }
+                    self.target.instruction(name, &mut self.parser, cursor)?;
+                }
+            },
+        }
+        cursor.require_end().map(|()| false).map_err(Error::from)
+    }
+
+    #[inline]
+    fn label_name(&mut self, name: &[u8], cursor: &mut Cursor<'_>) -> Result<SymbolId> {
+        match name {
+            [b'0'..=b'9', ..] => {
+                let start = cursor.at;
+                let number = cursor.take_digits(10).filter(|_| cursor.at == start + name.len());
+                let number =
+                    number.ok_or_else(|| cursor.error_since(start, "a label is a name, or only digits"))?;
+                Ok(self.parser.define_numbered(number))
+            }
+            [] => Ok(self.parser.symbol_name(cursor)?),
+            _ => self
+                .parser
+                .out
+                .context_mut()
+                .symbol_from_bytes(name)
+                .ok_or_else(|| cursor.expected("a label").into()),
+        }
+    }
+
+    /// Takes a line that starts with `#`: the preprocessor's `# 12 "name"`, or a comment.
+    fn line_marker(&mut self, cursor: &mut Cursor<'_>) {
+        let (start, mut marker) = (cursor.at, *cursor);
+        cursor.take_line();
+        marker.at += 1;
+        marker.take_while(|byte| byte == b' ');
+        marker.eat_str("line ");
+        let Some(line) = marker.take_digits(10).and_then(|line| u32::try_from(line).ok()) else { return };
+        let starts_line = start == 0 || cursor.text[start - 1] == b'\n';
+        if starts_line
+            && marker.eat(b' ')
+            && let Ok(name) = marker.string()
+            && !name.is_empty()
+        {
+            let name = String::from_utf8_lossy(&name).into_owned();
+            self.parser.sources.mark_line(self.parser.site(start), line as usize, name);
+        }
+    }
+
+    /// Adds a line-table row for the current statement.
+    #[cold]
+    fn debug_line(&mut self) -> Result {
+        let Some(files) = &mut self.debug_files else { return Ok(()) };
+        let (name, line) = self.parser.sources.debug_line(self.parser.out.site());
+        let next = files.len() as u32 + 1;
+        let file = files.get(name).copied().unwrap_or(next);
+        if file == next {
+            files.insert(name.to_owned(), file);
+            self.parser.out.source_file(file, SourceFile::new(name))?;
+        }
+        Ok(self.parser.out.line(LineRow::new(file, line as u32, 0))?)
+    }
+}
