@@ -1,0 +1,152 @@
+//! Decoding and encoding single instructions.
+
+use mc_core::support::{INLINE, Slots};
+use mc_core::{CodeBuf, DecodeError, Decoder, EncodeError, Encoder, Fixup, MCInst, Operand};
+
+use crate::isa::form::Space;
+use crate::isa::index::{Entry, Index};
+use crate::isa::{__, Row};
+use crate::reg::Marked;
+use crate::{Generation, R600, op, operand};
+
+/// The three kinds of instruction. Bytes alone do not say which they are: control flow points at the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum ClauseKind {
+    /// Control flow, exports and memory writes: 8 bytes each.
+    ControlFlow,
+    /// Arithmetic and the local data share: 8 bytes each.
+    Alu,
+    /// Vertex, texture and memory fetches: 16 bytes each.
+    Fetch,
+}
+
+impl ClauseKind {
+    /// The size of one instruction in bytes.
+    #[inline]
+    pub const fn size(self) -> usize {
+        if matches!(self, Self::Fetch) { 16 } else { 8 }
+    }
+}
+
+/// Decodes instructions of one [`ClauseKind`]. [`R600::decoder`] makes one.
+#[derive(Clone, Copy, Debug)]
+pub struct ClauseDecoder {
+    index: &'static Index,
+    generation: Generation,
+    kind: ClauseKind,
+}
+
+impl R600 {
+    /// The decoder for one kind of instruction. To decode a whole program, use [`Self::walk`] or
+    /// [`Program::decode`](crate::Program::decode).
+    #[inline]
+    pub fn decoder(&self, kind: ClauseKind) -> ClauseDecoder {
+        ClauseDecoder { index: self.index(), generation: self.generation(), kind }
+    }
+
+    #[inline(always)]
+    pub(crate) fn index(&self) -> &'static Index {
+        Index::of(self.generation())
+    }
+
+    /// Fails unless this processor has an encoding for `row`.
+    pub(crate) fn check_encodable(&self, row: &Row) -> Result<(), EncodeError> {
+        let name = row.desc.name();
+        let has = |generation: &Generation| row.codes[*generation as usize] != __;
+        if row.form.space == Space::Pseudo {
+            Err(EncodeError::Pseudo { name })
+        } else if has(&self.generation()) {
+            Ok(())
+        } else {
+            let needs = Generation::ALL.into_iter().find(has).map_or("another CPU", Generation::with_example);
+            Err(EncodeError::Unavailable { name, needs })
+        }
+    }
+
+    /// The bits of `inst`, with 0 for symbolic operands.
+    pub(crate) fn pack(&self, inst: &MCInst) -> Result<(u128, &'static Entry), EncodeError> {
+        let entry = self.index().entry(inst.opcode()).ok_or(EncodeError::ForeignOpcode)?;
+        self.check_encodable(entry.row)?;
+        let slots = entry.row.form.slots;
+        if inst.operand_count() != slots.len() {
+            return Err(EncodeError::OperandCount { expected: slots.len() as u8 });
+        }
+        if inst.modifiers() & !entry.meaningful != 0 {
+            return Err(EncodeError::Constraint(
+                "a modifier does not belong to the instruction, or is out of range",
+            ));
+        }
+        if inst.modifiers() & !entry.encodable != 0 {
+            return Err(EncodeError::Constraint(
+                "this CPU has no room for one of the instruction's modifiers",
+            ));
+        }
+        let mut word = entry.base | entry.scatter(inst.modifiers());
+        for (slot, place) in slots.iter().zip(0u8..) {
+            word |= operand::pack(slot.kind, place, Marked::of(inst, place.into()), self.generation())?;
+        }
+        Ok((word, entry))
+    }
+}
+
+impl ClauseDecoder {
+    /// Decodes `word` into `out`, and gives its row.
+    #[inline(always)]
+    pub(crate) fn decode_word(&self, word: u128, out: &mut MCInst) -> Option<&'static Row> {
+        let entry = self.index.find(self.kind, word)?;
+        let mut slots = Slots::default();
+        for (slot, place) in entry.row.form.slots.iter().zip(0..INLINE) {
+            let Marked(operand, marks) = operand::unpack(slot.kind, word, self.index, self.generation)?;
+            (slots.variants[place], slots.values[place]) = operand.split();
+            slots.marks[place] = marks;
+            slots.len += 1;
+        }
+        out.fill(entry.opcode, entry.gather(word), slots);
+        Some(entry.row)
+    }
+}
+
+/// The first instruction of `bytes` as one number.
+#[inline(always)]
+pub(crate) fn read_word(kind: ClauseKind, bytes: &[u8]) -> Option<u128> {
+    match kind {
+        ClauseKind::Fetch => bytes.first_chunk().map(|word| u128::from_le_bytes(*word)),
+        _ => bytes.first_chunk().map(|word| u64::from_le_bytes(*word).into()),
+    }
+}
+
+/// The `LITERALS` instruction that holds `word`.
+#[inline(always)]
+pub(crate) fn decode_literals(word: u64, out: &mut MCInst) {
+    let mut slots = Slots { len: 2, ..Slots::default() };
+    for (place, value) in [word as i32, (word >> 32) as i32].into_iter().enumerate() {
+        (slots.variants[place], slots.values[place]) = Operand::from(value).split();
+    }
+    out.fill(op::LITERALS, 0, slots);
+}
+
+impl Decoder for ClauseDecoder {
+    #[inline]
+    fn decode(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {
+        let size = self.kind.size();
+        let word = read_word(self.kind, bytes).ok_or(DecodeError::Truncated { needed: size as u8 })?;
+        self.decode_word(word, out).map(|_| size).ok_or(DecodeError::Invalid { skip: size as u8 })
+    }
+}
+
+/// A symbolic literal gives a [`FixupKind::Data`](mc_core::FixupKind::Data) fixup. A symbolic address or
+/// count gives a target fixup, which [`R600::apply_fixup`] fills.
+impl Encoder for R600 {
+    fn encode(&self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
+        let (word, entry) = self.pack(inst)?;
+        for (slot, value) in entry.row.form.slots.iter().zip(inst.operands()) {
+            if let Operand::Symbol(_) | Operand::Expr(_) = value
+                && let Some((offset, kind)) = operand::fixup_for(slot.kind)
+            {
+                out.fixups.push(Fixup::new(out.bytes.len() + offset, kind, value));
+            }
+        }
+        out.bytes.extend_from_slice(&word.to_le_bytes()[..entry.row.desc.size()]);
+        Ok(())
+    }
+}

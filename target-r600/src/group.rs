@@ -1,0 +1,250 @@
+//! ALU groups: up to five instructions that issue together, and their literals.
+
+use mc_core::{CodeBuf, EncodeError, Encoder, MCInst, Operand};
+use smallvec::SmallVec;
+
+use crate::isa::form::Layout;
+use crate::isa::{self, Row, Unit};
+use crate::modifier::{LAST, SLOT};
+use crate::reg::{self, sel};
+use crate::{Generation, R600, build};
+
+/// Why instructions do not form a group.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum GroupError {
+    /// There are no instructions.
+    #[error("an ALU group needs an instruction")]
+    Empty,
+    /// An instruction is not an ALU instruction.
+    #[error("{name} is not an ALU instruction")]
+    NotAlu {
+        /// The opcode's name.
+        name: &'static str,
+    },
+    /// There are more instructions than slots.
+    #[error("an ALU group has only {limit} slots; end the group with '*' before this instruction")]
+    TooManySlots {
+        /// Five, or four on Cayman.
+        limit: u8,
+    },
+    /// Two instructions need the same slot.
+    #[error("slot {slot} of this ALU group is used twice; end the group with '*' before this instruction")]
+    SlotUsedTwice {
+        /// `X`, `Y`, `Z`, `W`, or `T` for the scalar slot.
+        slot: char,
+    },
+    /// The sources have more than four different values.
+    #[error("an ALU group has only 4 literal slots; end the group with '*' before this instruction")]
+    TooManyLiterals,
+    /// Some sources are values, and others name a literal slot.
+    #[error("an ALU group must either give its literals as values or name their slots, not both")]
+    MixedLiterals,
+    /// The literals that are given are not those that the sources name.
+    #[error("the ALU group reads {needed} literal slots, but {given} are given")]
+    LiteralCount {
+        /// The slots up to the last that is read.
+        needed: u8,
+        /// How many literals there are.
+        given: usize,
+    },
+    /// An instruction has no encoding.
+    #[error(transparent)]
+    Encode(#[from] EncodeError),
+}
+
+pub(crate) const MOST_SLOTS: usize = 5;
+const SCALAR_SLOT: u32 = 4;
+
+/// The slots that a group has used so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Occupancy {
+    slots: u8,
+    /// The literal slots up to the last that a source names.
+    pub literals: u8,
+}
+
+impl Occupancy {
+    /// Finds a slot for `inst` as the hardware does. Unless `strict`, it allows what llc emits too.
+    #[inline(always)]
+    pub fn add(
+        &mut self,
+        inst: &MCInst,
+        row: &Row,
+        generation: Generation,
+        strict: bool,
+    ) -> Result<(), GroupError> {
+        let channel = match inst.operand(0) {
+            Some(Operand::Reg(destination)) if row.form.layout == Layout::Alu => destination.index() % 4,
+            _ => SLOT.value(inst.modifiers()) as u32,
+        };
+        let is_taken = |slot: u32| self.slots >> slot & 1 == 1;
+        let slot = match (row.units[generation as usize], strict) {
+            _ if generation == Generation::Cayman => channel,
+            (Unit::Scalar, _) | (Unit::LooseScalar, true) => SCALAR_SLOT,
+            (Unit::Vector, _) | (Unit::LooseVector, true) => channel,
+            _ if is_taken(channel) => SCALAR_SLOT,
+            _ => channel,
+        };
+        if is_taken(slot) {
+            let limit = if generation == Generation::Cayman { 4 } else { MOST_SLOTS as u8 };
+            let is_scalar_only = matches!(row.units[generation as usize], Unit::Scalar | Unit::LooseScalar);
+            let slot = char::from(b"XYZWT"[if is_scalar_only { slot } else { channel } as usize]);
+            let is_full = self.slots.count_ones() == limit.into();
+            return Err(if is_full {
+                GroupError::TooManySlots { limit }
+            } else {
+                GroupError::SlotUsedTwice { slot }
+            });
+        }
+        self.slots |= 1 << slot;
+        let first_literal = Operand::from(reg::source_reg(sel::LITERAL, 0)).split();
+        for (variant, value) in inst.slots().variants.into_iter().zip(inst.slots().values) {
+            let channel = value.wrapping_sub(first_literal.1);
+            self.literals = self.literals.max(if variant == first_literal.0 && channel < 4 {
+                channel as u8 + 1
+            } else {
+                0
+            });
+        }
+        Ok(())
+    }
+}
+
+/// The values of a group's literal slots.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Literals(SmallVec<[Operand; 4]>);
+
+impl Literals {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// Gives each value among the sources of `inst` a slot, and makes the source name it.
+    pub fn take_from(&mut self, inst: &mut MCInst) -> Result<(), GroupError> {
+        let bits = |value: Operand| match value {
+            Operand::F32(bits) => bits.into(),
+            Operand::Imm(negative @ -0x8000_0000..0) => (negative as u32).into(),
+            _ => value,
+        };
+        for place in 0..inst.operand_count() {
+            let Some(value) = inst.operand(place).filter(|operand| operand.reg().is_none()) else { continue };
+            let slot = self.0.iter().position(|known| bits(*known) == bits(value)).unwrap_or(self.0.len());
+            if slot == 4 {
+                return Err(GroupError::TooManyLiterals);
+            }
+            if slot == self.0.len() {
+                self.0.push(value);
+            }
+            inst.set_operand(place, reg::source_reg(sel::LITERAL, slot as u32));
+        }
+        Ok(())
+    }
+
+    /// The `LITERALS` instructions that follow the group.
+    pub fn pairs(&self) -> impl Iterator<Item = MCInst> {
+        self.0.chunks(2).map(|pair| build::literals(pair[0], pair.get(1).copied().unwrap_or(Operand::Imm(0))))
+    }
+}
+
+/// Checks a group one instruction at a time.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GroupBuilder {
+    /// Counts only the literal slots that sources named themselves.
+    pub occupancy: Occupancy,
+    pub literals: Literals,
+}
+
+impl GroupBuilder {
+    pub fn add(&mut self, target: &R600, inst: &mut MCInst) -> Result<(), GroupError> {
+        let row = isa::row(inst.opcode()).ok_or(EncodeError::ForeignOpcode)?;
+        target.check_encodable(row)?;
+        if !row.is_alu() {
+            return Err(GroupError::NotAlu { name: row.desc.name() });
+        }
+        self.occupancy.add(inst, row, target.generation(), false)?;
+        self.literals.take_from(inst)?;
+        if self.occupancy.literals > 0 && !self.literals.is_empty() {
+            Err(GroupError::MixedLiterals)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// ALU instructions that issue together, with their literals. All of them read before any writes.
+///
+/// ```
+/// use target_r600::{Channel::*, Gpr, Group, R600, build};
+///
+/// let target = R600::new("rv770")?;
+/// let (x, y) = (Gpr::new(0, X), Gpr::new(0, Y));
+/// let group = Group::new(&target, [build::add(x, x, 2.5), build::mul(y, y, 2.5)])?;
+/// assert_eq!(group.literals(), [2.5f32.into()]);
+/// assert_eq!(group.size(), 24);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub(crate) insts: Vec<MCInst>,
+    literals: Literals,
+}
+
+impl Group {
+    /// A group whose sources give their literals as values. It sets [`LAST`] on the last instruction alone.
+    pub fn new(target: &R600, insts: impl IntoIterator<Item = MCInst>) -> Result<Self, GroupError> {
+        Self::with_literals(target, insts, &[])
+    }
+
+    /// A group whose sources name their slots, with [`Src::literal`](crate::Src::literal).
+    pub fn with_literals(
+        target: &R600,
+        insts: impl IntoIterator<Item = MCInst>,
+        literals: &[Operand],
+    ) -> Result<Self, GroupError> {
+        let mut builder = GroupBuilder::default();
+        let mut checked = Vec::new();
+        for mut inst in insts {
+            builder.add(target, &mut inst)?;
+            inst.set_modifiers(inst.modifiers() & !LAST.mask());
+            checked.push(inst);
+        }
+        let last = checked.last_mut().ok_or(GroupError::Empty)?;
+        last.set_modifiers(last.modifiers() | LAST.mask());
+        let (needed, given) = (builder.occupancy.literals, literals.len());
+        if !(usize::from(needed)..=usize::from(needed).next_multiple_of(2)).contains(&given) {
+            return Err(GroupError::LiteralCount { needed, given });
+        }
+        builder.literals.0.extend_from_slice(literals);
+        Ok(Self { insts: checked, literals: builder.literals })
+    }
+
+    /// The instructions. Their sources name literal slots, and hold no values.
+    pub fn insts(&self) -> &[MCInst] {
+        &self.insts
+    }
+
+    /// The values of the literal slots, from `literal.x` on.
+    pub fn literals(&self) -> &[Operand] {
+        &self.literals.0
+    }
+
+    /// The encoded size in bytes.
+    pub fn size(&self) -> usize {
+        8 * (self.insts.len() + self.literals.0.len().div_ceil(2))
+    }
+
+    /// Fails if the group has no encoding.
+    pub(crate) fn check(&self, target: &R600) -> Result<(), EncodeError> {
+        self.insts
+            .iter()
+            .cloned()
+            .chain(self.literals.pairs())
+            .try_for_each(|inst| target.pack(&inst).map(drop))
+    }
+
+    pub(crate) fn encode(&self, target: &R600, out: &mut CodeBuf) -> Result<(), EncodeError> {
+        self.insts.iter().try_for_each(|inst| target.encode(inst, out))?;
+        self.literals.pairs().try_for_each(|pair| target.encode(&pair, out))
+    }
+}

@@ -1,0 +1,170 @@
+//! What an instruction reads, writes and does.
+
+use mc_core::{
+    Arch, BranchTarget, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, Reg,
+    RegClass, RegClassId, RegKind, RegSet, Role,
+};
+
+use crate::isa::form::{Kind, Layout, Selectors, Slot, Space};
+use crate::isa::{self, Row};
+use crate::modifier::{
+    COMP_MASK, END_OF_PROGRAM, INDEX_GPR, INDEX_MODE, MASKED, Modifier, PRED_SEL, RAT_OP, RatOp, SRC2_GPR,
+    UPDATE_EXEC_MASK, UPDATE_PRED, WRITE_TYPE,
+};
+use crate::reg::{self, Marked, class, mark, sel};
+use crate::{R600, op};
+
+/// The selector that leaves a channel alone.
+pub(crate) const UNWRITTEN: usize = 7;
+
+impl R600 {
+    /// Every opcode of the target, pseudo-instructions and those of other generations included.
+    pub fn opcodes() -> impl Iterator<Item = Opcode> {
+        isa::rows().map(|(opcode, _)| opcode)
+    }
+}
+
+fn is_set(modifier: Modifier, inst: &MCInst) -> bool {
+    modifier.get(inst).is_some_and(|value| value != 0)
+}
+
+/// The channels that a whole-register operand reads or writes, one bit for each.
+fn channels(inst: &MCInst, slot: &Slot, selectors: Selectors, marks: u16) -> u8 {
+    let selected = |count: u8| (0..count.into()).map(move |place| (place, reg::selector(marks, place)));
+    match selectors {
+        Selectors::Fixed("") => COMP_MASK.get(inst).map_or(0b1111, |mask| mask as u8),
+        Selectors::Fixed(text) => (1 << (text.len() - 1)) - 1,
+        Selectors::Field { count, .. } if slot.info.is_def() => {
+            selected(count).fold(0, |all, (place, selector)| all | u8::from(selector != UNWRITTEN) << place)
+        }
+        Selectors::Field { count, .. } => {
+            selected(count).fold(0, |all, (_, selector)| all | 1 << selector) & 0b1111
+        }
+    }
+}
+
+/// The registers behind the operands that are written, or else read. A whole register gives its channels.
+fn operand_registers(inst: &MCInst, row: &Row, written: bool) -> RegSet {
+    let mut registers = RegSet::default();
+    for (place, slot) in row.form.slots.iter().enumerate().filter(|(_, slot)| slot.info.is_def() == written) {
+        let Marked(operand @ Operand::Reg(reg), marks) = Marked::of(inst, place) else { continue };
+        match (slot.kind, reg::source_parts(operand)) {
+            (Kind::Vector { selectors, .. }, _) => {
+                let used = channels(inst, slot, selectors, marks);
+                let used = (0..4).filter(|channel| used >> channel & 1 == 1);
+                registers.extend(used.map(|channel| Reg::new(class::CHANNEL, reg.index() * 4 + channel)));
+            }
+            (_, Some((sel::FIRST_CONSTANT..=sel::LITERAL, _))) => {}
+            _ => registers.extend([reg]),
+        }
+    }
+    registers
+}
+
+/// Whether `inst` adds the address register to an operand's number.
+pub(crate) fn reads_address_register(inst: &MCInst) -> bool {
+    let is_relative = (0..inst.operand_count()).any(|place| inst.marks(place) & mark::RELATIVE != 0);
+    is_relative && matches!(INDEX_MODE.get(inst), Some(0..=3 | 6))
+}
+
+/// Registers are reported one channel at a time, and built-in constants and literals are not registers.
+impl InstrInfo for R600 {
+    fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {
+        isa::row(opcode).map(|row| &row.desc)
+    }
+
+    fn reg_class(&self, id: RegClassId) -> Option<RegClass> {
+        const CLASSES: [RegClass; 6] = [
+            RegClass::new("channel", 32, RegKind::Vector),
+            RegClass::new("vector", 128, RegKind::Vector),
+            RegClass::new("input", 32, RegKind::Vector),
+            RegClass::new("buffer", 32, RegKind::Scalar),
+            RegClass::new("condition", 1, RegKind::Condition),
+            RegClass::new("address", 32, RegKind::Vector),
+        ];
+        CLASSES.get(id.index_in(Arch::R600)).copied()
+    }
+
+    fn flags(&self, inst: &MCInst) -> InstFlags {
+        let mut flags = self.desc(inst.opcode()).map_or(InstFlags::empty(), MCInstrDesc::flags);
+        if is_set(END_OF_PROGRAM, inst) {
+            flags |= InstFlags::TERMINATOR | InstFlags::RETURN | InstFlags::BARRIER;
+        }
+        const LAST_STORE: i64 = RatOp::StoreRawFdenorm as i64;
+        if RAT_OP
+            .get(inst)
+            .is_some_and(|code| code <= LAST_STORE || (RatOp::StoreDword as i64..32).contains(&code))
+        {
+            flags -= InstFlags::MAY_LOAD;
+        }
+        flags
+    }
+
+    fn defs(&self, inst: &MCInst) -> RegSet {
+        let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
+        let mut defs =
+            if is_set(MASKED, inst) { RegSet::default() } else { operand_registers(inst, row, true) };
+        defs.extend(row.desc.implicit_defs().iter().copied());
+        defs.extend(is_set(UPDATE_PRED, inst).then_some(reg::PREDICATE));
+        defs.extend(is_set(UPDATE_EXEC_MASK, inst).then_some(reg::EXEC_MASK));
+        defs.extend(queues_result(inst.opcode(), row).then_some(reg::source_reg(sel::QUEUE_A_POP, 0)));
+        defs
+    }
+
+    fn uses(&self, inst: &MCInst) -> RegSet {
+        let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
+        let mut uses = operand_registers(inst, row, false);
+        let is_indexed = WRITE_TYPE.get(inst).is_some_and(|kind| kind & 1 == 1);
+        let in_fields =
+            [INDEX_GPR.get(inst).filter(|_| is_indexed), SRC2_GPR.get(inst).filter(|number| *number != 0)];
+        uses.extend(in_fields.into_iter().flatten().map(|number| reg::source_reg(number as u32, 0)));
+        uses.extend(reads_address_register(inst).then_some(reg::ADDRESS));
+        uses.extend(is_set(PRED_SEL, inst).then_some(reg::PREDICATE));
+        uses
+    }
+
+    /// Addresses count from the start of the program, so `address` is taken to be that of its first
+    /// instruction, not of `inst`.
+    fn branch_target(&self, inst: &MCInst, address: u64) -> Option<BranchTarget> {
+        let slot =
+            isa::row(inst.opcode())?.form.slots.first().filter(|slot| slot.info.role() == Role::Target)?;
+        match inst.operand(0)? {
+            Operand::Symbol(symbol) => Some(BranchTarget::Symbol(symbol)),
+            Operand::Expr(expr) => Some(BranchTarget::Expr(expr)),
+            Operand::Imm(units) if slot.kind != Kind::Label => {
+                Some(BranchTarget::Address(address.wrapping_add_signed(units.wrapping_mul(8))))
+            }
+            _ => None,
+        }
+    }
+
+    /// Known for LLVM's `VTX_READ_8` to `VTX_READ_128`, whose buffers have a stride of one byte, and for
+    /// the local data share's accesses of one element.
+    fn memory_access(&self, inst: &MCInst) -> Option<MemoryAccess> {
+        let row = isa::row(inst.opcode())?;
+        let (bytes, elements) = match inst.opcode() {
+            op::VTX_READ_8 | op::LDS_BYTE_WRITE | op::LDS_BYTE_READ_RET | op::LDS_UBYTE_READ_RET => (1, 1),
+            op::VTX_READ_16 | op::LDS_SHORT_WRITE | op::LDS_SHORT_READ_RET | op::LDS_USHORT_READ_RET => {
+                (2, 1)
+            }
+            op::VTX_READ_32 => (4, 1),
+            op::VTX_READ_64 => (4, 2),
+            op::VTX_READ_128 => (4, 4),
+            op::LDS_WRITE_REL | op::LDS_WRITE2 | op::LDS_READ_REL_RET | op::LDS_READ2_RET => return None,
+            op::LDS_READWRITE_RET | op::LDS_XCHG_REL_RET | op::LDS_XCHG2_RET => return None,
+            _ if row.form.space == Space::Lds => (4, 1),
+            _ => return None,
+        };
+        let with_role = |role| row.form.slots.iter().position(|slot| slot.info.role() == role);
+        let Marked(base, 0) = Marked::of(inst, with_role(Role::Base)?) else { return None };
+        let mut access = MemoryAccess::new(32, bytes, elements);
+        access.base = Some(base.reg().filter(|reg| self.uses(inst).contains(reg))?);
+        access.offset = with_role(Role::Offset).map_or(Some(0), |place| inst.operand(place)?.imm())?;
+        Some(access)
+    }
+}
+
+/// Whether the instruction puts a value in the local data share's result queue.
+pub(crate) fn queues_result(opcode: Opcode, row: &Row) -> bool {
+    row.form.layout == Layout::Lds { queue: true } || opcode == op::LDS_CMP_XCHG_RET
+}

@@ -1,0 +1,256 @@
+//! The instruction set: one row for each instruction, from which everything else follows.
+
+pub(crate) mod alu;
+pub(crate) mod alu3;
+pub(crate) mod cf;
+pub(crate) mod fetch;
+pub(crate) mod form;
+pub(crate) mod formats;
+pub(crate) mod index;
+pub(crate) mod pseudo;
+pub(crate) mod rat;
+mod signature;
+#[cfg(test)]
+mod tests;
+
+use mc_core::{Arch, Features, InstFlags, MCInst, MCInstrDesc, Opcode, Reg};
+
+use self::form::{Form, Generations, Space};
+use crate::Generation;
+use crate::reg::{self, Marked};
+
+/// An opcode's number is its table's place here, times 256, plus its row's place in the table.
+pub(crate) static TABLES: [&[Row]; 5] = [alu::ROWS, alu3::ROWS, cf::ROWS, fetch::ROWS, pseudo::ROWS];
+
+#[inline(always)]
+pub(crate) fn row(opcode: Opcode) -> Option<&'static Row> {
+    let index = opcode.index_in(Arch::R600);
+    TABLES.get(index >> 8)?.get(index & 0xff)
+}
+
+/// All rows, with their opcodes.
+pub(crate) fn rows() -> impl Iterator<Item = (Opcode, &'static Row)> {
+    let numbered = |(table, rows): (u16, &'static [Row])| (table << 8..).zip(rows);
+    (0..).zip(TABLES).flat_map(numbered).map(|(index, row)| (Opcode::new(Arch::R600, index), row))
+}
+
+/// The code of an instruction that a generation lacks.
+pub(crate) const __: i16 = -1;
+
+/// The slots of an ALU group that can run an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    /// The generation lacks the instruction.
+    None,
+    /// The slot of the destination's channel, or else the scalar slot.
+    Any,
+    Vector,
+    /// The scalar slot. Cayman has none, and runs the instruction in three or four vector slots at once.
+    Scalar,
+    /// Like [`Self::Vector`], but llc schedules it like [`Self::Any`].
+    LooseVector,
+    /// Like [`Self::Scalar`], but llc schedules it like [`Self::Any`].
+    LooseScalar,
+}
+
+/// LLVM's spelling of an instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Llvm {
+    /// LLVM has the hardware's name, or lacks the instruction.
+    Same,
+    /// LLVM's name, which means this row alone.
+    Named(&'static str),
+    /// The name that LLVM prints, though it is read as another row.
+    Confused(&'static str),
+}
+
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub desc: MCInstrDesc,
+    /// The hardware's name.
+    pub text: &'static str,
+    pub llvm: Llvm,
+    pub form: &'static Form,
+    pub codes: [i16; 4],
+    pub units: [Unit; 4],
+    /// Whether LLVM has the instruction, so that its syntax leaves fields out. Only rows outside the ALU say.
+    pub in_llvm: bool,
+}
+
+const GENERATION_COUNT: usize = Generation::ALL.len();
+
+impl Row {
+    /// A row with a code for each generation. A leading `CF_` only keeps constants apart, and is not spelled.
+    const fn new(name: &'static str, form: &'static Form, codes: [i16; 4]) -> Self {
+        let (mut excluded, mut index) = (Features::NONE, 0);
+        while index < GENERATION_COUNT {
+            if codes[index] == __ {
+                excluded = excluded.union(Generation::ALL[index].feature());
+            }
+            index += 1;
+        }
+        let desc = MCInstrDesc::new(name)
+            .with_size(form.space.size())
+            .with_operands(form.infos)
+            .with_features(Features::NONE, excluded);
+        let text = if let [b'C', b'F', b'_', ..] = name.as_bytes() { name.split_at(3).1 } else { name };
+        Self { desc, text, llvm: Llvm::Same, form, codes, units: [Unit::None; 4], in_llvm: false }
+    }
+
+    /// An ALU row, with its codes before and from Evergreen. `units` has a letter for each generation: `A` any
+    /// slot, `V` vector, `S` scalar, `-` absent. In lower case, llc takes any slot though the hardware does not.
+    const fn alu(name: &'static str, form: &'static Form, (old, new, units): (i16, i16, &str)) -> Self {
+        let (mut codes, mut parsed, mut index) = ([old, old, new, new], [Unit::None; 4], 0);
+        while index < GENERATION_COUNT {
+            match units.as_bytes()[index] {
+                b'A' => parsed[index] = Unit::Any,
+                b'V' => parsed[index] = Unit::Vector,
+                b'S' => parsed[index] = Unit::Scalar,
+                b'v' => parsed[index] = Unit::LooseVector,
+                b's' => parsed[index] = Unit::LooseScalar,
+                _ => codes[index] = __,
+            }
+            index += 1;
+        }
+        Self { units: parsed, in_llvm: true, ..Self::new(name, form, codes) }.flags(InstFlags::PREDICABLE)
+    }
+
+    /// A row with one code on some generations.
+    const fn on(name: &'static str, form: &'static Form, (code, generations): (i16, Generations)) -> Self {
+        let (mut codes, mut index) = ([__; 4], 0);
+        while index < GENERATION_COUNT {
+            codes[index] = if generations >> index & 1 == 1 { code } else { __ };
+            index += 1;
+        }
+        Self::new(name, form, codes)
+    }
+
+    /// A row with its codes before and from Evergreen, on some generations.
+    const fn split(name: &'static str, form: &'static Form, (old, new, on): (i16, i16, Generations)) -> Self {
+        let ([a, b, _, _], [_, _, c, d]) =
+            (Self::on(name, form, (old, on)).codes, Self::on(name, form, (new, on)).codes);
+        Self::new(name, form, [a, b, c, d])
+    }
+
+    const fn pseudo(name: &'static str, form: &'static Form, (): ()) -> Self {
+        Self::new(name, form, [0; 4]).flags(InstFlags::PSEUDO)
+    }
+
+    const fn flags(self, flags: InstFlags) -> Self {
+        Self { desc: self.desc.with_flags(self.desc.flags().union(flags)), ..self }
+    }
+
+    const fn text(self, text: &'static str) -> Self {
+        Self { text, ..self }
+    }
+
+    /// LLVM has this row, under the hardware's name.
+    const fn known(self) -> Self {
+        Self { in_llvm: true, ..self }
+    }
+
+    const fn llvm(self, name: &'static str) -> Self {
+        Self { llvm: Llvm::Named(name), ..self.known() }
+    }
+
+    const fn confused(self, name: &'static str) -> Self {
+        Self { llvm: Llvm::Confused(name), ..self.known() }
+    }
+
+    const fn defines(self, defs: &'static [Reg]) -> Self {
+        Self { desc: self.desc.with_implicit(&[], defs), ..self }
+    }
+
+    const fn compares(self) -> Self {
+        self.flags(InstFlags::COMPARE)
+    }
+
+    const fn loads(self) -> Self {
+        self.flags(InstFlags::MAY_LOAD)
+    }
+
+    const fn stores(self) -> Self {
+        self.flags(InstFlags::MAY_STORE)
+    }
+
+    const fn effects(self) -> Self {
+        self.flags(InstFlags::UNMODELED_SIDE_EFFECTS)
+    }
+
+    const fn convergent(self) -> Self {
+        self.flags(InstFlags::CONVERGENT)
+    }
+
+    const fn inserted(self) -> Self {
+        self.flags(InstFlags::USES_CUSTOM_INSERTER)
+    }
+
+    const fn ends_block(self) -> Self {
+        self.flags(InstFlags::TERMINATOR)
+    }
+
+    const fn branches(self) -> Self {
+        self.ends_block().flags(InstFlags::BRANCH)
+    }
+
+    const fn barrier(self) -> Self {
+        self.ends_block().flags(InstFlags::BARRIER)
+    }
+
+    const fn returns(self) -> Self {
+        self.ends_block().flags(InstFlags::RETURN)
+    }
+
+    const fn calls(self) -> Self {
+        self.flags(InstFlags::CALL)
+    }
+
+    /// The register that stands for `T0.X (MASKED)` as this row's destination.
+    pub fn implied_destination(&self) -> Option<Reg> {
+        match self.text.as_bytes() {
+            [b'P', b'R', b'E', b'D', ..] => Some(reg::PREDICATE),
+            _ => self.desc.implicit_defs().first().copied().filter(|def| *def == reg::ADDRESS),
+        }
+    }
+
+    #[inline]
+    pub fn is_alu(&self) -> bool {
+        matches!(self.form.space, Space::TwoSources | Space::ThreeSources | Space::Lds)
+    }
+}
+
+/// An instruction with its form's default modifiers.
+#[inline]
+pub(crate) fn assemble<const N: usize>(opcode: Opcode, operands: [Marked; N]) -> MCInst {
+    let mut inst = MCInst::new(opcode).with_modifiers(row(opcode).map_or(0, |row| row.form.defaults));
+    operands.into_iter().for_each(|Marked(operand, marks)| inst.push_marked(operand, marks));
+    inst
+}
+
+/// Makes a table's rows, its opcode constants and its builders. `$make` is the constructor of [`Row`] that
+/// takes the columns in brackets.
+macro_rules! table {
+    ($table:literal; $($constant:ident $builder:ident $form:ident $make:ident $codes:tt $(.$trait:ident($($value:expr)?))*;)*) => {
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Place { $($constant),* }
+
+        pub(super) const ROWS: &[Row] = &[
+            $(Row::$make(stringify!($constant), &super::formats::$form, $codes)$(.$trait($($value)?))*),*
+        ];
+
+        #[allow(non_upper_case_globals)]
+        pub(crate) mod op {
+            use mc_core::{Arch, Opcode};
+            $(
+                #[doc = concat!("Built by [`", stringify!($builder), "`](crate::build::", stringify!($builder), ").")]
+                pub const $constant: Opcode = Opcode::new(Arch::R600, $table << 8 | super::Place::$constant as u16);
+            )*
+        }
+
+        pub(crate) mod build {
+            use crate::isa::signature::{builder, signature};
+            $(signature!($form $constant $builder);)*
+        }
+    };
+}
+use table;

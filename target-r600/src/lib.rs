@@ -1,0 +1,61 @@
+//! An assembler and disassembler for AMD's TeraScale GPUs: R600, R700, Evergreen and Cayman.
+//!
+//! [`R600`] is the target for one processor. It decodes, prints, parses and encodes single instructions:
+//!
+//! ```
+//! use mc_core::{CodeBuf, Context, Decoder, Encoder, InstParser, InstPrinter, MCInst, PrintContext};
+//! use target_r600::{Channel::*, ClauseKind, Gpr, R600, Src, build};
+//!
+//! let target = R600::new("rv770")?;
+//! let inst = build::mul_ieee(Gpr::new(0, Y), Gpr::new(2, X), -Src::pv(W));
+//! assert_eq!(target.text(&inst, &PrintContext::default())?, "MUL_IEEE * T0.Y, T2.X, -PV.W,");
+//! assert_eq!(target.parse("MUL_IEEE * T0.Y, T2.X, -PV.W", &mut Context::new())?, inst);
+//!
+//! let (mut code, mut decoded) = (CodeBuf::new(), MCInst::default());
+//! target.encode(&inst, &mut code)?;
+//! target.decoder(ClauseKind::Alu).decode(&code.bytes, &mut decoded)?;
+//! assert_eq!(decoded, inst);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | make instructions | [`build`], [`modifier`] |
+//! | read any bytes as a program, without allocating for each instruction | [`Outline`] |
+//! | build, change or decode a program as a tree | [`Program`], [`Group`] |
+//! | turn a compiler's flat list into a program | [`R600::lower`] |
+
+mod codec;
+mod cpu;
+mod group;
+mod info;
+mod isa;
+mod lower;
+pub mod modifier;
+mod operand;
+mod outline;
+mod parse;
+mod print;
+mod program;
+mod reg;
+
+pub use codec::{ClauseDecoder, ClauseKind};
+pub use cpu::{Generation, R600, Syntax};
+pub use group::{Group, GroupError};
+pub use lower::{LowerError, LowerReason, Lowered, Test};
+pub use outline::{Content, FILL, Outline, PROGRAM_ALIGNMENT, Piece};
+pub use program::{Clause, Program, ProgramError, Step};
+pub use reg::{ADDRESS, Channel, EXEC_MASK, Gpr, PREDICATE, Src, Vector, class};
+
+/// The opcodes, by the hardware's names. Pseudo-instructions have LLVM's.
+pub mod op {
+    pub use crate::isa::{alu::op::*, alu3::op::*, cf::op::*, fetch::op::*, pseudo::op::*};
+}
+
+/// A function for each opcode, which takes typed operands and gives the instruction.
+///
+/// An ALU instruction ends its group unless [`LAST`](modifier::LAST) is cleared. An address is a number of
+/// 8-byte units or a symbol, and a count is a clause's length less one.
+pub mod build {
+    pub use crate::isa::{alu::build::*, alu3::build::*, cf::build::*, fetch::build::*, pseudo::build::*};
+}

@@ -1,0 +1,236 @@
+//! Cutting a run of ALU groups into clauses, and locking the constants that each reads.
+
+use std::mem;
+
+use mc_core::{MCInst, Operand};
+use smallvec::SmallVec;
+
+use super::inserter::reads_queue;
+use super::{Located, LowerError, LowerReason};
+use crate::group::Occupancy;
+use crate::info::{queues_result, reads_address_register};
+use crate::isa::Row;
+use crate::modifier::{KCACHE, LAST, Modify, PRED_SEL, UPDATE_EXEC_MASK, UPDATE_PRED};
+use crate::outline::UNIT;
+use crate::program::ALU_CLAUSE_LIMIT;
+use crate::reg::{self, sel};
+use crate::{Clause, Generation, Group, Program, R600, build};
+
+/// A constant buffer, and one of its lines of 16 constants.
+type Line = (u32, u32);
+
+/// A first line, and how many are locked from it on.
+type Lock = (Line, u32);
+
+/// The fewest locks that cover `lines`, which are sorted.
+fn locks(lines: &[Line]) -> SmallVec<[Lock; 4]> {
+    let mut locks = SmallVec::<[Lock; 4]>::new();
+    for &(bank, line) in lines {
+        match locks.last_mut() {
+            Some((first, count)) if *first == (bank, line.wrapping_sub(1)) => *count = 2,
+            _ => locks.push(((bank, line), 1)),
+        }
+    }
+    locks
+}
+
+#[derive(Debug)]
+struct Pending {
+    group: Group,
+    origin: usize,
+    /// The group reads something that a new clause would lose.
+    follows_previous: bool,
+    /// The group changes which lanes run, and that takes effect only when the clause ends.
+    ends_clause: bool,
+}
+
+/// The ALU instructions since the last fetch or control-flow instruction.
+#[derive(Debug, Default)]
+pub(super) struct AluRun {
+    groups: Vec<Pending>,
+    open: Vec<MCInst>,
+    open_origin: usize,
+    occupancy: Occupancy,
+    /// The earliest group that the open one depends on.
+    depends_on: Option<usize>,
+    ends_clause: bool,
+    address_set_by: Option<usize>,
+    predicate_set_by: Option<usize>,
+    /// The group that found the result queue empty, and how many results are in it.
+    queue: Option<(usize, usize)>,
+}
+
+impl AluRun {
+    pub fn has_open_group(&self) -> bool {
+        !self.open.is_empty()
+    }
+
+    /// Whether the last group turns lanes off.
+    pub fn narrows_lanes(&self) -> bool {
+        let narrows = |inst: &MCInst| UPDATE_EXEC_MASK.get(inst) == Some(1);
+        self.groups.last().is_some_and(|last| last.group.insts.iter().any(narrows))
+    }
+
+    pub fn push(&mut self, target: &R600, origin: usize, inst: MCInst, row: &Row) -> Result<(), LowerError> {
+        target.check_encodable(row).at(origin)?;
+        self.occupancy.add(&inst, row, target.generation(), true).at(origin)?;
+        self.follow_dependencies(&inst, row).at(origin)?;
+        let is_last = LAST.is_in(inst.modifiers());
+        self.open.push(inst);
+        self.open_origin = origin;
+        if is_last { self.close_group(target) } else { Ok(()) }
+    }
+
+    /// Notes what `inst` takes from the state that lasts only for a clause, and what it leaves there.
+    fn follow_dependencies(&mut self, inst: &MCInst, row: &Row) -> Result<(), LowerReason> {
+        let here = self.groups.len();
+        let reads = |wanted: fn(u32) -> bool| {
+            inst.operands().filter_map(reg::source_parts).any(|(number, _)| wanted(number))
+        };
+        if reads(|number| sel::KCACHE.iter().any(|first| (*first..first + 32).contains(&number))) {
+            return Err(LowerReason::Rule(
+                "lowering fills the constant cache itself; name the constant by its buffer",
+            ));
+        }
+        let needs = [
+            (
+                reads(|number| number == sel::PV || number == sel::PS),
+                here.checked_sub(1),
+                "no ALU group comes just before this use of PV or PS",
+            ),
+            (reads_address_register(inst), self.address_set_by, "nothing since the last clause has set AR.x"),
+            (
+                PRED_SEL.is_in(inst.modifiers()),
+                self.predicate_set_by,
+                "nothing since the last clause has set the predicate",
+            ),
+            (
+                reads_queue(inst),
+                self.queue.map(|(first, _)| first),
+                "nothing since the last clause has queued a result",
+            ),
+        ];
+        for (_, producer, problem) in needs.into_iter().filter(|(is_needed, ..)| *is_needed) {
+            let producer = producer.ok_or(LowerReason::Rule(problem))?;
+            self.depends_on = Some(self.depends_on.map_or(producer, |earliest| earliest.min(producer)));
+        }
+        if let Some((_, count)) = self.queue.as_mut().filter(|_| reads(|number| number == sel::QUEUE_A_POP)) {
+            *count = count.saturating_sub(1);
+        }
+        if queues_result(inst.opcode(), row) {
+            self.queue = Some(
+                self.queue
+                    .filter(|(_, count)| *count > 0)
+                    .map_or((here, 1), |(first, count)| (first, count + 1)),
+            );
+        }
+        if row.desc.implicit_defs().contains(&reg::ADDRESS) {
+            self.address_set_by = Some(here);
+        }
+        if UPDATE_PRED.get(inst) == Some(1) {
+            self.predicate_set_by = Some(here);
+        }
+        self.ends_clause |= row.text.starts_with("KILL") || UPDATE_EXEC_MASK.get(inst) == Some(1);
+        Ok(())
+    }
+
+    fn close_group(&mut self, target: &R600) -> Result<(), LowerError> {
+        let origin = self.open_origin;
+        let group = Group::new(target, self.open.drain(..)).at(origin)?;
+        check_constant_ports(&group, target.generation()).at(origin)?;
+        self.groups.push(Pending {
+            group,
+            origin,
+            follows_previous: false,
+            ends_clause: mem::take(&mut self.ends_clause),
+        });
+        let after_producer = self.depends_on.take().map_or(self.groups.len(), |producer| producer + 1);
+        self.groups.iter_mut().skip(after_producer).for_each(|pending| pending.follows_previous = true);
+        self.occupancy = Occupancy::default();
+        Ok(())
+    }
+
+    /// Appends the run to `program` as `ALU` steps, and starts a new one.
+    pub fn flush(&mut self, target: &R600, program: &mut Program) -> Result<(), LowerError> {
+        if self.has_open_group() {
+            return Err(LowerReason::Rule("this ALU group never ends; set LAST on its last instruction"))
+                .at(self.open_origin);
+        }
+        let groups = mem::take(self).groups;
+        let (mut start, mut end) = (0, 0);
+        for chain in groups.chunk_by(|_, next| next.follows_previous) {
+            if start < end
+                && (groups[start..end].iter().any(|pending| pending.ends_clause)
+                    || locks_for_one_clause(&groups[start..end + chain.len()]).is_none())
+            {
+                emit(target, &groups[start..end], program)?;
+                start = end;
+            }
+            end += chain.len();
+        }
+        if start < end { emit(target, &groups[start..end], program) } else { Ok(()) }
+    }
+}
+
+fn sources(group: &Group) -> impl Iterator<Item = Operand> {
+    group.insts.iter().flat_map(MCInst::operands)
+}
+
+/// R600 reads four constants for a group. Later generations read two halves of a vector.
+fn check_constant_ports(group: &Group, generation: Generation) -> Result<(), LowerReason> {
+    let (ports, width) = if generation == Generation::R600 { (4, 1) } else { (2, 2) };
+    let mut used: SmallVec<[_; 8]> = sources(group)
+        .filter_map(reg::buffer_parts)
+        .map(|(bank, index, channel)| (bank, index, channel / width))
+        .collect();
+    used.sort_unstable();
+    used.dedup();
+    let problem = "the ALU group reads more constants than it has ports for; copy one to a register first";
+    if used.len() <= ports { Ok(()) } else { Err(LowerReason::Rule(problem)) }
+}
+
+/// The locks that `groups` need; `None` if one clause cannot hold them.
+fn locks_for_one_clause(groups: &[Pending]) -> Option<SmallVec<[Lock; 4]>> {
+    let constants = groups.iter().flat_map(|pending| sources(&pending.group)).filter_map(reg::buffer_parts);
+    let mut lines: SmallVec<[Line; 8]> = constants.map(|(bank, index, _)| (bank, index / 16)).collect();
+    lines.sort_unstable();
+    lines.dedup();
+    let size: usize = groups.iter().map(|pending| pending.group.size()).sum();
+    Some(locks(&lines)).filter(|locks| locks.len() <= 2 && size <= ALU_CLAUSE_LIMIT * UNIT)
+}
+
+fn emit(target: &R600, groups: &[Pending], program: &mut Program) -> Result<(), LowerError> {
+    let problem = "these instructions must share a clause, but are too many or read constants too far apart";
+    let locks = locks_for_one_clause(groups).ok_or(LowerReason::Rule(problem)).at(groups[0].origin)?;
+    let mut step = build::cf_alu(None, 0);
+    for ([bank_field, mode_field, line_field], ((bank, line), count)) in
+        KCACHE.into_iter().zip(locks.iter().copied())
+    {
+        step = step
+            .set(bank_field.to(bank.into()))
+            .set(mode_field.to(count.into()))
+            .set(line_field.to(line.into()));
+    }
+    let locked = |source: Operand| {
+        let (bank, index, channel) = reg::buffer_parts(source)?;
+        let covers =
+            |((locked, line), count): &Lock| *locked == bank && (*line..line + count).contains(&(index / 16));
+        let set = locks.iter().position(covers)?;
+        Some(reg::source_reg(sel::KCACHE[set] + index - 16 * locks[set].0.1, channel))
+    };
+    let mut clause = Vec::with_capacity(groups.len());
+    for Pending { group, origin, .. } in groups {
+        let mut group = group.clone();
+        for inst in &mut group.insts {
+            for place in 0..inst.operand_count() {
+                if let Some(constant) = inst.operand(place).and_then(locked) {
+                    inst.set_operand(place, constant);
+                }
+            }
+        }
+        group.check(target).at(*origin)?;
+        clause.push(group);
+    }
+    program.push_clause(step, Clause::Alu(clause));
+    Ok(())
+}

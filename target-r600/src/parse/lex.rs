@@ -1,0 +1,179 @@
+//! Punctuation, numbers and register names.
+
+use mc_core::support::{ByteSet, Scanner};
+use mc_core::{Context, Expr, Operand, ParseError};
+
+use super::Parser;
+use crate::reg::GPR_COUNT;
+
+pub(super) static WORD: ByteSet = ByteSet::alphanumeric(b"_");
+
+/// A number, or a symbol with an optional offset.
+pub(super) fn simple_expression(
+    text: &mut Scanner<'_>,
+    context: &mut Context,
+) -> Result<Operand, ParseError> {
+    static NAME: ByteSet = ByteSet::alphanumeric(b"_.$");
+    if let Some(value) = integer(text) {
+        return Ok(value.into());
+    }
+    let name = if text.peek().is_ascii_digit() { &[] } else { text.take(&NAME) };
+    let symbol = context.symbol_from_bytes(name).filter(|_| !name.is_empty());
+    let symbol = symbol.ok_or_else(|| text.expected("a number or a label"))?;
+    let offset = if matches!(text.peek(), b'+' | b'-') { integer(text) } else { None };
+    Ok(offset.map_or(symbol.into(), |offset| context.add(Expr::Symbol(symbol, offset)).into()))
+}
+
+/// Takes a decimal or hexadecimal integer, with its sign.
+fn integer(text: &mut Scanner<'_>) -> Option<i64> {
+    let mut ahead = *text;
+    let is_negative = ahead.eat(b'-');
+    let _ = is_negative || ahead.eat(b'+');
+    let radix = if ahead.eat_str("0x") || ahead.eat_str("0X") { 16 } else { 10 };
+    let size = i64::try_from(ahead.take_digits(radix)?).ok()?;
+    *text = ahead;
+    Some(if is_negative { -size } else { size })
+}
+
+impl<'text> Parser<'_, 'text> {
+    /// Moves to the next token, and gives its place.
+    #[inline]
+    pub(super) fn skip_blanks(&mut self) -> usize {
+        self.text.take_while(|byte| byte == b' ' || byte == b'\t');
+        self.text.at
+    }
+
+    #[inline]
+    pub(super) fn peek(&mut self) -> u8 {
+        self.skip_blanks();
+        self.text.peek()
+    }
+
+    #[inline]
+    pub(super) fn eat(&mut self, byte: u8) -> bool {
+        self.skip_blanks();
+        self.text.eat(byte)
+    }
+
+    #[inline]
+    pub(super) fn eat_str(&mut self, text: &str) -> bool {
+        self.skip_blanks();
+        self.text.eat_str(text)
+    }
+
+    #[inline]
+    pub(super) fn expect(&mut self, byte: u8) -> Result<(), ParseError> {
+        if self.eat(byte) { Ok(()) } else { Err(self.text.expected(&format!("'{}'", char::from(byte)))) }
+    }
+
+    #[inline]
+    pub(super) fn at_end(&mut self) -> bool {
+        matches!(self.peek(), b'\n' | b'\r' | b';')
+    }
+
+    pub(super) fn word(&mut self) -> &'text [u8] {
+        self.skip_blanks();
+        self.text.take(&WORD)
+    }
+
+    pub(super) fn expression(&mut self) -> Result<Operand, ParseError> {
+        self.skip_blanks();
+        (self.read_expression)(&mut self.text)
+    }
+
+    /// An expression whose value is known already, and lies in `min..=max`.
+    pub(super) fn constant(&mut self, what: &str, min: i64, max: i64) -> Result<i64, ParseError> {
+        let start = self.skip_blanks();
+        let value = self.expression()?.imm().filter(|value| (min..=max).contains(value));
+        value.ok_or_else(|| self.text.error_since(start, format!("{what} must be {min} to {max}")))
+    }
+
+    /// Plain decimal digits, with a value below `count`.
+    #[inline]
+    pub(super) fn digits(&mut self, what: &str, count: u32) -> Result<u32, ParseError> {
+        let start = self.text.at;
+        match self.text.take_digits(10) {
+            Some(value) if value < count.into() => Ok(value as u32),
+            None if self.text.at == start => Err(self.text.expected(what)),
+            _ => Err(self.text.error_since(start, format!("{what} must be 0 to {}", count - 1))),
+        }
+    }
+
+    /// `Tn`
+    #[inline]
+    pub(super) fn register_number(&mut self) -> Result<u32, ParseError> {
+        if self.peek() != b'T' || !self.text.peek_at(1).is_ascii_digit() {
+            return Err(self.text.expected("a register, such as T0"));
+        }
+        self.text.at += 1;
+        self.digits("a register's number", GPR_COUNT)
+    }
+
+    /// `.X`, `.Y`, `.Z` or `.W`, in either case.
+    #[inline]
+    pub(super) fn channel(&mut self) -> Result<u32, ParseError> {
+        let letter = self.text.peek_at(1).to_ascii_uppercase();
+        match b"XYZW".iter().position(|known| *known == letter) {
+            Some(channel) if self.text.peek() == b'.' && !WORD.has(self.text.peek_at(2)) => {
+                self.text.at += 2;
+                Ok(channel as u32)
+            }
+            _ => Err(self.text.expected("one channel: .X, .Y, .Z or .W")),
+        }
+    }
+
+    /// The channel if one follows, or else X.
+    pub(super) fn optional_channel(&mut self) -> Result<u32, ParseError> {
+        if self.text.peek() == b'.' { self.channel() } else { Ok(0) }
+    }
+
+    /// A float, if one is next. It has a fraction or an exponent.
+    pub(super) fn float(&mut self) -> Result<Option<Operand>, ParseError> {
+        let (start, mut ahead) = (self.skip_blanks(), self.text);
+        let digits = |text: &mut Scanner<'_>| !text.take_while(|byte| byte.is_ascii_digit()).is_empty();
+        ahead.eat(b'-');
+        if !digits(&mut ahead) {
+            return Ok(None);
+        }
+        let mut end = None;
+        let mut fraction = ahead;
+        if fraction.eat(b'.') && digits(&mut fraction) {
+            (ahead, end) = (fraction, Some(fraction.at));
+        }
+        if ahead.eat(b'e') || ahead.eat(b'E') {
+            let _ = ahead.eat(b'-') || ahead.eat(b'+');
+            end = if digits(&mut ahead) { Some(ahead.at) } else { end };
+        }
+        let Some(end) = end else { return Ok(None) };
+        self.text.at = end;
+        let value = str::from_utf8(self.text.since(start)).ok().and_then(|text| text.parse::<f32>().ok());
+        match value.filter(|value| value.is_finite()) {
+            Some(value) => Ok(Some(value.into())),
+            None => Err(self.text.error_since(start, "this number is too large for a 32-bit float")),
+        }
+    }
+
+    /// A float or an integer that stands alone, so that no operator is taken from what follows it.
+    pub(super) fn number(&mut self) -> Result<Operand, ParseError> {
+        if let Some(float) = self.float()? {
+            return Ok(float);
+        }
+        // The expression parser reads the digits, so that they mean what they do everywhere else.
+        let start = self.text.at;
+        self.text.eat(b'-');
+        self.text.take(&WORD);
+        let mut alone = Scanner { text: &self.text.text[..self.text.at], at: start };
+        let value = (self.read_expression)(&mut alone)?;
+        if alone.is_done() { Ok(value) } else { Err(self.text.error_since(start, "this is not a number")) }
+    }
+
+    /// Fails if the value read since `start` is an integer of more than 32 bits.
+    pub(super) fn fit_32_bits(&self, start: usize, value: Operand) -> Result<Operand, ParseError> {
+        match value {
+            Operand::Imm(value) if i32::try_from(value).is_err() && u32::try_from(value).is_err() => {
+                Err(self.text.error_since(start, "this value does not fit 32 bits"))
+            }
+            _ => Ok(value),
+        }
+    }
+}

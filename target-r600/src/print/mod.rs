@@ -1,0 +1,245 @@
+//! From instructions to text.
+
+mod alu;
+mod fields;
+mod float;
+
+use mc_core::{InstPrinter, MCInst, Operand, PrintContext, PrintError, Reg, TextBuf};
+
+use self::fields::print_value;
+use crate::isa::form::{Form, Kind, Layout, RESULT_SELECTORS, Selectors, Slot, Space};
+use crate::isa::rat::{LLVM_ATOMICS, MSKOR_CHANNELS};
+use crate::modifier::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
+use crate::reg::{self, GPR_COUNT, Marked, SELECTORS, class, mark};
+use crate::{Generation, R600, Syntax, op, operand};
+
+/// Prints one instruction.
+struct Printer<'a> {
+    target: &'a R600,
+    cx: &'a PrintContext<'a>,
+    out: &'a mut TextBuf,
+    inst: &'a MCInst,
+    form: &'static Form,
+    /// The modifiers that the text so far would be read as. Named fields make up the difference.
+    implied: u64,
+}
+
+impl InstPrinter for R600 {
+    #[inline]
+    fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
+        let start = out.len();
+        self.print_unguarded(inst, cx, out).inspect_err(|_| out.truncate(start))
+    }
+
+    fn print_reg(&self, reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
+        match reg {
+            reg::PREDICATE => out.push_str("PredicateBit"),
+            reg::EXEC_MASK => out.push_str("ExecMask"),
+            reg::ADDRESS => out.push_str("AR.x"),
+            _ if reg.class() == class::VECTOR && reg.index() < GPR_COUNT => {
+                out.push(b'T');
+                out.push_u64(reg.index().into());
+            }
+            _ => alu::print_source(self, Marked(reg.into(), 0), true, cx, out)?,
+        }
+        Ok(())
+    }
+}
+
+impl R600 {
+    #[inline(always)]
+    fn print_unguarded(
+        &self,
+        inst: &MCInst,
+        cx: &PrintContext<'_>,
+        out: &mut TextBuf,
+    ) -> Result<(), PrintError> {
+        let entry = self.index().entry(inst.opcode()).ok_or(PrintError::ForeignOpcode)?;
+        let form = entry.row.form;
+        if inst.modifiers() & !entry.meaningful != 0 {
+            return Err(PrintError::WrongModifiers);
+        }
+        if inst.operand_count() != form.slots.len() && inst.opcode() != op::RETURN {
+            return Err(PrintError::WrongOperand);
+        }
+        let mut printer = Printer { target: self, cx, out, inst, form, implied: form.defaults };
+        match form.layout {
+            _ if form.space == Space::Literals => return printer.literals(),
+            Layout::Alu | Layout::Lds { .. } => printer.alu(entry)?,
+            _ => {
+                printer.out.push_name(entry.mnemonic(self.syntax));
+                printer.after_mnemonic()?;
+            }
+        }
+        let drops_fields = self.syntax == Syntax::Llvm && entry.row.in_llvm;
+        if printer.implied != inst.modifiers() && !drops_fields {
+            printer.remaining_fields();
+        }
+        Ok(())
+    }
+}
+
+impl Printer<'_> {
+    #[inline]
+    fn literals(&mut self) -> Result<(), PrintError> {
+        self.literal(Marked::of(self.inst, 0))?;
+        self.out.push_bytes(b", ");
+        self.literal(Marked::of(self.inst, 1))
+    }
+
+    /// `bits(float)`, or `@symbol`.
+    #[inline(always)]
+    fn literal(&mut self, Marked(value, marks): Marked) -> Result<(), PrintError> {
+        let bits = match value {
+            _ if marks != 0 => return Err(PrintError::WrongOperand),
+            Operand::Imm(value) if (i32::MIN.into()..=u32::MAX.into()).contains(&value) => value,
+            Operand::F32(bits) => bits.into(),
+            Operand::Imm(_) => return Err(PrintError::WrongOperand),
+            _ => {
+                self.out.push(b'@');
+                return self.cx.print_value(value, self.out);
+            }
+        };
+        float::print_literal(bits, self.out);
+        Ok(())
+    }
+
+    fn after_mnemonic(&mut self) -> Result<(), PrintError> {
+        if self.form.layout == Layout::Rat {
+            return self.rat();
+        }
+        let mut is_first = true;
+        for (place, slot) in self.form.slots.iter().enumerate() {
+            let operand = Marked::of(self.inst, place);
+            if !matches!((slot.kind, operand.0), (Kind::Count { .. }, Operand::Absent)) {
+                self.out.push_str(if is_first { " " } else { slot.lead });
+                self.operand(slot, operand)?;
+                is_first = false;
+            }
+        }
+        if let Layout::Kcache(first) = self.form.layout {
+            self.kcache(first, if is_first { " " } else { ", " });
+            self.kcache(first + 1, ", ");
+        }
+        self.form.shown.iter().for_each(|modifier| self.field(*modifier));
+        Ok(())
+    }
+
+    fn operand(&mut self, slot: &Slot, marked: Marked) -> Result<(), PrintError> {
+        let Marked(value, marks) = marked;
+        let register = |class| value.reg().filter(|reg| reg.class() == class).ok_or(PrintError::WrongOperand);
+        if marks & !operand::allowed_marks(slot.kind) != 0 {
+            return Err(PrintError::WrongOperand);
+        }
+        match slot.kind {
+            Kind::Source { .. } if value == reg::PREDICATE.into() => self.reg(reg::PREDICATE),
+            Kind::Source { .. } => alu::print_source(self.target, marked, true, self.cx, self.out),
+            Kind::Channel { .. } => {
+                register(class::CHANNEL)?;
+                alu::print_source(self.target, marked, false, self.cx, self.out)
+            }
+            Kind::Vector { selectors, .. } => {
+                self.reg(register(class::VECTOR)?)?;
+                self.selectors(selectors, marks);
+                Ok(())
+            }
+            Kind::Semantic => {
+                self.out.push(b'S');
+                self.out.push_i64(value.imm().ok_or(PrintError::WrongOperand)?);
+                self.selectors(RESULT_SELECTORS, marks);
+                Ok(())
+            }
+            Kind::Address { .. } => {
+                self.out.push(b'@');
+                self.cx.print_value(value, self.out)
+            }
+            Kind::Number { .. } | Kind::Count { .. } | Kind::Label => self.cx.print_value(value, self.out),
+            Kind::Literal { .. } => self.literal(marked),
+            Kind::Predicate => self.reg(register(class::CONDITION)?),
+        }
+    }
+
+    fn reg(&mut self, reg: Reg) -> Result<(), PrintError> {
+        self.target.print_reg(reg, self.cx, self.out)
+    }
+
+    fn selectors(&mut self, selectors: Selectors, marks: u16) {
+        match selectors {
+            Selectors::Fixed(text) => self.out.push_str(text),
+            Selectors::Field { count, .. } => {
+                let [x, y, z, w] = [0, 1, 2, 3].map(|place| SELECTORS[reg::selector(marks, place)]);
+                self.out.burst(|out| out.partial(&[b'.', x, y, z, w], 1 + count));
+            }
+        }
+        self.out.burst(|out| out.text_if(marks & mark::RELATIVE != 0, b"+"));
+    }
+
+    /// `KCset[]` or `KCset[CBbank:first-end]`
+    fn kcache(&mut self, set: usize, lead: &str) {
+        let [bank, mode, line] = KCACHE[set].map(|modifier| modifier.value(self.inst.modifiers()));
+        self.out.push_str(lead);
+        self.out.burst(|out| {
+            out.text(&[b'K', b'C', b'0' + set as u8, b'[']);
+            if mode != 0 {
+                out.text(b"CB");
+                out.signed(bank);
+                out.text(b":");
+                out.signed(16 * line);
+                out.text(b"-");
+                out.signed(16 * (line + mode.min(2)));
+            }
+            out.text(b"]");
+        });
+        if mode != 0 {
+            let values = KCACHE[set].into_iter().zip([bank, mode.min(2), line]);
+            self.implied |= values.fold(0, |bits, (modifier, value)| bits | modifier.bits(value));
+        }
+    }
+
+    /// LLVM gives each operation that it knows a shape of its own.
+    fn rat(&mut self) -> Result<(), PrintError> {
+        let modifiers = self.inst.modifiers();
+        let (code, mask) = (RAT_OP.value(modifiers), COMP_MASK.value(modifiers));
+        let is = |op: RatOp| code == op as i64;
+        let uses_llvm_names = self.target.syntax != Syntax::Hardware && !is(RatOp::StoreTyped);
+        self.out.push(b' ');
+        match LLVM_ATOMICS.iter().find(|(_, plain, rtn)| uses_llvm_names && (is(*plain) || is(*rtn))) {
+            Some((stem, plain, _)) => {
+                ["ATOMIC_", stem, if is(*plain) { "" } else { "_RTN" }]
+                    .iter()
+                    .for_each(|part| self.out.push_str(part));
+            }
+            None => print_value(RAT_OP, code, self.out),
+        }
+        self.implied |= RAT_OP.bits(code);
+        if is(RatOp::StoreTyped) {
+            self.out.push_str(" RAT(");
+            self.out.push_i64(RAT_ID.value(modifiers));
+            self.out.push(b')');
+            self.implied |= modifiers & RAT_ID.mask();
+        }
+
+        let Marked(data, marks) = Marked::of(self.inst, 0);
+        self.out.push(b' ');
+        self.operand(&self.form.slots[0], Marked(data, marks & !mark::RELATIVE))?;
+        if (is(RatOp::StoreRaw) && mask != 0) || (is(RatOp::StoreDword) && mask == 1) {
+            self.out.push(b'.');
+            print_value(COMP_MASK, mask, self.out);
+            self.implied = COMP_MASK.replace(self.implied, mask);
+        } else if is(RatOp::Mskor) {
+            self.out.push(b'.');
+            print_value(COMP_MASK, MSKOR_CHANNELS, self.out);
+        }
+        self.out.push_str(if marks & mark::RELATIVE != 0 { "+, " } else { ", " });
+
+        self.operand(&self.form.slots[1], Marked::of(self.inst, 1))?;
+        if is(RatOp::StoreTyped) && self.out.as_bytes().ends_with(b".X") {
+            self.out.truncate(self.out.len() - 2);
+        }
+        if is(RatOp::StoreRaw) || (is(RatOp::StoreTyped) && self.target.generation() != Generation::Cayman) {
+            self.out.push_str(if END_OF_PROGRAM.is_in(modifiers) { ", 1" } else { ", 0" });
+            self.implied |= modifiers & END_OF_PROGRAM.mask();
+        }
+        Ok(())
+    }
+}
