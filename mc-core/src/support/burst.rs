@@ -100,6 +100,13 @@ impl<'a> Burst<'a> {
         self.partial(&((digits | ZEROS) >> (8 * zeros)).to_le_bytes(), 8 - zeros as u8);
     }
 
+    /// Appends four bytes as `27 bd ff e0`.
+    #[inline(always)]
+    pub fn spaced_hex(&mut self, bytes: [u8; 4]) {
+        let [a, b, c, d, e, f, g, h] = hex_digits(u32::from_be_bytes(bytes));
+        self.text(&[a, b, b' ', c, d, b' ', e, f, b' ', g, h]);
+    }
+
     /// Appends lower-case hexadecimal digits, padded with zeros to `min_digits` (at most 16).
     #[inline(always)]
     pub fn hex(&mut self, value: u64, min_digits: u32) {

@@ -1,0 +1,3 @@
+//! Benchmarks of the HSAIL target.
+
+fn main() {}

@@ -1,0 +1,3 @@
+//! Benchmarks of the NVPTX target.
+
+fn main() {}

@@ -1,0 +1,203 @@
+//! JSON Lines: a record for each instruction.
+
+use std::ops::Range;
+
+use mc_core::{
+    BranchTarget, InstPrinter, InstrInfo, MCInst, Operand, PrintContext, PrintError, Reg, TextBuf,
+};
+
+use super::DisJob;
+use super::lines::unprintable;
+use super::machine::{Item, Machine};
+use super::region::Region;
+use crate::failure::Result;
+use crate::files::Output;
+
+pub fn write(machine: &impl Machine, job: &DisJob<'_>, region: &Region<'_>, out: &mut Output) -> Result {
+    let mut records = Records::default();
+    let mut context = TextBuf::new();
+    for (key, value) in [("member", job.member), ("section", region.section.map(|(_, section)| section.name))]
+    {
+        if let Some(value) = value {
+            context.push_str(&format!(",\"{key}\":"));
+            push_string(value, &mut context);
+        }
+    }
+    let mut relocated: Vec<u64> = region
+        .section
+        .iter()
+        .flat_map(|(_, section)| &section.relocations)
+        .map(|entry| entry.offset)
+        .collect();
+    relocated.sort_unstable();
+    for block in region.blocks() {
+        region.scan(machine, &block, |range: Range<usize>, item: Item<'_>| {
+            if range.is_empty() {
+                return Ok(());
+            }
+            let (address, text) = (region.address_of(range.start), &mut out.text);
+            Records::open(address, &region.bytes[range.clone()], text);
+            match item {
+                Item::Inst(inst) if !block.is_data() => {
+                    records.instruction(
+                        machine.info(),
+                        machine.printer(),
+                        inst,
+                        &PrintContext::default(),
+                        text,
+                    )?;
+                    // Under a relocation, the bytes do not say where the branch goes.
+                    let target = machine.info().branch_target(inst, address);
+                    if let (Some(BranchTarget::Address(target)), Err(_)) =
+                        (target, relocated.binary_search(&(range.start as u64)))
+                    {
+                        text.push_str(",\"target\":");
+                        text.push_u64(target);
+                    }
+                }
+                Item::Other(line) if !block.is_data() => push_string(line, text),
+                _ => text.push_str("null"),
+            }
+            text.push_bytes(context.as_bytes());
+            if let Some((_, symbol)) = block.symbols.first().filter(|_| range.start == block.range.start) {
+                text.push_str(",\"symbol\":");
+                push_string(symbol.name, text);
+            }
+            text.push_str("}\n");
+            out.flush_if_full()
+        })?;
+    }
+    Ok(())
+}
+
+/// Writes the fields that all targets' records share.
+#[derive(Default)]
+pub struct Records {
+    scratch: TextBuf,
+}
+
+impl Records {
+    /// Opens a record, up to the value of `text`. The caller ends it with `}` and a newline.
+    pub fn open(address: u64, bytes: &[u8], out: &mut TextBuf) {
+        out.push_str("{\"address\":");
+        out.push_u64(address);
+        out.push_str(",\"bytes\":\"");
+        bytes.iter().for_each(|byte| out.push_hex((*byte).into(), 2));
+        out.push_str("\",\"text\":");
+    }
+
+    /// Writes the value of `text`, and then `opcode`, `operands`, `defs`, `uses` and `flags`.
+    pub fn instruction(
+        &mut self,
+        info: &impl InstrInfo,
+        printer: &impl InstPrinter,
+        inst: &MCInst,
+        cx: &PrintContext<'_>,
+        out: &mut TextBuf,
+    ) -> Result {
+        self.fields(info, printer, inst, cx, out).map_err(unprintable)
+    }
+
+    fn fields(
+        &mut self,
+        info: &impl InstrInfo,
+        printer: &impl InstPrinter,
+        inst: &MCInst,
+        cx: &PrintContext<'_>,
+        out: &mut TextBuf,
+    ) -> Result<(), PrintError> {
+        self.string(out, |text| printer.print(inst, cx, text))?;
+        out.push_str(",\"opcode\":");
+        push_string(info.desc(inst.opcode()).ok_or(PrintError::ForeignOpcode)?.name().as_bytes(), out);
+        list("operands", inst.operands(), out, |operand, out| {
+            let key = match operand {
+                Operand::Reg(_) => "reg",
+                Operand::Imm(_) => "imm",
+                Operand::F32(_) => "f32",
+                Operand::F64(_) => "f64",
+                Operand::Symbol(_) => "symbol",
+                Operand::Expr(_) => "expr",
+                _ => {
+                    out.push_str("null");
+                    return Ok(());
+                }
+            };
+            ["{\"", key, "\":"].into_iter().for_each(|piece| out.push_str(piece));
+            match operand {
+                Operand::Reg(reg) => self.string(out, |text| printer.print_reg(reg, cx, text))?,
+                Operand::Imm(value) => out.push_i64(value),
+                // Bits, as JSON has no NaN and no infinity.
+                Operand::F32(bits) => out.push_str(&format!("\"{bits:#010x}\"")),
+                Operand::F64(bits) => out.push_str(&format!("\"{bits:#018x}\"")),
+                Operand::Symbol(symbol) => push_string(cx.context()?.name(symbol).as_bytes(), out),
+                _ => self.string(out, |text| cx.print_value(operand, text))?,
+            }
+            out.push(b'}');
+            Ok(())
+        })?;
+        let mut register =
+            |reg: &Reg, out: &mut TextBuf| self.string(out, |text| printer.print_reg(*reg, cx, text));
+        list("defs", info.defs(inst).iter(), out, &mut register)?;
+        list("uses", info.uses(inst).iter(), out, &mut register)?;
+        list("flags", info.flags(inst).iter_names(), out, |(name, _), out| {
+            out.push(b'"');
+            name.bytes().for_each(|byte| out.push(byte.to_ascii_lowercase()));
+            out.push(b'"');
+            Ok(())
+        })
+    }
+
+    fn string(
+        &mut self,
+        out: &mut TextBuf,
+        print: impl FnOnce(&mut TextBuf) -> Result<(), PrintError>,
+    ) -> Result<(), PrintError> {
+        self.scratch.clear();
+        print(&mut self.scratch)?;
+        // The tab after a mnemonic is layout, and a space reads better in a string.
+        for (index, piece) in self.scratch.as_bytes().split(|byte| *byte == b'\t').enumerate() {
+            out.push(if index == 0 { b'"' } else { b' ' });
+            push_escaped(piece, out);
+        }
+        out.push(b'"');
+        Ok(())
+    }
+}
+
+fn list<T>(
+    key: &str,
+    items: impl Iterator<Item = T>,
+    out: &mut TextBuf,
+    mut write: impl FnMut(T, &mut TextBuf) -> Result<(), PrintError>,
+) -> Result<(), PrintError> {
+    [",\"", key, "\":["].into_iter().for_each(|piece| out.push_str(piece));
+    for (index, item) in items.enumerate() {
+        out.push_str(if index == 0 { "" } else { "," });
+        write(item, out)?;
+    }
+    out.push(b']');
+    Ok(())
+}
+
+/// Appends a JSON string.
+pub fn push_string(text: &[u8], out: &mut TextBuf) {
+    out.push(b'"');
+    push_escaped(text, out);
+    out.push(b'"');
+}
+
+fn push_escaped(text: &[u8], out: &mut TextBuf) {
+    let is_plain = |byte: &u8| (b' '..=b'~').contains(byte) && !matches!(byte, b'"' | b'\\');
+    if text.iter().all(is_plain) {
+        return out.push_bytes(text);
+    }
+    for unit in String::from_utf8_lossy(text).encode_utf16() {
+        match u8::try_from(unit).ok().filter(is_plain) {
+            Some(byte) => out.push(byte),
+            None => {
+                out.push_str("\\u");
+                out.push_hex(unit.into(), 4);
+            }
+        }
+    }
+}

@@ -1,0 +1,89 @@
+//! The list of targets, and how a run picks one.
+
+mod hsail;
+mod nvptx;
+
+use std::path::Path;
+
+use mc_core::{Arch, Diagnostics, SubtargetError};
+
+use crate::args::Common;
+use crate::asm::AsmJob;
+use crate::dis::DisJob;
+use crate::failure::{Failure, Result};
+use crate::files::Output;
+
+/// A target as the tools see it: one dynamic call for a whole input.
+pub trait Target: Sync {
+    fn arch(&self) -> Arch;
+
+    /// The first parts of its triples.
+    fn triples(&self) -> &'static [&'static str];
+
+    /// The ending of its source files, if that is its alone.
+    fn ending(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether a file's header says that it is this target's.
+    fn recognizes(&self, _bytes: &[u8]) -> bool {
+        false
+    }
+
+    /// What `-mcpu=help` prints: lines that list the processors and features.
+    fn help(&self) -> String;
+
+    /// Returns the output. Mistakes in the source go to `diagnostics`.
+    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>>;
+
+    fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result;
+}
+
+static TARGETS: &[&dyn Target] = &[&nvptx::Nvptx, &hsail::Hsail];
+
+pub fn by_triple(triple: &str) -> Result<&'static dyn Target> {
+    let first = triple.split('-').next().unwrap_or(triple);
+    let known = || TARGETS.iter().flat_map(|target| target.triples()).copied();
+    let found = TARGETS.iter().find(|target| target.triples().contains(&first));
+    found.copied().ok_or_else(|| match SubtargetError::unknown("triple", first, known()) {
+        error @ SubtargetError::Unknown { closest: Some(_), .. } => error.into(),
+        error => {
+            Failure::Usage(format!("{error}; the choices are {}", known().collect::<Vec<_>>().join(", ")))
+        }
+    })
+}
+
+pub fn by_ending(path: Option<&Path>) -> Option<&'static dyn Target> {
+    let ending = path?.extension()?;
+    TARGETS.iter().find(|target| target.ending().is_some_and(|own| ending.eq_ignore_ascii_case(own))).copied()
+}
+
+pub fn by_header(bytes: &[u8]) -> Option<&'static dyn Target> {
+    TARGETS.iter().find(|target| target.recognizes(bytes)).copied()
+}
+
+/// `e_machine`, if `bytes` are an ELF file.
+pub fn elf_machine(bytes: &[u8]) -> Option<u16> {
+    let [0x7f, b'E', b'L', b'F', _, order, .., first, second] = *bytes.first_chunk::<20>()? else {
+        return None;
+    };
+    Some(if order == 2 { u16::from_be_bytes([first, second]) } else { u16::from_le_bytes([first, second]) })
+}
+
+pub fn missing() -> Failure {
+    Failure::Usage("the input does not name its target; give one with -triple=, such as -triple=mipsel, nvptx64, r600 or hsail".into())
+}
+
+/// Answers `-mcpu=help` and `-mattr=help`, and says whether it did.
+pub fn print_help_if_asked(common: &Common, triple: Option<&str>) -> Result<bool> {
+    if common.cpu.as_deref() != Some("help") && !common.attributes.iter().any(|attribute| attribute == "help")
+    {
+        return Ok(false);
+    }
+    let chosen = triple.map(by_triple).transpose()?;
+    let mut out = Output::create(None)?;
+    for target in TARGETS.iter().filter(|target| chosen.is_none_or(|chosen| chosen.arch() == target.arch())) {
+        out.text.push_str(&format!("Triples: {}\n{}\n", target.triples().join(", "), target.help()));
+    }
+    out.commit().map(|()| true)
+}
