@@ -1,5 +1,7 @@
 //! The kinds of modifier: where each lies in the modifier word, and how its values are spelled and encoded.
 
+use mc_core::TextBuf;
+
 use crate::keywords::Keyword;
 use crate::{
     AtomicOp, Compare, Geometry, ImageQuery, MemoryOrder, MemoryScope, Packing, Rounding, SamplerQuery,
@@ -172,14 +174,27 @@ impl Field {
     }
 
     /// The modifier as it is written, without its underscore. `value` is not 0.
-    pub fn spell(self, value: u8) -> String {
-        match (self.spelling(), self, value) {
-            (Spelling::Words(names), ..) => names[usize::from(value) - 1].to_owned(),
-            (_, Self::Width, Self::WAVESIZE) => "width(WAVESIZE)".to_owned(),
-            (_, Self::Width, Self::WHOLE_GROUP) => "width(all)".to_owned(),
-            (Spelling::Call(word), Self::Equiv, _) => format!("{word}({value})"),
-            (Spelling::Call(word), ..) => format!("{word}({})", 1u64 << (value - 1)),
+    pub fn write(self, value: u8, out: &mut TextBuf) {
+        let word = match self.spelling() {
+            Spelling::Words(names) => return out.push_str(names[usize::from(value) - 1]),
+            Spelling::Call(word) => word,
+        };
+        out.push_str(word);
+        out.push(b'(');
+        match (self, value) {
+            (Self::Width, Self::WAVESIZE) => out.push_str("WAVESIZE"),
+            (Self::Width, Self::WHOLE_GROUP) => out.push_str("all"),
+            (Self::Equiv, _) => out.push_u64(value.into()),
+            _ => out.push_u64(1 << (value - 1)),
         }
+        out.push(b')');
+    }
+
+    /// What [`Self::write`] writes, for a message.
+    pub fn spell(self, value: u8) -> String {
+        let mut text = TextBuf::new();
+        self.write(value, &mut text);
+        text.to_string()
     }
 }
 

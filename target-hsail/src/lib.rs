@@ -1,16 +1,71 @@
-//! HSAIL 1.0.
-#![allow(dead_code)]
+//! HSAIL 1.0, the intermediate language of the Heterogeneous System Architecture: text and BRIG in both directions.
+//!
+//! ```
+//! use mc_core::{Diagnostics, InstrInfo, Limits, Source, TextBuf};
+//! use target_hsail::{brig, op, reg};
+//!
+//! let text = "module &m:1:0:$full:$large:$default;\n\
+//!             \n\
+//!             kernel &twice(kernarg_u32 %n)\n\
+//!             {\n\
+//!             \tld_kernarg_u32\t$s0, [%n];\n\
+//!             \tadd_u32\t$s1, $s0, $s0;\n\
+//!             };\n";
+//! let mut diagnostics = Diagnostics::new();
+//! let module = target_hsail::parse(&Source::new("twice.hsail", text), &Limits::default(), &mut diagnostics)?;
+//!
+//! let sum = module.instructions().find(|inst| inst.opcode() == op::ADD).unwrap();
+//! assert_eq!(*module.header.target.defs(sum), [reg::s(1)]);
+//!
+//! let mut again = TextBuf::new();
+//! target_hsail::print(&brig::read(&brig::write(&module)?)?, &mut again)?;
+//! assert_eq!(again.to_string(), text);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! - A [`Module`] comes from [`parse`], [`brig::read`] or a [`ModuleBuilder`], and each of them checks it.
+//! - An instruction is an [`MCInst`](mc_core::MCInst): an opcode of [`op`], [`Modifiers`], and operands in the order
+//!   of the text. A vector takes one operand for each element, an address three (variable, register and offset),
+//!   and [`mark`] tells the rest apart. The functions of [`build`] make them.
+//! - A [`Subtarget`] prints and parses single instructions, answers the queries of
+//!   [`InstrInfo`](mc_core::InstrInfo), and gives simulators [their view of operands](Subtarget::lane_operands).
 
+pub mod brig;
+mod builder;
+mod check;
+mod constant;
 mod field;
+mod isa;
 mod keywords;
 mod modifiers;
+mod module;
+mod operands;
+mod parse;
+mod print;
+mod query;
 pub mod reg;
+mod subtarget;
+#[cfg(test)]
+mod tests;
 mod types;
 
+pub use builder::{BodyBuilder, ModuleBuilder};
+pub use check::check;
+pub use constant::{Constant, Image, Sampler};
+pub use isa::{build, op};
 pub use keywords::{
     Addressing, AtomicOp, ChannelOrder, ChannelType, Compare, Control, Coordinates, DefaultRounding, Filter,
     Geometry, ImageQuery, MachineModel, MemoryOrder, MemoryScope, Packing, Profile, Rounding, SamplerQuery,
     Segment,
 };
 pub use modifiers::{Modifiers, Width};
+pub use module::{
+    Argument, Directive, Fbarrier, Function, FunctionKind, Header, Hsail, Item, Length, Module, Signature,
+    Statement, Variable,
+};
+pub use operands::{Address, Value, mark};
+pub use parse::parse;
+pub use print::{Printer, print};
+pub use query::LaneOperand;
+pub use subtarget::{Subtarget, feature};
 pub use types::Type;

@@ -1,0 +1,269 @@
+//! The frame of a BRIG file: its header, its section index and the records that each section is cut into.
+
+use mc_core::support::escaped;
+
+use super::layout::kind;
+use super::{Read, damaged};
+use crate::isa::format;
+
+pub(super) const MAGIC: &[u8] = b"HSA BRIG";
+const HEADER_BYTES: usize = 104;
+const SECTION_ALIGNMENT: usize = 16;
+pub(super) const SECTION_NAMES: [&str; 3] = ["hsa_data", "hsa_code", "hsa_operand"];
+
+/// A section that has only its header, whose size is filled in by [`frame`].
+pub(super) fn empty_section(name: &str) -> Vec<u8> {
+    // HSAILasm leaves 8 spare bytes after the name.
+    let size = (24 + name.len()).next_multiple_of(4);
+    let mut bytes =
+        [&[0; 8][..], &(size as u32).to_le_bytes(), &(name.len() as u32).to_le_bytes(), name.as_bytes()]
+            .concat();
+    bytes.resize(size, 0);
+    bytes
+}
+
+/// The file that holds these sections.
+pub(super) fn frame(sections: [Vec<u8>; 3]) -> Vec<u8> {
+    let mut size = (HEADER_BYTES + 8 * sections.len()).next_multiple_of(SECTION_ALIGNMENT);
+    let starts = sections.each_ref().map(|section| {
+        let end = (size + section.len()).next_multiple_of(SECTION_ALIGNMENT);
+        std::mem::replace(&mut size, end)
+    });
+    let mut file = Vec::with_capacity(size);
+    file.extend(MAGIC);
+    file.extend([1u32, 0].into_iter().flat_map(u32::to_le_bytes));
+    file.extend((size as u64).to_le_bytes());
+    // The hash and a reserved word stay 0.
+    file.resize(92, 0);
+    file.extend((sections.len() as u32).to_le_bytes());
+    file.extend([HEADER_BYTES].iter().chain(&starts).flat_map(|&offset| (offset as u64).to_le_bytes()));
+    for (section, start) in sections.into_iter().zip(starts) {
+        file.resize(start, 0);
+        file.extend((section.len() as u64).to_le_bytes());
+        file.extend_from_slice(&section[8..]);
+    }
+    file.resize(size, 0);
+    file
+}
+
+/// Some bytes of the file. Reading past their end gives zeros, so the callers check sizes first.
+#[derive(Clone, Copy)]
+pub(super) struct Record<'a> {
+    pub bytes: &'a [u8],
+    /// The offset in the file, for errors.
+    pub at: usize,
+}
+
+impl<'a> Record<'a> {
+    #[inline(always)]
+    fn array<const N: usize>(&self, at: usize) -> [u8; N] {
+        self.bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
+    }
+
+    #[inline(always)]
+    pub fn byte(&self, at: usize) -> u8 {
+        self.array::<1>(at)[0]
+    }
+
+    #[inline(always)]
+    pub fn half(&self, at: usize) -> u16 {
+        u16::from_le_bytes(self.array(at))
+    }
+
+    #[inline(always)]
+    pub fn word(&self, at: usize) -> u32 {
+        u32::from_le_bytes(self.array(at))
+    }
+
+    #[inline(always)]
+    pub fn long(&self, at: usize) -> u64 {
+        u64::from_le_bytes(self.array(at))
+    }
+
+    #[inline(always)]
+    pub fn kind(&self) -> u16 {
+        self.half(2)
+    }
+
+    fn part(&self, start: u64, len: u64) -> Option<Record<'a>> {
+        let (start, len) = (usize::try_from(start).ok()?, usize::try_from(len).ok()?);
+        Some(Self { bytes: self.bytes.get(start..)?.get(..len)?, at: self.at + start })
+    }
+}
+
+/// A section whose entries are known to fit it, and to have the sizes of their kinds.
+pub(super) struct Section<'a> {
+    name: &'static str,
+    whole: Record<'a>,
+    /// The offset of the first entry.
+    pub first: u32,
+    /// One bit for every 4 bytes: whether an entry starts there.
+    starts: Vec<u64>,
+}
+
+pub(super) struct Sections<'a> {
+    pub data: Section<'a>,
+    pub code: Section<'a>,
+    pub operands: Section<'a>,
+    /// The names of the sections after the standard three.
+    pub others: Vec<String>,
+}
+
+impl<'a> Sections<'a> {
+    pub fn new(file: Record<'a>) -> Read<Self> {
+        let (at, len) = (file.at, file.bytes.len() as u64);
+        let (version, size, count, index_at) =
+            ((file.word(8), file.word(12)), file.long(16), file.word(92), file.long(96));
+        let fail = |offset, reason: String| Err(damaged(at + offset, reason));
+        if file.bytes.len() < HEADER_BYTES || size > len {
+            return fail(16, format!("the module is truncated after {len} bytes"));
+        } else if version != (1, 0) {
+            return fail(8, format!("this is BRIG {}.{}, and only 1.0 is supported", version.0, version.1));
+        } else if size != len || file.word(88) != 0 {
+            return fail(16, format!("the header does not describe a module of {len} bytes"));
+        }
+        let index =
+            file.part(index_at, 8 * u64::from(count)).filter(|_| count >= 3 && index_at.is_multiple_of(8));
+        let index = index
+            .ok_or_else(|| damaged(at + 92, "the section index is too short, misaligned or out of range"))?;
+        let mut parts = vec![(at, HEADER_BYTES), (index.at, index.bytes.len())];
+        let mut sections = Vec::new();
+        for entry in (0..index.bytes.len()).step_by(8) {
+            let found = section_at(file, index.long(entry));
+            let (whole, name) =
+                found.ok_or_else(|| damaged(index.at + entry, "a section is misaligned or out of range"))?;
+            parts.push((whole.at, whole.bytes.len()));
+            sections.push((whole, name));
+        }
+        check_tiling(file, parts)?;
+        let section = |index: usize| match (sections[index], SECTION_NAMES[index]) {
+            ((whole, found), name) if found == name.as_bytes() => Section::new(whole, name, index),
+            ((whole, _), name) => Err(damaged(whole.at, format!("section {index} must be {name}"))),
+        };
+        let others = sections[3..].iter().map(|(_, name)| escaped(name)).collect();
+        Ok(Self { data: section(0)?, code: section(1)?, operands: section(2)?, others })
+    }
+}
+
+/// A section and its name.
+fn section_at(file: Record<'_>, start: u64) -> Option<(Record<'_>, &[u8])> {
+    let whole = file.part(start, file.part(start, 16)?.long(0))?;
+    let header = whole.part(0, whole.word(8).into())?;
+    let is_aligned =
+        start.is_multiple_of(SECTION_ALIGNMENT as u64) && (whole.bytes.len() | header.bytes.len()) % 4 == 0;
+    is_aligned.then_some((whole, header.part(16, header.word(12).into())?.bytes))
+}
+
+/// The parts of a file must not overlap, and nothing but padding may lie between them.
+fn check_tiling(file: Record<'_>, mut parts: Vec<(usize, usize)>) -> Read<()> {
+    parts.push((file.at + file.bytes.len(), 0));
+    parts.sort_unstable();
+    for pair in parts.windows(2) {
+        let (end, next) = (pair[0].0 + pair[0].1, pair[1].0);
+        match file.bytes.get(end - file.at..next - file.at) {
+            Some(gap) if gap.iter().all(|&byte| byte == 0) => {}
+            Some(_) => return Err(damaged(end, "these bytes belong to no section")),
+            None => return Err(damaged(next, "sections overlap")),
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Section<'a> {
+    fn new(whole: Record<'a>, name: &'static str, index: usize) -> Read<Self> {
+        if u32::try_from(whole.bytes.len()).is_err() {
+            return Err(damaged(whole.at, format!("{name} is larger than offsets can reach")));
+        }
+        let mut section =
+            Self { name, whole, first: whole.word(8), starts: vec![0; whole.bytes.len() / 256 + 1] };
+        let instruction_sizes = format::ALL.map(|format| format.record_size());
+        let sized =
+            |at, expected: Option<usize>| expected.filter(|&size| size == usize::from(whole.half(at)));
+        match index {
+            0 => section
+                .mark_entries(|at| usize::try_from(whole.word(at)).ok()?.checked_add(7).map(|end| end & !3)),
+            1 => section.mark_entries(|at| match whole.half(at + 2) {
+                code @ ..kind::INSTRUCTIONS => sized(at, kind::size(code)),
+                code => sized(at, instruction_sizes.get(usize::from(code - kind::INSTRUCTIONS)).copied()),
+            }),
+            _ => section.mark_entries(|at| {
+                sized(at, kind::size(whole.half(at + 2))).filter(|_| whole.half(at + 2) >= kind::OPERANDS)
+            }),
+        }?;
+        Ok(section)
+    }
+
+    #[inline]
+    fn mark_entries(&mut self, size_at: impl Fn(usize) -> Option<usize>) -> Read<()> {
+        let (mut at, end) = (self.first as usize, self.whole.bytes.len());
+        while at < end {
+            self.starts[at / 256] |= 1 << (at / 4 % 64);
+            let Some(size) = size_at(at).filter(|&size| size <= end - at) else {
+                return Err(damaged(
+                    self.whole.at + at,
+                    format!("an entry of {} has an unknown kind or a wrong size", self.name),
+                ));
+            };
+            at += size;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn end(&self) -> u32 {
+        self.whole.bytes.len() as u32
+    }
+
+    /// The offset in the file of an offset in this section.
+    #[inline]
+    pub fn place(&self, offset: u32) -> usize {
+        self.whole.at + offset as usize
+    }
+
+    /// Checks an offset that `from` holds.
+    #[inline(always)]
+    fn entry(&self, offset: u32, from: &Record) -> Read<usize> {
+        let at = offset as usize;
+        let is_start = self.starts.get(at / 256).is_some_and(|bits| bits >> (at / 4 % 64) & 1 != 0);
+        if is_start && at.is_multiple_of(4) { Ok(at) } else { Err(self.stray(offset, from.at)) }
+    }
+
+    #[cold]
+    fn stray(&self, offset: u32, from: usize) -> Box<super::ReadError> {
+        let problem = match offset {
+            _ if !(self.first..self.end()).contains(&offset) => "is out of range",
+            _ if !offset.is_multiple_of(4) => "is misaligned",
+            _ => "points into the middle of an entry",
+        };
+        damaged(from, format!("the offset {offset:#x} into {} {problem}", self.name))
+    }
+
+    /// The record at an offset that is known to be the start of one.
+    #[inline(always)]
+    pub fn record_at(&self, at: usize) -> Record<'a> {
+        let bytes = self.whole.bytes.get(at..at + usize::from(self.whole.half(at))).unwrap_or_default();
+        Record { bytes, at: self.whole.at + at }
+    }
+
+    /// The record that `from` points at.
+    #[inline(always)]
+    pub fn record(&self, offset: u32, from: &Record) -> Read<Record<'a>> {
+        self.entry(offset, from).map(|at| self.record_at(at))
+    }
+
+    /// The bytes that `from` points at, in the data section.
+    #[inline(always)]
+    pub fn bytes(&self, offset: u32, from: &Record) -> Read<&'a [u8]> {
+        let at = self.entry(offset, from)?;
+        Ok(self.whole.bytes.get(at + 4..at + 4 + self.whole.word(at) as usize).unwrap_or_default())
+    }
+
+    /// The list of offsets that `from` points at, in the data section.
+    #[inline(always)]
+    pub fn list(&self, offset: u32, from: &Record) -> Read<&'a [[u8; 4]]> {
+        match self.bytes(offset, from)?.as_chunks() {
+            (offsets, []) => Ok(offsets),
+            _ => Err(damaged(from.at, "the size of a list of offsets is no multiple of 4")),
+        }
+    }
+}

@@ -1,0 +1,394 @@
+//! From a legal module to BRIG, with every entry in the place where HSAILasm puts it.
+
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use mc_core::support::Scopes;
+use mc_core::{Context, MCInst, Reg, SymbolId};
+
+use super::WriteError;
+use super::container::{SECTION_NAMES, empty_section, frame};
+use super::layout::{self, Draft, Linkage, OPERAND_LIST_AT, kind, type_code};
+use crate::isa::slot::Kind;
+use crate::isa::{MAX_POSITIONS, Shape, Shapes};
+use crate::operands::Cursor;
+use crate::{
+    Argument, Constant, Directive, Function, Header, Item, Statement, Subtarget, Type, Value, Variable, reg,
+};
+
+/// Takes only what the checker has passed. With anything else it makes nonsense, but does not panic.
+pub(crate) struct Writer {
+    target: Subtarget,
+    shapes: Shapes<(Shape, Draft)>,
+    out: Output,
+}
+
+#[derive(Clone, Copy)]
+enum Part {
+    Data,
+    Operands,
+}
+
+/// A reference to a declaration that is still to come.
+struct Forward {
+    name: SymbolId,
+    part: Part,
+    at: u32,
+}
+
+struct Output {
+    data: Vec<u8>,
+    code: Vec<u8>,
+    operands: Vec<u8>,
+    /// The strings and constants in `data`, each with its hash. Lists are never shared.
+    pool: HashTable<(u32, u32)>,
+    hasher: foldhash::fast::RandomState,
+    /// By symbol: where its name lies in `data`, or 0.
+    name_offsets: Vec<u32>,
+    /// Where each name's definition lies in `code`, or else its first declaration, and which of the two it is.
+    declared: Scopes<(u32, bool)>,
+    /// By symbol: where the label was last defined.
+    labels: Vec<u32>,
+    to_labels: Vec<Forward>,
+    to_declared: Vec<Forward>,
+    /// The most bytes that a section may have.
+    limit: u64,
+}
+
+impl Writer {
+    pub fn new(header: &Header, names: &Context, limit: u64) -> Self {
+        let [data, code, operands] = SECTION_NAMES.map(empty_section);
+        let mut out = Output {
+            data,
+            code,
+            operands,
+            pool: HashTable::new(),
+            hasher: Default::default(),
+            name_offsets: Vec::new(),
+            declared: Scopes::default(),
+            labels: Vec::new(),
+            to_labels: Vec::new(),
+            to_declared: Vec::new(),
+            limit: limit.min(u32::MAX.into()),
+        };
+        header.preamble.iter().for_each(|directive| out.directive(directive, Linkage::Module, names));
+        let record = layout::module(header, out.name(header.name, names));
+        out.declare(header.name, true, &record);
+        Self { target: header.target, shapes: Shapes::default(), out }
+    }
+
+    pub fn item(&mut self, item: &Item, names: &Context) -> Result<(), WriteError> {
+        match item {
+            Item::Directive(directive) => self.out.directive(directive, Linkage::Module, names),
+            Item::Function(function) => self.function(function, names),
+            _ => {}
+        }
+        self.out.check_size()
+    }
+
+    pub fn finish(mut self) -> Result<Vec<u8>, WriteError> {
+        let out = &mut self.out;
+        out.check_size()?;
+        for forward in std::mem::take(&mut out.to_declared) {
+            out.patch(&forward, out.declared.get(forward.name).map_or(0, |declared| declared.0));
+        }
+        Ok(frame([self.out.data, self.out.code, self.out.operands]))
+    }
+
+    fn function(&mut self, function: &Function, names: &Context) {
+        let (signature, has_body, out) = (&function.signature, function.body.is_some(), &mut self.out);
+        let (start, name) = (out.code.len(), out.name(function.name, names));
+        out.declare(function.name, has_body, &layout::function(signature, has_body, name, [0; 3]));
+        out.declared.enter();
+        let [first_input, first_statement] = [&signature.outputs, &signature.inputs].map(|arguments| {
+            arguments
+                .iter()
+                .for_each(|argument| out.variable(argument, Linkage::of_formal_arguments(has_body), names));
+            out.code.len() as u32
+        });
+        self.body(function.body.as_deref().unwrap_or_default(), names);
+        let out = &mut self.out;
+        out.declared.leave();
+        let record = layout::function(
+            signature,
+            has_body,
+            name,
+            [first_input, first_statement, out.code.len() as u32],
+        );
+        out.code[start..][..record.bytes().len()].copy_from_slice(record.bytes());
+        while let Some(forward) = out.to_labels.pop() {
+            out.patch(&forward, out.labels.get(forward.name.index()).copied().unwrap_or(0));
+        }
+    }
+
+    fn body(&mut self, body: &[Statement], names: &Context) {
+        let (out, mut linkage) = (&mut self.out, Linkage::Function);
+        for statement in body {
+            match statement {
+                Statement::Inst(inst) => {
+                    let with_record = |shape| (shape, layout::instruction(&shape, layout::format_of(&shape)));
+                    if let Ok((shape, record)) =
+                        self.shapes.get(inst, || Shape::of(inst, self.target).map(with_record))
+                    {
+                        out.inst(inst, shape, record, names);
+                    }
+                }
+                Statement::Label(label) => {
+                    let record = Draft::new(kind::LABEL).word(out.name(*label, names));
+                    *by_symbol(&mut out.labels, *label) = append(&mut out.code, record.bytes());
+                }
+                Statement::Directive(directive) => out.directive(directive, linkage, names),
+                Statement::BlockStart => {
+                    append(&mut out.code, Draft::new(kind::BLOCK_START).bytes());
+                    out.declared.enter();
+                    linkage = Linkage::Arg;
+                }
+                Statement::BlockEnd => {
+                    append(&mut out.code, Draft::new(kind::BLOCK_END).bytes());
+                    out.declared.leave();
+                    linkage = Linkage::Function;
+                }
+                _ => {}
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn append(section: &mut Vec<u8>, bytes: &[u8]) -> u32 {
+    let at = section.len() as u32;
+    section.extend_from_slice(bytes);
+    at
+}
+
+#[inline]
+fn by_symbol(table: &mut Vec<u32>, symbol: SymbolId) -> &mut u32 {
+    if table.len() <= symbol.index() {
+        table.resize(symbol.index() + 1, 0);
+    }
+    &mut table[symbol.index()]
+}
+
+impl Output {
+    fn check_size(&self) -> Result<(), WriteError> {
+        let mut sizes = SECTION_NAMES.into_iter().zip([&self.data, &self.code, &self.operands]);
+        match sizes.find(|(_, bytes)| bytes.len() as u64 > self.limit) {
+            Some((section, _)) => Err(WriteError::TooLarge { section, limit: self.limit }),
+            None => Ok(()),
+        }
+    }
+
+    fn pooled(&mut self, bytes: &[u8]) -> u32 {
+        let (hash, data) = (self.hasher.hash_one(bytes) as u32, &mut self.data);
+        let spread = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
+        let length = (bytes.len() as u32).to_le_bytes();
+        let holds =
+            |at: u32| data[at as usize..].strip_prefix(&length).is_some_and(|rest| rest.starts_with(bytes));
+        if let Some(&(_, at)) = self.pool.find(spread(hash), |entry| entry.0 == hash && holds(entry.1)) {
+            return at;
+        }
+        let at = append(data, &length);
+        data.extend_from_slice(bytes);
+        data.resize(data.len().next_multiple_of(4), 0);
+        self.pool.insert_unique(spread(hash), (hash, at), |entry| spread(entry.0));
+        at
+    }
+
+    #[inline]
+    fn name(&mut self, name: SymbolId, names: &Context) -> u32 {
+        if *by_symbol(&mut self.name_offsets, name) == 0 {
+            self.name_offsets[name.index()] = self.pooled(names.name(name).as_bytes());
+        }
+        self.name_offsets[name.index()]
+    }
+
+    #[inline(always)]
+    fn list(&mut self, offsets: &[u32]) -> u32 {
+        let at = append(&mut self.data, &(4 * offsets.len() as u32).to_le_bytes());
+        offsets.iter().for_each(|offset| self.data.extend_from_slice(&offset.to_le_bytes()));
+        at
+    }
+
+    #[inline(always)]
+    fn operand(&mut self, record: Draft) -> u32 {
+        append(&mut self.operands, record.bytes())
+    }
+
+    fn declare(&mut self, name: SymbolId, is_definition: bool, record: &Draft) {
+        let entry = (append(&mut self.code, record.bytes()), is_definition);
+        if let (Err(earlier), true) = (self.declared.declare(name, entry), is_definition) {
+            *earlier = entry;
+        }
+    }
+
+    /// Makes the word at `at` point at the declaration of `name`, now or once that is written.
+    #[inline]
+    fn refer(&mut self, name: SymbolId, part: Part, at: u32, names: &Context) {
+        let forward = Forward { name, part, at };
+        match self.declared.get(name) {
+            Some(&(offset, true)) => self.patch(&forward, offset),
+            Some(_) => self.to_declared.push(forward),
+            None => {
+                // A label's name enters the pool at its first mention.
+                self.name(name, names);
+                self.to_labels.push(forward);
+            }
+        }
+    }
+
+    #[inline]
+    fn patch(&mut self, forward: &Forward, offset: u32) {
+        let section = match forward.part {
+            Part::Data => &mut self.data,
+            Part::Operands => &mut self.operands,
+        };
+        if let Some(word) = section.get_mut(forward.at as usize..).and_then(<[u8]>::first_chunk_mut) {
+            *word = offset.to_le_bytes();
+        }
+    }
+
+    /// An operand whose first field refers to a declaration.
+    #[inline]
+    fn referring(&mut self, record: Draft, name: Option<SymbolId>, names: &Context) -> u32 {
+        let at = self.operand(record);
+        name.into_iter().for_each(|name| self.refer(name, Part::Operands, at.wrapping_add(4), names));
+        at
+    }
+
+    #[inline(always)]
+    fn register(&mut self, reg: Reg) -> u32 {
+        let record = 8
+            | u64::from(kind::REGISTER) << 16
+            | (reg::kind(reg) as u64) << 32
+            | u64::from(reg.index()) << 48;
+        append(&mut self.operands, &record.to_le_bytes())
+    }
+
+    fn bytes(&mut self, ty: Type, is_array: bool, bytes: &[u8]) -> u32 {
+        let bytes = self.pooled(bytes);
+        self.operand(Draft::new(kind::BYTES).word(type_code(ty, is_array).into()).word(bytes))
+    }
+
+    fn scalar(&mut self, ty: Type, bits: u128) -> u32 {
+        self.bytes(ty, false, &bits.to_le_bytes()[..ty.bytes().into()])
+    }
+
+    #[inline(always)]
+    fn value(&mut self, value: Option<Value>, ty: Type, names: &Context) -> u32 {
+        match value {
+            Some(Value::Reg(reg)) => self.register(reg),
+            Some(Value::Symbol(name)) => {
+                self.referring(Draft::new(kind::CODE_REF).word(0), Some(name), names)
+            }
+            Some(Value::WaveSize) => self.operand(Draft::new(kind::WAVESIZE)),
+            _ => self.scalar(ty.of_constants(), value.and_then(|value| value.bits_as(ty)).unwrap_or(0)),
+        }
+    }
+
+    #[inline]
+    fn inst(&mut self, inst: &MCInst, shape: &Shape, record: &Draft, names: &Context) {
+        let (mut cursor, mut offsets) = (Cursor::new(inst), [0; MAX_POSITIONS]);
+        for (index, position) in shape.positions().iter().enumerate() {
+            offsets[layout::list_index(shape, index)] = match position.kind {
+                Kind::Address => {
+                    let address = cursor.address().unwrap_or_default();
+                    let register = address.register.map_or(0, |reg| self.register(reg));
+                    let record = Draft::new(kind::ADDRESS).word(0).word(register);
+                    self.referring(
+                        record.long(address.unsigned_offset(shape.address_bits)),
+                        address.variable,
+                        names,
+                    )
+                }
+                kind if kind.is_list() => self.code_list(cursor.list(kind).map(|(_, name)| name), names),
+                _ if position.count == 1 => self.value(cursor.value(), position.ty, names),
+                _ => {
+                    let elements = &mut [0; 4][..position.count.into()];
+                    elements.fill_with(|| self.value(cursor.value(), position.ty, names));
+                    let list = self.list(elements);
+                    self.operand(Draft::new(kind::VECTOR).word(list))
+                }
+            };
+        }
+        let list = self.list(&offsets[..shape.positions().len()]);
+        let at = self.code.len() + OPERAND_LIST_AT;
+        self.code.extend_from_slice(record.bytes());
+        self.code[at..at + 4].copy_from_slice(&list.to_le_bytes());
+    }
+
+    fn code_list(&mut self, elements: impl ExactSizeIterator<Item = SymbolId>, names: &Context) -> u32 {
+        let size = 4 * elements.len();
+        let list = append(&mut self.data, &(size as u32).to_le_bytes());
+        self.data.resize(self.data.len() + size, 0);
+        for (name, index) in elements.zip(1u32..) {
+            self.refer(name, Part::Data, list.wrapping_add(index.wrapping_mul(4)), names);
+        }
+        self.operand(Draft::new(kind::CODE_LIST).word(list))
+    }
+
+    fn constant(&mut self, constant: &Constant) -> u32 {
+        let elements: Vec<u32> = match constant {
+            Constant::Scalar(ty, bits) => return self.scalar(*ty, *bits),
+            Constant::Array(ty, bytes) => return self.bytes(*ty, true, bytes),
+            Constant::Image(image) => return self.operand(layout::image(image)),
+            Constant::Sampler(sampler) => return self.operand(layout::sampler(sampler)),
+            Constant::Align(bytes) => {
+                return self.operand(Draft::new(kind::ALIGN).put([layout::alignment_code(*bytes)]));
+            }
+            Constant::Images(images) => {
+                images.iter().map(|image| self.operand(layout::image(image))).collect()
+            }
+            Constant::Samplers(samplers) => {
+                samplers.iter().map(|one| self.operand(layout::sampler(one))).collect()
+            }
+            Constant::Aggregate(parts) => parts.iter().map(|part| self.constant(part)).collect(),
+        };
+        let (ty, list) = (constant.ty().map_or(0, |(ty, _)| type_code(ty, true)), self.list(&elements));
+        self.operand(Draft::new(kind::CONSTANT_LIST).word(ty.into()).word(list))
+    }
+
+    fn arguments(&mut self, arguments: &[Argument], names: &Context) -> u32 {
+        let write = |argument: &Argument| match *argument {
+            Argument::Constant(ref constant) => self.constant(constant),
+            Argument::String(ref bytes) => {
+                let string = self.pooled(bytes);
+                self.operand(Draft::new(kind::STRING).word(string))
+            }
+            Argument::WaveSize => self.value(Some(Value::WaveSize), Type::U64, names),
+            Argument::Symbol(name) => self.value(Some(name.into()), Type::U64, names),
+            Argument::Reg(reg) => self.register(reg),
+        };
+        let offsets: Vec<u32> = arguments.iter().map(write).collect();
+        self.list(&offsets)
+    }
+
+    fn variable(&mut self, variable: &Variable, linkage: Linkage, names: &Context) {
+        let name = self.name(variable.name, names);
+        let initializer = variable.initializer.as_ref().map_or(0, |constant| self.constant(constant));
+        self.declare(
+            variable.name,
+            !variable.is_decl,
+            &layout::variable(variable, linkage, name, initializer),
+        );
+    }
+
+    fn directive(&mut self, directive: &Directive, linkage: Linkage, names: &Context) {
+        let record = match directive {
+            Directive::Variable(variable) => return self.variable(variable, linkage, names),
+            Directive::Fbarrier(fbarrier) => {
+                let record = layout::fbarrier(fbarrier, linkage, self.name(fbarrier.name, names));
+                return self.declare(fbarrier.name, !fbarrier.is_decl, &record);
+            }
+            Directive::Comment(text) => Draft::new(kind::COMMENT).word(self.pooled(text)),
+            Directive::Extension(name) => Draft::new(kind::EXTENSION).word(self.pooled(name)),
+            Directive::Loc { line, column, file } => {
+                Draft::new(kind::LOC).word(self.pooled(file)).word(*line).word(*column)
+            }
+            Directive::Pragma(arguments) => Draft::new(kind::PRAGMA).word(self.arguments(arguments, names)),
+            Directive::Control(control, arguments) => {
+                layout::control(*control, self.arguments(arguments, names))
+            }
+        };
+        append(&mut self.code, record.bytes());
+    }
+}

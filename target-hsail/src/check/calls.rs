@@ -1,0 +1,88 @@
+//! The rules for the arguments of a call.
+
+use mc_core::{MCInst, SymbolId};
+
+use super::declarations::{Layout, Meaning, Part, Prototype, require};
+use super::{At, Checker, Fault};
+use crate::Length;
+use crate::isa::Shape;
+use crate::isa::slot::Kind;
+use crate::operands::Cursor;
+
+impl Checker {
+    /// Notes that the call of the open block names this variable.
+    pub(super) fn pass(&mut self, name: SymbolId, at: At) -> Result<(), String> {
+        match self.scopes.get_mut(name).map(|declared| &mut declared.meaning) {
+            Some(Meaning::Variable(_, part @ Part::Unpassed)) => *part = Part::Passed,
+            Some(Meaning::Variable(_, Part::Passed)) => {
+                return Err(format!("{} is passed twice", at.show(name)));
+            }
+            _ => return Err(format!("{} is not an arg variable of this argument block", at.show(name))),
+        }
+        self.body.unpassed = self.body.unpassed.saturating_sub(1);
+        Ok(())
+    }
+
+    /// Holds a call's arguments against each function that it may reach. Its operands are known to be in order.
+    pub(super) fn call(&self, inst: &MCInst, shape: &Shape, at: At) -> Result<(), Fault> {
+        let symbol = |index| inst.operand(index).and_then(|operand| operand.symbol());
+        let meaning =
+            |index| symbol(index).and_then(|name| self.scopes.get(name)).map(|declared| declared.meaning);
+        let (mut cursor, mut outputs, mut inputs, mut callees) = (Cursor::new(inst), 0..0, 0..0, 0..0);
+        for position in shape.positions() {
+            let indices = cursor.skip(position).unwrap_or_default();
+            match position.kind {
+                Kind::Outputs => outputs = indices,
+                Kind::Inputs => inputs = indices,
+                Kind::Function | Kind::Functions | Kind::Signature => callees = indices,
+                _ => {}
+            }
+        }
+        let mut matched: Option<&Prototype> = None;
+        for callee in callees.clone() {
+            let (Some(name), Some(Meaning::Function(index))) = (symbol(callee), meaning(callee)) else {
+                continue;
+            };
+            let prototype = &self.prototypes[index];
+            if matched.replace(prototype).is_some_and(|earlier| std::ptr::eq(earlier, prototype)) {
+                continue;
+            }
+            let (formal_outputs, formal_inputs) = prototype.arguments.split_at(prototype.outputs);
+            for (what, formals, actuals) in
+                [("outputs", formal_outputs, &outputs), ("inputs", formal_inputs, &inputs)]
+            {
+                if formals.len() != actuals.len() {
+                    let (name, wanted, given) = (at.show(name), formals.len(), actuals.len());
+                    let message =
+                        format!("the number of {what} is {wanted} for {name}, but {given} in this call");
+                    return Err(Fault { index: callee, message });
+                }
+                for (formal, index) in formals.iter().zip(actuals.clone()) {
+                    if let Some(Meaning::Variable(actual, _)) = meaning(index) {
+                        let message = |wanted| format!("{} takes {wanted} here", at.show(name));
+                        agree(formal, &actual).map_err(|wanted| Fault { index, message: message(wanted) })?;
+                    }
+                }
+            }
+        }
+        if self.body.unpassed == 0 {
+            return Ok(());
+        }
+        Err(Fault {
+            index: callees.start,
+            message: "the call must pass every variable of its argument block".into(),
+        })
+    }
+}
+
+/// Says what the formal argument is, if the actual one differs.
+fn agree(formal: &Layout, actual: &Layout) -> Result<(), String> {
+    require!(formal.ty == actual.ty, "the type {}", formal.ty);
+    require!(formal.alignment == actual.alignment, "an alignment of {}", formal.alignment);
+    match formal.length {
+        Length::Scalar => require!(actual.length == Length::Scalar, "a scalar"),
+        Length::Fixed(length) => require!(actual.length == formal.length, "an array of length {length}"),
+        Length::Open => require!(actual.length != Length::Scalar, "an array"),
+    }
+    Ok(())
+}

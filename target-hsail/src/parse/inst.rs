@@ -1,0 +1,180 @@
+//! The operands of an instruction.
+
+use mc_core::{Context, InstParser, MCInst, ParseError};
+
+use super::lexer::{Lexer, Parsed, token_end};
+use crate::check::{self, Fault};
+use crate::isa::slot::Kind;
+use crate::isa::{Position, Shape};
+use crate::types::sign_extend;
+use crate::{Address, Subtarget, Value};
+
+/// Parses what follows a mnemonic. Whether registers and names fit is left to the checker.
+pub(super) struct Operands<'a, 'b> {
+    pub context: &'b mut Context,
+    pub shape: &'b Shape,
+    pub inst: &'b mut MCInst,
+    /// Where each operand of the `MCInst` starts.
+    pub places: &'b mut Vec<usize>,
+    pub lexer: &'b mut Lexer<'a>,
+}
+
+impl Operands<'_, '_> {
+    #[inline]
+    pub fn parse(mut self) -> Parsed<()> {
+        self.places.clear();
+        for (index, position) in self.shape.positions().iter().enumerate() {
+            if index > 0 && !position.kind.stands_alone() && !self.lexer.eat(b',') {
+                return Err(self.missing("',' and ", position));
+            }
+            match position.kind {
+                Kind::Address => self.address(position)?,
+                kind if kind.is_list() => self.list(position)?,
+                _ if position.count > 1 => self.vector(position)?,
+                _ => self.value(position)?,
+            }
+        }
+        if self.lexer.peek() == b',' {
+            let (at, count) = (self.lexer.start(), self.shape.positions().len());
+            return Err(ParseError::new(
+                at..at + 1,
+                format!("{} has no operand after the first {count}", self.shape.mnemonic()),
+            ));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn missing(&mut self, lead: &str, position: &Position) -> ParseError {
+        let vector = if position.count > 1 {
+            format!("{} elements in parentheses, each ", position.count)
+        } else {
+            String::new()
+        };
+        let name = self.shape.name_of(position);
+        self.lexer.expected(&format!("{lead}the {name} ({vector}{})", check::description(position)))
+    }
+
+    #[inline(always)]
+    fn value(&mut self, position: &Position) -> Parsed<()> {
+        let start = self.lexer.start();
+        self.places.push(start);
+        if self.lexer.peek() == b'$' {
+            self.inst.push(self.lexer.register()?);
+            return Ok(());
+        }
+        self.constant_or_name(position, start)
+    }
+
+    fn constant_or_name(&mut self, position: &Position, start: usize) -> Parsed<()> {
+        let takes_constants = matches!(
+            position.kind,
+            Kind::Source | Kind::RegisterOrConstant | Kind::Constant | Kind::Below(_)
+        );
+        let value = match self.lexer.peek() {
+            b'&' | b'%' | b'@' => Value::Symbol(self.lexer.name(self.context, "a name")?),
+            b'W' if self.lexer.eat_word("WAVESIZE")? => Value::WaveSize,
+            b'0'..=b'9' | b'a'..=b'z' | b'.' | b'+' | b'-' if takes_constants => {
+                Value::constant(position.ty, self.lexer.bits(position.ty)?)
+            }
+            b'(' if self.shape.modifiers.vector_len() == 1 && position.count == 1 => {
+                let message =
+                    format!("{}; a vector needs _v2, _v3 or _v4", check::expectation(self.shape, position));
+                return Err(ParseError::new(start..start + 1, message));
+            }
+            _ => return Err(self.missing("", &Position { count: 1, ..*position })),
+        };
+        value.push_onto(self.inst, position.ty);
+        self.places.resize(self.inst.operand_count(), start);
+        Ok(())
+    }
+
+    fn vector(&mut self, position: &Position) -> Parsed<()> {
+        let start = self.lexer.start();
+        if !self.lexer.eat(b'(') {
+            return Err(self.missing("", position));
+        }
+        for left in (0..position.count).rev() {
+            self.value(position)?;
+            if self.lexer.eat(if left == 0 { b',' } else { b')' }) {
+                return Err(self
+                    .lexer
+                    .error_since(start, format!("this vector needs {} elements", position.count)));
+            }
+            self.lexer.expect(if left == 0 { b')' } else { b',' })?;
+        }
+        Ok(())
+    }
+
+    fn list(&mut self, position: &Position) -> Parsed<()> {
+        let brackets = position.kind.brackets();
+        if self.lexer.peek() != brackets[0] {
+            return Err(self.missing("", position));
+        }
+        self.lexer.list(brackets, |lexer| {
+            self.places.push(lexer.start());
+            lexer
+                .name(self.context, "a name")
+                .map(|name| self.inst.push_marked(name, position.kind.list_mark()))
+        })
+    }
+
+    /// `[%name]`, `[$s0+4]`, `[4]`, or the first followed by one of the others.
+    fn address(&mut self, position: &Position) -> Parsed<()> {
+        if !self.lexer.eat(b'[') {
+            return Err(self.missing("", position));
+        }
+        let (lexer, mut address) = (&mut *self.lexer, Address::default());
+        let start = lexer.start();
+        let mut has_sum = true;
+        if matches!(lexer.peek(), b'&' | b'%') {
+            address.variable = Some(lexer.name(self.context, "a variable")?);
+            if matches!(lexer.peek(), b'+' | b'-') {
+                return Err(lexer.expected("']' (an offset has its own brackets: [%name][4])"));
+            }
+            lexer.expect(b']')?;
+            has_sum = lexer.eat(b'[');
+        }
+        let sum_start = lexer.start();
+        if has_sum {
+            if lexer.peek() == b'$' {
+                address.register = Some(lexer.register()?);
+            }
+            if address.register.is_none() || matches!(lexer.peek(), b'+' | b'-') {
+                address.offset = offset(lexer, self.shape.address_bits.into())?;
+            }
+            lexer.expect(b']')?;
+        }
+        self.places.extend([start, sum_start, sum_start]);
+        address.push_onto(self.inst);
+        Ok(())
+    }
+}
+
+fn offset(lexer: &mut Lexer, bits: u16) -> Parsed<i64> {
+    let start = lexer.start();
+    let is_negative = !lexer.eat(b'+') && lexer.eat(b'-');
+    let magnitude = lexer.unsigned()?;
+    let value = if is_negative { magnitude.wrapping_neg() } else { magnitude };
+    Ok(sign_extend(lexer.truncate(start, value, bits), bits))
+}
+
+/// The final `;` is optional. Names are not looked up, and a number that is too wide for its type is an error.
+impl InstParser for Subtarget {
+    fn parse(&self, text: &str, context: &mut Context) -> Result<MCInst, ParseError> {
+        let (mut lexer, mut places) = (Lexer::new(text.as_bytes()), Vec::new());
+        let shape = lexer.mnemonic(*self)?;
+        let mut inst = shape.start();
+        Operands { context, shape: &shape, inst: &mut inst, places: &mut places, lexer: &mut lexer }
+            .parse()?;
+        lexer.eat(b';');
+        if lexer.start() < text.len() {
+            return Err(lexer.expected("the end of the instruction"));
+        }
+        check::operands(&inst, &shape, &mut ()).map_err(|Fault { index, message }| {
+            let start = places.get(index).copied().unwrap_or(0);
+            ParseError::new(start..token_end(text.as_bytes(), start), message)
+        })?;
+        lexer.warnings.pop().map_or(Ok(inst), Err)
+    }
+}

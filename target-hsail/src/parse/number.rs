@@ -1,0 +1,227 @@
+//! Integer and floating-point literals.
+
+use mc_core::support::Scanner;
+
+use super::lexer::{Lexer, Parsed};
+use crate::Type;
+
+/// A literal, with its sign applied.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Number {
+    Int(u64),
+    Float(Type, u64),
+}
+
+impl Lexer<'_> {
+    /// An integer without a sign.
+    pub fn unsigned(&mut self) -> Parsed<u64> {
+        let start = self.start();
+        match self.peek().is_ascii_digit().then(|| self.magnitude()).transpose()? {
+            Some(Number::Int(value)) => Ok(value),
+            Some(Number::Float(..)) => Err(self.error_since(start, "expected an integer")),
+            None => Err(self.expected("an integer")),
+        }
+    }
+
+    /// A literal with an optional sign.
+    #[inline]
+    pub fn number(&mut self) -> Parsed<Number> {
+        let is_negative = self.eat(b'-');
+        if !is_negative {
+            self.eat(b'+');
+        }
+        Ok(match self.magnitude()? {
+            Number::Int(value) if is_negative => Number::Int(value.wrapping_neg()),
+            Number::Float(ty, bits) if is_negative => Number::Float(ty, bits ^ 1 << (ty.bits() - 1)),
+            positive => positive,
+        })
+    }
+
+    #[inline]
+    fn magnitude(&mut self) -> Parsed<Number> {
+        let start = self.start();
+        let number = match self.scanner.rest() {
+            [b'0', b'x' | b'X', ..] => self.hexadecimal(start),
+            [b'0', b'h' | b'H', ..] => self.raw_float(start, Type::F16),
+            [b'0', b'f' | b'F', ..] => self.raw_float(start, Type::F32),
+            [b'0', b'd' | b'D', ..] => self.raw_float(start, Type::F64),
+            [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => self.decimal(start),
+            _ => Err(self.expected("a number")),
+        }?;
+        self.end_token().map(|()| number)
+    }
+
+    fn raw_float(&mut self, start: usize, ty: Type) -> Parsed<Number> {
+        self.scanner.at += 2;
+        let digits = usize::from(ty.bits() / 4);
+        match self.scanner.take_digits(16) {
+            Some(bits) if self.scanner.at == start + 2 + digits => Ok(Number::Float(ty, bits)),
+            _ => Err(self
+                .error_since(start, format!("the bits of an {ty} are exactly {digits} hexadecimal digits"))),
+        }
+    }
+
+    #[inline]
+    fn decimal(&mut self, start: usize) -> Parsed<Number> {
+        let value = self.scanner.take_digits(10);
+        if matches!(self.scanner.peek(), b'.' | b'e' | b'E') {
+            return self.decimal_float(start);
+        }
+        let digits = self.scanner.since(start);
+        if let [b'0', _, ..] = digits {
+            let mut octal = Scanner::new(digits);
+            let value = octal.take_digits(8).filter(|_| octal.is_done());
+            let problem = "a leading 0 makes a number octal, and this is no octal number of 64 bits";
+            return value.map(Number::Int).ok_or_else(|| self.error_since(start, problem));
+        }
+        value.map(Number::Int).ok_or_else(|| self.error_since(start, "the number does not fit 64 bits"))
+    }
+
+    fn decimal_float(&mut self, start: usize) -> Parsed<Number> {
+        if self.scanner.eat(b'.') {
+            self.scanner.take_while(|byte| byte.is_ascii_digit());
+        }
+        if self.scanner.eat(b'e') || self.scanner.eat(b'E') {
+            self.exponent(start)?;
+        }
+        let text = str::from_utf8(self.scanner.since(start)).unwrap_or_default();
+        let ty = self.float_suffix();
+        let bits = match ty {
+            Type::F32 => {
+                text.parse::<f32>().ok().filter(|value| value.is_finite()).map(|value| value.to_bits().into())
+            }
+            _ => text.parse::<f64>().ok().filter(|value| value.is_finite()).map(f64::to_bits),
+        };
+        let bits =
+            bits.ok_or_else(|| self.error_since(start, format!("the number is too large for {ty}")))?;
+        if ty != Type::F16 {
+            return Ok(Number::Float(ty, bits));
+        }
+        // What is subnormal as an f64 is zero as an f16, so the leading 1 can be taken for granted.
+        Ok(self.rounded(start, ty, bits & ((1 << 52) - 1) | 1 << 52, (bits >> 52) as i64 - 1075))
+    }
+
+    fn hexadecimal(&mut self, start: usize) -> Parsed<Number> {
+        self.scanner.at += 2;
+        let whole = self.scanner.take_while(|byte| byte.is_ascii_hexdigit());
+        if whole.is_empty() {
+            return Err(self.scanner.expected("a hexadecimal digit"));
+        }
+        if !matches!(self.scanner.peek(), b'.' | b'p' | b'P') {
+            let value = Scanner::new(whole).take_digits(16);
+            return value
+                .map(Number::Int)
+                .ok_or_else(|| self.error_since(start, "the number does not fit 64 bits"));
+        }
+        let fraction = if self.scanner.eat(b'.') {
+            self.scanner.take_while(|byte| byte.is_ascii_hexdigit())
+        } else {
+            &[]
+        };
+        if !self.scanner.eat(b'p') && !self.scanner.eat(b'P') {
+            return Err(self.error_since(start, "a hexadecimal fraction needs an exponent, such as p0"));
+        }
+        let mut exponent = self.exponent(start)? - 4 * fraction.len() as i64;
+        let mut mantissa = 0u64;
+        for digit in whole.iter().chain(fraction).filter_map(|&digit| char::from(digit).to_digit(16)) {
+            if mantissa >> 60 == 0 {
+                mantissa = mantissa << 4 | u64::from(digit);
+            } else {
+                // Digits this far down can only break a tie.
+                mantissa |= u64::from(digit != 0);
+                exponent += 4;
+            }
+        }
+        let ty = self.float_suffix();
+        Ok(self.rounded(start, ty, mantissa, exponent))
+    }
+
+    fn exponent(&mut self, start: usize) -> Parsed<i64> {
+        let is_negative = !self.scanner.eat(b'+') && self.scanner.eat(b'-');
+        if !self.scanner.peek().is_ascii_digit() {
+            return Err(self.error_since(start, "the exponent has no digits"));
+        }
+        let magnitude = self.scanner.take_digits(10).unwrap_or(u64::MAX).min(1 << 40) as i64;
+        Ok(if is_negative { -magnitude } else { magnitude })
+    }
+
+    fn float_suffix(&mut self) -> Type {
+        let ty = match self.scanner.peek().to_ascii_lowercase() {
+            b'h' => Type::F16,
+            b'f' => Type::F32,
+            b'd' => Type::F64,
+            _ => return Type::F64,
+        };
+        self.scanner.at += 1;
+        ty
+    }
+
+    fn rounded(&mut self, start: usize, ty: Type, mantissa: u64, exponent: i64) -> Number {
+        let (bits, is_infinite) = nearest(ty, mantissa, exponent);
+        if is_infinite {
+            self.warnings.push(
+                self.error_since(start, format!("the number is too large for {ty}, and becomes infinity")),
+            );
+        }
+        Number::Float(ty, bits)
+    }
+}
+
+/// The bits of the `ty` nearest to `mantissa * 2^exponent`, with ties to even, and whether that is infinity.
+fn nearest(ty: Type, mantissa: u64, exponent: i64) -> (u64, bool) {
+    let (fraction_bits, bias) = match ty {
+        Type::F16 => (10, 15),
+        Type::F32 => (23, 127),
+        _ => (52, 1023),
+    };
+    let Some(top_bit) = mantissa.checked_ilog2() else { return (0, false) };
+    // Subnormal numbers have the spacing of the lowest normal ones.
+    let scale = (exponent + i64::from(top_bit)).clamp(1 - bias, bias + 1);
+    let infinity = ((2 * bias + 1) as u64) << fraction_bits;
+    if scale > bias {
+        return (infinity, true);
+    }
+    let dropped = scale - fraction_bits - exponent;
+    let kept = if dropped <= 0 {
+        mantissa << -dropped
+    } else {
+        let (wide, dropped) = (u128::from(mantissa), dropped.min(66));
+        ((wide + (1 << (dropped - 1)) - 1 + (wide >> dropped & 1)) >> dropped) as u64
+    };
+    // The leading 1 adds to the exponent field, which also takes care of a carry.
+    let bits = (((scale + bias - 1) as u64) << fraction_bits) + kept;
+    (bits, bits == infinity)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bits(text: &str) -> u64 {
+        match Lexer::new(text.as_bytes()).number() {
+            Ok(Number::Float(_, bits)) => bits,
+            other => panic!("{text}: {other:?}"),
+        }
+    }
+
+    #[test]
+    fn hexadecimal_floats_round_as_the_processor_does() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..20_000 {
+            // Few set bits make ties common.
+            let mantissa = rng.u64(..1 << 53) & rng.u64(..) & rng.u64(..) & rng.u64(..);
+            let exponent = rng.i32(-220..90);
+            let exact = mantissa as f64 * 2f64.powi(exponent);
+            assert_eq!(bits(&format!("0x{mantissa:x}p{exponent}")), exact.to_bits());
+            assert_eq!(bits(&format!("0x{mantissa:x}.0p{exponent}f")), (exact as f32).to_bits().into());
+        }
+        assert_eq!(bits("0x1.00000100000000000000001p0f"), 0x3f80_0001);
+        assert_eq!([bits("0x1p-1074"), bits("0x1p-1075"), bits("0x1.8p-1075")], [1, 0, 1]);
+    }
+
+    #[test]
+    fn halves_round_to_nearest_even() {
+        let texts = ["0.1h", "1.00048828125h", "1.00146484375h", "65519.0h", "65520.0h", "4e-8h", "-0.0h"];
+        assert_eq!(texts.map(bits), [0x2e66, 0x3c00, 0x3c02, 0x7bff, 0x7c00, 1, 0x8000]);
+    }
+}

@@ -1,0 +1,163 @@
+//! Tests that draw on the table: instances of every row, held against themselves and against HSAILasm.
+
+mod generate;
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use fastrand::Rng;
+use mc_core::{Diagnostics, InstParser, InstPrinter, InstrInfo, Limits, PrintContext, Source, TextBuf};
+
+use self::generate::{forms, modifiers, module, statement, subtargets, values};
+use crate::field::Field;
+use crate::isa::{ROWS, Shape};
+use crate::{Profile, Segment, Subtarget, Type, brig, op};
+
+fn assemble(text: &str) -> Result<Vec<u8>, Diagnostics> {
+    let mut diagnostics = Diagnostics::new();
+    brig::assemble(&Source::new("rows.hsail", text), &Limits::default(), &mut diagnostics)
+        .map_err(|_| diagnostics)
+}
+
+fn disassemble(bytes: &[u8]) -> String {
+    let mut text = TextBuf::new();
+    crate::print(&brig::read(bytes).unwrap(), &mut text).unwrap();
+    text.to_string()
+}
+
+/// A module in which each form appears with each value of each of its modifiers.
+fn legal_instances(target: Subtarget, rng: &mut Rng) -> String {
+    let mut statements = String::new();
+    for (row, form) in forms(target) {
+        for &field in row.format.syntax {
+            for value in values(field).into_iter().filter(|&value| form.allows(field, value)) {
+                let chosen = modifiers(form, rng).with(field, value);
+                let needs_ftz = target.profile() == Profile::Base && form.allows(Field::Ftz, 1);
+                let chosen = if needs_ftz { chosen.with_ftz() } else { chosen };
+                // No variable that such an address could name can exist.
+                let is_unreachable =
+                    chosen.segment() == Segment::Spill && chosen.ty().is_some_and(Type::is_image_or_sampler);
+                if Shape::new(row, chosen, target).is_ok() && !is_unreachable {
+                    statements += &statement(&Shape::unchecked(row, form, chosen, target), rng);
+                }
+            }
+        }
+    }
+    module(target, &statements)
+}
+
+#[test]
+fn rows_lie_at_their_numbers_under_their_names() {
+    assert_eq!((ROWS.len(), op::ALL.len()), (137, 137));
+    for (index, row) in ROWS.iter().enumerate() {
+        assert_eq!((usize::from(row.number), row.opcode()), (index, op::ALL[index]));
+        assert_eq!(row.desc.name(), row.mnemonic.to_uppercase());
+        // A modifier that the text has no place for could never be written.
+        for (form, field) in row.forms.iter().flat_map(|form| Field::ALL.map(|field| (form, field))) {
+            let can_be_written = values(field)[1..].iter().any(|&value| form.allows(field, value));
+            assert!(!can_be_written || row.format.syntax.contains(&field), "{} {field:?}", row.mnemonic);
+        }
+    }
+}
+
+#[test]
+fn every_form_survives_text_and_brig() {
+    for target in subtargets() {
+        let text = legal_instances(target, &mut Rng::with_seed(1));
+        let bytes = assemble(&text).unwrap_or_else(|errors| panic!("{errors}"));
+        assert!(assemble(&disassemble(&bytes)).unwrap() == bytes);
+        let mut module = brig::read(&bytes).unwrap();
+        assert!(brig::write(&module).unwrap() == bytes);
+
+        let instructions: Vec<_> = module.instructions().cloned().collect();
+        for inst in &instructions {
+            let line = target.text(inst, &PrintContext::new(&module.context)).unwrap();
+            assert_eq!(target.parse(&line, &mut module.context).as_ref(), Ok(inst), "{line}");
+            assert!(
+                (0..inst.operand_count()).all(|index| target.operand_info(inst, index).is_some()),
+                "{line}"
+            );
+            let registers = target.source_register_count(inst) + target.destination_register_count(inst);
+            assert_eq!(registers, line.matches('$').count(), "{line}");
+        }
+        let missing: Vec<_> = op::ALL
+            .iter()
+            .filter(|&&opcode| !instructions.iter().any(|inst| inst.opcode() == opcode))
+            .collect();
+        assert_eq!(missing, if target.profile() == Profile::Base { vec![&op::ICALL] } else { vec![] });
+    }
+}
+
+/// Runs HSAILasm in a folder of its own.
+struct Reference(PathBuf);
+
+impl Reference {
+    fn new(name: &str) -> Self {
+        let folder = std::env::temp_dir().join(format!("target-hsail-{name}-{}", std::process::id()));
+        std::fs::create_dir_all(&folder).unwrap();
+        Self(folder)
+    }
+
+    fn run(&self, action: &str, input: &[u8]) -> Result<Vec<u8>, String> {
+        std::fs::write(self.0.join("in"), input).unwrap();
+        let result = Command::new("HSAILasm").args([action, "in", "-o", "out"]).current_dir(&self.0).output();
+        let result = result.expect("HSAILasm must be installed");
+        let complaint = || String::from_utf8_lossy(&result.stdout).into_owned();
+        result.status.success().then(|| std::fs::read(self.0.join("out")).unwrap()).ok_or_else(complaint)
+    }
+}
+
+impl Drop for Reference {
+    fn drop(&mut self) {
+        let _ = std::fs::remove_dir_all(&self.0);
+    }
+}
+
+#[test]
+#[ignore = "needs HSAILasm"]
+fn hsailasm_gives_the_same_bytes_and_text_for_every_form() {
+    let reference = Reference::new("legal");
+    for (target, seed) in subtargets().flat_map(|target| (0..3).map(move |seed| (target, seed))) {
+        let text = legal_instances(target, &mut Rng::with_seed(seed));
+        let theirs =
+            reference.run("-assemble", text.as_bytes()).unwrap_or_else(|complaint| panic!("{complaint}"));
+        let their_text = String::from_utf8(reference.run("-disassemble", &theirs).unwrap()).unwrap();
+        let our_text = disassemble(&theirs);
+        our_text.lines().zip(their_text.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
+        assert!(our_text == their_text && assemble(&text).unwrap() == theirs, "{target:?}, seed {seed}");
+    }
+}
+
+/// HSAILasm stops at its first error, so each near miss costs a run. One in `HSAIL_MISS_STRIDE` is tried.
+#[test]
+#[ignore = "needs HSAILasm"]
+fn hsailasm_refuses_what_misses_a_form_by_one_modifier() {
+    let stride = std::env::var("HSAIL_MISS_STRIDE").map_or(40, |stride| stride.parse().unwrap());
+    let (reference, mut rng) = (Reference::new("misses"), Rng::with_seed(2));
+    let (mut tried, mut accepted) = (0, Vec::new());
+    for (target, (row, form)) in subtargets().flat_map(|target| forms(target).map(move |form| (target, form)))
+    {
+        for (field, value) in row
+            .format
+            .syntax
+            .iter()
+            .flat_map(|&field| values(field).into_iter().map(move |value| (field, value)))
+        {
+            let chosen = modifiers(form, &mut rng).with(field, value);
+            // HSAILasm reads past a vector size that an instruction has no use for.
+            let is_ignored = field == Field::Vector && row.forms.iter().all(|form| form.allowed(field) == 1);
+            if rng.usize(..stride) != 0 || is_ignored || Shape::new(row, chosen, target).is_ok() {
+                continue;
+            }
+            let line = statement(&Shape::unchecked(row, form, chosen, target), &mut rng);
+            let text = module(target, &line);
+            assert!(assemble(&text).unwrap_err().as_slice()[0].location.is_some());
+            tried += 1;
+            if reference.run("-assemble", text.as_bytes()).is_ok() {
+                accepted.push(format!("{target:?}{line}"));
+            }
+        }
+    }
+    assert!(tried > 1000, "{tried}");
+    assert!(accepted.is_empty(), "of {tried}, HSAILasm accepts:\n{}", accepted.concat());
+}
