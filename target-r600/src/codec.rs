@@ -21,6 +21,15 @@ pub enum ClauseKind {
 }
 
 impl ClauseKind {
+    /// The name in a clause's heading: `ALU` or `Fetch`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::ControlFlow => "Control flow",
+            Self::Alu => "ALU",
+            Self::Fetch => "Fetch",
+        }
+    }
+
     /// The size of one instruction in bytes.
     #[inline]
     pub const fn size(self) -> usize {
@@ -135,7 +144,7 @@ impl Decoder for ClauseDecoder {
 }
 
 /// A symbolic literal gives a [`FixupKind::Data`](mc_core::FixupKind::Data) fixup. A symbolic address or
-/// count gives a target fixup, which [`R600::apply_fixup`] fills.
+/// count gives a target fixup, which the [assembler](crate::asm) fills.
 impl Encoder for R600 {
     fn encode(&self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
         let (word, entry) = self.pack(inst)?;

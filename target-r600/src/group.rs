@@ -1,6 +1,6 @@
 //! ALU groups: up to five instructions that issue together, and their literals.
 
-use mc_core::{CodeBuf, EncodeError, Encoder, MCInst, Operand};
+use mc_core::{EncodeError, MCInst, Operand};
 use smallvec::SmallVec;
 
 use crate::isa::form::Layout;
@@ -65,6 +65,10 @@ pub(crate) struct Occupancy {
 }
 
 impl Occupancy {
+    pub fn is_empty(self) -> bool {
+        self.slots == 0
+    }
+
     /// Finds a slot for `inst` as the hardware does. Unless `strict`, it allows what llc emits too.
     #[inline(always)]
     pub fn add(
@@ -234,17 +238,8 @@ impl Group {
         8 * (self.insts.len() + self.literals.0.len().div_ceil(2))
     }
 
-    /// Fails if the group has no encoding.
-    pub(crate) fn check(&self, target: &R600) -> Result<(), EncodeError> {
-        self.insts
-            .iter()
-            .cloned()
-            .chain(self.literals.pairs())
-            .try_for_each(|inst| target.pack(&inst).map(drop))
-    }
-
-    pub(crate) fn encode(&self, target: &R600, out: &mut CodeBuf) -> Result<(), EncodeError> {
-        self.insts.iter().try_for_each(|inst| target.encode(inst, out))?;
-        self.literals.pairs().try_for_each(|pair| target.encode(&pair, out))
+    /// The instructions, then the `LITERALS` that follow them.
+    pub(crate) fn words(&self) -> impl Iterator<Item = MCInst> {
+        self.insts.iter().cloned().chain(self.literals.pairs())
     }
 }

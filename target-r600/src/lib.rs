@@ -20,11 +20,13 @@
 //!
 //! | To | Use |
 //! |---|---|
+//! | assemble a source file, or write an object | [`asm`] |
 //! | make instructions | [`build`], [`modifier`] |
 //! | read any bytes as a program, without allocating for each instruction | [`Outline`] |
 //! | build, change or decode a program as a tree | [`Program`], [`Group`] |
 //! | turn a compiler's flat list into a program | [`R600::lower`] |
 
+pub mod asm;
 mod codec;
 mod cpu;
 mod group;

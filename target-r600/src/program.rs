@@ -47,6 +47,13 @@ pub struct Step {
     pub clause: Option<Clause>,
 }
 
+/// One line of a program's text.
+pub(crate) enum Line<'a> {
+    /// A clause starts at this address.
+    Heading(ClauseKind, usize),
+    Inst(&'a MCInst),
+}
+
 /// Why a program has no encoding, or bytes are no program.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -148,7 +155,13 @@ impl Program {
     /// After an error, `out` is as it was.
     pub fn encode(&self, target: &R600, out: &mut CodeBuf) -> Result<(), ProgramError> {
         let (bytes, fixups) = (out.bytes.len(), out.fixups.len());
-        self.encode_unguarded(target, out).inspect_err(|_| {
+        let encoded = self.lay_out(target, |step, line| match line {
+            Line::Heading(..) => Ok(()),
+            Line::Inst(inst) => {
+                target.encode(inst, out).map_err(|error| ProgramError::Encode { step, error })
+            }
+        });
+        encoded.inspect_err(|_| {
             out.bytes.truncate(bytes);
             out.fixups.truncate(fixups);
         })
@@ -160,7 +173,12 @@ impl Program {
         clauses.filter(move |(_, clause)| clause.kind() == kind)
     }
 
-    fn encode_unguarded(&self, target: &R600, out: &mut CodeBuf) -> Result<(), ProgramError> {
+    /// Shows `emit` the program in the order of its bytes, with the step that each line belongs to.
+    pub(crate) fn lay_out<E: From<ProgramError>>(
+        &self,
+        target: &R600,
+        mut emit: impl FnMut(usize, Line<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
         let mut next_fetch = self.steps.len().next_multiple_of(2) * UNIT;
         let mut next_alu =
             next_fetch + self.clauses(ClauseKind::Fetch).map(|(_, clause)| clause.size()).sum::<usize>();
@@ -168,37 +186,40 @@ impl Program {
             let mut inst = inst.clone();
             let row = row_of_kind(target, &inst, ClauseKind::ControlFlow, step)?;
             if clause_kind(row) != clause.as_ref().map(Clause::kind) {
-                return Err(ProgramError::WrongKind { step, name: row.desc.name() });
+                return Err(ProgramError::WrongKind { step, name: row.desc.name() }.into());
             }
             if let Some(clause) = clause {
                 let (length, limit) =
                     (clause.size() / clause.kind().size(), target.clause_limit(clause.kind()));
                 if !(1..=limit).contains(&length) {
-                    return Err(ProgramError::ClauseLength { step, length, limit });
+                    return Err(ProgramError::ClauseLength { step, length, limit }.into());
                 }
                 let next = if clause.kind() == ClauseKind::Alu { &mut next_alu } else { &mut next_fetch };
                 inst.set_operand(0, length as i64 - 1);
                 inst.set_operand(1, (*next / UNIT) as i64);
                 *next += clause.size();
             }
-            target.encode(&inst, out).map_err(|error| ProgramError::Encode { step, error })?;
+            emit(step, Line::Inst(&inst))?;
         }
         if !self.steps.len().is_multiple_of(2) {
-            target
-                .encode(&build::pad(), out)
-                .map_err(|error| ProgramError::Encode { step: self.steps.len(), error })?;
+            emit(self.steps.len(), Line::Inst(&build::pad()))?;
         }
+        let mut offset = self.steps.len().next_multiple_of(2) * UNIT;
         for (step, clause) in self.clauses(ClauseKind::Fetch).chain(self.clauses(ClauseKind::Alu)) {
-            let located = |error| ProgramError::Encode { step, error };
+            emit(step, Line::Heading(clause.kind(), offset / UNIT))?;
             match clause {
                 Clause::Alu(groups) => {
-                    groups.iter().try_for_each(|group| group.encode(target, out)).map_err(located)?
+                    groups
+                        .iter()
+                        .flat_map(Group::words)
+                        .try_for_each(|inst| emit(step, Line::Inst(&inst)))?;
                 }
                 Clause::Fetch(insts) => insts.iter().try_for_each(|inst| {
                     row_of_kind(target, inst, ClauseKind::Fetch, step)?;
-                    target.encode(inst, out).map_err(located)
+                    emit(step, Line::Inst(inst))
                 })?,
             }
+            offset += clause.size();
         }
         Ok(())
     }

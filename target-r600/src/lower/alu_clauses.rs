@@ -228,7 +228,7 @@ fn emit(target: &R600, groups: &[Pending], program: &mut Program) -> Result<(), 
                 }
             }
         }
-        group.check(target).at(*origin)?;
+        group.words().try_for_each(|word| target.pack(&word).map(drop)).at(*origin)?;
         clause.push(group);
     }
     program.push_clause(step, Clause::Alu(clause));

@@ -1,45 +1,19 @@
 //! Punctuation, numbers and register names.
 
 use mc_core::support::{ByteSet, Scanner};
-use mc_core::{Context, Expr, Operand, ParseError};
+use mc_core::{Operand, ParseError};
+use mc_syntax::target::Cursor;
 
 use super::Parser;
 use crate::reg::GPR_COUNT;
 
 pub(super) static WORD: ByteSet = ByteSet::alphanumeric(b"_");
 
-/// A number, or a symbol with an optional offset.
-pub(super) fn simple_expression(
-    text: &mut Scanner<'_>,
-    context: &mut Context,
-) -> Result<Operand, ParseError> {
-    static NAME: ByteSet = ByteSet::alphanumeric(b"_.$");
-    if let Some(value) = integer(text) {
-        return Ok(value.into());
-    }
-    let name = if text.peek().is_ascii_digit() { &[] } else { text.take(&NAME) };
-    let symbol = context.symbol_from_bytes(name).filter(|_| !name.is_empty());
-    let symbol = symbol.ok_or_else(|| text.expected("a number or a label"))?;
-    let offset = if matches!(text.peek(), b'+' | b'-') { integer(text) } else { None };
-    Ok(offset.map_or(symbol.into(), |offset| context.add(Expr::Symbol(symbol, offset)).into()))
-}
-
-/// Takes a decimal or hexadecimal integer, with its sign.
-fn integer(text: &mut Scanner<'_>) -> Option<i64> {
-    let mut ahead = *text;
-    let is_negative = ahead.eat(b'-');
-    let _ = is_negative || ahead.eat(b'+');
-    let radix = if ahead.eat_str("0x") || ahead.eat_str("0X") { 16 } else { 10 };
-    let size = i64::try_from(ahead.take_digits(radix)?).ok()?;
-    *text = ahead;
-    Some(if is_negative { -size } else { size })
-}
-
 impl<'text> Parser<'_, 'text> {
     /// Moves to the next token, and gives its place.
     #[inline]
     pub(super) fn skip_blanks(&mut self) -> usize {
-        self.text.take_while(|byte| byte == b' ' || byte == b'\t');
+        self.text.skip_blanks();
         self.text.at
     }
 
@@ -68,7 +42,8 @@ impl<'text> Parser<'_, 'text> {
 
     #[inline]
     pub(super) fn at_end(&mut self) -> bool {
-        matches!(self.peek(), b'\n' | b'\r' | b';')
+        self.skip_blanks();
+        self.text.at_end()
     }
 
     pub(super) fn word(&mut self) -> &'text [u8] {
@@ -162,7 +137,8 @@ impl<'text> Parser<'_, 'text> {
         let start = self.text.at;
         self.text.eat(b'-');
         self.text.take(&WORD);
-        let mut alone = Scanner { text: &self.text.text[..self.text.at], at: start };
+        let mut alone = Cursor::new(&self.text.text[..self.text.at], super::COMMENT);
+        alone.at = start;
         let value = (self.read_expression)(&mut alone)?;
         if alone.is_done() { Ok(value) } else { Err(self.text.error_since(start, "this is not a number")) }
     }

@@ -7,8 +7,9 @@ mod operands;
 
 use std::ops::Range;
 
-use mc_core::support::{DidYouMean, INLINE, Scanner, closest, escaped};
+use mc_core::support::{DidYouMean, INLINE, closest, escaped};
 use mc_core::{Context, EncodeError, InstParser, MCInst, Opcode, Operand, ParseError};
+use mc_syntax::target::{Cursor, expression};
 
 use self::lex::WORD;
 use crate::isa::form::{Layout, Space};
@@ -17,8 +18,11 @@ use crate::modifier::CLAMP;
 use crate::reg::Marked;
 use crate::{R600, op};
 
-/// Reads the expression at a scanner's position.
-pub(crate) type ReadExpression<'a> = &'a mut dyn FnMut(&mut Scanner<'_>) -> Result<Operand, ParseError>;
+/// Starts a comment.
+pub(crate) const COMMENT: u8 = b';';
+
+/// Reads the expression at a cursor's position.
+pub(crate) type ReadExpression<'a> = &'a mut dyn FnMut(&mut Cursor<'_>) -> Result<Operand, ParseError>;
 
 /// An instruction, with the places that later errors point at.
 #[derive(Clone, Debug, Default)]
@@ -52,7 +56,7 @@ impl Parsed {
 /// Parses one instruction.
 pub(crate) struct Parser<'a, 'text> {
     target: R600,
-    text: Scanner<'text>,
+    text: Cursor<'text>,
     read_expression: ReadExpression<'a>,
     parsed: Parsed,
     modifiers: u64,
@@ -60,18 +64,18 @@ pub(crate) struct Parser<'a, 'text> {
 
 impl InstParser for R600 {
     fn parse(&self, text: &str, context: &mut Context) -> Result<MCInst, ParseError> {
-        let mut scanner = Scanner::new(text.as_bytes());
-        let parsed = parse(*self, &mut scanner, &mut |scanner| lex::simple_expression(scanner, context))?;
-        scanner.take_line();
-        scanner.take_while(|byte| byte.is_ascii_whitespace());
-        if scanner.is_done() { Ok(parsed.inst) } else { Err(scanner.expected("only one instruction")) }
+        let mut cursor = Cursor::new(text.as_bytes(), COMMENT);
+        let parsed = parse(*self, &mut cursor, &mut |cursor| expression(context, cursor))?;
+        cursor.take_line();
+        cursor.take_while(|byte| byte.is_ascii_whitespace());
+        if cursor.is_done() { Ok(parsed.inst) } else { Err(cursor.expected("only one instruction")) }
     }
 }
 
 /// Parses the instruction or literal line at `text`, and stops at the end of its statement.
 pub(crate) fn parse(
     target: R600,
-    text: &mut Scanner<'_>,
+    text: &mut Cursor<'_>,
     read_expression: ReadExpression<'_>,
 ) -> Result<Parsed, ParseError> {
     let mut parser = Parser { target, text: *text, read_expression, parsed: Parsed::default(), modifiers: 0 };

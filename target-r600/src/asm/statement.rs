@@ -1,0 +1,476 @@
+//! The target's statements: instructions, literal lines, clause headings and `.inst`.
+
+use std::mem;
+
+use mc_core::{BinaryOp, InstFlags, InstrInfo, Operand, ParseError, SymbolId};
+use mc_object::{Output, Site, SymbolType};
+use mc_syntax::target::{Cursor, Error, Result, Target};
+
+use super::Backend;
+use super::layout::{Clause, Count, Layout, Place, Program, Reference};
+use crate::group::{GroupBuilder, Occupancy};
+use crate::isa::form::Kind;
+use crate::isa::{self, Row};
+use crate::modifier::LAST;
+use crate::outline::{UNIT, clause_kind};
+use crate::parse::{self, Parsed};
+use crate::{ClauseKind, Generation, PROGRAM_ALIGNMENT, R600, op};
+
+pub(super) type Parser<'a> = mc_syntax::target::Parser<'a, Backend>;
+
+/// What the next ALU statement must be.
+#[derive(Debug, Default)]
+enum Expect {
+    /// The start of a group.
+    #[default]
+    Group,
+    /// More of the group whose last instruction so far is at the site.
+    Slots(Site),
+    /// That many literal lines, for the group that ends at the site.
+    Literals(u8, Site),
+    /// A statement failed, so its literal lines may or may not follow.
+    Anything,
+}
+
+pub(super) struct Statements {
+    target: R600,
+    layout: Layout,
+    /// The labels since the last instruction or datum.
+    labels: Vec<SymbolId>,
+    /// Whether the last clause goes on.
+    in_clause: bool,
+    expect: Expect,
+    group: GroupBuilder,
+    /// The slots by the hardware's rules, which llc does not always keep.
+    strict_slots: Occupancy,
+    /// The warnings that are given only once.
+    warned: Vec<&'static str>,
+}
+
+impl Statements {
+    pub fn new(target: R600) -> Self {
+        let (layout, labels, expect, group, strict_slots, warned) = Default::default();
+        Self { target, layout, labels, in_clause: false, expect, group, strict_slots, warned }
+    }
+
+    fn warn_once(&mut self, parser: &mut Parser<'_>, span: std::ops::Range<usize>, message: &'static str) {
+        if !self.warned.contains(&message) {
+            self.warned.push(message);
+            parser.warn(span, message);
+        }
+    }
+
+    /// Reports the group that is not complete, if any, and goes on.
+    fn end_group(&mut self, parser: &mut Parser<'_>) -> Result {
+        let (site, message) = match mem::take(&mut self.expect) {
+            Expect::Group | Expect::Anything => return Ok(()),
+            Expect::Slots(site) => {
+                (site, "this ALU group never ends; put '*' after the mnemonic of its last instruction")
+            }
+            Expect::Literals(_, site) => (
+                site,
+                "this ALU group names literal slots, so a line of two values must follow for x and y, and another for z and w",
+            ),
+        };
+        self.forget_positions();
+        parser.report(parser.error_at(site, message))
+    }
+
+    fn end_clause(&mut self, parser: &mut Parser<'_>) -> Result {
+        self.in_clause = false;
+        self.end_group(parser)
+    }
+
+    fn forget_positions(&mut self) {
+        (self.group, self.strict_slots) = Default::default();
+        if let Some(program) = self.layout.programs.last_mut() {
+            program.is_unchecked = true;
+        }
+    }
+
+    /// Starts a program if one starts here. Gives the program's number, and the distance from its start.
+    fn position(&mut self, parser: &mut Parser<'_>, is_control_flow: bool) -> Result<(usize, u64)> {
+        let unknown = || {
+            parser.error_at(parser.out.site(), "the size of what comes before this code must be known here")
+        };
+        let offset = parser.out.offset().ok_or_else(unknown)?;
+        let is_aligned = offset.is_multiple_of(PROGRAM_ALIGNMENT as u64);
+        let is_function = self.labels.iter().any(|label| parser.out.type_of(*label) == SymbolType::Function);
+        let goes_on = self.layout.programs.last().is_some_and(|program| {
+            // Control flow after the end is a subroutine if something calls it.
+            let is_stray = || {
+                let is_called =
+                    self.labels.iter().any(|label| self.layout.is_referenced(Place::Label(*label)));
+                is_control_flow && is_aligned && program.has_ended && !self.labels.is_empty() && !is_called
+            };
+            let is_new = is_function && program.offset != offset;
+            program.section == parser.out.position() && !is_new && (program.is_function || !is_stray())
+        });
+        if !goes_on {
+            if parser.options().output == Output::Object {
+                parser.out.raise_alignment(PROGRAM_ALIGNMENT as u64);
+                if !is_aligned {
+                    parser.warn_at(
+                        parser.out.site(),
+                        "a program must start at a multiple of 256 bytes; add .p2align 8",
+                    );
+                }
+            }
+            self.in_clause = false;
+            self.layout.programs.push(Program {
+                section: parser.out.position(),
+                start: parser.out.silently(|out| out.dot()),
+                offset,
+                is_function,
+                has_control_flow: false,
+                has_ended: false,
+                is_unchecked: false,
+                unfinished_export: None,
+                has_export_done: false,
+            });
+        }
+        let number = self.layout.programs.len() - 1;
+        let distance = offset - self.layout.programs[number].offset;
+        if !distance.is_multiple_of(UNIT as u64) {
+            return Err(parser.error_at(
+                parser.out.site(),
+                "code must lie a multiple of 8 bytes from its program's start",
+            ));
+        }
+        Ok((number, distance))
+    }
+
+    fn start_clause(&mut self, parser: &mut Parser<'_>, kind: ClauseKind, may_pad: bool) -> Result {
+        let (program, mut offset) = self.position(parser, false)?;
+        if may_pad && !offset.is_multiple_of(kind.size() as u64) {
+            parser.out.pad_before_labels(|out| out.fill(UNIT as i64, 1, 0))?;
+            offset += UNIT as u64;
+        }
+        self.layout.clause_at.insert(Place::Offset(program, offset), self.layout.clauses.len());
+        self.layout.clauses.push(Clause {
+            kind,
+            program,
+            offset,
+            size: 0,
+            site: parser.out.site(),
+            is_run: false,
+        });
+        self.in_clause = true;
+        self.label_clause();
+        Ok(())
+    }
+
+    fn label_clause(&mut self) {
+        let index = self.layout.clauses.len() - 1;
+        self.layout.clause_at.extend(self.labels.drain(..).map(|label| (Place::Label(label), index)));
+    }
+
+    /// Makes sure that the next instruction, of `kind`, has a clause. One starts at a label, and at an address
+    /// that control flow has named.
+    fn enter_clause(&mut self, parser: &mut Parser<'_>, kind: ClauseKind) -> Result {
+        let is_labelled = !self.labels.is_empty();
+        match self.layout.clauses.last().filter(|_| self.in_clause) {
+            Some(clause) if clause.size == 0 && clause.kind == kind => self.label_clause(),
+            Some(clause)
+                if !is_labelled
+                    && !self
+                        .layout
+                        .is_referenced(Place::Offset(clause.program, clause.offset + clause.size)) =>
+            {
+                let program = &self.layout.programs[clause.program];
+                if clause.kind != kind {
+                    let is_loose = program.is_unchecked || !program.has_control_flow;
+                    let message = format!(
+                        "{} clauses cannot hold this instruction; start a new clause with a label",
+                        clause.kind.name()
+                    );
+                    self.start_clause(parser, kind, false)?;
+                    return if is_loose { Ok(()) } else { Err(parser.error_at(parser.out.site(), message)) };
+                }
+            }
+            _ => self.start_clause(parser, kind, is_labelled)?,
+        }
+        Ok(())
+    }
+
+    /// Counts `size` more bytes of the current clause.
+    fn grow_clause(&mut self, parser: &mut Parser<'_>, size: usize) -> Result {
+        let Some(clause) = self.layout.clauses.last_mut() else { return Ok(()) };
+        let limit = self.target.clause_limit(clause.kind);
+        let (before, most) = (clause.size, (limit * clause.kind.size()) as u64);
+        clause.size += size as u64;
+        // A bare list of instructions is no program, and may be as long as it likes.
+        let is_bare = || {
+            let has_label = self.layout.clause_at.iter().any(|(place, index)| {
+                matches!(place, Place::Label(_)) && *index == self.layout.clauses.len() - 1
+            });
+            !has_label && !self.layout.programs.last().is_some_and(|program| program.has_control_flow)
+        };
+        if (before..before + size as u64).contains(&most) && !is_bare() {
+            let counted = if limit > 16 { "instructions and literal lines" } else { "fetches" };
+            let message =
+                format!("the clause is too long: it may hold {limit} {counted}; start another with a label");
+            self.layout.programs.last_mut().into_iter().for_each(|program| program.is_unchecked = true);
+            parser.report(parser.error_at(parser.out.site(), message))?;
+        }
+        Ok(())
+    }
+
+    /// `ALU clause[ starting at N]:`, with the cursor after `clause`.
+    fn heading(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>, kind: ClauseKind) -> Result {
+        let mut given = None;
+        if cursor.accept_word("starting") {
+            if !cursor.accept_word("at") {
+                return Err(cursor.expected("'at'").into());
+            }
+            given = Some((cursor.at, parser.constant(cursor, "a clause's address")?, cursor.at));
+        }
+        cursor.require(b':')?;
+        self.end_clause(parser)?;
+        self.start_clause(parser, kind, true)?;
+        let address = self.layout.clauses.last().map_or(0, |clause| clause.offset / UNIT as u64);
+        parser.out.echo(format_args!("{} clause starting at {address}:", kind.name()));
+        match given {
+            Some((start, given, end))
+                if given != address as i64
+                    && !self.layout.programs.last().is_some_and(|program| program.is_unchecked) =>
+            {
+                let message = format!(
+                    "this clause starts at {address}, not {given}; a label would follow it as the code changes"
+                );
+                Err(ParseError::new(start..end, message).into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn statement(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let mut parsed = parse::parse(self.target, cursor, &mut |cursor| parser.expression(cursor))?;
+        let row = isa::row(parsed.inst.opcode()).ok_or(Error::Stop)?;
+        match (parsed.inst.opcode(), row.form.space.clause_kind()) {
+            (op::LITERALS, _) => self.literal_line(parser, &parsed),
+            (op::RETURN, _)
+                if self.in_clause
+                    && self.layout.programs.last().is_some_and(|program| program.has_control_flow) =>
+            {
+                let message = "llc leaves RETURN and its clauses in place when a function ends in ALU code; RETURN \
+                               emits nothing, and the result cannot run";
+                self.warn_once(parser, parsed.mnemonic, message);
+                parser.out.echo(format_args!("RETURN"));
+                self.end_clause(parser).map(|()| self.forget_positions())
+            }
+            (_, Some(ClauseKind::Alu)) => self.alu(parser, &mut parsed, row),
+            (_, Some(ClauseKind::Fetch)) => {
+                self.end_group(parser)?;
+                self.enter_clause(parser, ClauseKind::Fetch)?;
+                self.emit(parser, &parsed)?;
+                self.grow_clause(parser, ClauseKind::Fetch.size())
+            }
+            (_, Some(ClauseKind::ControlFlow)) => self.control_flow(parser, &parsed, row),
+            (_, None) => self.emit(parser, &parsed),
+        }
+    }
+
+    #[inline]
+    fn emit(&mut self, parser: &mut Parser<'_>, parsed: &Parsed) -> Result {
+        let substitute = parser.out.backend().substitute.clone();
+        parser.out.instruction(&parsed.inst).map_err(|error| {
+            parser.out.backend_mut().substitute = None;
+            match self.target.pack(substitute.as_ref().unwrap_or(&parsed.inst)) {
+                Err(precise) => parsed.locate(precise).into(),
+                Ok(_) => error.into(),
+            }
+        })
+    }
+
+    fn literal_line(&mut self, parser: &mut Parser<'_>, parsed: &Parsed) -> Result {
+        self.expect = match self.expect {
+            Expect::Literals(1, _) => Expect::Group,
+            Expect::Literals(lines, site) => Expect::Literals(lines - 1, site),
+            Expect::Anything => return Ok(()),
+            _ => {
+                let message = "no ALU group reads these literals; they must follow the '*' of one that names their slots";
+                return Err(ParseError::new(parsed.operands[0].clone(), message).into());
+            }
+        };
+        self.emit(parser, parsed)?;
+        self.grow_clause(parser, UNIT)
+    }
+
+    fn alu(&mut self, parser: &mut Parser<'_>, parsed: &mut Parsed, row: &Row) -> Result {
+        if self.group.occupancy.is_empty() {
+            self.end_group(parser)?;
+            self.enter_clause(parser, ClauseKind::Alu)?;
+        }
+        let added = self.group.add(&self.target, &mut parsed.inst);
+        added.map_err(|error| ParseError::new(parsed.mnemonic.clone(), error.to_string()))?;
+        self.emit(parser, parsed)?;
+        self.grow_clause(parser, UNIT)?;
+        self.warn_of_llvm_mistakes(parser, parsed, row);
+
+        let site = parser.out.site();
+        self.expect = Expect::Slots(site);
+        if LAST.is_in(parsed.inst.modifiers()) {
+            let group = mem::take(&mut self.group);
+            self.strict_slots = Occupancy::default();
+            self.expect = match group.occupancy.literals.div_ceil(2) {
+                0 => Expect::Group,
+                lines => Expect::Literals(lines, site),
+            };
+            for pair in group.literals.pairs() {
+                parser.out.instruction(&pair)?;
+                self.grow_clause(parser, UNIT)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn warn_of_llvm_mistakes(&mut self, parser: &mut Parser<'_>, parsed: &Parsed, row: &Row) {
+        let generation = self.target.generation();
+        if self.strict_slots.add(&parsed.inst, row, generation, true).is_err() {
+            let message =
+                "llc makes such groups, but this CPU has no free slot that can run this instruction";
+            self.warn_once(parser, parsed.mnemonic.clone(), message);
+        }
+        if parsed.inst.opcode() == op::MOVA_INT_LLVM {
+            let message =
+                "MOVA_INT gets llc's opcode, which this CPU lacks; write HW_MOVA_INT for the hardware's";
+            self.warn_once(parser, parsed.mnemonic.clone(), message);
+        }
+        if let Some(scale) = parsed.scale.clone().filter(|_| generation == Generation::R600) {
+            let message = "this gets llc's bits, which mean something else on this CPU; write OMOD:M2, M4 or D2 at the end";
+            self.warn_once(parser, scale, message);
+        }
+    }
+
+    /// Notes that a control-flow word comes next, and gives its program's number.
+    fn enter_control_flow(&mut self, parser: &mut Parser<'_>) -> Result<usize> {
+        self.end_clause(parser)?;
+        let (number, _) = self.position(parser, true)?;
+        self.layout.jump_labels.extend(self.labels.drain(..).map(|label| (label, number)));
+        self.layout.programs[number].has_control_flow = true;
+        Ok(number)
+    }
+
+    fn control_flow(&mut self, parser: &mut Parser<'_>, parsed: &Parsed, row: &Row) -> Result {
+        let number = self.enter_control_flow(parser)?;
+        let (inst, program) = (&parsed.inst, &mut self.layout.programs[number]);
+        program.has_ended |= self.target.flags(inst).contains(InstFlags::RETURN);
+        program.has_export_done |= matches!(inst.opcode(), op::EXPORT_DONE | op::EXPORT_DONE_END);
+        if inst.opcode() == op::EXPORT {
+            program.unfinished_export.get_or_insert(parser.out.site());
+        }
+        let Some(slot) = row.form.slots.iter().position(|slot| matches!(slot.kind, Kind::Address { .. }))
+        else {
+            return self.emit(parser, parsed);
+        };
+
+        let mut resolved = inst.clone();
+        let address = inst.operand(slot).unwrap_or(Operand::Absent);
+        let place = match address {
+            Operand::Imm(units) => {
+                clause_kind(row).map(|_| Place::Offset(number, (units as u64).wrapping_mul(UNIT as u64)))
+            }
+            _ => {
+                resolved.set_operand(slot, parser.out.binary(BinaryOp::Subtract, address, program.start));
+                address.symbol().map(Place::Label)
+            }
+        };
+        let runs = clause_kind(row).map(|kind| match inst.operand(0) {
+            Some(Operand::Imm(count)) => (kind, Count::Given(count)),
+            Some(Operand::Absent) if place.is_some() => {
+                let count = parser.out.temporary();
+                resolved.set_operand(0, count);
+                (kind, Count::Wanted(count))
+            }
+            _ => (kind, Count::Unknown),
+        });
+        parser.out.backend_mut().substitute = Some(resolved);
+        self.emit(parser, parsed)?;
+        if let Some(place) = place {
+            let site = parser.site(parsed.operands[slot].start);
+            self.layout.refer(Reference { place, runs, program: number, site });
+        }
+        Ok(())
+    }
+
+    /// `.inst low, high`: eight bytes of code, which count as part of the current clause.
+    fn raw_word(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let range = i32::MIN.into()..=u32::MAX.into();
+        let low = parser.constant_in(cursor, "the first word", range.clone())? as u32;
+        cursor.require(b',')?;
+        let high = parser.constant_in(cursor, "the second word", range)? as u32;
+        self.end_group(parser)?;
+        // A label alone does not say which kind of clause starts, so after one the word is control flow.
+        let clause = self
+            .layout
+            .clauses
+            .last()
+            .filter(|clause| self.in_clause && (self.labels.is_empty() || clause.size == 0));
+        if clause.is_some() {
+            self.label_clause();
+            self.grow_clause(parser, UNIT)?;
+        } else {
+            self.enter_control_flow(parser)?;
+        }
+        parser.out.start_code()?;
+        parser.out.echo(format_args!(".inst\t{low:#010x}, {high:#010x}"));
+        Ok(parser.out.silently(|out| out.bytes(&(u64::from(high) << 32 | u64::from(low)).to_le_bytes()))?)
+    }
+
+    /// Keeps one mistake from causing a run of others.
+    fn recover(&mut self, result: Result) -> Result {
+        if result.is_err() {
+            self.forget_positions();
+            self.expect = Expect::Anything;
+        }
+        result
+    }
+}
+
+impl Target for Statements {
+    type Backend = Backend;
+    const DIRECTIVES: &'static [&'static str] = &[".inst"];
+
+    fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let start = cursor.at - name.len();
+        cursor.skip_blanks();
+        let kind =
+            [ClauseKind::Alu, ClauseKind::Fetch].into_iter().find(|kind| kind.name().as_bytes() == name);
+        let result = match kind.filter(|_| cursor.accept_word("clause")) {
+            Some(kind) => self.heading(parser, cursor, kind),
+            None => {
+                cursor.at = start;
+                self.statement(parser, cursor)
+            }
+        };
+        self.recover(result)
+    }
+
+    fn directive(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
+        if name != b".inst" {
+            return Ok(false);
+        }
+        let result = self.raw_word(parser, cursor);
+        self.recover(result).map(|()| true)
+    }
+
+    fn before_label(&mut self, label: SymbolId, parser: &mut Parser<'_>) -> Result {
+        self.labels.push(label);
+        self.end_group(parser)
+    }
+
+    fn before_data(&mut self, _: u64, parser: &mut Parser<'_>) -> Result {
+        self.labels.clear();
+        self.end_clause(parser)
+    }
+
+    fn before_section(&mut self, parser: &mut Parser<'_>) -> Result {
+        self.before_data(1, parser)
+    }
+
+    fn finish(&mut self, parser: &mut Parser<'_>) -> Result {
+        self.end_group(parser)?;
+        self.layout.finish(parser)
+    }
+}
