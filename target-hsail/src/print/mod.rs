@@ -17,7 +17,7 @@ type Printed = Result<(), PrintError>;
 /// Appends a module's text. It prints what it is given; [`check`](crate::check) says whether that is legal.
 pub fn print(module: &Module, out: &mut TextBuf) -> Result<(), PrintError> {
     let mut printer = Printer::start(&module.header, &module.context, out)?;
-    module.items.iter().try_for_each(|item| printer.item(item, &module.context, out, |_, _| {}))
+    module.items.iter().try_for_each(|item| printer.item(item, &module.context, out, |_, _| Ok(())))
 }
 
 /// Prints a module item by item, for a caller that does not hold it whole or adds notes to its instructions.
@@ -54,7 +54,7 @@ impl Printer {
         item: &Item,
         names: &Context,
         out: &mut TextBuf,
-        note: impl FnMut(&MCInst, &mut TextBuf),
+        note: impl FnMut(&MCInst, &mut TextBuf) -> Result<(), PrintError>,
     ) -> Result<(), PrintError> {
         match item {
             Item::Directive(line) => directive(line, 0, names, out),
@@ -77,7 +77,7 @@ impl Printer {
         body: &[Statement],
         names: &Context,
         out: &mut TextBuf,
-        mut note: impl FnMut(&MCInst, &mut TextBuf),
+        mut note: impl FnMut(&MCInst, &mut TextBuf) -> Printed,
     ) -> Printed {
         let (cx, mut indent) = (PrintContext::new(names), 1);
         for statement in body {
@@ -89,7 +89,7 @@ impl Printer {
                     tabs(indent, out);
                     out.push_str(mnemonic);
                     inst::operands(inst, shape, &cx, out)?;
-                    note(inst, out);
+                    note(inst, out)?;
                     out.push(b'\n');
                 }
                 Statement::Label(label) => words(&["\n", names.name(*label), ":\n"], out),

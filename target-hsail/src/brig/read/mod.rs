@@ -23,6 +23,7 @@ use crate::{
 ///
 /// Some rules are about the whole module, so only a reader that ends without an error has read a legal one.
 pub struct Reader<'a> {
+    bytes: &'a [u8],
     header: Header,
     decoder: Decoder<'a>,
     known: Known,
@@ -82,6 +83,7 @@ impl<'a> Reader<'a> {
         checker.module_name(header.name, At::new(&decoder.names, record.at));
         verdict(&checker)?;
         Ok(Self {
+            bytes: brig.bytes,
             header,
             decoder,
             known: Known::default(),
@@ -95,6 +97,11 @@ impl<'a> Reader<'a> {
     /// The `module` directive and what precedes it.
     pub fn header(&self) -> &Header {
         &self.header
+    }
+
+    /// The raw BRIG that is being read: the whole file, or its `.brig` section.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
     }
 
     /// The names that were read so far.
