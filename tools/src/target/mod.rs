@@ -2,6 +2,7 @@
 
 mod hsail;
 mod nvptx;
+mod r600;
 
 use std::path::Path;
 
@@ -39,7 +40,7 @@ pub trait Target: Sync {
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result;
 }
 
-static TARGETS: &[&dyn Target] = &[&nvptx::Nvptx, &hsail::Hsail];
+static TARGETS: &[&dyn Target] = &[&nvptx::Nvptx, &r600::R600, &hsail::Hsail];
 
 pub fn by_triple(triple: &str) -> Result<&'static dyn Target> {
     let first = triple.split('-').next().unwrap_or(triple);

@@ -1,0 +1,3 @@
+//! Benchmarks of the R600 target.
+
+fn main() {}
