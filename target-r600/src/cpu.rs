@@ -117,6 +117,7 @@ pub enum Syntax {
 pub struct R600 {
     pub(crate) cpu: &'static Cpu,
     pub(crate) syntax: Syntax,
+    pub(crate) hex_literals: bool,
 }
 
 /// The first processor, `r600`, as in LLVM.
@@ -128,7 +129,7 @@ impl Default for R600 {
 
 impl R600 {
     fn of(cpu: &'static Cpu) -> Self {
-        Self { cpu, syntax: Syntax::Exact }
+        Self { cpu, syntax: Syntax::Exact, hex_literals: false }
     }
 
     /// The target for the processor that `-mcpu` calls `cpu`.
@@ -151,6 +152,12 @@ impl R600 {
     #[must_use]
     pub fn with_syntax(self, syntax: Syntax) -> Self {
         Self { syntax, ..self }
+    }
+
+    /// This target, printing the bits of literals in hexadecimal if `hex`.
+    #[must_use]
+    pub fn with_hex_literals(self, hex: bool) -> Self {
+        Self { hex_literals: hex, ..self }
     }
 
     /// How this target prints.

@@ -1,7 +1,7 @@
 //! What an instruction reads, writes and does.
 
 use mc_core::{
-    Arch, BranchTarget, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, Reg,
+    Arch, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, Reg,
     RegClass, RegClassId, RegKind, RegSet, Role,
 };
 
@@ -68,6 +68,7 @@ pub(crate) fn reads_address_register(inst: &MCInst) -> bool {
 }
 
 /// Registers are reported one channel at a time, and built-in constants and literals are not registers.
+/// A numeric address counts from the start of its program, so [`InstrInfo::branch_target`] knows only labels.
 impl InstrInfo for R600 {
     fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {
         isa::row(opcode).map(|row| &row.desc)
@@ -121,21 +122,6 @@ impl InstrInfo for R600 {
         uses.extend(reads_address_register(inst).then_some(reg::ADDRESS));
         uses.extend(is_set(PRED_SEL, inst).then_some(reg::PREDICATE));
         uses
-    }
-
-    /// Addresses count from the start of the program, so `address` is taken to be that of its first
-    /// instruction, not of `inst`.
-    fn branch_target(&self, inst: &MCInst, address: u64) -> Option<BranchTarget> {
-        let slot =
-            isa::row(inst.opcode())?.form.slots.first().filter(|slot| slot.info.role() == Role::Target)?;
-        match inst.operand(0)? {
-            Operand::Symbol(symbol) => Some(BranchTarget::Symbol(symbol)),
-            Operand::Expr(expr) => Some(BranchTarget::Expr(expr)),
-            Operand::Imm(units) if slot.kind != Kind::Label => {
-                Some(BranchTarget::Address(address.wrapping_add_signed(units.wrapping_mul(8))))
-            }
-            _ => None,
-        }
     }
 
     /// Known for LLVM's `VTX_READ_8` to `VTX_READ_128`, whose buffers have a stride of one byte, and for

@@ -44,8 +44,8 @@ pub enum Content<'a> {
     Heading(ClauseKind),
     /// An instruction, or a pair of literals.
     Inst(&'a MCInst),
-    /// Eight bytes of code that the assembler would refuse as text: they decode to nothing, or to an
-    /// instruction whose group is illegal or that disagrees with another about a clause.
+    /// One instruction's worth of code that the assembler would refuse as text: it decodes to nothing, or to
+    /// an instruction whose group is illegal or that disagrees with another about a clause.
     Raw(Option<&'a MCInst>),
     /// Bytes between the parts, which nothing runs.
     Gap,
@@ -115,6 +115,13 @@ impl<'a> Outline<'a> {
             next = later.copied().find(|target| outline.is_free(*target..target + UNIT));
         }
         outline
+    }
+
+    /// The outline of `code` taken as bare instructions of one kind, which nothing points at.
+    pub fn of_clause(target: &R600, kind: ClauseKind, code: &'a [u8]) -> Self {
+        let end = code.len() - code.len() % kind.size();
+        let parts = (end > 0).then_some((0, (end, kind))).into_iter().collect();
+        Self { target: *target, code, parts, jump_targets: BTreeSet::new() }
     }
 
     /// The bytes up to the end of the last part. The next program starts at a multiple of [`PROGRAM_ALIGNMENT`].
@@ -216,7 +223,7 @@ impl<'a> Outline<'a> {
         match self.target.decoder(kind).decode_word(word, inst) {
             Some(row) if self.disagrees(clause_of(inst, row)) => show(at, UNIT, Content::Raw(Some(inst)))?,
             Some(_) => show(at, kind.size(), Content::Inst(inst))?,
-            None => (at..end).step_by(UNIT).try_for_each(|at| show(at, UNIT, Content::Raw(None)))?,
+            None => show(at, kind.size(), Content::Raw(None))?,
         }
         Ok(end)
     }

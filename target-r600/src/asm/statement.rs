@@ -1,4 +1,4 @@
-//! The target's statements: instructions, literal lines, clause headings and `.inst`.
+//! The target's statements: instructions, literal lines, clause headings, `.inst` and `.cpu`.
 
 use std::mem;
 
@@ -418,6 +418,20 @@ impl Statements {
         Ok(parser.out.silently(|out| out.bytes(&(u64::from(high) << 32 | u64::from(low)).to_le_bytes()))?)
     }
 
+    /// `.cpu name`
+    fn choose_cpu(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let start = cursor.at;
+        let name = String::from_utf8_lossy(cursor.word());
+        let chosen = R600::new(&name).map_err(|error| cursor.error_from(start, error.to_string()))?;
+        if chosen.cpu != self.target.cpu && !self.layout.programs.is_empty() {
+            return Err(cursor.error_from(start, "an object is for one CPU, so .cpu must come before any code").into());
+        }
+        self.target.cpu = chosen.cpu;
+        parser.out.backend_mut().target = self.target;
+        parser.out.echo(format_args!(".cpu\t{name}"));
+        Ok(())
+    }
+
     /// Keeps one mistake from causing a run of others.
     fn recover(&mut self, result: Result) -> Result {
         if result.is_err() {
@@ -430,7 +444,7 @@ impl Statements {
 
 impl Target for Statements {
     type Backend = Backend;
-    const DIRECTIVES: &'static [&'static str] = &[".inst"];
+    const DIRECTIVES: &'static [&'static str] = &[".inst", ".cpu"];
 
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
         let start = cursor.at - name.len();
@@ -448,10 +462,11 @@ impl Target for Statements {
     }
 
     fn directive(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
-        if name != b".inst" {
-            return Ok(false);
-        }
-        let result = self.raw_word(parser, cursor);
+        let result = match name {
+            b".inst" => self.raw_word(parser, cursor),
+            b".cpu" => self.choose_cpu(parser, cursor),
+            _ => return Ok(false),
+        };
         self.recover(result).map(|()| true)
     }
 

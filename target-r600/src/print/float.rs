@@ -46,10 +46,15 @@ fn exact_digits(value: f64) -> (u64, i32) {
 }
 
 #[inline]
-pub(super) fn print_literal(value: i64, out: &mut TextBuf) {
+pub(super) fn print_literal(value: i64, hex: bool, out: &mut TextBuf) {
     let float = f32::from_bits(value as u32);
     out.burst(|out| {
-        out.signed(value);
+        if hex {
+            out.text(b"0x");
+            out.hex(float.to_bits().into(), 8);
+        } else {
+            out.signed(value);
+        }
         out.text(b"(");
         out.text_if(float.is_sign_negative() && !float.is_nan(), b"-");
         if float == 0.0 {
@@ -74,7 +79,7 @@ mod tests {
 
     fn text(bits: u32) -> String {
         let mut out = TextBuf::new();
-        print_literal((bits as i32).into(), &mut out);
+        print_literal((bits as i32).into(), false, &mut out);
         out.to_string()
     }
 

@@ -100,7 +100,7 @@ impl Printer<'_> {
                 return self.cx.print_value(value, self.out);
             }
         };
-        float::print_literal(bits, self.out);
+        float::print_literal(bits, self.target.hex_literals, self.out);
         Ok(())
     }
 
