@@ -86,7 +86,7 @@ impl Occupancy {
         let slot = match (row.units[generation as usize], strict) {
             _ if generation == Generation::Cayman => channel,
             (Unit::Scalar, _) | (Unit::LooseScalar, true) => SCALAR_SLOT,
-            (Unit::Vector, _) | (Unit::LooseVector, true) => channel,
+            (Unit::Vector, _) => channel,
             _ if is_taken(channel) => SCALAR_SLOT,
             _ => channel,
         };

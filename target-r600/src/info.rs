@@ -1,8 +1,8 @@
 //! What an instruction reads, writes and does.
 
 use mc_core::{
-    Arch, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, Reg,
-    RegClass, RegClassId, RegKind, RegSet, Role,
+    Arch, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, Reg, RegClass,
+    RegClassId, RegKind, RegSet, Role,
 };
 
 use crate::isa::form::{Kind, Layout, Selectors, Slot, Space};

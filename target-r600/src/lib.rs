@@ -47,7 +47,7 @@ pub use group::{Group, GroupError};
 pub use lower::{LowerError, LowerReason, Lowered, Test};
 pub use outline::{Content, FILL, Outline, PROGRAM_ALIGNMENT, Piece};
 pub use program::{Clause, Program, ProgramError, Step};
-pub use reg::{ADDRESS, Channel, EXEC_MASK, Gpr, PREDICATE, Src, Vector, class};
+pub use reg::{ADDRESS, Channel, EXEC_MASK, Gpr, PREDICATE, Src, Vector, class, mark};
 
 /// The opcodes, by the hardware's names. Pseudo-instructions have LLVM's.
 pub mod op {

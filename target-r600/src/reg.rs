@@ -12,7 +12,8 @@ pub mod class {
     pub const CHANNEL: RegClassId = RegClassId::new(Arch::R600, 0);
     /// A whole general register, such as `T1`.
     pub const VECTOR: RegClassId = RegClassId::new(Arch::R600, 1);
-    /// Any other ALU source: constants, earlier results, parameters and queues.
+    /// Any other ALU source: constants, earlier results, parameters and queues. Compare it with
+    /// [`Src::reg`](crate::Src::reg), as its index is not promised.
     pub const INPUT: RegClassId = RegClassId::new(Arch::R600, 2);
     /// One channel of a constant buffer's element, before lowering gives it a place in the constant cache.
     pub const BUFFER: RegClassId = RegClassId::new(Arch::R600, 3);
@@ -29,16 +30,24 @@ pub const EXEC_MASK: Reg = Reg::new(class::CONDITION, 1);
 /// `AR.x`, which relative operands add to their register number.
 pub const ADDRESS: Reg = Reg::new(class::ADDRESS, 0);
 
-/// The marks of an operand.
-pub(crate) mod mark {
-    /// Three bits for each selector, stored as their difference from `XYZW`.
-    pub const SWIZZLE: u16 = 0xfff;
-    pub const IDENTITY: u16 = 0o3210;
+/// The bits of an operand's [marks](mc_core::MCInst::marks). The builders' typed operands set them.
+pub mod mark {
+    /// The index register is added to the operand's number at run time.
     pub const RELATIVE: u16 = 1 << 12;
+    /// The source's sign is flipped, after any absolute value is taken.
     pub const NEGATE: u16 = 1 << 13;
+    /// The source's absolute value is taken.
     pub const ABSOLUTE: u16 = 1 << 14;
+    /// Three bits for each selector, stored as their difference from `XYZW`.
+    pub(crate) const SWIZZLE: u16 = 0xfff;
+    pub(crate) const IDENTITY: u16 = 0o3210;
     /// No operand may have this one. It makes a mistake in a builder's argument an error later.
-    pub const INVALID: u16 = 1 << 15;
+    pub(crate) const INVALID: u16 = 1 << 15;
+
+    /// The selectors in the marks of a whole register, as [`Vector::swizzle`](crate::Vector::swizzle) takes them.
+    pub fn selectors(marks: u16) -> [u8; 4] {
+        [0, 1, 2, 3].map(|place| super::SELECTORS[super::selector(marks, place)])
+    }
 }
 
 /// Source numbers. They are the hardware's, except that Evergreen's from 256 on lie 256 higher, as
@@ -253,6 +262,11 @@ impl Src {
     pub const fn buffer(bank: u8, index: u16, channel: Channel) -> Self {
         let reg = Reg::new(class::BUFFER, (bank as u32) << 14 | (index as u32) << 2 | channel as u32);
         Self::new(Operand::Reg(reg), if index < 4096 { 0 } else { mark::INVALID })
+    }
+
+    /// The register, unless this source is a value.
+    pub const fn reg(self) -> Option<Reg> {
+        self.operand.reg()
     }
 
     /// The absolute value of this source. Three-source instructions cannot take it.

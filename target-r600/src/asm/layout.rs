@@ -35,10 +35,16 @@ pub(super) struct Clause {
     pub offset: u64,
     pub size: u64,
     pub site: Site,
+    /// A label or heading starts it, so only another ends it.
+    pub is_named: bool,
     pub is_run: bool,
 }
 
 impl Clause {
+    pub fn end(&self) -> Place {
+        Place::Offset(self.program, self.offset + self.size)
+    }
+
     fn length(&self) -> i64 {
         self.size.div_ceil(self.kind.size() as u64) as i64
     }

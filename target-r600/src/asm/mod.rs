@@ -20,7 +20,9 @@
 //! ```
 
 mod backend;
+mod directive;
 mod layout;
+mod placement;
 mod statement;
 
 use mc_core::{BinaryOp, Diagnostics, Failed, Source, SymbolId};

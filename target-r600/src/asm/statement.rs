@@ -1,20 +1,21 @@
-//! The target's statements: instructions, literal lines, clause headings, `.inst` and `.cpu`.
+//! The target's statements: instructions, and the groups that ALU instructions and literals form.
 
 use std::mem;
 
 use mc_core::{BinaryOp, InstFlags, InstrInfo, Operand, ParseError, SymbolId};
-use mc_object::{Output, Site, SymbolType};
+use mc_object::Site;
 use mc_syntax::target::{Cursor, Error, Result, Target};
 
 use super::Backend;
-use super::layout::{Clause, Count, Layout, Place, Program, Reference};
+use super::directive::common;
+use super::layout::{Count, Layout, Place, Reference};
 use crate::group::{GroupBuilder, Occupancy};
 use crate::isa::form::Kind;
 use crate::isa::{self, Row};
 use crate::modifier::LAST;
 use crate::outline::{UNIT, clause_kind};
 use crate::parse::{self, Parsed};
-use crate::{ClauseKind, Generation, PROGRAM_ALIGNMENT, R600, op};
+use crate::{ClauseKind, Generation, R600, op};
 
 pub(super) type Parser<'a> = mc_syntax::target::Parser<'a, Backend>;
 
@@ -33,12 +34,12 @@ enum Expect {
 }
 
 pub(super) struct Statements {
-    target: R600,
-    layout: Layout,
+    pub target: R600,
+    pub layout: Layout,
     /// The labels since the last instruction or datum.
-    labels: Vec<SymbolId>,
+    pub labels: Vec<SymbolId>,
     /// Whether the last clause goes on.
-    in_clause: bool,
+    pub in_clause: bool,
     expect: Expect,
     group: GroupBuilder,
     /// The slots by the hardware's rules, which llc does not always keep.
@@ -61,7 +62,7 @@ impl Statements {
     }
 
     /// Reports the group that is not complete, if any, and goes on.
-    fn end_group(&mut self, parser: &mut Parser<'_>) -> Result {
+    pub(super) fn end_group(&mut self, parser: &mut Parser<'_>) -> Result {
         let (site, message) = match mem::take(&mut self.expect) {
             Expect::Group | Expect::Anything => return Ok(()),
             Expect::Slots(site) => {
@@ -76,7 +77,7 @@ impl Statements {
         parser.report(parser.error_at(site, message))
     }
 
-    fn end_clause(&mut self, parser: &mut Parser<'_>) -> Result {
+    pub(super) fn end_clause(&mut self, parser: &mut Parser<'_>) -> Result {
         self.in_clause = false;
         self.end_group(parser)
     }
@@ -85,162 +86,6 @@ impl Statements {
         (self.group, self.strict_slots) = Default::default();
         if let Some(program) = self.layout.programs.last_mut() {
             program.is_unchecked = true;
-        }
-    }
-
-    /// Starts a program if one starts here. Gives the program's number, and the distance from its start.
-    fn position(&mut self, parser: &mut Parser<'_>, is_control_flow: bool) -> Result<(usize, u64)> {
-        let unknown = || {
-            parser.error_at(parser.out.site(), "the size of what comes before this code must be known here")
-        };
-        let offset = parser.out.offset().ok_or_else(unknown)?;
-        let is_aligned = offset.is_multiple_of(PROGRAM_ALIGNMENT as u64);
-        let is_function = self.labels.iter().any(|label| parser.out.type_of(*label) == SymbolType::Function);
-        let goes_on = self.layout.programs.last().is_some_and(|program| {
-            // Control flow after the end is a subroutine if something calls it.
-            let is_stray = || {
-                let is_called =
-                    self.labels.iter().any(|label| self.layout.is_referenced(Place::Label(*label)));
-                is_control_flow && is_aligned && program.has_ended && !self.labels.is_empty() && !is_called
-            };
-            let is_new = is_function && program.offset != offset;
-            program.section == parser.out.position() && !is_new && (program.is_function || !is_stray())
-        });
-        if !goes_on {
-            if parser.options().output == Output::Object {
-                parser.out.raise_alignment(PROGRAM_ALIGNMENT as u64);
-                if !is_aligned {
-                    parser.warn_at(
-                        parser.out.site(),
-                        "a program must start at a multiple of 256 bytes; add .p2align 8",
-                    );
-                }
-            }
-            self.in_clause = false;
-            self.layout.programs.push(Program {
-                section: parser.out.position(),
-                start: parser.out.silently(|out| out.dot()),
-                offset,
-                is_function,
-                has_control_flow: false,
-                has_ended: false,
-                is_unchecked: false,
-                unfinished_export: None,
-                has_export_done: false,
-            });
-        }
-        let number = self.layout.programs.len() - 1;
-        let distance = offset - self.layout.programs[number].offset;
-        if !distance.is_multiple_of(UNIT as u64) {
-            return Err(parser.error_at(
-                parser.out.site(),
-                "code must lie a multiple of 8 bytes from its program's start",
-            ));
-        }
-        Ok((number, distance))
-    }
-
-    fn start_clause(&mut self, parser: &mut Parser<'_>, kind: ClauseKind, may_pad: bool) -> Result {
-        let (program, mut offset) = self.position(parser, false)?;
-        if may_pad && !offset.is_multiple_of(kind.size() as u64) {
-            parser.out.pad_before_labels(|out| out.fill(UNIT as i64, 1, 0))?;
-            offset += UNIT as u64;
-        }
-        self.layout.clause_at.insert(Place::Offset(program, offset), self.layout.clauses.len());
-        self.layout.clauses.push(Clause {
-            kind,
-            program,
-            offset,
-            size: 0,
-            site: parser.out.site(),
-            is_run: false,
-        });
-        self.in_clause = true;
-        self.label_clause();
-        Ok(())
-    }
-
-    fn label_clause(&mut self) {
-        let index = self.layout.clauses.len() - 1;
-        self.layout.clause_at.extend(self.labels.drain(..).map(|label| (Place::Label(label), index)));
-    }
-
-    /// Makes sure that the next instruction, of `kind`, has a clause. One starts at a label, and at an address
-    /// that control flow has named.
-    fn enter_clause(&mut self, parser: &mut Parser<'_>, kind: ClauseKind) -> Result {
-        let is_labelled = !self.labels.is_empty();
-        match self.layout.clauses.last().filter(|_| self.in_clause) {
-            Some(clause) if clause.size == 0 && clause.kind == kind => self.label_clause(),
-            Some(clause)
-                if !is_labelled
-                    && !self
-                        .layout
-                        .is_referenced(Place::Offset(clause.program, clause.offset + clause.size)) =>
-            {
-                let program = &self.layout.programs[clause.program];
-                if clause.kind != kind {
-                    let is_loose = program.is_unchecked || !program.has_control_flow;
-                    let message = format!(
-                        "{} clauses cannot hold this instruction; start a new clause with a label",
-                        clause.kind.name()
-                    );
-                    self.start_clause(parser, kind, false)?;
-                    return if is_loose { Ok(()) } else { Err(parser.error_at(parser.out.site(), message)) };
-                }
-            }
-            _ => self.start_clause(parser, kind, is_labelled)?,
-        }
-        Ok(())
-    }
-
-    /// Counts `size` more bytes of the current clause.
-    fn grow_clause(&mut self, parser: &mut Parser<'_>, size: usize) -> Result {
-        let Some(clause) = self.layout.clauses.last_mut() else { return Ok(()) };
-        let limit = self.target.clause_limit(clause.kind);
-        let (before, most) = (clause.size, (limit * clause.kind.size()) as u64);
-        clause.size += size as u64;
-        // A bare list of instructions is no program, and may be as long as it likes.
-        let is_bare = || {
-            let has_label = self.layout.clause_at.iter().any(|(place, index)| {
-                matches!(place, Place::Label(_)) && *index == self.layout.clauses.len() - 1
-            });
-            !has_label && !self.layout.programs.last().is_some_and(|program| program.has_control_flow)
-        };
-        if (before..before + size as u64).contains(&most) && !is_bare() {
-            let counted = if limit > 16 { "instructions and literal lines" } else { "fetches" };
-            let message =
-                format!("the clause is too long: it may hold {limit} {counted}; start another with a label");
-            self.layout.programs.last_mut().into_iter().for_each(|program| program.is_unchecked = true);
-            parser.report(parser.error_at(parser.out.site(), message))?;
-        }
-        Ok(())
-    }
-
-    /// `ALU clause[ starting at N]:`, with the cursor after `clause`.
-    fn heading(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>, kind: ClauseKind) -> Result {
-        let mut given = None;
-        if cursor.accept_word("starting") {
-            if !cursor.accept_word("at") {
-                return Err(cursor.expected("'at'").into());
-            }
-            given = Some((cursor.at, parser.constant(cursor, "a clause's address")?, cursor.at));
-        }
-        cursor.require(b':')?;
-        self.end_clause(parser)?;
-        self.start_clause(parser, kind, true)?;
-        let address = self.layout.clauses.last().map_or(0, |clause| clause.offset / UNIT as u64);
-        parser.out.echo(format_args!("{} clause starting at {address}:", kind.name()));
-        match given {
-            Some((start, given, end))
-                if given != address as i64
-                    && !self.layout.programs.last().is_some_and(|program| program.is_unchecked) =>
-            {
-                let message = format!(
-                    "this clause starts at {address}, not {given}; a label would follow it as the code changes"
-                );
-                Err(ParseError::new(start..end, message).into())
-            }
-            _ => Ok(()),
         }
     }
 
@@ -343,15 +188,6 @@ impl Statements {
         }
     }
 
-    /// Notes that a control-flow word comes next, and gives its program's number.
-    fn enter_control_flow(&mut self, parser: &mut Parser<'_>) -> Result<usize> {
-        self.end_clause(parser)?;
-        let (number, _) = self.position(parser, true)?;
-        self.layout.jump_labels.extend(self.labels.drain(..).map(|label| (label, number)));
-        self.layout.programs[number].has_control_flow = true;
-        Ok(number)
-    }
-
     fn control_flow(&mut self, parser: &mut Parser<'_>, parsed: &Parsed, row: &Row) -> Result {
         let number = self.enter_control_flow(parser)?;
         let (inst, program) = (&parsed.inst, &mut self.layout.programs[number]);
@@ -394,44 +230,6 @@ impl Statements {
         Ok(())
     }
 
-    /// `.inst low, high`: eight bytes of code, which count as part of the current clause.
-    fn raw_word(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
-        let range = i32::MIN.into()..=u32::MAX.into();
-        let low = parser.constant_in(cursor, "the first word", range.clone())? as u32;
-        cursor.require(b',')?;
-        let high = parser.constant_in(cursor, "the second word", range)? as u32;
-        self.end_group(parser)?;
-        // A label alone does not say which kind of clause starts, so after one the word is control flow.
-        let clause = self
-            .layout
-            .clauses
-            .last()
-            .filter(|clause| self.in_clause && (self.labels.is_empty() || clause.size == 0));
-        if clause.is_some() {
-            self.label_clause();
-            self.grow_clause(parser, UNIT)?;
-        } else {
-            self.enter_control_flow(parser)?;
-        }
-        parser.out.start_code()?;
-        parser.out.echo(format_args!(".inst\t{low:#010x}, {high:#010x}"));
-        Ok(parser.out.silently(|out| out.bytes(&(u64::from(high) << 32 | u64::from(low)).to_le_bytes()))?)
-    }
-
-    /// `.cpu name`
-    fn choose_cpu(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
-        let start = cursor.at;
-        let name = String::from_utf8_lossy(cursor.word());
-        let chosen = R600::new(&name).map_err(|error| cursor.error_from(start, error.to_string()))?;
-        if chosen.cpu != self.target.cpu && !self.layout.programs.is_empty() {
-            return Err(cursor.error_from(start, "an object is for one CPU, so .cpu must come before any code").into());
-        }
-        self.target.cpu = chosen.cpu;
-        parser.out.backend_mut().target = self.target;
-        parser.out.echo(format_args!(".cpu\t{name}"));
-        Ok(())
-    }
-
     /// Keeps one mistake from causing a run of others.
     fn recover(&mut self, result: Result) -> Result {
         if result.is_err() {
@@ -465,6 +263,7 @@ impl Target for Statements {
         let result = match name {
             b".inst" => self.raw_word(parser, cursor),
             b".cpu" => self.choose_cpu(parser, cursor),
+            b".comm" => common(parser, cursor),
             _ => return Ok(false),
         };
         self.recover(result).map(|()| true)

@@ -98,8 +98,8 @@ table! { 0;
     FFBH_INT                  ffbh_int                  OP1    alu (  __, 0xad, "--VV");
     MBCNT_32HI_INT            mbcnt_32hi_int            OP1    alu (  __, 0xb3, "--VV");
 
-    // Conversions
-    FLT_TO_INT                flt_to_int                OP1    alu (0x6b, 0x50, "SSvV");
+    // Conversions. Mesa keeps Evergreen's FLT_TO_INT out of the scalar slot, where llc puts it.
+    FLT_TO_INT                flt_to_int                OP1    alu (0x6b, 0x50, "SSAV");
     FLT_TO_UINT               flt_to_uint               OP1    alu (0x79, 0x9a, "SSSV");
     INT_TO_FLT                int_to_flt                OP1    alu (0x6c, 0x9b, "SSSV");
     UINT_TO_FLT               uint_to_flt               OP1    alu (0x6d, 0x9c, "SSSV");

@@ -47,8 +47,6 @@ pub(crate) enum Unit {
     Vector,
     /// The scalar slot. Cayman has none, and runs the instruction in three or four vector slots at once.
     Scalar,
-    /// Like [`Self::Vector`], but llc schedules it like [`Self::Any`].
-    LooseVector,
     /// Like [`Self::Scalar`], but llc schedules it like [`Self::Any`].
     LooseScalar,
 }
@@ -98,7 +96,7 @@ impl Row {
     }
 
     /// An ALU row, with its codes before and from Evergreen. `units` has a letter for each generation: `A` any
-    /// slot, `V` vector, `S` scalar, `-` absent. In lower case, llc takes any slot though the hardware does not.
+    /// slot, `V` vector, `S` scalar, `s` scalar though llc takes any, `-` absent.
     const fn alu(name: &'static str, form: &'static Form, (old, new, units): (i16, i16, &str)) -> Self {
         let (mut codes, mut parsed, mut index) = ([old, old, new, new], [Unit::None; 4], 0);
         while index < GENERATION_COUNT {
@@ -106,7 +104,6 @@ impl Row {
                 b'A' => parsed[index] = Unit::Any,
                 b'V' => parsed[index] = Unit::Vector,
                 b'S' => parsed[index] = Unit::Scalar,
-                b'v' => parsed[index] = Unit::LooseVector,
                 b's' => parsed[index] = Unit::LooseScalar,
                 _ => codes[index] = __,
             }

@@ -230,8 +230,11 @@ impl Printer<'_> {
             self.implied |= PRED_SEL.bits(predicate);
         }
         if self.form.space != Space::Lds && (1..=5).contains(&BANK_SWIZZLE.value(modifiers)) {
-            // LLVM leaves out the space after the predicate of a three-source instruction.
-            self.out.burst(|out| out.text_if(predicate < 2 || self.form.space == Space::TwoSources, b" "));
+            // LLVM has a space before the predicate's place, and with two sources one after it.
+            self.out.burst(|out| {
+                out.text_if(predicate < 2, b" ");
+                out.text_if(self.form.space == Space::TwoSources, b" ");
+            });
             self.bare_field(BANK_SWIZZLE);
         }
     }

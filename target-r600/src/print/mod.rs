@@ -10,7 +10,7 @@ use self::fields::print_value;
 use crate::isa::form::{Form, Kind, Layout, RESULT_SELECTORS, Selectors, Slot, Space};
 use crate::isa::rat::{LLVM_ATOMICS, MSKOR_CHANNELS};
 use crate::modifier::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
-use crate::reg::{self, GPR_COUNT, Marked, SELECTORS, class, mark};
+use crate::reg::{self, GPR_COUNT, Marked, class, mark};
 use crate::{Generation, R600, Syntax, op, operand};
 
 /// Prints one instruction.
@@ -167,7 +167,7 @@ impl Printer<'_> {
         match selectors {
             Selectors::Fixed(text) => self.out.push_str(text),
             Selectors::Field { count, .. } => {
-                let [x, y, z, w] = [0, 1, 2, 3].map(|place| SELECTORS[reg::selector(marks, place)]);
+                let [x, y, z, w] = mark::selectors(marks);
                 self.out.burst(|out| out.partial(&[b'.', x, y, z, w], 1 + count));
             }
         }

@@ -58,7 +58,9 @@ impl<'a> Landmarks<'a> {
             for (place, &(offset, is_label, index)) in symbols.iter().enumerate() {
                 let symbol = &mut elf.symbols[index];
                 if symbol.kind == Symbol::FUNCTION && symbol.size != 0 {
-                    found.function_sizes.insert(base + offset, usize::try_from(symbol.size).unwrap_or(usize::MAX));
+                    found
+                        .function_sizes
+                        .insert(base + offset, usize::try_from(symbol.size).unwrap_or(usize::MAX));
                 }
                 let from = match (is_label, place) {
                     (true, 0) => Some(0),
@@ -73,7 +75,11 @@ impl<'a> Landmarks<'a> {
                 }
                 if is_label && offset > program.start && offset < program.end {
                     let name = String::from_utf8_lossy(std::mem::take(&mut symbol.name)).into_owned();
-                    found.labels.entry(base + offset).or_default().push(Label { name, is_global: symbol.binding == 1 });
+                    found
+                        .labels
+                        .entry(base + offset)
+                        .or_default()
+                        .push(Label { name, is_global: symbol.binding == 1 });
                 } else if symbol.binding == 0 {
                     found.locals.insert((section, offset as u64), index);
                 }
@@ -106,7 +112,10 @@ impl<'a> Landmarks<'a> {
 
     /// The symbol and addend that a source would have had. A relocation names the section of a local symbol.
     pub fn as_written(&self, symbol: usize, addend: u64) -> (usize, u64) {
-        let before = self.sections.get(&symbol).and_then(|&section| self.locals.range((section, 0)..=(section, addend)).next_back());
+        let before = self
+            .sections
+            .get(&symbol)
+            .and_then(|&section| self.locals.range((section, 0)..=(section, addend)).next_back());
         before.map_or((symbol, addend), |((_, offset), local)| (*local, addend - offset))
     }
 }

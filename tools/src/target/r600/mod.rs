@@ -5,6 +5,7 @@ mod scan;
 mod source;
 
 use mc_core::{Arch, Diagnostics, SubtargetError};
+use mc_object::elf::read::Home;
 use target_r600::{ClauseKind, R600 as Processor, asm};
 
 use self::landmarks::Landmarks;
@@ -19,7 +20,8 @@ use crate::files::Output;
 pub struct R600;
 
 /// The features that make the disassembler read its input as one bare clause.
-const BARE_CLAUSES: [(&str, ClauseKind); 2] = [("+alu-clause", ClauseKind::Alu), ("+fetch-clause", ClauseKind::Fetch)];
+const BARE_CLAUSES: [(&str, ClauseKind); 2] =
+    [("+alu-clause", ClauseKind::Alu), ("+fetch-clause", ClauseKind::Fetch)];
 
 fn refuse(flags: &[(bool, &str)]) -> Result {
     let given = flags.iter().find(|(is_given, _)| *is_given);
@@ -34,7 +36,9 @@ fn chosen_processor(common: &Common) -> Result<Option<Processor>> {
 fn bare_clause(common: &Common) -> Result<Option<ClauseKind>> {
     common.attributes.iter().try_fold(None, |_, name| {
         let known = BARE_CLAUSES.iter().find(|(known, _)| known == name).map(|(_, kind)| Some(*kind));
-        known.ok_or_else(|| SubtargetError::unknown("feature", name, BARE_CLAUSES.map(|(name, _)| name)).into())
+        known.ok_or_else(|| {
+            SubtargetError::unknown("feature", name, BARE_CLAUSES.map(|(name, _)| name)).into()
+        })
     })
 }
 
@@ -53,10 +57,16 @@ impl Target for R600 {
     }
 
     fn help(&self) -> String {
-        let mut all: Vec<_> = Processor::cpu_names().flat_map(|name| Some((Processor::new(name).ok()?.generation(), name))).collect();
+        let mut all: Vec<_> = Processor::cpu_names()
+            .flat_map(|name| Some((Processor::new(name).ok()?.generation(), name)))
+            .collect();
         all.sort_by_key(|(generation, _)| *generation);
         let line = |cpus: &[(_, &str)]| {
-            format!("{:?} CPUs: {}\n", cpus[0].0, cpus.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", "))
+            format!(
+                "{:?} CPUs: {}\n",
+                cpus[0].0,
+                cpus.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ")
+            )
         };
         let cpus: String = all.chunk_by(|a, b| a.0 == b.0).map(line).collect();
         cpus + "Features, for mc-dis: +alu-clause, +fetch-clause (the input is one clause, with no control flow)\n"
@@ -64,7 +74,10 @@ impl Target for R600 {
 
     fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
         let common = &job.args.common;
-        refuse(&[(!common.attributes.is_empty(), "-mattr"), (job.args.position_independent, "-position-independent")])?;
+        refuse(&[
+            (!common.attributes.is_empty(), "-mattr"),
+            (job.args.position_independent, "-position-independent"),
+        ])?;
         let processor = chosen_processor(common)?.unwrap_or_default();
         Ok(asm::assemble(&processor, job.source, &job.syntax_options(), diagnostics)?)
     }
@@ -77,21 +90,31 @@ impl Target for R600 {
             (Syntax::Exact, true) => target_r600::Syntax::Hardware,
             (Syntax::Llvm, false) => target_r600::Syntax::Llvm,
             (Syntax::Llvm, true) => {
-                return Err(Failure::Usage("--no-aliases gives the hardware's names, so leave out --syntax=llvm".into()));
+                return Err(Failure::Usage(
+                    "--no-aliases gives the hardware's names, so leave out --syntax=llvm".into(),
+                ));
             }
         };
         let (chosen, bare) = (chosen_processor(&args.common)?, bare_clause(&args.common)?);
         let mut elf = machine::read_elf(job, asm::ELF_MACHINE)?;
         let processor = match (chosen, &elf) {
-            (None, Some(elf)) => Processor::from_elf_flags(elf.flags).filter(|_| !elf.is_64).ok_or_else(|| {
-                Failure::Input(format!("{} names no R600 CPU in its flags, {:#x}; give one with -mcpu=", job.name, elf.flags))
-            })?,
+            (None, Some(elf)) => {
+                Processor::from_elf_flags(elf.flags).filter(|_| !elf.is_64).ok_or_else(|| {
+                    Failure::Input(format!(
+                        "{} names no R600 CPU in its flags, {:#x}; give one with -mcpu=",
+                        job.name, elf.flags
+                    ))
+                })?
+            }
             _ => chosen.unwrap_or_default(),
         };
         let processor = processor.with_syntax(syntax).with_hex_literals(args.hex_immediates);
         let mut scanner = Scanner::new(processor, bare, Landmarks::default());
         if let Some(elf) = &mut elf {
             scanner.landmarks = Landmarks::take_from(elf, job.bytes, &scanner);
+            // A common symbol's value is its alignment, which this target's `.comm` takes as a power of two.
+            let commons = elf.symbols.iter_mut().filter(|symbol| symbol.home == Home::Common);
+            commons.for_each(|symbol| symbol.value = symbol.value.max(1).ilog2().into());
         }
         machine::run(&scanner, job, elf.as_ref(), out, diagnostics)
     }

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use mc_core::support::{escaped, one_of};
 use mc_core::{
-    BranchTarget, DecodeError, Decoder, Endian, InstFlags, InstPrinter, InstrInfo, MCInst, MCInstrDesc, Opcode,
-    PrintContext, RegClass, RegClassId, RegSet, Role, SubtargetInfo, TextBuf,
+    BranchTarget, DecodeError, Decoder, Endian, InstFlags, InstPrinter, InstrInfo, MCInst, MCInstrDesc,
+    Opcode, PrintContext, RegClass, RegClassId, RegSet, Role, SubtargetInfo, TextBuf,
 };
 use mc_object::elf::read::{Elf, Relocation};
 use target_r600::{ClauseKind, Content, FILL, Outline, PROGRAM_ALIGNMENT, R600, asm};
@@ -42,11 +42,20 @@ pub enum Stretch<'c> {
 
 impl<'a> Scanner<'a> {
     pub fn new(target: R600, bare: Option<ClauseKind>, landmarks: Landmarks<'a>) -> Self {
-        Self { target, bare, landmarks, position: Cell::new((0, ClauseKind::ControlFlow)), label_count: Cell::new(0) }
+        Self {
+            target,
+            bare,
+            landmarks,
+            position: Cell::new((0, ClauseKind::ControlFlow)),
+            label_count: Cell::new(0),
+        }
     }
 
     pub fn outline<'c>(&self, code: &'c [u8]) -> Outline<'c> {
-        self.bare.map_or_else(|| Outline::new(&self.target, code), |kind| Outline::of_clause(&self.target, kind, code))
+        self.bare.map_or_else(
+            || Outline::new(&self.target, code),
+            |kind| Outline::of_clause(&self.target, kind, code),
+        )
     }
 
     /// Cuts `code` into programs and what lies between them.
@@ -58,7 +67,9 @@ impl<'a> Scanner<'a> {
             let (len, stretch) = match starts_program.then(|| self.outline(&function[at..])) {
                 _ if left == 0 => return None,
                 Some(outline) if outline.size() > 0 => (outline.size(), Stretch::Program(outline)),
-                _ if left < self.bare.map_or(UNIT, ClauseKind::size) && function.len() == code.len() => (left, Stretch::Truncated),
+                _ if left < self.bare.map_or(UNIT, ClauseKind::size) && function.len() == code.len() => {
+                    (left, Stretch::Truncated)
+                }
                 _ if at >= function.len() => (left, Stretch::Gap),
                 _ => (left.min(PROGRAM_ALIGNMENT - at % PROGRAM_ALIGNMENT), Stretch::Gap),
             };
@@ -98,7 +109,10 @@ impl<'a> Scanner<'a> {
             let range = start + piece.offset..start + piece.offset + piece.bytes.len();
             if self.landmarks.has_labels() {
                 for (_, label) in self.landmarks.labels(code, range.clone()) {
-                    sink.take(range.start..range.start, Item::Other(format!("<{}>:", escaped(&label.name)).as_bytes()))?;
+                    sink.take(
+                        range.start..range.start,
+                        Item::Other(format!("<{}>:", escaped(&label.name)).as_bytes()),
+                    )?;
                 }
             }
             text.clear();
@@ -208,14 +222,18 @@ impl Machine for Scanner<'_> {
 
     fn advice(&self, bytes: &[u8]) -> Option<String> {
         let kind = self.position.get().1;
-        let decodes = |target: &R600, kind| target.decoder(kind).decode(bytes, &mut MCInst::default()).is_ok();
+        let decodes =
+            |target: &R600, kind| target.decoder(kind).decode(bytes, &mut MCInst::default()).is_ok();
         let others = ["r600", "rv770", "cypress", "cayman"].into_iter();
-        let cpus: Vec<_> = others.filter(|cpu| R600::new(cpu).is_ok_and(|other| decodes(&other, kind))).collect();
+        let cpus: Vec<_> =
+            others.filter(|cpu| R600::new(cpu).is_ok_and(|other| decodes(&other, kind))).collect();
         if !cpus.is_empty() {
             Some(format!("it decodes with -mcpu={}", one_of(cpus)))
         } else {
             let is_alu = kind == ClauseKind::ControlFlow && decodes(&self.target, ClauseKind::Alu);
-            is_alu.then(|| "if the input has no control flow, add -mattr=+alu-clause or +fetch-clause".to_owned())
+            is_alu.then(|| {
+                "if the input has no control flow, add -mattr=+alu-clause or +fetch-clause".to_owned()
+            })
         }
     }
 

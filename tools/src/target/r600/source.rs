@@ -4,7 +4,9 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use mc_core::{BinaryOp, Context, InstPrinter, InstrInfo, MCInst, Operand, PrintContext, Role, SymbolId, TextBuf};
+use mc_core::{
+    BinaryOp, Context, InstPrinter, InstrInfo, MCInst, Operand, PrintContext, Role, SymbolId, TextBuf,
+};
 use mc_object::elf::read::{Relocation, Symbol};
 use target_r600::{ClauseKind, Content, Outline, PROGRAM_ALIGNMENT, Piece, Syntax, asm, op};
 
@@ -35,10 +37,16 @@ pub fn write(
     out: &mut Output,
 ) -> Result<Vec<Relocation>> {
     let all = region.section.iter().flat_map(|(_, section)| &section.relocations);
-    let usable = all.filter(|entry| entry.kind == asm::R_AMDGPU_ABS32 && entry.addend.is_none() && entry.symbol.is_some());
-    let relocations = usable.map(|entry| (entry.offset as usize, *entry)).filter(|(offset, _)| block.contains(offset)).collect();
+    let usable = all.filter(|entry| {
+        entry.kind == asm::R_AMDGPU_ABS32 && entry.addend.is_none() && entry.symbol.is_some()
+    });
+    let relocations = usable
+        .map(|entry| (entry.offset as usize, *entry))
+        .filter(|(offset, _)| block.contains(offset))
+        .collect();
     let (context, labels, written) = Default::default();
-    let mut writer = Writer { scanner, region, names, context, labels, relocations, written, in_alu_or_fetch: false };
+    let mut writer =
+        Writer { scanner, region, names, context, labels, relocations, written, in_alu_or_fetch: false };
     for (range, stretch) in scanner.stretches(&region.bytes[block.clone()]) {
         let range = block.start + range.start..block.start + range.end;
         match stretch {
@@ -52,7 +60,9 @@ pub fn write(
 impl Writer<'_> {
     fn gap(&self, range: Range<usize>, out: &mut Output) -> Result {
         let bytes = &self.region.bytes[range.clone()];
-        let aligns = range.end.is_multiple_of(PROGRAM_ALIGNMENT) && bytes.len() < PROGRAM_ALIGNMENT && self.region.is_whole();
+        let aligns = range.end.is_multiple_of(PROGRAM_ALIGNMENT)
+            && bytes.len() < PROGRAM_ALIGNMENT
+            && self.region.is_whole();
         match fill_directive(bytes) {
             Some(_) if aligns && is_padding(bytes) => out.text.push_str("\t.p2align\t8\n"),
             Some(fill) => out.text.push_str(&format!("\t{fill}\n")),
@@ -79,7 +89,10 @@ impl Writer<'_> {
 
     fn program(&mut self, start: usize, outline: &Outline<'_>, out: &mut Output) -> Result {
         let here = &self.region.symbols[self.region.symbols.partition_point(|(offset, _)| *offset < start)..];
-        let is_function = here.iter().take_while(|(offset, _)| *offset == start).any(|(_, symbol)| symbol.kind == Symbol::FUNCTION);
+        let is_function = here
+            .iter()
+            .take_while(|(offset, _)| *offset == start)
+            .any(|(_, symbol)| symbol.kind == Symbol::FUNCTION);
         if !is_function && self.scanner.bare.is_none() {
             // Addresses count from a function's label.
             let label = self.new_label("program");
@@ -92,11 +105,17 @@ impl Writer<'_> {
     }
 
     /// The label at `offset` in the program that starts at `start`, if exact text has one there.
-    fn label(&mut self, start: usize, outline: &Outline<'_>, offset: usize) -> Option<(SymbolId, ClauseKind)> {
+    fn label(
+        &mut self,
+        start: usize,
+        outline: &Outline<'_>,
+        offset: usize,
+    ) -> Option<(SymbolId, ClauseKind)> {
         let uses_labels = self.scanner.target.syntax() != Syntax::Llvm && self.scanner.bare.is_none();
         let kind = outline.label_at(offset).filter(|_| uses_labels)?;
         if !self.labels.contains_key(&offset) {
-            let own = self.scanner.landmarks.labels(self.region.bytes, start + offset..start + offset + 1).next();
+            let own =
+                self.scanner.landmarks.labels(self.region.bytes, start + offset..start + offset + 1).next();
             let label = match (own, kind) {
                 (Some((_, own)), _) => self.context.symbol(&own.name),
                 (None, ClauseKind::ControlFlow) => self.new_label("to"),
@@ -123,7 +142,8 @@ impl Writer<'_> {
         let range = start + piece.offset..start + piece.offset + piece.bytes.len();
         let label_kind = outline.label_at(piece.offset);
         self.in_alu_or_fetch &= label_kind != Some(ClauseKind::ControlFlow);
-        let is_control_flow = !self.in_alu_or_fetch && matches!(piece.content, Content::Inst(_) | Content::Raw(_));
+        let is_control_flow =
+            !self.in_alu_or_fetch && matches!(piece.content, Content::Inst(_) | Content::Raw(_));
         if is_control_flow || matches!(piece.content, Content::Heading(_)) {
             self.define_labels(start, outline, piece.offset, &mut out.text);
         }
@@ -144,7 +164,11 @@ impl Writer<'_> {
         match piece.content {
             Content::Heading(kind) => {
                 self.in_alu_or_fetch = true;
-                push_heading(kind, Some(piece.offset).filter(|offset| !self.labels.contains_key(offset)), &mut out.text);
+                push_heading(
+                    kind,
+                    Some(piece.offset).filter(|offset| !self.labels.contains_key(offset)),
+                    &mut out.text,
+                );
             }
             Content::Inst(inst) => {
                 let symbolic = match inst.opcode() {
@@ -153,7 +177,11 @@ impl Writer<'_> {
                     _ => None,
                 };
                 out.text.push_str(if is_control_flow || inst.opcode() == op::LITERALS { "" } else { "  " });
-                let printed = self.scanner.target.print(symbolic.as_ref().unwrap_or(inst), &PrintContext::new(&self.context), &mut out.text);
+                let printed = self.scanner.target.print(
+                    symbolic.as_ref().unwrap_or(inst),
+                    &PrintContext::new(&self.context),
+                    &mut out.text,
+                );
                 printed.map_err(|error| Failure::Input(format!("an instruction has no text: {error}")))?;
             }
             Content::Raw(decoded) => {
