@@ -1,10 +1,49 @@
-//! NVIDIA's PTX, without CUDA.
+//! Build, parse, check and print NVIDIA's PTX, without CUDA.
+//!
+//! [`parse`] gives a [`Module`] whose instructions are [`MCInst`](mc_core::MCInst)s. [`Nvptx`] answers the
+//! generic queries about them, [`PtxInst`] reads and changes their modifiers, and [`build`] makes new modules.
 //!
 //! ```
-//! use target_nvptx::modifiers::CmpMode;
+//! use mc_core::InstrInfo;
+//! use target_nvptx::{Nvptx, PtxInst, op};
 //!
-//! assert_eq!(".ltu.ftz".parse().map(CmpMode::value), Ok(0x10c));
+//! let mut module = target_nvptx::parse(
+//!     ".version 8.0 .target sm_80 .address_size 64
+//!      .entry scale() { .reg .f32 %f<3>; mul.f32 %f2, %f1, 0.5; ret; }",
+//! )?;
+//! for inst in module.instructions_mut().filter(|inst| inst.opcode() == op::MUL) {
+//!     assert_eq!((Nvptx.defs(inst).len(), Nvptx.uses(inst).len()), (1, 1));
+//!     inst.set_mnemonic("mul.rz.ftz.f32")?;
+//! }
+//! target_nvptx::verify(&module)?;
+//! assert!(target_nvptx::print(&module)?.contains("mul.rz.ftz.f32 %f2, %f1, 0d3FE0000000000000;"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod build;
+mod check;
+mod info;
+mod inst;
+mod isa;
 mod keyword;
+mod marks;
 pub mod modifiers;
+pub mod module;
+#[cfg(test)]
+mod oracle;
+mod parse;
+mod print;
+pub mod regs;
+mod subtarget;
+mod table;
+mod types;
+
+pub use info::Nvptx;
+pub use inst::{Guard, MnemonicError, PtxInst};
+pub use isa::op;
+pub use marks::Marks;
+pub use module::Module;
+pub use parse::{Parser, is_ptx, parse};
+pub use print::{Printer, print, verify};
+pub use subtarget::{Subtarget, Version};
+pub use types::{Space, Type};

@@ -1,0 +1,229 @@
+//! Decides whether an instruction is legal. The parser and the builder both ask here.
+
+mod accepts;
+mod call;
+pub mod declaration;
+mod operand;
+mod wording;
+
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashMap;
+use mc_core::{MCInst, Operand};
+
+use self::accepts::Accepts;
+pub use self::call::Prototype;
+use crate::module::{Header, Variable};
+use crate::regs::Special;
+use crate::subtarget::Needs;
+use crate::table::{self, Allows, Form, Kind, Spec};
+use crate::{Marks, Space, Type};
+
+/// What an operand is, by its declaration or its spelling.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    /// A register's type and lanes.
+    Register(Type, u8),
+    /// A special register's type and lanes.
+    Special(Type, u8),
+    Integer,
+    Single,
+    Double,
+    Sink,
+    /// An index into [`Checker::variables`].
+    Variable(u32),
+    /// An index into [`Checker::prototypes`].
+    Function(u32),
+    /// The label of a `.callprototype` or `.calltargets`, with an index into [`Checker::prototypes`].
+    Prototype(u32),
+    BranchTargets,
+    Label,
+    /// A name that is not declared yet, which only a label may be.
+    Forward,
+    /// What the builder makes of an operand that cannot be written. No form takes it.
+    Malformed,
+}
+
+/// One operand on its way into an [`MCInst`].
+#[derive(Clone, Copy, Debug)]
+pub struct Arg {
+    pub operand: Operand,
+    pub marks: Marks,
+    pub sort: Sort,
+    /// Where it is written, if it was parsed.
+    pub span: [u32; 2],
+}
+
+impl Arg {
+    pub fn new(operand: impl Into<Operand>, sort: Sort) -> Self {
+        Self { operand: operand.into(), marks: Marks::NONE, sort, span: [0; 2] }
+    }
+
+    pub fn marked(self, marks: Marks) -> Self {
+        Self { marks: self.marks | marks, ..self }
+    }
+
+    pub fn range(&self) -> Range<usize> {
+        self.span[0] as usize..self.span[1] as usize
+    }
+}
+
+/// Where a variable is declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Module,
+    Body,
+    KernelParam,
+    Param,
+    Result,
+}
+
+/// What checks need to know of a declaration.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Storage {
+    pub space: Space,
+    pub ty: Type,
+    pub lanes: u8,
+    pub place: Place,
+    pub align: u32,
+    /// The number of elements of an array; 0 if it is not known.
+    pub length: Option<u64>,
+}
+
+impl Storage {
+    pub fn of(variable: &Variable, place: Place) -> Self {
+        let &Variable { space, ty, lanes, .. } = variable;
+        let length = variable.dimensions.iter().copied().reduce(u64::saturating_mul);
+        let natural = u32::from(ty.bits().div_ceil(8)) * u32::from(lanes);
+        Self { space, ty, lanes, place, align: variable.align.unwrap_or(natural), length }
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.length.unwrap_or(1).saturating_mul(u64::from(self.ty.bits().div_ceil(8)) * u64::from(self.lanes))
+    }
+}
+
+/// An operand of a form, with all that its modifiers decide worked out.
+struct Param {
+    spec: &'static Spec,
+    ty: Type,
+    count: u16,
+    space: Option<Space>,
+    accepts: Accepts,
+    /// What is accepted with no further look, if it stands alone and has no marks.
+    at_a_glance: Accepts,
+}
+
+impl Param {
+    fn new(form: Form, spec: &'static Spec) -> Self {
+        let (ty, count) = form.elements(spec);
+        let accepts = Accepts::of(spec, ty);
+        let grouping = Allows::OPENS_BRACKET | Allows::CLOSES_BRACKET | Allows::AFTER_BAR;
+        let is_simple = spec.kind == Kind::Value
+            && spec.count.is_none_or(|rule| rule == table::Count::Vector && count == 1)
+            && (spec.values, spec.selector) == (None, None)
+            && !spec.allows.intersects(grouping);
+        let at_a_glance = if is_simple { accepts } else { Accepts::NOTHING };
+        Self { spec, ty, count, space: form.space(spec), accepts, at_a_glance }
+    }
+}
+
+struct Candidate {
+    form: Form,
+    needs: Needs,
+    is_available: bool,
+    params: Vec<Param>,
+}
+
+/// Why an instruction is illegal, and which operand is to blame if one is.
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub arg: Option<usize>,
+    pub message: String,
+}
+
+/// The forms that a mnemonic can mean, as a range of [`Checker::candidates`].
+#[derive(Clone, Copy, Debug)]
+pub struct Meaning(u32, u32);
+
+/// What is known of one module while its instructions are checked.
+pub struct Checker {
+    pub header: Header,
+    pub variables: Vec<Storage>,
+    pub prototypes: Vec<Prototype>,
+    /// A module spells few distinct mnemonics, so each is held against the tables once.
+    meanings: HashMap<Box<[u8]>, Meaning, RandomState>,
+    candidates: Vec<Candidate>,
+}
+
+impl Checker {
+    pub fn new(header: Header) -> Self {
+        let (variables, prototypes, candidates) = Default::default();
+        Self { header, variables, prototypes, meanings: HashMap::default(), candidates }
+    }
+
+    /// Says why `what` is not legal in this module, if its needs (in the tables' notation) are not met.
+    pub fn require(&self, what: impl std::fmt::Display, needs: &str) -> Result<(), String> {
+        Needs::parse(needs).check(what, &self.header.subtarget)
+    }
+
+    pub fn add_variable(&mut self, storage: Storage) -> Sort {
+        self.variables.push(storage);
+        Sort::Variable(self.variables.len() as u32 - 1)
+    }
+
+    pub fn add_prototype(&mut self, prototype: Prototype) -> u32 {
+        self.prototypes.push(prototype);
+        self.prototypes.len() as u32 - 1
+    }
+
+    pub fn storage(&self, sort: Sort) -> Option<&Storage> {
+        if let Sort::Variable(index) = sort { self.variables.get(index as usize) } else { None }
+    }
+
+    /// Checks a special register, and gives its sort.
+    pub fn special(&self, special: &Special, name: &str) -> Result<Sort, String> {
+        self.require(name, special.needs).map(|()| Sort::Special(special.ty, special.lanes))
+    }
+
+    /// Looks up a mnemonic with its modifiers.
+    #[inline]
+    pub fn meaning(&mut self, spelling: &[u8]) -> Result<Meaning, String> {
+        self.meanings.get(spelling).copied().map_or_else(|| self.learn(spelling), Ok)
+    }
+
+    #[cold]
+    fn learn(&mut self, spelling: &[u8]) -> Result<Meaning, String> {
+        let (on, first) = (&self.header.subtarget, self.candidates.len());
+        for form in table::resolve(&String::from_utf8_lossy(spelling), Some(on))? {
+            let (needs, params) = (form.needs(), form.specs().map(|spec| Param::new(form, spec)).collect());
+            self.candidates.push(Candidate { form, needs, is_available: needs.are_met(on), params });
+        }
+        self.candidates[first..].sort_by_key(|candidate| {
+            (!candidate.is_available, candidate.needs.is_dubious, candidate.needs.distance(on))
+        });
+        let meaning = Meaning(first as u32, self.candidates.len() as u32);
+        self.meanings.insert(spelling.into(), meaning);
+        Ok(meaning)
+    }
+
+    /// The form that `args` fit, and whether it is dubious. The guard is not among them.
+    #[inline]
+    pub fn form(&self, meaning: Meaning, args: &[Arg], is_guarded: bool) -> Result<(Form, bool), Fault> {
+        let candidates = &self.candidates[meaning.0 as usize..meaning.1 as usize];
+        match candidates.iter().find(|candidate| self.operands(candidate, args, is_guarded).is_ok()) {
+            Some(candidate) if candidate.is_available => Ok((candidate.form, candidate.needs.is_dubious)),
+            fitting => Err(self.fault(candidates, fitting, args, is_guarded)),
+        }
+    }
+}
+
+/// The instruction of a checked form.
+pub fn instruction(form: Form, args: &[Arg], guard: Option<Arg>) -> MCInst {
+    let mut inst = MCInst::new(form.instruction.opcode).with_modifiers(form.word);
+    for arg in args.iter().chain(&guard) {
+        inst.push_marked(arg.operand, arg.marks.bits());
+    }
+    inst
+}

@@ -1,0 +1,153 @@
+//! `.file`, `.loc` and debug sections.
+
+use mc_core::SymbolId;
+
+use super::Reader;
+use super::lexer::{Lexer, Result, starts_name};
+use crate::Type;
+use crate::module::{Directive, Offset, SectionLine, SourcePlace};
+
+impl Lexer<'_> {
+    /// Skips a preprocessor's `#line 4 "file"` or `# 4 "file"`, if one stands here.
+    pub fn line_marker(&mut self) -> bool {
+        let rest = self.scanner.rest().strip_prefix(b"#").map(<[u8]>::trim_ascii_start).unwrap_or_default();
+        let is_marker = rest.starts_with(b"line") || rest.first().is_some_and(u8::is_ascii_digit);
+        if is_marker {
+            self.line();
+        }
+        is_marker
+    }
+
+    fn place(&mut self) -> Result<SourcePlace> {
+        Ok([self.unsigned()?, self.unsigned()?, self.unsigned()?])
+    }
+}
+
+impl Reader<'_> {
+    /// Reads what runs to the end of its line: a line marker or `@@DWARF`.
+    pub(super) fn line_directive(&mut self, wanted: &str) -> Result<()> {
+        if self.lexer.scanner.eat_str("@@DWARF") {
+            let line = self.lexer.line().trim_ascii();
+            self.ledger.has_sections = true;
+            self.keep(|| Directive::Dwarf(String::from_utf8_lossy(line).into_owned()));
+        } else if self.lexer.peek() != b'#' {
+            return Err(self.lexer.expected(wanted));
+        } else if !self.lexer.line_marker() {
+            let start = self.lexer.at();
+            self.lexer.word();
+            return Err(self.lexer.error(start, "PTX is not preprocessed here; run cpp on it first"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn file(&mut self) -> Result<()> {
+        let start = self.lexer.at();
+        self.lexer.word();
+        let (number, path) = (self.lexer.unsigned()?, self.lexer.string()?);
+        let mut details = Vec::new();
+        while details.len() < 2 && self.lexer.eat(b',') {
+            details.push(self.lexer.unsigned()?);
+            self.require(start, "a file's time stamp", "3.2")?;
+        }
+        if !self.ledger.files.insert(number) {
+            return Err(self.lexer.error(start, format!("there is already a .file {number}")));
+        }
+        self.keep(|| Directive::File { number, path, details });
+        Ok(())
+    }
+
+    pub(super) fn loc(&mut self) -> Result<()> {
+        let start = self.lexer.at();
+        self.lexer.word();
+        let (place, mut inlined) = (self.lexer.place()?, None);
+        if self.lexer.eat(b',') {
+            self.lexer.expect_word("function_name")?;
+            let name = self.debug_address()?;
+            self.lexer.expect(b',')?;
+            self.lexer.expect_word("inlined_at")?;
+            let (at, call) = (self.lexer.at(), self.lexer.place()?);
+            if !self.ledger.places.contains(&call) {
+                return Err(self.lexer.error(at, "no earlier .loc names this place"));
+            }
+            inlined = Some((name, call));
+            self.require(start, "inlined_at", "7.0")?;
+        }
+        self.ledger.places.insert(place);
+        self.keep(|| Directive::Loc { place, inlined });
+        Ok(())
+    }
+
+    /// A label, variable or section. ptxas does not ask that it be declared.
+    fn debug_name(&mut self) -> Result<SymbolId> {
+        let name =
+            if self.lexer.peek() == b'.' { self.lexer.mnemonic() } else { self.lexer.name("a label")? };
+        Ok(self.names.intern(name))
+    }
+
+    fn debug_address(&mut self) -> Result<Offset> {
+        let name = self.debug_name()?;
+        Ok((name, if self.lexer.eat(b'+') { self.signed()? } else { 0 }))
+    }
+
+    fn signed(&mut self) -> Result<i64> {
+        let is_negative = self.lexer.eat(b'-');
+        let value = self.lexer.unsigned::<u64>()? as i64;
+        Ok(if is_negative { value.wrapping_neg() } else { value })
+    }
+
+    pub(super) fn section(&mut self) -> Result<()> {
+        let start = self.lexer.at();
+        self.lexer.word();
+        self.require(start, ".section", "2.0")?;
+        if self.lexer.peek() != b'.' {
+            return Err(self.lexer.expected("a section's name, such as .debug_info"));
+        }
+        let (name, mut lines) = (self.debug_name()?, Vec::new());
+        self.ledger.has_sections = true;
+        self.lexer.expect(b'{')?;
+        while !self.lexer.eat(b'}') {
+            let line = self.section_line()?;
+            if self.keeps {
+                lines.push(line);
+            }
+        }
+        self.keep(|| Directive::Section(name, lines));
+        Ok(())
+    }
+
+    fn section_line(&mut self) -> Result<SectionLine> {
+        let start = self.lexer.at();
+        if starts_name(self.lexer.peek()) {
+            let label = self.debug_name()?;
+            return self.lexer.expect(b':').map(|()| SectionLine::Label(label));
+        }
+        let ty = self
+            .lexer
+            .directive(|name| Type::from_text(name).filter(|ty| ty.is_untyped() && ty.bits() <= 64));
+        let ty = ty.ok_or_else(|| self.lexer.expected(".b8, .b16, .b32, .b64, a label or '}'"))?;
+        if starts_name(self.lexer.peek()) || self.lexer.peek() == b'.' {
+            let address = self.debug_address()?;
+            if ty.bits() < 32 {
+                return Err(self.lexer.error(start, "an address needs .b32 or .b64"));
+            }
+            if address.1 == 0 && self.lexer.eat(b'-') {
+                self.require(start, "a difference of labels", "7.5")?;
+                return Ok(SectionLine::Difference(ty, address.0, self.debug_name()?));
+            }
+            return Ok(SectionLine::Address(ty, address));
+        }
+        let mut numbers = Vec::new();
+        loop {
+            let (start, value) = (self.lexer.at(), self.signed()?);
+            if !(-(1i128 << (ty.bits() - 1))..1 << ty.bits()).contains(&value.into()) {
+                return Err(self.lexer.error(start, format!("this number does not fit {ty}")));
+            }
+            if self.keeps {
+                numbers.push(value);
+            }
+            if !self.lexer.eat(b',') {
+                return Ok(SectionLine::Numbers(ty, numbers));
+            }
+        }
+    }
+}

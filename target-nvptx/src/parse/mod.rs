@@ -1,0 +1,293 @@
+//! Reads and checks PTX text in one pass.
+
+mod body;
+mod constant;
+mod debug;
+mod function;
+mod header;
+mod initializer;
+mod instruction;
+mod lexer;
+mod names;
+mod variable;
+
+use std::ops::Range;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashSet;
+use mc_core::{Diagnostic, Diagnostics, Failed, Limits, ParseError, Source, SymbolId};
+
+use self::body::Body;
+use self::constant::Depth;
+
+pub(crate) use self::lexer::is_name;
+use self::lexer::{Lexer, Result};
+use self::names::Names;
+use crate::Subtarget;
+use crate::check::{Checker, Place};
+use crate::module::{Directive, Item, Linkage, Module, SourcePlace, TargetOption};
+
+/// Parses and checks a module.
+///
+/// ```
+/// let error = target_nvptx::parse(".version 8.0 .target sm_80 .entry k() { mul.s32 _, 1, 2; }").unwrap_err();
+/// assert!(error.to_string().starts_with("<ptx>:1:41: error: `mul.s32` needs one of .lo, .hi, .wide"));
+/// ```
+pub fn parse(text: &str) -> Result<Module, Diagnostics> {
+    let mut diagnostics = Diagnostics::new();
+    Parser::new().parse(&Source::new("<ptx>", text), &mut diagnostics).map_err(|Failed| diagnostics)
+}
+
+/// Whether `bytes` start as PTX does: with `.version` and `.target`, perhaps after comments.
+pub fn is_ptx(bytes: &[u8]) -> bool {
+    let mut lexer = Lexer::new(bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes));
+    while lexer.line_marker() {}
+    lexer.eat_directive(".version") && lexer.literal().is_ok() && lexer.eat_directive(".target")
+}
+
+/// Reads PTX, and finds the mistakes that ptxas would.
+#[derive(Clone, Debug, Default)]
+pub struct Parser {
+    limits: Limits,
+    gpu: Option<Subtarget>,
+}
+
+impl Parser {
+    /// A parser with the default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// This parser with other limits. Only that of nesting concerns PTX.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// This parser, refusing a module whose `.target` cannot be compiled for `gpu`.
+    #[must_use]
+    pub fn with_gpu(self, gpu: Subtarget) -> Self {
+        Self { gpu: Some(gpu), ..self }
+    }
+
+    /// Parses and checks a module. Errors and warnings go to `diagnostics`.
+    pub fn parse(&self, source: &Source, diagnostics: &mut Diagnostics) -> Result<Module, Failed> {
+        self.read(source, diagnostics, true)
+    }
+
+    /// Finds what [`Self::parse`] finds, but keeps nothing, which takes less time and memory.
+    pub fn check(&self, source: &Source, diagnostics: &mut Diagnostics) -> Result<(), Failed> {
+        self.read(source, diagnostics, false).map(drop)
+    }
+
+    fn read(&self, source: &Source, diagnostics: &mut Diagnostics, keeps: bool) -> Result<Module, Failed> {
+        let mut report = Report { source, diagnostics, has_failed: false };
+        // Compilers hand PTX over as a C string, and people save it with its terminator.
+        let text = source.text();
+        let text = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
+        if !text.is_ascii() {
+            report.non_ascii(text);
+        }
+        let mut lexer = Lexer::new(text);
+        let header = header::read(&mut lexer, self.gpu.as_ref(), &mut report).map_err(|error| {
+            report.error(&error);
+            Failed
+        })?;
+        let mut reader = Reader {
+            lexer,
+            report,
+            checker: Checker::new(header),
+            names: Names::new(keeps),
+            keeps,
+            nesting: self.limits.nesting,
+            items: Vec::new(),
+            body: Body::default(),
+            ledger: Ledger::default(),
+        };
+        reader.module();
+        let Reader { report, checker, names, items, .. } = reader;
+        if report.has_failed {
+            return Err(Failed);
+        }
+        report.diagnostics.check()?;
+        let mut module = Module::new(names.context, checker.header);
+        module.items = items;
+        Ok(module)
+    }
+}
+
+struct Report<'a> {
+    source: &'a Source,
+    diagnostics: &'a mut Diagnostics,
+    has_failed: bool,
+}
+
+impl Report<'_> {
+    #[cold]
+    fn error(&mut self, error: &ParseError) {
+        self.has_failed = true;
+        self.diagnostics.push(Diagnostic::from_parse_error(error, self.source));
+    }
+
+    #[cold]
+    fn warning(&mut self, span: Range<usize>, message: String) {
+        if self.diagnostics.takes_warnings() {
+            self.diagnostics.push(Diagnostic::warning(message).at(self.source.locate(span)));
+        }
+    }
+
+    /// Reports the first byte that is not ASCII, if the parser itself will not meet it.
+    #[cold]
+    fn non_ascii(&mut self, text: &[u8]) {
+        let at = text.iter().position(|byte| !byte.is_ascii()).unwrap_or(0);
+        let mut lexer = Lexer::new(text);
+        while lexer.at() < at {
+            if lexer.peek() != b'"' || lexer.string().is_err() {
+                lexer.advance(1);
+            }
+        }
+        if lexer.at() > at {
+            self.error(&ParseError::new(at..at + 1, "PTX is ASCII, even in comments and strings"));
+        }
+    }
+}
+
+/// What can only be judged at the end of a module.
+#[derive(Default)]
+struct Ledger {
+    /// Each function's prototype, and where it was first declared.
+    functions: Vec<(u32, Range<usize>)>,
+    /// The variables that are so far only declared `.extern`.
+    externs: HashSet<SymbolId, RandomState>,
+    files: HashSet<u32, RandomState>,
+    /// The places that `.loc` has named.
+    places: HashSet<SourcePlace, RandomState>,
+    has_sections: bool,
+    constant_bytes: u64,
+    /// The bytes of the names that ranges in `.branchtargets` stand for.
+    listed_labels: usize,
+}
+
+/// The state of one pass over a module. Its methods are spread over this folder's files.
+struct Reader<'a> {
+    lexer: Lexer<'a>,
+    report: Report<'a>,
+    checker: Checker,
+    names: Names,
+    /// Whether what is read is kept.
+    keeps: bool,
+    nesting: usize,
+    items: Vec<Item>,
+    body: Body,
+    ledger: Ledger,
+}
+
+impl Reader<'_> {
+    fn depth(&self) -> Depth {
+        Depth::new(self.nesting)
+    }
+
+    fn is_running(&self) -> bool {
+        !self.lexer.scanner.is_done() && !self.report.diagnostics.is_full()
+    }
+
+    /// Gives up on the rest of the text.
+    fn stop(&mut self) {
+        self.lexer.scanner.at = self.lexer.scanner.text.len();
+    }
+
+    fn require(&self, start: usize, what: &str, needs: &str) -> Result<()> {
+        self.lexer.locate(start, self.checker.require(what, needs))
+    }
+
+    /// Adds a directive to the body that is being read, or else to the module.
+    fn keep(&mut self, directive: impl FnOnce() -> Directive) {
+        match (self.keeps, self.names.depth()) {
+            (false, _) => {}
+            (true, 0) => self.items.push(Item::Directive(directive())),
+            (true, _) => self.body.statements.push(crate::module::Statement::Directive(directive())),
+        }
+    }
+
+    fn module(&mut self) {
+        while self.is_running() {
+            let (start, directive) = (self.lexer.at(), self.lexer.peek_directive());
+            if let Err(error) = self.item() {
+                self.report.error(&error);
+                self.recover(start, directive, true);
+            }
+        }
+        if !self.report.has_failed {
+            self.finish();
+        }
+    }
+
+    /// Moves past the statement at `start`, which has an error.
+    fn recover(&mut self, start: usize, directive: &[u8], is_item: bool) {
+        if matches!(directive, b".loc" | b".file" | b".version" | b".target" | b".address_size")
+            || self.lexer.scanner.text.get(start) == Some(&b'#')
+        {
+            self.lexer.scanner.at = start;
+            self.lexer.line();
+        } else {
+            self.lexer.skip_statement(start, is_item);
+        }
+    }
+
+    fn item(&mut self) -> Result<()> {
+        let start = self.lexer.at();
+        match self.lexer.peek_directive() {
+            b".file" => self.file(),
+            b".section" => self.section(),
+            b".pragma" => self.pragma_statement(),
+            b".alias" => self.alias(),
+            b".version" | b".target" | b".address_size" => {
+                self.lexer.word();
+                Err(self.lexer.error(
+                    start,
+                    "a module starts with one .version, .target and .address_size, in this order",
+                ))
+            }
+            b"" => self.line_directive("a declaration or a function"),
+            _ => {
+                let linkage = self.lexer.directive(Linkage::from_text);
+                match self.lexer.peek_directive() {
+                    b".entry" | b".func" => self.function(linkage),
+                    _ => self.variables(linkage, Place::Module),
+                }
+            }
+        }
+    }
+
+    fn pragma(&mut self) -> Result<Vec<String>> {
+        let start = self.lexer.at();
+        self.lexer.word();
+        self.require(start, ".pragma", "2.0")?;
+        let strings = self.lexer.list(Lexer::string)?;
+        self.lexer.expect(b';').map(|()| strings)
+    }
+
+    fn pragma_statement(&mut self) -> Result<()> {
+        let strings = self.pragma()?;
+        self.keep(|| Directive::Pragma(strings));
+        Ok(())
+    }
+
+    fn finish(&mut self) {
+        for (index, span) in &self.ledger.functions {
+            let prototype = &self.checker.prototypes[*index as usize];
+            if !prototype.is_defined && prototype.linkage != Some(Linkage::Extern) {
+                let message =
+                    "this function is never defined; declare it .extern if another module defines it";
+                self.report.error(&ParseError::new(span.clone(), message));
+            }
+        }
+        if self.checker.header.options.contains(&TargetOption::Debug) && !self.ledger.has_sections {
+            let at = memchr::memmem::find(self.lexer.scanner.text, b".target").unwrap_or(0);
+            self.report.error(&ParseError::new(
+                at..at + 7,
+                "the target has `debug`, but the module has no debug .section",
+            ));
+        }
+    }
+}

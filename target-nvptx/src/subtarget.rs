@@ -1,0 +1,309 @@
+//! Versions of PTX, the GPUs it targets, and what an instruction needs of both.
+
+use std::fmt;
+use std::str::FromStr;
+
+use mc_core::support::one_of;
+use mc_core::{Arch, Features, SubtargetError, SubtargetInfo};
+
+/// A version of the PTX ISA.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Version(u8, u8);
+
+impl Version {
+    /// The newest version that the tables describe.
+    pub const LATEST: Self = Self(8, 8);
+
+    /// Version `major.minor`.
+    pub const fn new(major: u8, minor: u8) -> Self {
+        Self(major, minor)
+    }
+
+    /// The number before the dot.
+    pub const fn major(self) -> u8 {
+        self.0
+    }
+
+    /// The number after the dot.
+    pub const fn minor(self) -> u8 {
+        self.1
+    }
+
+    pub(crate) fn parse(text: &str) -> Option<Self> {
+        let (major, minor) = text.split_once('.')?;
+        Some(Self(major.parse().ok()?, minor.parse().ok()?))
+    }
+
+    /// Whether this is a version that was released, up to [`Self::LATEST`].
+    pub(crate) fn is_known(self) -> bool {
+        const LAST_MINOR: [u8; 8] = [5, 3, 2, 3, 0, 5, 8, 8];
+        LAST_MINOR.get(usize::from(self.0).wrapping_sub(1)).is_some_and(|&last| self.1 <= last)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.0, self.1)
+    }
+}
+
+macro_rules! targets {
+    ($($number:literal $suffix:literal $major:literal $minor:literal,)*) => {
+        &[$(Target {
+            name: concat!("sm_", $number, $suffix),
+            number: $number,
+            suffix: $suffix,
+            since: Version($major, $minor),
+        }),*]
+    };
+}
+
+struct Target {
+    name: &'static str,
+    number: u16,
+    /// `a` has every feature of this very GPU, and `f` those that its family keeps.
+    suffix: &'static str,
+    since: Version,
+}
+
+#[rustfmt::skip]
+const TARGETS: &[Target] = targets! {
+    10 "" 1 0,   11 "" 1 0,   12 "" 1 2,   13 "" 1 2,   20 "" 2 0,   21 "" 2 0,
+    30 "" 3 0,   32 "" 4 0,   35 "" 3 1,   37 "" 4 1,   50 "" 4 0,   52 "" 4 1,   53 "" 4 2,
+    60 "" 5 0,   61 "" 5 0,   62 "" 5 0,   70 "" 6 0,   72 "" 6 1,   75 "" 6 3,
+    80 "" 7 0,   86 "" 7 1,   87 "" 7 4,   89 "" 7 8,   90 "" 7 8,   90 "a" 8 0,
+    100 "" 8 6,  100 "f" 8 8, 100 "a" 8 6,    101 "" 8 6,  101 "f" 8 8, 101 "a" 8 6,
+    103 "" 8 8,  103 "f" 8 8, 103 "a" 8 8,    120 "" 8 7,  120 "f" 8 8, 120 "a" 8 7,
+    121 "" 8 8,  121 "f" 8 8, 121 "a" 8 8,
+};
+
+/// Splits `90a` into 90 and `a`.
+fn number_and_suffix(name: &str) -> Option<(u16, &str)> {
+    let digits = name.trim_end_matches(['a', 'f']);
+    Some((digits.parse().ok()?, &name[digits.len()..]))
+}
+
+fn targets_where(wanted: impl Fn(&Target) -> bool) -> u64 {
+    TARGETS.iter().enumerate().map(|(index, target)| u64::from(wanted(target)) << index).sum()
+}
+
+/// A `.version` and a `.target`, which together decide what is legal.
+///
+/// ```
+/// use target_nvptx::{Subtarget, Version};
+///
+/// assert!(Subtarget::new("sm_90a", Version::new(8, 0)).is_ok());
+/// assert!(Subtarget::new("sm_90a", Version::new(7, 8)).is_err());
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Subtarget {
+    version: Version,
+    name: Box<str>,
+    /// The row of `TARGETS` whose rules apply.
+    rules: u8,
+}
+
+impl Subtarget {
+    /// The target `cpu`, such as `sm_80`, under a version that has it.
+    ///
+    /// A version after [`Version::LATEST`] may name a GPU that we do not know. It gets the rules of
+    /// the nearest earlier one.
+    pub fn new(cpu: &str, version: Version) -> Result<Self, SubtargetError> {
+        let unsupported = |why: String| Err(SubtargetError::Unsupported(why));
+        if !version.is_known() && version < Version::LATEST {
+            return unsupported(format!("there is no PTX version {version}"));
+        }
+        let parts = cpu.strip_prefix("sm_").or(cpu.strip_prefix("compute_")).and_then(number_and_suffix);
+        let rules = parts.and_then(|(number, suffix)| {
+            // PTX 9.0 renamed sm_101.
+            let number = if number == 110 && version > Version::LATEST { 101 } else { number };
+            TARGETS.iter().rposition(|target| {
+                target.suffix == suffix
+                    && (target.number == number || target.number < number && version > Version::LATEST)
+            })
+        });
+        let rules = rules.ok_or_else(|| SubtargetError::unknown("target", cpu, Self::cpus()))?;
+        let since = TARGETS[rules].since;
+        if version < since {
+            return unsupported(format!("{cpu} needs .version {since} or later, not {version}"));
+        }
+        Ok(Self { version, name: cpu.into(), rules: rules as u8 })
+    }
+
+    /// The names of all known targets, oldest first.
+    pub fn cpus() -> impl Iterator<Item = &'static str> {
+        TARGETS.iter().map(|target| target.name)
+    }
+
+    /// The PTX version.
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    /// Whether a module for this target can be compiled for the GPU `gpu`.
+    pub fn runs_on(&self, gpu: &Self) -> bool {
+        let (ours, theirs) = (&TARGETS[usize::from(self.rules)], &TARGETS[usize::from(gpu.rules)]);
+        match ours.suffix {
+            "" => ours.number <= theirs.number,
+            "f" => ours.number <= theirs.number && family(ours.number) == family(theirs.number),
+            _ => self.rules == gpu.rules,
+        }
+    }
+}
+
+/// A target under [`Version::LATEST`].
+impl FromStr for Subtarget {
+    type Err = SubtargetError;
+
+    fn from_str(cpu: &str) -> Result<Self, Self::Err> {
+        Self::new(cpu, Version::LATEST)
+    }
+}
+
+/// The features tell targets apart, so a descriptor knows which have its instruction in any form.
+impl SubtargetInfo for Subtarget {
+    fn arch(&self) -> Arch {
+        Arch::Nvptx
+    }
+
+    fn cpu(&self) -> &str {
+        &self.name
+    }
+
+    fn features(&self) -> Features {
+        Features::single(self.rules)
+    }
+}
+
+fn family(number: u16) -> u16 {
+    if number == 101 { number } else { number / 10 * 10 }
+}
+
+/// The versions and targets that have something.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Needs {
+    since: Version,
+    /// A bit for each row of `TARGETS`.
+    targets: u64,
+    /// From this version on, these targets no longer have it.
+    removed: (Version, u64),
+    /// ptxas takes it, but the manual gives it no meaning.
+    pub is_dubious: bool,
+}
+
+impl Needs {
+    pub const NONE: Self =
+        Self { since: Version(0, 0), targets: !0, removed: (Version(0, 0), 0), is_dubious: false };
+
+    /// Reads the notation of the tables, such as `3.0/30 ~6.4/70`.
+    pub fn parse(text: &str) -> Self {
+        text.split_ascii_whitespace().fold(Self::NONE, |needs, part| {
+            let (version, targets) = part.split_once('/').unwrap_or((part, ""));
+            let targets = if targets.is_empty() { !0 } else { Self::parse_targets(targets) };
+            let number = |text| Version::parse(text).unwrap_or(Self::NONE.since);
+            match version.strip_prefix('~') {
+                Some(version) => Self { removed: (number(version), targets), ..needs },
+                None if version == "!" => Self { is_dubious: true, ..needs },
+                None => Self { since: number(version), targets, ..needs },
+            }
+        })
+    }
+
+    fn parse_targets(text: &str) -> u64 {
+        let one = |name: &str| match name.strip_prefix('$').and_then(crate::isa::sets::targets) {
+            Some(names) => Self::parse_targets(names),
+            None => match number_and_suffix(name).expect("the tables name targets by number") {
+                (number, "") => targets_where(|target| target.number >= number),
+                (number, "a") => targets_where(|target| (target.number, target.suffix) == (number, "a")),
+                (number, _) => targets_where(|target| {
+                    !target.suffix.is_empty()
+                        && target.number >= number
+                        && family(target.number) == family(number)
+                }),
+            },
+        };
+        text.split('+').map(one).fold(0, |all, more| all | more)
+    }
+
+    /// What has both.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            since: self.since.max(other.since),
+            targets: self.targets & other.targets,
+            is_dubious: self.is_dubious || other.is_dubious,
+            removed: if self.removed.1 == 0 { other.removed } else { self.removed },
+        }
+    }
+
+    pub fn are_met(&self, by: &Subtarget) -> bool {
+        by.version >= self.since && self.targets >> by.rules & 1 != 0 && !self.is_removed(by)
+    }
+
+    pub fn is_removed(&self, on: &Subtarget) -> bool {
+        on.version >= self.removed.0 && self.removed.1 >> on.rules & 1 != 0
+    }
+
+    /// The targets that meet none of `all`, as features.
+    pub fn lacking(all: impl Iterator<Item = Self>) -> Features {
+        let having = all.fold(0, |having, needs| having | needs.targets);
+        let lacking = (0..TARGETS.len() as u8).filter(|index| having >> index & 1 == 0);
+        lacking.map(Features::single).fold(Features::NONE, Features::union)
+    }
+
+    /// How far `by` is from meeting these needs, to choose the nearest of several.
+    pub fn distance(&self, by: &Subtarget) -> u32 {
+        (self.targets >> by.rules).trailing_zeros()
+    }
+
+    /// Says why `what` is not legal on `on`, if it is not.
+    pub fn check(&self, what: impl fmt::Display, on: &Subtarget) -> Result<(), String> {
+        if self.are_met(on) {
+            return Ok(());
+        }
+        if self.is_removed(on) {
+            return Err(format!("{what} was removed in PTX {}", self.removed.0));
+        }
+        let (mut wanted, mut found) = (Vec::new(), Vec::new());
+        if on.version < self.since {
+            wanted.push(format!(".version {} or later", self.since));
+            found.push(on.version.to_string());
+        }
+        if self.targets >> on.rules & 1 == 0 {
+            let having = Subtarget::cpus().enumerate().filter(|(index, _)| self.targets >> index & 1 != 0);
+            let (first, names) = (self.targets.trailing_zeros() as usize, having.map(|(_, name)| name));
+            wanted.push(match TARGETS.get(first) {
+                Some(first) if first.suffix.is_empty() => format!(".target {} or later", first.name),
+                Some(_) => format!(".target {}", one_of(names)),
+                None => "features that no target has together".to_owned(),
+            });
+            found.push(on.name.to_string());
+        }
+        Err(format!("{what} needs {}; this module has {}", wanted.join(" and "), found.join(" and ")))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn having(needs: &str) -> String {
+        let needs = Needs::parse(needs);
+        Subtarget::cpus().filter(|cpu| needs.are_met(&cpu.parse().unwrap())).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn families_hold_only_their_specific_targets() {
+        assert_eq!(having("/100f"), "sm_100f sm_100a sm_103f sm_103a");
+        assert_eq!(having("/90a+121"), "sm_90a sm_121 sm_121f sm_121a");
+        assert_eq!(having("/61 ~6.4/70"), "sm_61 sm_62");
+    }
+
+    #[test]
+    fn only_a_newer_version_may_name_an_unknown_target() {
+        assert!(Subtarget::new("sm_110a", Version::LATEST).is_err());
+        let thor = Subtarget::new("sm_110a", Version::new(9, 0)).unwrap();
+        assert!(Needs::parse("/101a").are_met(&thor));
+        assert_eq!(thor.cpu(), "sm_110a");
+        assert!(Subtarget::new("sm_50", Version::new(7, 9)).is_err());
+    }
+}

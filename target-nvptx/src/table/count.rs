@@ -1,0 +1,114 @@
+//! How many elements a vector operand has.
+
+use super::Form;
+use crate::Type;
+
+/// What decides the length of a vector.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Count {
+    Fixed(u16),
+    /// `.v2`, `.v4` or `.v8`. Without one, the operand is a scalar.
+    Vector,
+    /// `.x1` and the like, times the registers that one matrix fills.
+    Repeats,
+    /// The dimensions of a tensor.
+    Dimensions,
+    Im2col,
+    /// The coordinates in a texture or surface, the offsets to them, and their gradients.
+    Coordinates,
+    Offsets,
+    Slopes,
+    /// The masks of output lanes in `tcgen05.mma`.
+    Lanes,
+    /// One thread's share of a matrix.
+    Mma,
+    Wmma,
+}
+
+impl Count {
+    pub fn parse(text: &str) -> Self {
+        match text {
+            "v" => Self::Vector,
+            "x" => Self::Repeats,
+            "dim" => Self::Dimensions,
+            "im2col" => Self::Im2col,
+            "coords" => Self::Coordinates,
+            "offsets" => Self::Offsets,
+            "slopes" => Self::Slopes,
+            "lanes" => Self::Lanes,
+            "mma" => Self::Mma,
+            "wmma" => Self::Wmma,
+            _ => Self::Fixed(text.parse().expect("the tables hold no other counts")),
+        }
+    }
+
+    /// Whether even a single element must stand in braces.
+    pub fn needs_braces(self) -> bool {
+        !matches!(self, Self::Vector | Self::Coordinates)
+    }
+
+    /// The length for the operand `name` of type `ty` in `form`.
+    pub fn length(self, form: Form, name: &str, ty: Type) -> u16 {
+        let number = |prefix, suffix| {
+            form.names()
+                .find_map(|name| name.strip_prefix(prefix)?.strip_suffix(suffix)?.parse().ok())
+                .unwrap_or(1)
+        };
+        let any = |names: &[&str]| form.names().any(|name| names.contains(&name));
+        match self {
+            Self::Fixed(length) => length,
+            Self::Vector => number("v", ""),
+            Self::Repeats if any(&["16x256b"]) => number("x", "") * 4,
+            Self::Repeats if any(&["16x128b", "m16n16"]) => number("x", "") * 2,
+            Self::Repeats => number("x", ""),
+            Self::Dimensions if any(&["tile::gather4", "tile::scatter4"]) => 5,
+            Self::Dimensions => number("", "d"),
+            Self::Im2col if any(&["im2col"]) => number("", "d").saturating_sub(2),
+            Self::Im2col => 2,
+            Self::Coordinates if any(&["1d"]) => 1,
+            Self::Coordinates if any(&["2d", "a1d"]) => 2,
+            Self::Offsets | Self::Slopes if any(&["1d", "a1d"]) => 1,
+            Self::Offsets | Self::Slopes if any(&["2d", "a2d", "2dms", "a2dms"]) => 2,
+            Self::Coordinates | Self::Offsets | Self::Slopes => 4,
+            Self::Lanes => 4 * number("cta_group::", ""),
+            // These fragments hold some elements twice, so that all shapes take the same registers.
+            Self::Wmma if ty == Type::F16 && matches!(name, "a" | "b") => 8,
+            Self::Mma | Self::Wmma => fragment(form, name, ty),
+        }
+    }
+
+    /// The type of each register, where several values of `ty` are packed into one.
+    pub fn element(self, ty: Type) -> Type {
+        match (self, ty) {
+            (Self::Mma | Self::Wmma, Type::F16) => Type::F16x2,
+            (Self::Mma | Self::Wmma, Type::Bf16) => Type::Bf16x2,
+            (Self::Mma | Self::Wmma, _) if ty.bits() < 32 => Type::B32,
+            _ => ty,
+        }
+    }
+}
+
+/// The registers in which one thread holds its share of the matrix `name`.
+fn fragment(form: Form, name: &str, ty: Type) -> u16 {
+    let shape = |name: &str| -> Option<[u32; 3]> {
+        let (m, rest) = name.strip_prefix('m')?.split_once('n')?;
+        let (n, k) = rest.split_once('k')?;
+        Some([m.parse().ok()?, n.parse().ok()?, k.parse().ok()?])
+    };
+    let [m, n, k] = form.names().find_map(shape).unwrap_or_default();
+    let elements = match name {
+        "a" if form.has("sp") || form.has("sp::ordered_metadata") => m * k / 2,
+        "a" => m * k,
+        "b" => k * n,
+        _ => m * n,
+    };
+    let threads = match [m, n, k] {
+        [64, ..] => 128,
+        // A warp does four of these products at once.
+        [8, 8, 4] if ty != Type::F64 => 8,
+        _ => 32,
+    };
+    let in_bytes = form.has("kind::f8f6f4") || form.has("kind::mxf8f6f4");
+    let bits = if in_bytes { ty.bits().max(8) } else { ty.bits().min(32) };
+    (elements / threads * u32::from(bits) / 32) as u16
+}
