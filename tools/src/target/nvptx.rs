@@ -1,9 +1,10 @@
 //! NVPTX in the tools.
 
-use mc_core::{Arch, Diagnostics};
+use mc_core::{Arch, Diagnostics, TextBuf};
+use target_nvptx::{Parser, Printer, Subtarget, Version};
 
 use super::Target;
-use crate::asm::AsmJob;
+use crate::asm::{AsmJob, FileType};
 use crate::dis::DisJob;
 use crate::failure::{Failure, Result};
 use crate::files::Output;
@@ -23,15 +24,61 @@ impl Target for Nvptx {
         Some("ptx")
     }
 
+    fn recognizes(&self, bytes: &[u8]) -> bool {
+        target_nvptx::is_ptx(bytes)
+    }
+
     fn help(&self) -> String {
-        String::new()
+        format!(
+            "CPUs: {}\nA module is checked by its own .version (up to {}) and .target. With -mcpu, that target \
+             must also run on the given GPU.\n",
+            Subtarget::cpus().collect::<Vec<_>>().join(", "),
+            Version::LATEST,
+        )
     }
 
-    fn assemble(&self, _: &AsmJob<'_>, _: &mut Diagnostics) -> Result<Vec<u8>> {
-        Err(Failure::Usage("this target is not connected yet".into()))
+    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
+        let (args, common) = (job.args, &job.args.common);
+        if matches!(job.file_type, FileType::Obj | FileType::Bin) || common.show_encoding {
+            let message = "PTX has no binary form; -filetype=asm prints it, -filetype=null checks it, \
+                           and NVIDIA's ptxas compiles it";
+            return Err(Failure::Usage(message.into()));
+        }
+        let foreign = [
+            ("-mattr", !common.attributes.is_empty()),
+            ("-target-abi", common.abi.is_some()),
+            ("--base", common.base.is_some()),
+            ("--defsym", !args.symbols.is_empty()),
+            ("-I", !args.include_directories.is_empty()),
+            ("-g", args.debug_lines),
+            ("-position-independent", args.position_independent),
+        ];
+        if let Some((flag, _)) = foreign.iter().find(|(_, is_given)| *is_given) {
+            return Err(Failure::Usage(format!("{flag} does not apply to PTX")));
+        }
+        let mut parser = Parser::new().with_limits(common.limits());
+        if let Some(cpu) = common.cpu.as_deref().filter(|cpu| *cpu != "generic") {
+            parser = parser.with_gpu(cpu.parse()?);
+        }
+        let mut text = TextBuf::new();
+        if job.file_type == FileType::Null {
+            parser.check(job.source, diagnostics)?;
+        } else {
+            let module = parser.parse(job.source, diagnostics)?;
+            Printer::new()
+                .with_insts_shown(common.show_inst)
+                .print(&module, &mut text)
+                .map_err(|error| Failure::Input(format!("{}: {error}", job.source.name())))?;
+        }
+        Ok(text.into_bytes())
     }
 
-    fn disassemble(&self, _: &DisJob<'_>, _: &mut Output, _: &mut Diagnostics) -> Result {
-        Err(Failure::Usage("this target is not connected yet".into()))
+    fn disassemble(&self, job: &DisJob<'_>, _: &mut Output, _: &mut Diagnostics) -> Result {
+        let file = if job.name.starts_with('<') { "FILE" } else { job.name };
+        Err(Failure::Input(format!(
+            "{}: PTX is text, so there is nothing to disassemble; \
+             `mc-asm -triple=nvptx64 {file}` checks and prints it",
+            job.name
+        )))
     }
 }

@@ -1,0 +1,186 @@
+//! The typed builder.
+
+use mc_tests::check_recording;
+use target_nvptx::build::types::*;
+use target_nvptx::build::{BuildError, FunctionBuilder, Half, Layout, ModuleBuilder, Source, Value};
+use target_nvptx::modifiers::{AddressSpace, Comparison, CvtMode, PrmtMode, Rounding};
+use target_nvptx::module::{Linkage, Tuning};
+use target_nvptx::{Space, print};
+
+use crate::cubin;
+
+type Result<T = ()> = std::result::Result<T, BuildError>;
+
+fn module() -> ModuleBuilder {
+    ModuleBuilder::new("sm_90a".parse().unwrap())
+}
+
+fn integer_forms<T: Integer>(f: &mut FunctionBuilder<'_>, number: impl Source<T> + Copy) -> Result {
+    let ([d, a, b], count) = ([(); 3].map(|()| f.register::<T>()), f.register::<U32>());
+    f.add(d, a, b).and(f.add(d, a, number))?;
+    f.div(d, a, b).and(f.div(d, a, number))?;
+    f.rem(d, a, b).and(f.rem(d, a, number))?;
+    f.mul(Half::Lo, d, a, b).and(f.mul(Half::Lo, d, a, number))?;
+    f.shr(d, a, count).and(f.shr(d, a, 3))?;
+    move_forms(f, number)
+}
+
+fn signed_forms<T: Integer + Signed>(f: &mut FunctionBuilder<'_>, number: impl Source<T> + Copy) -> Result {
+    let [d, a, b] = [(); 3].map(|()| f.register::<T>());
+    f.sub(d, a, b).and(f.sub(d, a, number)).and(f.sub(d, number, b)).and(f.neg(d, a))?;
+    integer_forms(f, number)
+}
+
+fn bit_forms<T: Logical>(f: &mut FunctionBuilder<'_>, number: impl Source<T> + Copy) -> Result {
+    let [d, a, b] = [(); 3].map(|()| f.register::<T>());
+    f.and(d, a, b).and(f.and(d, a, number))?;
+    move_forms(f, number)
+}
+
+fn move_forms<T: Scalar>(f: &mut FunctionBuilder<'_>, number: impl Source<T>) -> Result {
+    let [d, a] = [(); 2].map(|()| f.register::<T>());
+    f.mov(d, a).and(f.mov(d, number))?;
+    memory_forms::<T>(f)
+}
+
+fn memory_forms<T: Scalar>(f: &mut FunctionBuilder<'_>) -> Result {
+    let (value, base) = (f.register::<T>(), f.register::<U64>());
+    f.ld(AddressSpace::Global, value, base.offset(-8)).and(f.st(AddressSpace::Global, base.offset(16), value))
+}
+
+fn comparison_forms<T: Integer>(f: &mut FunctionBuilder<'_>, number: impl Source<T> + Copy) -> Result {
+    let ([a, b], p) = ([(); 2].map(|()| f.register::<T>()), f.register());
+    Comparison::ALL[..6].iter().try_for_each(|&test| {
+        f.setp(test, p, a, b).and(f.setp(test, p, a, number)).and(f.setp(test, p, number, b))
+    })
+}
+
+/// The 176 instruction forms that a simple compiler needs, and the guard.
+fn basic_forms() -> Result<String> {
+    let mut module = module();
+    let mut kernel = module.kernel("forms")?;
+    let f = &mut kernel;
+    signed_forms::<S16>(f, -5).and(signed_forms::<S32>(f, i32::MIN)).and(signed_forms::<S64>(f, i64::MIN))?;
+    integer_forms::<U16>(f, 5)
+        .and(integer_forms::<U32>(f, u32::MAX))
+        .and(integer_forms::<U64>(f, u64::MAX))?;
+    bit_forms::<B16>(f, 1).and(bit_forms::<B32>(f, 2)).and(bit_forms::<B64>(f, 3))?;
+    move_forms::<F32>(f, 7.038531e-26).and(move_forms::<F64>(f, 4.9e-324))?;
+    memory_forms::<B8>(f).and(memory_forms::<U8>(f)).and(memory_forms::<S8>(f))?;
+    comparison_forms::<S32>(f, -1).and(comparison_forms::<U32>(f, 1))?;
+    let (x, wide, p, end) = (f.register::<S32>(), f.register::<B64>(), f.register(), f.label());
+    f.add_sat(x, x, x).and(f.add_sat(x, x, 1))?;
+    f.sub_sat(x, x, x).and(f.sub_sat(x, x, 1)).and(f.sub_sat(x, 1, x))?;
+    f.popc(x.cast(), x.cast::<B32>()).and(f.popc(x.cast(), wide))?;
+    f.when(p).bra(end).and(f.unless(p).bra_uni(end)).and(f.when(p).ret()).and(f.when(p).ret_uni())?;
+    f.bind(end).and(f.exit())?;
+    kernel.finish()?;
+    let module = module.finish()?;
+    assert_eq!(module.instructions().count(), 176);
+    Ok(print(&module).unwrap())
+}
+
+/// Calls, variables, and instructions that have no method of their own.
+fn wider_module() -> Result<String> {
+    let mut module = module();
+    let weights = module.variable(Space::Const, "weights", Layout::filled::<F32>([f32::NAN, -0.0]))?;
+    let tile = Layout::array::<B8>(0).with_alignment(16).with_linkage(Linkage::Extern);
+    let tile = module.variable(Space::Shared, "tile", tile)?;
+
+    let mut head = module.function("count_down")?;
+    head.param::<U32>("n").and(head.result("steps", Layout::of::<U32>()))?;
+    let count_down = head.declare()?;
+    let mut f = module.function("count_down")?;
+    let (n, steps) = (f.param::<U32>("n")?, f.result("steps", Layout::of::<U32>())?);
+    let (x, more) = (f.register::<U32>(), f.register());
+    f.ld(AddressSpace::Param, x, n).and(f.setp(Comparison::Ne, more, x, 0)).and(f.sub(x, x, 1))?;
+    f.when(more).call((x,), count_down, (x,))?;
+    f.st(AddressSpace::Param, steps, x).and(f.ret())?;
+    f.finish()?;
+
+    let mut f = module.kernel("wider")?;
+    f.tune(Tuning::MaxNTid, &[128, 2])?;
+    let (sums, [a, b]) = ([(); 4].map(|()| f.register::<F32>()), [(); 2].map(|()| f.register::<B32>()));
+    let (pointer, p, ways) = (f.register::<U64>(), f.register::<Pred>(), [f.label(), f.label()]);
+    f.emit("mov.u32", (a, Value::special("%laneid")?))?;
+    f.ld(AddressSpace::Const, sums[0], weights.offset(4))?;
+    f.emit("ldmatrix.sync.aligned.m8n8.x2.shared.b16", ([a, b], tile.offset(32)))?;
+    f.emit("mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32", (sums, [a, b], [b], sums))?;
+    f.emit("tex.1d.v4.f32.s32", (sums, Value::bracketed((pointer, [a]))))?;
+    f.emit("vmad.s32.s32.s32", (a, a.select("h1")?.negated(), b, b))?;
+    f.emit("elect.sync", (Value::pair(Value::sink(), p), -1))?;
+    f.emit("vote.sync.any.pred", (p, !p, -1))?;
+    f.cvt(CvtMode::new(Rounding::Rzi).with_ftz(true), a.cast::<S32>(), sums[1])?;
+    f.prmt(PrmtMode::Rc8, a, a, b, 1)?;
+    f.emit("mov.u64", (pointer, count_down)).and(f.call_indirect((a,), pointer, (7,), count_down))?;
+    let list = f.branch_targets(&ways)?;
+    f.emit("brx.idx", (a, list))?;
+    f.bind(ways[0]).and(f.emit("trap", ())).and(f.bind(ways[1])).and(f.ret())?;
+    f.finish()?;
+    Ok(print(&module.finish()?).unwrap())
+}
+
+#[test]
+fn built_modules_print_as_recorded() {
+    let text = basic_forms().unwrap();
+    assert!(text.contains(", 0f15AE43FD;") && text.contains(", 0d0000000000000001;"));
+    check_recording("nvptx/built-forms.ptx", &text);
+    check_recording("nvptx/built-wider.ptx", &wider_module().unwrap());
+}
+
+#[test]
+#[ignore = "needs ptxas"]
+fn ptxas_compiles_built_modules() {
+    for text in [basic_forms(), wider_module()] {
+        cubin(&text.unwrap(), "-c -arch=sm_90a").unwrap();
+    }
+}
+
+#[test]
+fn invalid_steps_are_refused_and_leave_nothing() -> Result {
+    let mut module = ModuleBuilder::new("sm_70".parse().unwrap());
+    let mut other = module.kernel("other")?;
+    let (stranger, far) = (other.register::<S32>(), other.label());
+    other.finish()?;
+    let mut f = module.kernel("k")?;
+    let (x, wide, p, label) = (f.register::<S32>(), f.register::<S64>(), f.register::<Pred>(), f.label());
+    f.param::<U32>("n").and(f.bind(label))?;
+    let refusals = [
+        (f.emit("mul.s32", (x, x, x)), "needs one of .lo, .hi, .wide"),
+        (f.emit("shr.s64", (wide, wide, wide)), "operand `b` of `shr.s64` must be a .b32"),
+        (f.emit("redux.sync.add.s32", (x, x, -1)), "needs .target sm_80 or later"),
+        (f.emit("mov.u32", (x, Value::special("%clusterid.x")?)), "needs .target sm_90"),
+        (f.emit("vote.sync.pred", (p, p, -1)), "needs one of .all, .any, .uni"),
+        (f.emit("mov.b64", (wide, [[x], [x]])), "nested"),
+        (f.emit("mov.b64", (wide, [Value::from(x), p.into()])), "predicate"),
+        (f.ld(AddressSpace::Global, x, x), "has 64 bits"),
+        (f.setp(Comparison::Ltu, p, x, x), "does not take .ltu"),
+        (f.cvt(Rounding::None, x.cast::<F32>(), x), "needs one of .rn, .rz, .rm, .rp"),
+        (f.when(p).add(x, x, stranger), "another function"),
+        (f.bra(far), "another function"),
+        (f.bind(label), "already bound"),
+        (f.param::<U32>("n").map(drop), "already declared"),
+        (f.param::<U32>("a b").map(drop), "cannot be a name"),
+        (f.param::<Pred>("flag").map(drop), "a .pred is a scalar in .reg"),
+        (f.tune(Tuning::NoReturn, &[]), "only for a .func"),
+    ];
+    for (refusal, reason) in refusals {
+        let message = refusal.unwrap_err().to_string();
+        assert!(message.contains(reason), "{message}");
+    }
+    f.ret().and(f.finish())?;
+    assert!(print(&module.finish()?).unwrap().ends_with("$L0:\n\tret;\n}\n"));
+    Ok(())
+}
+
+#[test]
+fn loose_ends_are_found_at_the_finish() -> Result {
+    let mut module = module();
+    let mut f = module.kernel("k")?;
+    let nowhere = f.label();
+    f.bra(nowhere)?;
+    assert!(f.finish().unwrap_err().to_string().contains("never bound"));
+    module.function("promised")?.declare()?;
+    assert!(module.finish().unwrap_err().to_string().contains("never defined"));
+    Ok(())
+}
