@@ -18,7 +18,8 @@ pub enum Constant {
     Images(Vec<Image>),
     /// `samp[](…)`.
     Samplers(Vec<Sampler>),
-    /// `{…}`: any other constants, one after the other. It initialises an array of a `b` type.
+    /// `{…}`: scalars, arrays of numbers, images and samplers, one after the other. It initialises a `b`
+    /// array.
     Aggregate(Vec<Constant>),
     /// `align(8)`, only inside an aggregate: zeros up to a multiple of this many bytes.
     Align(u16),

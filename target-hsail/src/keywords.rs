@@ -15,9 +15,7 @@ pub(crate) trait Keyword: Copy + 'static {
         Self::ALL.get(usize::from(value).checked_sub(1)?).copied()
     }
 
-    fn from_name(name: &[u8]) -> Option<Self> {
-        Self::NAMES.iter().position(|known| known.as_bytes() == name).map(|index| Self::ALL[index])
-    }
+    fn from_name(name: &[u8]) -> Option<Self>;
 
     fn code(self) -> u8 {
         self.value() - 1 + Self::FIRST_CODE
@@ -52,6 +50,10 @@ macro_rules! keywords {
             fn value(self) -> u8 {
                 self as u8 + 1
             }
+
+            fn from_name(name: &[u8]) -> Option<Self> {
+                $(if name == $name.as_bytes() { Some(Self::$word) } else)* { None }
+            }
         }
 
         impl std::fmt::Display for $set {
@@ -82,7 +84,8 @@ keywords! {
         SignalingUpIntSat "supi_sat", SignalingDownIntSat "sdowni_sat",
     }
 
-    /// For each source of a packed operation: whether all its elements take part (`p`) or only the lowest (`s`).
+    /// For each source of a packed operation: whether all its elements take part (`p`) or only the lowest
+    /// (`s`).
     Packing from 1 {
         Pp "pp", Ps "ps", Sp "sp", Ss "ss", S "s", P "p",
         PpSat "pp_sat", PsSat "ps_sat", SpSat "sp_sat", SsSat "ss_sat", SSat "s_sat", PSat "p_sat",

@@ -1,4 +1,5 @@
-//! HSAIL 1.0, the intermediate language of the Heterogeneous System Architecture: text and BRIG in both directions.
+//! HSAIL 1.0, the intermediate language of the Heterogeneous System Architecture: text and BRIG in both
+//! directions.
 //!
 //! ```
 //! use mc_core::{Diagnostics, InstrInfo, Limits, Source, TextBuf};
@@ -24,11 +25,12 @@
 //! ```
 //!
 //! - A [`Module`] comes from [`parse`], [`brig::read`] or a [`ModuleBuilder`], and each of them checks it.
-//! - An instruction is an [`MCInst`](mc_core::MCInst): an opcode of [`op`], [`Modifiers`], and operands in the order
-//!   of the text. A vector takes one operand for each element, an address three (variable, register and offset),
-//!   and [`mark`] tells the rest apart. The functions of [`build`] make them.
+//! - An instruction is an [`MCInst`](mc_core::MCInst): an opcode of [`op`], [`Modifiers`], and operands
+//!   in the order of the text. A vector takes one operand for each element, an address three (variable,
+//!   register and offset), and [`mark`] tells the rest apart. The functions of [`build`] make them.
 //! - A [`Subtarget`] prints and parses single instructions, answers the queries of
-//!   [`InstrInfo`](mc_core::InstrInfo), and gives simulators [their view of operands](Subtarget::lane_operands).
+//!   [`InstrInfo`](mc_core::InstrInfo), and gives simulators [their view of
+//!   operands](Subtarget::lane_operands).
 
 pub mod brig;
 mod builder;

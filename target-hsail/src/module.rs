@@ -15,7 +15,8 @@ impl Dialect for Hsail {
     type Directive = Directive;
 }
 
-/// An HSAIL module. Names keep their `&`, `%` or `@`, and one name is one symbol in whichever scope it stands.
+/// An HSAIL module. Names keep their `&`, `%` or `@`, and one name is one symbol in whichever scope it
+/// stands.
 pub type Module = mc_core::module::Module<Hsail>;
 /// Something at the top level of a module.
 pub type Item = mc_core::module::Item<Hsail>;

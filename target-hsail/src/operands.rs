@@ -201,6 +201,16 @@ impl<'a> Cursor<'a> {
         Some((self.inst.operand(self.at - 1)?, self.inst.marks(self.at - 1)))
     }
 
+    /// A short cut for the commonest operand. Unlike the others, it takes nothing if it gives `None`.
+    #[inline(always)]
+    pub fn lone_register(&mut self, position: &Position) -> Option<Reg> {
+        let fits = |reg: &Reg| Some(reg.class()) == position.class && position.count == 1;
+        let reg =
+            self.inst.operand(self.at)?.reg().filter(|reg| fits(reg) && self.inst.marks(self.at) == 0)?;
+        self.at += 1;
+        Some(reg)
+    }
+
     #[inline(always)]
     pub fn value(&mut self) -> Option<Value> {
         Some(match self.next()? {

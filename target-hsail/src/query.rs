@@ -147,7 +147,8 @@ impl LaneOperand {
 }
 
 impl Subtarget {
-    /// The operands of `inst` in the order of its text; `None` if it is no legal instruction of this subtarget.
+    /// The operands of `inst` in the order of its text; `None` if it is no legal instruction of this
+    /// subtarget.
     ///
     /// ```
     /// use mc_core::{Context, InstParser, InstrInfo, RegKind};

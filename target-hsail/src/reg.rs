@@ -31,7 +31,8 @@ pub const fn q(index: u32) -> Reg {
     Reg::new(Q, index)
 }
 
-/// The classes in the order of BRIG's register kinds. Each work-item has its own registers, so none is scalar.
+/// The classes in the order of BRIG's register kinds. Each work-item has its own registers, so none is
+/// scalar.
 pub(crate) const CLASSES: [RegClass; 4] = [
     RegClass::new("c", 1, RegKind::Condition),
     RegClass::new("s", 32, RegKind::Vector),

@@ -18,7 +18,8 @@ pub mod feature {
 
 /// A machine model and a profile. It answers questions about single instructions, and prints and parses them.
 ///
-/// The default is the large model with the full profile. A module has its own in [`Header::target`](crate::Header).
+/// The default is the large model with the full profile. A module has its own in
+/// [`Header::target`](crate::Header).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Subtarget {
     model: MachineModel,
@@ -38,6 +39,14 @@ impl Subtarget {
     }
 
     /// The full profile in the model that a triple names: small for `hsail`, large for `hsail64`.
+    ///
+    /// ```
+    /// use target_hsail::{MachineModel, Subtarget};
+    ///
+    /// assert_eq!(Subtarget::from_triple("hsail-unknown-unknown")?.model(), MachineModel::Small);
+    /// assert!(Subtarget::from_triple("hsail32").is_err());
+    /// # Ok::<(), mc_core::SubtargetError>(())
+    /// ```
     pub fn from_triple(triple: &str) -> Result<Self, SubtargetError> {
         match triple.split('-').next() {
             Some("hsail") => Ok(Self::new(MachineModel::Small, Profile::Full)),

@@ -29,20 +29,27 @@ pub(super) fn frame(sections: [Vec<u8>; 3]) -> Vec<u8> {
         let end = (size + section.len()).next_multiple_of(SECTION_ALIGNMENT);
         std::mem::replace(&mut size, end)
     });
-    let mut file = Vec::with_capacity(size);
-    file.extend(MAGIC);
-    file.extend([1u32, 0].into_iter().flat_map(u32::to_le_bytes));
-    file.extend((size as u64).to_le_bytes());
-    // The hash and a reserved word stay 0.
-    file.resize(92, 0);
-    file.extend((sections.len() as u32).to_le_bytes());
-    file.extend([HEADER_BYTES].iter().chain(&starts).flat_map(|&offset| (offset as u64).to_le_bytes()));
-    for (section, start) in sections.into_iter().zip(starts) {
-        file.resize(start, 0);
-        file.extend((section.len() as u64).to_le_bytes());
-        file.extend_from_slice(&section[8..]);
-    }
+    // The last section is the largest as a rule, so its memory becomes the file's.
+    let [data, code, mut file] = sections;
+    let lens = [data.len(), code.len(), file.len()];
+    file.reserve_exact(size - lens[2]);
     file.resize(size, 0);
+    file.copy_within(..lens[2], starts[2]);
+    let mut header = [MAGIC, &1u32.to_le_bytes(), &[0; 4], &(size as u64).to_le_bytes()].concat();
+    // The hash and a reserved word stay 0.
+    header.resize(92, 0);
+    header.extend((starts.len() as u32).to_le_bytes());
+    header.extend([HEADER_BYTES].iter().chain(&starts).flat_map(|&offset| (offset as u64).to_le_bytes()));
+    for (part, (start, end)) in
+        [header, data, code].iter().zip([0, starts[0], starts[1]].into_iter().zip(starts))
+    {
+        let (place, padding) = file[start..end].split_at_mut(part.len());
+        place.copy_from_slice(part);
+        padding.fill(0);
+    }
+    for (start, len) in starts.into_iter().zip(lens) {
+        file[start..start + 8].copy_from_slice(&(len as u64).to_le_bytes());
+    }
     file
 }
 
@@ -56,28 +63,28 @@ pub(super) struct Record<'a> {
 
 impl<'a> Record<'a> {
     #[inline(always)]
-    fn array<const N: usize>(&self, at: usize) -> [u8; N] {
-        self.bytes.get(at..).and_then(<[u8]>::first_chunk).copied().unwrap_or([0; N])
+    fn array<const N: usize>(&self, at: usize) -> Option<&[u8; N]> {
+        self.bytes.get(at..at.wrapping_add(N))?.first_chunk()
     }
 
     #[inline(always)]
     pub fn byte(&self, at: usize) -> u8 {
-        self.array::<1>(at)[0]
+        self.bytes.get(at).copied().unwrap_or(0)
     }
 
     #[inline(always)]
     pub fn half(&self, at: usize) -> u16 {
-        u16::from_le_bytes(self.array(at))
+        self.array(at).map_or(0, |bytes| u16::from_le_bytes(*bytes))
     }
 
     #[inline(always)]
     pub fn word(&self, at: usize) -> u32 {
-        u32::from_le_bytes(self.array(at))
+        self.array(at).map_or(0, |bytes| u32::from_le_bytes(*bytes))
     }
 
     #[inline(always)]
     pub fn long(&self, at: usize) -> u64 {
-        u64::from_le_bytes(self.array(at))
+        self.array(at).map_or(0, |bytes| u64::from_le_bytes(*bytes))
     }
 
     #[inline(always)]
@@ -169,6 +176,19 @@ fn check_tiling(file: Record<'_>, mut parts: Vec<(usize, usize)>) -> Read<()> {
     Ok(())
 }
 
+/// The size of each kind of record that the operand or the code section may hold.
+/// Kinds come in runs from 0x1000, 0x2000 and 0x3000, and each run has a row.
+fn record_sizes(of_operands: bool) -> [[u16; 32]; 4] {
+    let instructions = format::ALL.map(|format| (format.kind, format.record_size() as u16));
+    let mut sizes = [[0; 32]; 4];
+    for &(kind, size) in kind::SIZES.iter().chain(&instructions) {
+        if (kind >= kind::OPERANDS) == of_operands {
+            sizes[usize::from(kind >> 12)][usize::from(kind & 0xfff)] = size;
+        }
+    }
+    sizes
+}
+
 impl<'a> Section<'a> {
     fn new(whole: Record<'a>, name: &'static str, index: usize) -> Read<Self> {
         if u32::try_from(whole.bytes.len()).is_err() {
@@ -176,20 +196,21 @@ impl<'a> Section<'a> {
         }
         let mut section =
             Self { name, whole, first: whole.word(8), starts: vec![0; whole.bytes.len() / 256 + 1] };
-        let instruction_sizes = format::ALL.map(|format| format.record_size());
-        let sized =
-            |at, expected: Option<usize>| expected.filter(|&size| size == usize::from(whole.half(at)));
-        match index {
-            0 => section
-                .mark_entries(|at| usize::try_from(whole.word(at)).ok()?.checked_add(7).map(|end| end & !3)),
-            1 => section.mark_entries(|at| match whole.half(at + 2) {
-                code @ ..kind::INSTRUCTIONS => sized(at, kind::size(code)),
-                code => sized(at, instruction_sizes.get(usize::from(code - kind::INSTRUCTIONS)).copied()),
-            }),
-            _ => section.mark_entries(|at| {
-                sized(at, kind::size(whole.half(at + 2))).filter(|_| whole.half(at + 2) >= kind::OPERANDS)
-            }),
-        }?;
+        if index == 0 {
+            section.mark_entries(|at| {
+                let len = whole.word(at) as usize;
+                let size = len.checked_add(7)? & !3;
+                let is_padded =
+                    len.is_multiple_of(4) || whole.word(at.checked_add(size - 4)?) >> (8 * (len % 4)) == 0;
+                is_padded.then_some(size)
+            })?;
+        } else {
+            let sizes = record_sizes(index == 2);
+            section.mark_entries(|at| {
+                let (size, kind) = (whole.half(at), usize::from(whole.half(at + 2)));
+                (size != 0 && sizes.get(kind >> 12)?.get(kind & 0xfff) == Some(&size)).then_some(size.into())
+            })?;
+        }
         Ok(section)
     }
 
@@ -201,7 +222,7 @@ impl<'a> Section<'a> {
             let Some(size) = size_at(at).filter(|&size| size <= end - at) else {
                 return Err(damaged(
                     self.whole.at + at,
-                    format!("an entry of {} has an unknown kind or a wrong size", self.name),
+                    format!("an entry of {} has a wrong kind, size or padding", self.name),
                 ));
             };
             at += size;

@@ -47,7 +47,8 @@ fn section<Elf: object::read::elf::FileHeader>(file: &[u8]) -> object::Result<Op
     Ok(Some(Record { bytes: section.data(endian, file)?, at: section.sh_offset(endian).into() as usize }))
 }
 
-/// Wraps raw BRIG in a relocatable ELF file, under the symbol `__BRIG__`. `None` if it does not fit the class.
+/// Wraps raw BRIG in a relocatable ELF file, under the symbol `__BRIG__`. `None` if it does not fit the
+/// class.
 pub fn wrap_in_elf(brig: &[u8], class: ElfClass) -> Option<Vec<u8>> {
     let (is_64, size, mut file) = (class == ElfClass::Elf64, brig.len() as u64, Vec::new());
     let mut writer = Writer::new(Endianness::Little, is_64, &mut file);

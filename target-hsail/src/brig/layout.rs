@@ -17,14 +17,8 @@ pub(super) mod kind {
         ($($name:ident $code:literal $size:literal;)*) => {
             $(pub const $name: u16 = $code;)*
 
-            /// The size of a record of this kind.
-            #[inline]
-            pub const fn size(kind: u16) -> Option<usize> {
-                match kind {
-                    $($name => Some($size),)*
-                    _ => None,
-                }
-            }
+            /// Each kind, with the size of its records.
+            pub const SIZES: &[(u16, u16)] = &[$(($name, $size)),*];
         };
     }
 
@@ -132,6 +126,12 @@ impl Draft {
     #[inline]
     pub fn long(self, value: u64) -> Self {
         self.put(value.to_le_bytes())
+    }
+
+    /// The record, padded to the size of the longest instruction.
+    #[inline]
+    pub fn instruction_bytes(&self) -> [u8; 20] {
+        std::array::from_fn(|index| self.bytes[index])
     }
 
     #[inline]

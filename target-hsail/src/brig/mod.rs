@@ -1,6 +1,7 @@
 //! BRIG, the binary form of an HSAIL module: raw, or as the `.brig` section of an ELF file.
 //!
-//! An instruction's record only points at its operands, so BRIG is read and written by whole modules or items.
+//! An instruction's record only points at its operands, so BRIG is read and written by whole modules or
+//! items.
 
 mod container;
 mod elf;
@@ -86,7 +87,8 @@ pub fn write(module: &Module) -> Result<Vec<u8>, WriteError> {
     writer.finish()
 }
 
-/// Turns text into raw BRIG, as [`parse`](crate::parse) and [`write()`] do, but holds only one function at a time.
+/// Turns text into raw BRIG, as [`parse`](crate::parse) and [`write()`] do, but holds only one function
+/// at a time.
 pub fn assemble(source: &Source, limits: &Limits, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Failed> {
     let mut parser = Parser::new(source, limits, diagnostics);
     let header = parser.header()?;

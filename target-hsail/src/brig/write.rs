@@ -45,7 +45,8 @@ struct Output {
     hasher: foldhash::fast::RandomState,
     /// By symbol: where its name lies in `data`, or 0.
     name_offsets: Vec<u32>,
-    /// Where each name's definition lies in `code`, or else its first declaration, and which of the two it is.
+    /// Where each name's definition lies in `code`, or else its first declaration, and which of the two
+    /// it is.
     declared: Scopes<(u32, bool)>,
     /// By symbol: where the label was last defined.
     labels: Vec<u32>,
@@ -289,7 +290,12 @@ impl Output {
     fn inst(&mut self, inst: &MCInst, shape: &Shape, record: &Draft, names: &Context) {
         let (mut cursor, mut offsets) = (Cursor::new(inst), [0; MAX_POSITIONS]);
         for (index, position) in shape.positions().iter().enumerate() {
-            offsets[layout::list_index(shape, index)] = match position.kind {
+            let offset = &mut offsets[layout::list_index(shape, index)];
+            if let Some(reg) = cursor.lone_register(position) {
+                *offset = self.register(reg);
+                continue;
+            }
+            *offset = match position.kind {
                 Kind::Address => {
                     let address = cursor.address().unwrap_or_default();
                     let register = address.register.map_or(0, |reg| self.register(reg));
@@ -310,10 +316,16 @@ impl Output {
                 }
             };
         }
-        let list = self.list(&offsets[..shape.positions().len()]);
-        let at = self.code.len() + OPERAND_LIST_AT;
-        self.code.extend_from_slice(record.bytes());
-        self.code[at..at + 4].copy_from_slice(&list.to_le_bytes());
+        // Copying a fixed size and cutting it back is faster than copying just enough.
+        let (size, mut list) = (4 * shape.positions().len(), [[0; 4]; 1 + MAX_POSITIONS]);
+        list[0] = (size as u32).to_le_bytes();
+        list[1..].copy_from_slice(&offsets.map(u32::to_le_bytes));
+        let list = append(&mut self.data, list.as_flattened());
+        self.data.truncate(self.data.len() - 4 * MAX_POSITIONS + size);
+        let (start, mut bytes) = (self.code.len(), record.instruction_bytes());
+        bytes[OPERAND_LIST_AT..][..4].copy_from_slice(&list.to_le_bytes());
+        self.code.extend_from_slice(&bytes);
+        self.code.truncate(start + record.bytes().len());
     }
 
     fn code_list(&mut self, elements: impl ExactSizeIterator<Item = SymbolId>, names: &Context) -> u32 {

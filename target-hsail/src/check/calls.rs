@@ -1,8 +1,10 @@
 //! The rules for the arguments of a call.
 
+use std::collections::HashSet;
+
 use mc_core::{MCInst, SymbolId};
 
-use super::declarations::{Layout, Meaning, Part, Prototype, require};
+use super::declarations::{Layout, Meaning, Part, require};
 use super::{At, Checker, Fault};
 use crate::Length;
 use crate::isa::Shape;
@@ -23,7 +25,8 @@ impl Checker {
         Ok(())
     }
 
-    /// Holds a call's arguments against each function that it may reach. Its operands are known to be in order.
+    /// Holds a call's arguments against each function that it may reach. Its operands are known to be in
+    /// order.
     pub(super) fn call(&self, inst: &MCInst, shape: &Shape, at: At) -> Result<(), Fault> {
         let symbol = |index| inst.operand(index).and_then(|operand| operand.symbol());
         let meaning =
@@ -38,13 +41,14 @@ impl Checker {
                 _ => {}
             }
         }
-        let mut matched: Option<&Prototype> = None;
+        // A long table often repeats one prototype, which need not be compared again.
+        let mut compared = HashSet::new();
         for callee in callees.clone() {
             let (Some(name), Some(Meaning::Function(index))) = (symbol(callee), meaning(callee)) else {
                 continue;
             };
             let prototype = &self.prototypes[index];
-            if matched.replace(prototype).is_some_and(|earlier| std::ptr::eq(earlier, prototype)) {
+            if callees.len() > 1 && !compared.insert(index) {
                 continue;
             }
             let (formal_outputs, formal_inputs) = prototype.arguments.split_at(prototype.outputs);

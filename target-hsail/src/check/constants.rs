@@ -38,7 +38,9 @@ impl Checker {
                 parts.iter().try_for_each(|part| match part {
                     Constant::Align(bytes) if power_of_two((*bytes).into(), MAX_ALIGN).is_some() => Ok(()),
                     Constant::Align(_) => Err("an alignment is a power of two up to 256".into()),
-                    Constant::Aggregate(_) => Err("an aggregate cannot hold another".into()),
+                    Constant::Aggregate(_) | Constant::Images(_) | Constant::Samplers(_) => {
+                        Err("an aggregate holds numbers, arrays of numbers, images and samplers".into())
+                    }
                     _ => self.constant(part, at),
                 })
             }

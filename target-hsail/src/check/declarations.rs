@@ -230,7 +230,8 @@ impl Checker {
         );
         let holds_images = is_static(segment) || matches!(segment, Segment::Arg | Segment::Kernarg);
         require!(holds_images || !ty.is_image_or_sampler(), "the {segment} segment cannot hold {ty} handles");
-        // HSAILasm holds only scalars to the profile, the model and the extension, and its users' modules rely on it.
+        // HSAILasm holds only scalars to the profile, the model and the extension, and its users' modules
+        // rely on it.
         if length == Length::Scalar { self.use_type(ty, at) } else { Ok(()) }
     }
 

@@ -7,8 +7,8 @@ use crate::{Argument, Constant, Control, Directive, Type};
 #[derive(Default)]
 pub(super) struct Extensions {
     has_core: bool,
-    has_other: bool,
     has_images: bool,
+    has_vendor: bool,
     /// Where a pragma used an image type while `extension "IMAGE"` could still follow.
     early_image: Option<usize>,
 }
@@ -41,14 +41,21 @@ impl Checker {
     fn extension(&mut self, name: &[u8]) -> Result<(), String> {
         let seen = &mut self.extensions;
         seen.has_core |= name == b"CORE";
-        seen.has_other |= name != b"CORE";
         seen.has_images |= name == b"IMAGE";
+        seen.has_vendor |= !matches!(name, b"CORE" | b"IMAGE");
         require!(
             self.stage == Stage::Extensions,
             "extensions come after the module line, before any declaration"
         );
-        require!(!(seen.has_core && seen.has_other), "extension \"CORE\" rules out every other extension");
+        require!(
+            !(seen.has_core && (seen.has_images || seen.has_vendor)),
+            "extension \"CORE\" rules out every other extension"
+        );
         Ok(())
+    }
+
+    pub fn has_vendor_extension(&self) -> bool {
+        self.extensions.has_vendor
     }
 
     pub(super) fn leave_extensions(&mut self) {

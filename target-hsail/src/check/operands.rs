@@ -45,6 +45,10 @@ pub(crate) fn operands(inst: &MCInst, shape: &Shape, around: &mut impl Surroundi
         let start = cursor.at;
         let fault = |index| move |message| Fault { index, message };
         let mismatch = |index| Fault { index, message: expectation(shape, position) };
+        if let Some(reg) = cursor.lone_register(position) {
+            register(reg, around).map_err(fault(start))?;
+            continue;
+        }
         match position.kind {
             Kind::Address => {
                 let found = cursor.address().ok_or_else(|| mismatch(start))?;
@@ -93,9 +97,7 @@ fn repeats(inst: &MCInst, start: usize, index: usize) -> bool {
 fn accepts(position: &Position, value: Value) -> bool {
     use Kind::*;
     match (value, position.kind) {
-        (Value::Reg(reg), Dest | Source | Register | RegisterOrConstant | FbarrierOrRegister) => {
-            reg.class() == reg::class_for(position.ty.bits())
-        }
+        (Value::Reg(reg), _) => Some(reg.class()) == position.class,
         (Value::WaveSize, Source) => position.ty.takes_integers(),
         (Value::Symbol(_), Label | Function | Signature | Fbarrier | FbarrierOrRegister) => true,
         (_, Source | RegisterOrConstant | Constant) => value.bits_as(position.ty).is_some(),

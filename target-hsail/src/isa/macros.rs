@@ -83,7 +83,8 @@ macro_rules! instructions {
             pub const ALL: &[Opcode] = &[$($constant),*];
         }
 
-        /// A function for each opcode, which takes the modifiers and then the operands in the order of the text.
+        /// A function for each opcode, which takes the modifiers and then the operands in the order of
+        /// the text.
         ///
         /// A [`Type`](crate::Type) or a pair of them serves as the modifiers. The `vN` modifier follows from
         /// the operands. Nothing is checked until the instruction is printed or its module is finished.

@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use mc_core::support::one_of;
-use mc_core::{MCInst, Opcode, SubtargetInfo, TextBuf};
+use mc_core::{MCInst, Opcode, RegClassId, SubtargetInfo, TextBuf};
 
 use super::Row;
 use super::form::{Form, LEFT_OUT, Set, member, set};
@@ -10,7 +10,7 @@ use super::format::IMAGE;
 use super::slot::{Count, Kind, Slot, TypeOf};
 use crate::field::{Field, Spelling};
 use crate::keywords::Keyword;
-use crate::{AtomicOp, MachineModel, Modifiers, Profile, Subtarget, Type};
+use crate::{AtomicOp, MachineModel, Modifiers, Profile, Subtarget, Type, reg};
 
 /// The most operands that an instruction has in text and in BRIG.
 pub(crate) const MAX_POSITIONS: usize = 5;
@@ -24,6 +24,8 @@ pub(crate) struct Position {
     pub count: u8,
     /// Its place among the row's slots.
     pub slot: u8,
+    /// The class of the register that may stand here.
+    pub class: Option<RegClassId>,
 }
 
 /// A legal opcode and modifiers.
@@ -122,7 +124,8 @@ impl Shape {
             address_bits: modifiers.segment().address_bits(target.model()),
             needs_images: row.desc.required_features().contains(crate::feature::IMAGE)
                 || modifiers.ty().is_some_and(Type::is_image_or_sampler),
-            positions: [Position { kind: Kind::Dest, ty: Type::U32, count: 1, slot: 0 }; MAX_POSITIONS],
+            positions: [Position { kind: Kind::Dest, ty: Type::U32, count: 1, slot: 0, class: None };
+                MAX_POSITIONS],
             len: 0,
         };
         row.slots.iter().zip(0..).for_each(|((_, slot), index)| shape.place(slot, index));
@@ -153,7 +156,8 @@ impl Shape {
             _ => &[ty],
         };
         for &ty in types {
-            self.positions[usize::from(self.len)] = Position { kind, ty, count, slot: index };
+            let class = kind.takes_registers().then_some(reg::class_for(ty.bits()));
+            self.positions[usize::from(self.len)] = Position { kind, ty, count, slot: index, class };
             self.len += 1;
         }
     }

@@ -109,6 +109,11 @@ impl Kind {
         matches!(self, Self::Labels | Self::Functions | Self::Outputs | Self::Inputs)
     }
 
+    pub const fn takes_registers(self) -> bool {
+        use Kind::*;
+        matches!(self, Dest | Source | Register | RegisterOrConstant | FbarrierOrRegister)
+    }
+
     /// What a list is written between.
     pub const fn brackets(self) -> [u8; 2] {
         if matches!(self, Self::Outputs | Self::Inputs) { *b"()" } else { *b"[]" }

@@ -38,7 +38,8 @@ impl Lexer<'_> {
         }
     }
 
-    /// The low `bits` bits of the integer that started at `start`. The language cuts it, but rarely on purpose.
+    /// The low `bits` bits of the integer that started at `start`. The language cuts it, but rarely on
+    /// purpose.
     #[inline]
     pub fn truncate(&mut self, start: usize, value: u64, bits: u16) -> u64 {
         let cut = value & u64::MAX >> (64 - bits);
@@ -89,7 +90,7 @@ impl Lexer<'_> {
     /// A constant that tells its own type.
     pub fn constant(&mut self) -> Parsed<Constant> {
         match self.peek() {
-            b'{' => self.several(*b"{}", Self::aggregate_part).map(Constant::Aggregate),
+            b'{' => self.aggregate(),
             byte if byte.is_ascii_alphabetic() => self.typed_constant(),
             b'0'..=b'9' | b'.' | b'+' | b'-' => Ok(match self.number()? {
                 Number::Int(value) => Constant::Scalar(Type::U64, value.into()),
@@ -97,6 +98,24 @@ impl Lexer<'_> {
             }),
             _ => Err(self.expected("a constant")),
         }
+    }
+
+    /// BRIG has no array of images or samplers inside an aggregate, so its elements take its place.
+    fn aggregate(&mut self) -> Parsed<Constant> {
+        let mut parts = Vec::new();
+        self.list(*b"{}", |lexer| {
+            match lexer.aggregate_part()? {
+                Constant::Images(images) if !images.is_empty() => {
+                    parts.extend(images.into_iter().map(Constant::Image))
+                }
+                Constant::Samplers(all) if !all.is_empty() => {
+                    parts.extend(all.into_iter().map(Constant::Sampler))
+                }
+                part => parts.push(part),
+            }
+            Ok(())
+        })?;
+        Ok(Constant::Aggregate(parts))
     }
 
     fn aggregate_part(&mut self) -> Parsed<Constant> {

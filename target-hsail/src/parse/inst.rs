@@ -27,6 +27,8 @@ impl Operands<'_, '_> {
             if index > 0 && !position.kind.stands_alone() && !self.lexer.eat(b',') {
                 return Err(self.missing("',' and ", position));
             }
+            // Nearly always, just one blank comes first.
+            self.lexer.scanner.at += usize::from(matches!(self.lexer.scanner.peek(), b' ' | b'\t'));
             match position.kind {
                 Kind::Address => self.address(position)?,
                 kind if kind.is_list() => self.list(position)?,
@@ -112,10 +114,27 @@ impl Operands<'_, '_> {
             return Err(self.missing("", position));
         }
         self.lexer.list(brackets, |lexer| {
-            self.places.push(lexer.start());
-            lexer
-                .name(self.context, "a name")
-                .map(|name| self.inst.push_marked(name, position.kind.list_mark()))
+            loop {
+                self.places.push(lexer.start());
+                self.inst.push_marked(lexer.name(self.context, "a name")?, position.kind.list_mark());
+                // Between the arguments of a call, HSAILasm lets a comma be missing or spare.
+                let at = lexer.start();
+                let is_missing = lexer.peek() == b'%';
+                let is_spare =
+                    lexer.peek() == b',' && lexer.scanner.rest()[1..].trim_ascii_start().starts_with(b")");
+                if brackets != *b"()" || !is_missing && !is_spare {
+                    return Ok(());
+                }
+                let slip = if is_missing {
+                    "a comma is missing before this argument"
+                } else {
+                    "no argument follows this comma"
+                };
+                lexer.warnings.push(ParseError::new(at..at, slip));
+                if lexer.eat(b',') {
+                    return Ok(());
+                }
+            }
         })
     }
 
@@ -159,11 +178,12 @@ fn offset(lexer: &mut Lexer, bits: u16) -> Parsed<i64> {
     Ok(sign_extend(lexer.truncate(start, value, bits), bits))
 }
 
-/// The final `;` is optional. Names are not looked up, and a number that is too wide for its type is an error.
+/// The final `;` is optional. Names are not looked up, and a number that is too wide for its type is an
+/// error.
 impl InstParser for Subtarget {
     fn parse(&self, text: &str, context: &mut Context) -> Result<MCInst, ParseError> {
         let (mut lexer, mut places) = (Lexer::new(text.as_bytes()), Vec::new());
-        let shape = lexer.mnemonic(*self)?;
+        let shape = lexer.mnemonic(*self, false)?;
         let mut inst = shape.start();
         Operands { context, shape: &shape, inst: &mut inst, places: &mut places, lexer: &mut lexer }
             .parse()?;

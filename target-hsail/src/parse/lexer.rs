@@ -116,8 +116,27 @@ impl<'a> Lexer<'a> {
         { self.scanner }.take(&WORD)
     }
 
+    /// The text up to the next white space or `;`, if that is near; otherwise nothing. It is not taken.
+    #[inline]
+    pub fn peek_chunk(&self) -> &'a [u8] {
+        const ONES: u64 = u64::MAX / 0xff;
+        let rest = self.scanner.rest();
+        for (index, word) in rest.as_chunks().0.iter().take(12).enumerate() {
+            // The lowest bit that is left marks the first byte that is below `limit`.
+            let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & ONES << 7;
+            let word = u64::from_le_bytes(*word);
+            let ends = below(word, b'!') | below(word ^ (ONES * u64::from(b';')), 1);
+            if ends != 0 {
+                return &rest[..8 * index + ends.trailing_zeros() as usize / 8];
+            }
+        }
+        &[]
+    }
+
+    #[inline]
     pub fn eat_word(&mut self, word: &str) -> Parsed<bool> {
-        if self.peek_word() != word.as_bytes() {
+        self.peek();
+        if !self.scanner.rest().starts_with(word.as_bytes()) || WORD.has(self.scanner.peek_at(word.len())) {
             return Ok(false);
         }
         self.scanner.at += word.len();

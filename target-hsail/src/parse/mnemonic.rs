@@ -9,19 +9,21 @@ use crate::isa::{ROWS, Row, Shape};
 use crate::{Modifiers, Subtarget};
 
 impl Lexer<'_> {
-    pub fn mnemonic(&mut self, target: Subtarget) -> Parsed<Shape> {
+    /// `has_vendor` says that the module names a vendor extension, which an unknown word may then belong to.
+    pub fn mnemonic(&mut self, target: Subtarget, has_vendor: bool) -> Parsed<Shape> {
+        let remark = if has_vendor { " (what vendor extensions add is not supported)" } else { "" };
         let start = self.start();
         let name = self.scanner.take_while(|byte| byte.is_ascii_alphanumeric());
         let row = ROWS
             .iter()
             .find(|row| row.mnemonic.as_bytes() == name)
-            .ok_or_else(|| self.unknown_opcode(start))?;
+            .ok_or_else(|| self.unknown_opcode(start, remark))?;
         let mut modifiers = Modifiers::NONE;
         for &field in row.format.syntax {
             modifiers = modifiers.with(field, self.modifier(field)?);
         }
         if self.scanner.peek() == b'_' {
-            return Err(self.stray_modifier(row));
+            return Err(self.stray_modifier(row, remark));
         } else if self.scanner.rest().trim_ascii_start().starts_with(b"_") {
             return Err(self.error_since(start, "no white space may come before a modifier"));
         }
@@ -63,7 +65,7 @@ impl Lexer<'_> {
     }
 
     #[cold]
-    fn unknown_opcode(&mut self, start: usize) -> ParseError {
+    fn unknown_opcode(&mut self, start: usize, remark: &str) -> ParseError {
         let name = String::from_utf8_lossy(self.scanner.since(start));
         if name.is_empty() {
             return self.expected("an instruction");
@@ -82,12 +84,12 @@ impl Lexer<'_> {
             .chain(super::STATEMENT_WORDS.iter().flat_map(|words| words.iter().copied()));
         self.error_since(
             start,
-            format!("unknown instruction '{name:.60}'{}", DidYouMean(closest(&name, known))),
+            format!("unknown instruction '{name:.60}'{remark}{}", DidYouMean(closest(&name, known))),
         )
     }
 
     #[cold]
-    fn stray_modifier(&mut self, row: &Row) -> ParseError {
+    fn stray_modifier(&mut self, row: &Row, remark: &str) -> ParseError {
         let start = self.scanner.at;
         let words = |field: Field| match field.spelling() {
             Spelling::Words(words) => words.to_vec(),
@@ -108,7 +110,7 @@ impl Lexer<'_> {
             format!("{name} takes no _{word}")
         } else {
             let hint = closest(&word, fields.flat_map(words)).map(|word| format!("_{word}"));
-            format!("unknown modifier '_{word:.60}'{}", DidYouMean(hint))
+            format!("unknown modifier '_{word:.60}'{remark}{}", DidYouMean(hint))
         };
         self.error_since(start, message)
     }

@@ -10,7 +10,7 @@ mod number;
 use std::collections::VecDeque;
 
 use hashbrown::HashMap;
-use mc_core::support::{ByteSet, DidYouMean, closest};
+use mc_core::support::{DidYouMean, closest};
 use mc_core::{Context, Diagnostic, Diagnostics, Failed, Limits, ParseError, Source};
 
 use self::directive::Prefix;
@@ -83,7 +83,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Parses up to the end of the `module` line. Nothing can be judged without it, so an error here is the last.
+    /// Parses up to the end of the `module` line. Nothing can be judged without it, so an error here is
+    /// the last.
     pub fn header(&mut self) -> Result<Header, Failed> {
         let header = self.try_header().map_err(|error| self.checker.errors.push(error));
         self.flush();
@@ -214,9 +215,14 @@ impl<'a> Parser<'a> {
             }
             let start = self.lexer.start();
             match self.lexer.peek() {
-                b'{' => depth += 1,
                 b'}' if depth == 1 => break self.lexer.scanner.at += 1,
+                // The checker refused the `{` that this closes.
+                b'}' if depth > 2 => {
+                    (depth, self.lexer.scanner.at) = (depth - 1, start + 1);
+                    continue;
+                }
                 b'}' => depth -= 1,
+                b'{' => depth += 1,
                 b'\n' => {
                     self.checker
                         .errors
@@ -237,17 +243,15 @@ impl<'a> Parser<'a> {
 
     #[inline]
     fn statement(&mut self, start: usize, body: &mut Vec<Statement>) -> Parsed<()> {
-        static MNEMONIC: ByteSet = ByteSet::alphanumeric(b"_()");
-        let token = { self.lexer.scanner }.take(&MNEMONIC);
+        let token = self.lexer.peek_chunk();
         let parsed;
         let shape = if let Some(shape) = self.mnemonics.get(token) {
             self.lexer.scanner.at += token.len();
-            self.lexer.end_token()?;
             shape
         } else if self.other_statement(start, body)? {
             return Ok(());
         } else {
-            parsed = self.lexer.mnemonic(self.target)?;
+            parsed = self.lexer.mnemonic(self.target, self.checker.has_vendor_extension())?;
             if self.lexer.scanner.since(start) == token {
                 self.mnemonics.insert(token, parsed);
             }

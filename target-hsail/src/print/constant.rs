@@ -67,8 +67,9 @@ fn number(ty: Type, bits: u64, out: &mut TextBuf) {
         return out.push_hex(bits, (ty.bits() / 4).into());
     }
     // Wider numbers are shown with a sign whatever their type, so that all ones is -1.
-    let signed = if ty == Type::U8 { bits as i64 } else { sign_extend(bits, ty.bits()) };
-    let is_minimum = bits == 1 << (ty.bits() - 1);
+    let width = ty.bits().min(64);
+    let signed = if ty == Type::U8 { bits as i64 } else { sign_extend(bits, width) };
+    let is_minimum = bits == 1 << (width - 1);
     if is_minimum || is_decimal(signed.unsigned_abs()) { out.push_i64(signed) } else { hex(bits, out) }
 }
 
@@ -128,20 +129,19 @@ fn lines<T>(
     out: &mut TextBuf,
     print: impl Fn(&T, &mut TextBuf),
 ) {
-    let new_line = |indent, out: &mut TextBuf| {
-        if items.len() > 1 {
-            out.push(b'\n');
-            super::tabs(indent, out);
-        }
-    };
+    let is_long = items.len() > 1;
     out.push(open);
     for (index, item) in items.iter().enumerate() {
         out.push_str(if index == 0 { "" } else { ", " });
-        new_line(indent + 1, out);
+        if is_long {
+            out.push(b'\n');
+            super::tabs(indent + 1, out);
+        }
         print(item, out);
     }
-    // HSAILasm does not indent a closing brace.
-    new_line(if close == b'}' { 0 } else { indent }, out);
+    super::word_if(is_long, "\n", out);
+    // HSAILasm never indents the closing brace, and always the closing parenthesis.
+    super::tabs(if close == b')' { indent } else { 0 }, out);
     out.push(close);
 }
 

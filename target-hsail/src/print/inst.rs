@@ -40,6 +40,10 @@ pub(super) fn operands(inst: &MCInst, shape: &Shape, cx: &PrintContext<'_>, out:
             _ if position.kind.stands_alone() => out.push(b' '),
             _ => out.push_str(", "),
         }
+        if let Some(reg) = cursor.lone_register(position) {
+            register(reg, out)?;
+            continue;
+        }
         match position.kind {
             Kind::Address => {
                 address(cursor.address().ok_or(PrintError::WrongOperand)?, shape.address_bits, cx, out)?

@@ -16,20 +16,37 @@ type Printed = Result<(), PrintError>;
 
 /// Appends a module's text. It prints what it is given; [`check`](crate::check) says whether that is legal.
 pub fn print(module: &Module, out: &mut TextBuf) -> Result<(), PrintError> {
-    let mut printer = Printer::start(&module.header, &module.context, out)?;
+    let mut printer = Printer::new(module.header.target);
+    printer.header(&module.header, &module.context, out)?;
     module.items.iter().try_for_each(|item| printer.item(item, &module.context, out, |_, _| Ok(())))
 }
 
 /// Prints a module item by item, for a caller that does not hold it whole or adds notes to its instructions.
 pub struct Printer {
     target: Subtarget,
+    has_dotted_comments: bool,
     mnemonics: Shapes<(Shape, String)>,
 }
 
 impl Printer {
+    /// A printer for the items of a module with this subtarget.
+    pub fn new(target: Subtarget) -> Self {
+        Self { target, has_dotted_comments: false, mnemonics: Shapes::default() }
+    }
+
+    /// This printer, showing each byte of a comment that is not printable ASCII as a dot, as HSAILasm does.
+    /// Otherwise tabs and text in any encoding are kept, and only control characters are escaped.
+    #[must_use]
+    pub fn with_dotted_comments(self, has_dotted_comments: bool) -> Self {
+        Self { has_dotted_comments, ..self }
+    }
+
     /// Appends the `module` line and what precedes it.
-    pub fn start(header: &Header, names: &Context, out: &mut TextBuf) -> Result<Self, PrintError> {
-        header.preamble.iter().try_for_each(|line| directive(line, 0, names, out))?;
+    pub fn header(&self, header: &Header, names: &Context, out: &mut TextBuf) -> Result<(), PrintError> {
+        header
+            .preamble
+            .iter()
+            .try_for_each(|line| directive(line, 0, self.has_dotted_comments, names, out))?;
         let (profile, model) = (header.target.profile().name(), header.target.model().name());
         words(
             &[
@@ -45,7 +62,7 @@ impl Printer {
             ],
             out,
         );
-        Ok(Self { target: header.target, mnemonics: Shapes::default() })
+        Ok(())
     }
 
     /// Appends an item. `note` is called for each instruction, after its `;` and before its line ends.
@@ -57,7 +74,7 @@ impl Printer {
         note: impl FnMut(&MCInst, &mut TextBuf) -> Result<(), PrintError>,
     ) -> Result<(), PrintError> {
         match item {
-            Item::Directive(line) => directive(line, 0, names, out),
+            Item::Directive(line) => directive(line, 0, self.has_dotted_comments, names, out),
             Item::Function(function) => {
                 function_header(function, names, out);
                 if let Some(body) = &function.body {
@@ -93,7 +110,7 @@ impl Printer {
                     out.push(b'\n');
                 }
                 Statement::Label(label) => words(&["\n", names.name(*label), ":\n"], out),
-                Statement::Directive(line) => directive(line, indent, names, out)?,
+                Statement::Directive(line) => directive(line, indent, self.has_dotted_comments, names, out)?,
                 Statement::BlockStart => {
                     out.push_str("\t{\n");
                     indent = 2;
@@ -170,10 +187,16 @@ fn variable(variable: &Variable, indent: usize, names: &Context, out: &mut TextB
 }
 
 /// A whole line.
-fn directive(directive: &Directive, indent: usize, names: &Context, out: &mut TextBuf) -> Printed {
+fn directive(
+    directive: &Directive,
+    indent: usize,
+    is_dotted: bool,
+    names: &Context,
+    out: &mut TextBuf,
+) -> Printed {
     tabs(indent, out);
     match directive {
-        Directive::Comment(text) => comment(text, out),
+        Directive::Comment(text) => comment(text, is_dotted, out),
         Directive::Variable(declared) => variable(declared, indent, names, out),
         Directive::Fbarrier(fbarrier) => {
             word_if(fbarrier.is_decl, "decl ", out);
@@ -200,9 +223,12 @@ fn directive(directive: &Directive, indent: usize, names: &Context, out: &mut Te
 }
 
 /// A comment from BRIG may hold anything, and must neither end its line early nor drive a terminal.
-fn comment(text: &[u8], out: &mut TextBuf) {
-    if text.iter().all(|&byte| matches!(byte, b' '..=b'~' | b'\t')) {
+fn comment(text: &[u8], is_dotted: bool, out: &mut TextBuf) {
+    let is_printable = |byte: &u8| matches!(byte, b' '..=b'~');
+    if text.iter().all(is_printable) {
         return out.push_bytes(text);
+    } else if is_dotted {
+        return text.iter().for_each(|byte| out.push(if is_printable(byte) { *byte } else { b'.' }));
     }
     for chunk in text.utf8_chunks() {
         out.push_str(&mc_core::support::escaped_keeping_tabs(chunk.valid().as_bytes()));

@@ -6,12 +6,15 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use fastrand::Rng;
-use mc_core::{Diagnostics, InstParser, InstPrinter, InstrInfo, Limits, PrintContext, Source, TextBuf};
+use mc_core::{
+    Arch, Diagnostics, InstParser, InstPrinter, InstrInfo, Limits, Opcode, Operand, PrintContext, Reg,
+    RegClassId, Source, SymbolId, TextBuf,
+};
 
 use self::generate::{forms, modifiers, module, statement, subtargets, values};
 use crate::field::Field;
 use crate::isa::{ROWS, Shape};
-use crate::{Profile, Segment, Subtarget, Type, brig, op};
+use crate::{Modifiers, Profile, Segment, Subtarget, Type, brig, op};
 
 fn assemble(text: &str) -> Result<Vec<u8>, Diagnostics> {
     let mut diagnostics = Diagnostics::new();
@@ -46,6 +49,15 @@ fn legal_instances(target: Subtarget, rng: &mut Rng) -> String {
     module(target, &statements)
 }
 
+/// FNV-1a of what HSAILasm makes of each subtarget's instances under seed 0: the BRIG, and then its text.
+const RECORDED: [u64; 4] =
+    [0x68ce_0aab_f487_ecc8, 0x5a77_297c_21ff_4448, 0xdac6_ba93_34d2_e747, 0xb2d7_cfc7_8b7a_705a];
+
+fn digest(brig: &[u8], text: &str) -> u64 {
+    let step = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
+    brig.iter().chain(text.as_bytes()).fold(0xcbf2_9ce4_8422_2325, step)
+}
+
 #[test]
 fn rows_lie_at_their_numbers_under_their_names() {
     assert_eq!((ROWS.len(), op::ALL.len()), (137, 137));
@@ -62,10 +74,12 @@ fn rows_lie_at_their_numbers_under_their_names() {
 
 #[test]
 fn every_form_survives_text_and_brig() {
-    for target in subtargets() {
-        let text = legal_instances(target, &mut Rng::with_seed(1));
+    for (target, recorded) in subtargets().zip(RECORDED) {
+        let text = legal_instances(target, &mut Rng::with_seed(0));
         let bytes = assemble(&text).unwrap_or_else(|errors| panic!("{errors}"));
-        assert!(assemble(&disassemble(&bytes)).unwrap() == bytes);
+        let printed = disassemble(&bytes);
+        assert_eq!(digest(&bytes, &printed), recorded, "{target:?}");
+        assert!(assemble(&printed).unwrap() == bytes);
         let mut module = brig::read(&bytes).unwrap();
         assert!(brig::write(&module).unwrap() == bytes);
 
@@ -86,6 +100,55 @@ fn every_form_survives_text_and_brig() {
             .collect();
         assert_eq!(missing, if target.profile() == Profile::Base { vec![&op::ICALL] } else { vec![] });
     }
+}
+
+#[test]
+fn no_hand_made_instruction_causes_a_panic() {
+    let (target, mut rng) = (Subtarget::default(), Rng::with_seed(3));
+    let mut module = brig::read(&assemble(&legal_instances(target, &mut rng)).unwrap()).unwrap();
+    let (mut printed, mut refused) = (0, 0);
+    let names = module.context.clone();
+    for inst in module.instructions_mut() {
+        let (index, bits) = (rng.usize(..inst.operand_count() + 1), rng.u64(..) >> rng.u32(..64));
+        let class = RegClassId::new([Arch::Hsail, Arch::Mips][usize::from(rng.u8(..4) == 0)], rng.u8(..5));
+        let operands = [
+            Operand::Absent,
+            Operand::Imm(bits as i64),
+            Operand::F64(bits),
+            Reg::new(class, bits as u32).into(),
+        ];
+        match rng.u8(..6) {
+            0 => inst.set_modifiers(inst.modifiers() ^ 1 << rng.u32(..64)),
+            1 => inst.set_opcode(Opcode::new(class.arch(), rng.u16(..140))),
+            2 => inst.push(rng.choice(operands).unwrap()),
+            3 => _ = inst.set_marks(index, rng.u16(..8)),
+            4 => _ = inst.set_operand(index, SymbolId::from_index(rng.usize(..40))),
+            _ => _ = inst.set_operand(index, rng.choice(operands).unwrap()),
+        }
+        _ = (
+            target.defs(inst),
+            target.flags(inst),
+            target.memory_access(inst),
+            target.branch_target(inst, 0),
+        );
+        _ = (
+            target.lane_operands(inst),
+            target.operand_info(inst, index),
+            format!("{:?}", Modifiers::of(inst)),
+        );
+        match target.text(inst, &PrintContext::new(&names)) {
+            Ok(line) => {
+                let again =
+                    target.parse(&line, &mut names.clone()).unwrap_or_else(|error| panic!("{line}: {error}"));
+                assert_eq!(target.text(&again, &PrintContext::new(&names)), Ok(line));
+                printed += 1;
+            }
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(printed > 500 && refused > 500, "{printed} {refused}");
+    assert!(matches!(brig::write(&module), Err(brig::WriteError::Illegal(_))));
+    assert!(crate::print(&module, &mut TextBuf::new()).is_err());
 }
 
 /// Runs HSAILasm in a folder of its own.
@@ -116,7 +179,7 @@ impl Drop for Reference {
 #[test]
 #[ignore = "needs HSAILasm"]
 fn hsailasm_gives_the_same_bytes_and_text_for_every_form() {
-    let reference = Reference::new("legal");
+    let (reference, mut digests) = (Reference::new("legal"), Vec::new());
     for (target, seed) in subtargets().flat_map(|target| (0..3).map(move |seed| (target, seed))) {
         let text = legal_instances(target, &mut Rng::with_seed(seed));
         let theirs =
@@ -125,7 +188,9 @@ fn hsailasm_gives_the_same_bytes_and_text_for_every_form() {
         let our_text = disassemble(&theirs);
         our_text.lines().zip(their_text.lines()).for_each(|(ours, theirs)| assert_eq!(ours, theirs));
         assert!(our_text == their_text && assemble(&text).unwrap() == theirs, "{target:?}, seed {seed}");
+        digests.extend((seed == 0).then(|| digest(&theirs, &their_text)));
     }
+    assert!(digests == RECORDED, "the instances have changed; set RECORDED to {digests:#x?}");
 }
 
 /// HSAILasm stops at its first error, so each near miss costs a run. One in `HSAIL_MISS_STRIDE` is tried.

@@ -57,7 +57,7 @@ impl Target for Hsail {
         if job.file_type == FileType::Asm {
             // Going through BRIG gives -show-encoding its bytes, and both tools one listing.
             let (mut listing, mut text) = (Listing::open(&bytes, job.source.name(), common)?, TextBuf::new());
-            let mut printer = listing.header(&mut text)?;
+            let mut printer = listing.header(true, &mut text)?;
             while let Some(item) = listing.next()? {
                 listing.text(&item, &mut printer, &mut text)?;
             }
@@ -94,7 +94,7 @@ impl Target for Hsail {
             diagnostics.push(Diagnostic::warning(message));
         }
         let start = out.text.len();
-        let mut printer = if args.json { None } else { Some(listing.header(&mut out.text)?) };
+        let mut printer = if args.json { None } else { Some(listing.header(args.source, &mut out.text)?) };
         while let Some(item) = listing.next()? {
             match &mut printer {
                 _ if !is_chosen(&item, listing.reader.context(), job) => {}
@@ -170,9 +170,12 @@ impl<'a> Listing<'a> {
         Failure::Input(format!("{}: {error}", self.name))
     }
 
-    fn header(&self, out: &mut TextBuf) -> Result<Printer> {
-        Printer::start(self.reader.header(), self.reader.context(), out)
-            .map_err(|error| self.unprintable(error))
+    /// Source keeps the bytes of its comments, and a plain listing is HSAILasm's to the letter.
+    fn header(&self, is_source: bool, out: &mut TextBuf) -> Result<Printer> {
+        let header = self.reader.header();
+        let printer = Printer::new(header.target).with_dotted_comments(!is_source);
+        printer.header(header, self.reader.context(), out).map_err(|error| self.unprintable(error))?;
+        Ok(printer)
     }
 
     fn text(&self, item: &Item, printer: &mut Printer, out: &mut TextBuf) -> Result {

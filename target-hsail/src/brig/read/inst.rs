@@ -19,7 +19,8 @@ use crate::{Address, Modifiers, Subtarget, Value, reg};
 
 const FIRST_VENDOR_OPCODE: u16 = 0x8000;
 
-/// The shape of each record that was seen, by its bytes on either side of the operand list and its vector's length.
+/// The shape of each record that was seen, by its bytes on either side of the operand list and its
+/// vector's length.
 #[derive(Default)]
 pub(super) struct Known(HashMap<(u64, u64), Shape, foldhash::fast::RandomState>);
 

@@ -19,7 +19,8 @@ use crate::{
     Subtarget, Variable,
 };
 
-/// Reads a module item by item, so that it need not be held whole. Each item is checked before it is given out.
+/// Reads a module item by item, so that it need not be held whole. Each item is checked before it is
+/// given out.
 ///
 /// Some rules are about the whole module, so only a reader that ends without an error has read a legal one.
 pub struct Reader<'a> {
@@ -290,7 +291,8 @@ impl<'a> Decoder<'a> {
         self.names.symbol_from_bytes(bytes).ok_or_else(|| damaged(record.at, "a name is not text"))
     }
 
-    /// The name of the declaration at `offset`. It must be what the name means here, or the text would differ.
+    /// The name of the declaration at `offset`. It must be what the name means here, or the text would
+    /// differ.
     fn reference(&mut self, offset: u32, from: &Record) -> Read<SymbolId> {
         let target = self.sections.code.record(offset, from)?;
         let is_named = matches!(target.kind(), kind::VARIABLE | kind::LABEL | kind::FBARRIER | kind::MODULE)
