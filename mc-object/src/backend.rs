@@ -1,6 +1,6 @@
 //! What a target supplies to the streamer. It is not part of the promised API.
 
-use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst, Operand, SymbolId};
+use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst, Operand};
 
 pub use crate::resolve::{Patch, Relocation};
 pub use crate::streamer::LastInstruction;
@@ -136,13 +136,4 @@ pub enum Known {
     Constant(i64),
     /// It is an address, or an expression that has no value yet.
     Defined,
-}
-
-/// An expression as a symbol plus a number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SymbolOffset {
-    /// The symbol.
-    pub symbol: SymbolId,
-    /// The number.
-    pub offset: i64,
 }

@@ -10,6 +10,14 @@ pub trait Scope {
     fn context(&mut self) -> &mut Context;
     /// How deep an expression may nest.
     fn nesting_limit(&self) -> usize;
+    /// The number that `value` is by what is known so far.
+    fn constant(&self, value: Operand) -> Option<i64> {
+        value.imm()
+    }
+    /// Whether an expression has named a symbol since the last call, even one that is a number.
+    fn take_saw_symbol(&mut self) -> bool {
+        false
+    }
     /// The value of the symbol `name`, or of `.`. The error is a message.
     fn named(&mut self, name: &[u8]) -> Result<Operand, String>;
     /// The value of the numeric label `1f` (forward) or `1b`. The error is a message.

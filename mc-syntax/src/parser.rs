@@ -28,8 +28,9 @@ struct Numbered {
 pub struct Parser<'a, B> {
     /// Where statements go. Its site is the start of the current statement.
     pub out: Streamer<B>,
-    /// Set whenever an expression names a symbol, even one that is a number.
-    pub saw_symbol: bool,
+    saw_symbol: bool,
+    /// Whether `.` stays where it is when padding follows, as it must in an assignment.
+    pub(crate) dot_is_fixed: bool,
     pub(crate) options: &'a Options,
     pub(crate) sources: Sources<'a>,
     pub(crate) origin: Origin,
@@ -56,6 +57,7 @@ impl<'a, B: Backend> Parser<'a, B> {
         Self {
             out,
             saw_symbol: false,
+            dot_is_fixed: false,
             options,
             sources,
             origin,
@@ -217,6 +219,17 @@ impl<B: Backend> Scope for Parser<'_, B> {
         self.out.context_mut()
     }
 
+    #[inline]
+    fn constant(&self, value: Operand) -> Option<i64> {
+        // A lone symbol that is a number was folded when it was read.
+        if let Operand::Symbol(_) = value { None } else { self.out.constant(value) }
+    }
+
+    #[inline]
+    fn take_saw_symbol(&mut self) -> bool {
+        std::mem::take(&mut self.saw_symbol)
+    }
+
     fn nesting_limit(&self) -> usize {
         // Each `.eqv` inside another starts counting anew, so together they share one more limit's worth.
         self.options.limits.nesting / if self.lazy_depth == 0 { 1 } else { MAX_LAZY_DEPTH }
@@ -226,7 +239,7 @@ impl<B: Backend> Scope for Parser<'_, B> {
     fn named(&mut self, name: &[u8]) -> Result<Operand, String> {
         self.saw_symbol = true;
         if name == b"." {
-            return Ok(self.out.dot().into());
+            return Ok(if self.dot_is_fixed { self.out.fixed_dot() } else { self.out.dot() }.into());
         }
         let symbol = self.out.context_mut().symbol_from_bytes(name).filter(|_| !name.is_empty());
         let symbol = symbol.ok_or_else(|| "a symbol's name cannot be empty".to_owned())?;

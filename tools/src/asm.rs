@@ -76,6 +76,8 @@ pub struct AsmJob<'a> {
     pub args: &'a AsmArgs,
     /// From the flags or the program's name; `None` if the input's name chose the target.
     pub triple: Option<&'a str>,
+    /// Whether the command line is GNU as's and names no triple, so that its defaults apply.
+    pub is_gnu: bool,
     pub file_type: FileType,
     pub source: &'a Source,
 }
@@ -152,8 +154,16 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
             source.name()
         )));
     }
-    let bytes = target
-        .assemble(&AsmJob { args, triple: triple.as_deref(), file_type, source: &source }, diagnostics)?;
+    let bytes = target.assemble(
+        &AsmJob {
+            args,
+            is_gnu: common.triple().is_none() && implied.is_some(),
+            triple: triple.as_deref(),
+            file_type,
+            source: &source,
+        },
+        diagnostics,
+    )?;
     diagnostics.check()?;
     if file_type == FileType::Null {
         return Ok(());

@@ -3,6 +3,12 @@
 use std::ffi::OsString;
 use std::io::Write;
 
+use mc_core::{Endian, SubtargetError};
+use target_mips::asm::Assembler;
+use target_mips::{Abi, Subtarget};
+
+use crate::failure::{Failure, Result};
+
 /// Flags that change nothing here: they tune GNU as's memory or listings, or name a default.
 const INERT: [&str; 9] = [
     "--traditional-format",
@@ -34,7 +40,7 @@ const MIPS: [&str; 17] = [
     "--trap",
     "-break",
     "--break",
-    "-no-mdebug",
+    "-no-m",
 ];
 
 /// Turns one of GNU as's flags into ours, or moves it to `mips_flags`. `None` if it is not GNU as's.
@@ -70,3 +76,113 @@ pub fn rewrite(
         _ => None,
     }
 }
+
+/// The MIPS flags, taken in order.
+pub struct Mips {
+    subtarget: Subtarget,
+    has_cpu: bool,
+    /// GNU as takes the ABI from its own target, so without a triple the flags must imply it.
+    implies_defaults: bool,
+    is_pic: bool,
+    is_shared: bool,
+    fills_delay_slots: bool,
+    has_small_data: bool,
+}
+
+impl Mips {
+    /// With `is_gnu`, the defaults are those of GNU as, and otherwise those of llvm-mc.
+    pub fn new(triple: &str, is_gnu: bool) -> Result<Self> {
+        let subtarget = Subtarget::new(triple)?.with_features(if is_gnu { "+noabicalls" } else { "" })?;
+        let has_cpu = triple.contains("r6");
+        Ok(Self {
+            subtarget,
+            has_cpu,
+            implies_defaults: is_gnu,
+            is_pic: false,
+            is_shared: true,
+            fills_delay_slots: false,
+            has_small_data: false,
+        })
+    }
+
+    pub fn take(&mut self, flag: &str) -> Result {
+        let (name, value) = flag.split_once('=').unwrap_or((flag, ""));
+        let subtarget = self.subtarget;
+        if let Some((_, features)) = FEATURES.iter().find(|(known, _)| *known == flag) {
+            self.subtarget = subtarget.with_features(features)?;
+            self.is_pic =
+                (self.is_pic && !features.contains("abicalls")) || matches!(flag, "-KPIC" | "-call_shared");
+            return Ok(());
+        }
+        match name {
+            "-EL" => self.subtarget = subtarget.with_endian(Endian::Little),
+            "-EB" => self.subtarget = subtarget.with_endian(Endian::Big),
+            "-32" | "-n32" | "-64" => self.subtarget = subtarget.with_abi(name[1..].parse()?),
+            "-mabi" => self.subtarget = subtarget.with_abi(value.parse()?),
+            "-march" if value == "from-abi" => self.has_cpu = false,
+            "-march" => (self.subtarget, self.has_cpu) = (subtarget.with_cpu(value)?, true),
+            "-mshared" | "-mno-shared" => self.is_shared = name == "-mshared",
+            "-O" | "-O0" | "-O1" | "-O2" | "-O3" => self.fills_delay_slots = matches!(name, "-O2" | "-O3"),
+            _ if name.strip_prefix("-G").is_some_and(|size| size.parse::<u32>().is_ok()) => {
+                self.has_small_data = name != "-G0"
+            }
+            _ if MIPS_INERT.contains(&name) || name.starts_with("-mno-fix-") => {}
+            _ if Subtarget::cpus().any(|cpu| cpu == &name[1..]) => {
+                (self.subtarget, self.has_cpu) = (subtarget.with_cpu(&name[1..])?, true)
+            }
+            _ => {
+                let extension =
+                    name.strip_prefix("-mno-").or(name.strip_prefix("-no-")).map(|name| format!("-{name}"));
+                let extension = extension.unwrap_or_else(|| {
+                    format!(
+                        "+{}",
+                        if name.starts_with("-mips") { &name[1..] } else { &name[2.min(name.len())..] }
+                    )
+                });
+                self.subtarget = subtarget.with_features(&extension).map_err(|error| match error {
+                    SubtargetError::Unsupported(_) => error.into(),
+                    _ => Failure::Usage(format!("the flag '{flag}' is unknown or not supported")),
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn subtarget(&self) -> Result<Subtarget> {
+        let default = if self.subtarget.abi() == Abi::O32 { "mips32r2" } else { "mips64r2" };
+        Ok(if self.implies_defaults && !self.has_cpu {
+            self.subtarget.with_cpu(default)?
+        } else {
+            self.subtarget
+        })
+    }
+
+    pub fn configure(&self, assembler: Assembler, is_pic: bool) -> Assembler {
+        let assembler = assembler.position_independent(self.is_pic || is_pic).shared(self.is_shared);
+        assembler.fill_delay_slots(self.fills_delay_slots).small_data(self.has_small_data)
+    }
+}
+
+/// The flags that are features.
+#[rustfmt::skip]
+const FEATURES: [(&str, &str); 23] = [
+    ("-KPIC", "-noabicalls"), ("-call_shared", "-noabicalls"), ("-call_nonpic", "-noabicalls"), ("-non_shared", "+noabicalls"),
+    ("-xgot", "+xgot"), ("-mfp32", "-fp64"), ("-mfpxx", "+fpxx"), ("-mfp64", "+fp64"),
+    ("-modd-spreg", "-nooddspreg"), ("-mno-odd-spreg", "+nooddspreg"), ("-mnan=2008", "+nan2008"), ("-mnan=legacy", "-nan2008"),
+    ("-msoft-float", "+soft-float"), ("-mhard-float", "-soft-float"), ("-msingle-float", "+single-float"), ("-mdouble-float", "-single-float"),
+    ("-trap", "+use-tcc-in-div"), ("-no-break", "+use-tcc-in-div"), ("-break", "-use-tcc-in-div"), ("-no-trap", "-use-tcc-in-div"),
+    ("-mxgot", "+xgot"), ("-msym32", "+sym32"), ("-mno-sym32", "-sym32"),
+];
+
+/// The flags that name a default, follow from the ABI, or only tune a schedule.
+const MIPS_INERT: [&str; 9] = [
+    "-mtune",
+    "-mgp32",
+    "-mgp64",
+    "-no-mdebug",
+    "-mpdr",
+    "-mno-relax-branch",
+    "-construct-floats",
+    "-mno-insn32",
+    "-mno-ignore-branch-isa",
+];

@@ -1,6 +1,6 @@
 //! The programs `mc-asm` and `mc-dis`. Each takes its command line and returns its exit status.
 //!
-//! ```ignore
+//! ```
 //! let directory = std::env::temp_dir().join(format!("mc-tools-example-{}", std::process::id()));
 //! std::fs::create_dir_all(&directory)?;
 //! let (source, image) = (directory.join("return.s"), directory.join("return.bin"));
@@ -12,7 +12,6 @@
 //! # std::fs::remove_dir_all(directory)?;
 //! # Ok::<(), std::io::Error>(())
 //! ```
-#![allow(dead_code)]
 
 mod args;
 mod asm;

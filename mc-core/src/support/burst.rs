@@ -76,6 +76,21 @@ impl<'a> Burst<'a> {
         self.unsigned(value.unsigned_abs());
     }
 
+    /// Appends a signed number of at most eight digits if `wanted`, without a branch.
+    #[inline(always)]
+    pub fn short_if(&mut self, wanted: bool, value: i32) {
+        let start = self.at;
+        self.text_if(value < 0, b"-");
+        self.leading_digits(value.unsigned_abs().into());
+        self.at = std::hint::select_unpredictable(wanted, self.at, start);
+    }
+
+    /// Takes back the last `count` bytes of this burst.
+    #[inline(always)]
+    pub fn retract(&mut self, count: u8) {
+        self.at -= count;
+    }
+
     /// Appends an unsigned decimal number.
     #[inline(always)]
     pub fn unsigned(&mut self, value: u64) {

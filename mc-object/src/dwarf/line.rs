@@ -184,6 +184,15 @@ impl<B: Backend> Streamer<B> {
         Ok(())
     }
 
+    /// Streams padding instructions, and keeps a pending row for the instruction after them.
+    #[doc(hidden)]
+    pub fn holding_line(&mut self, pad: impl FnOnce(&mut Self) -> Result) -> Result {
+        let pending = self.lines.pending.take();
+        let result = pad(self);
+        self.lines.pending = pending;
+        result
+    }
+
     #[inline]
     pub(crate) fn place_pending_row(&mut self) {
         if let Some(row) = self.lines.pending.take() {

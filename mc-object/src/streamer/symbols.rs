@@ -1,9 +1,9 @@
 //! Defining symbols and giving them properties.
 
-use mc_core::{Expr, Operand, SymbolId};
+use mc_core::{Operand, SymbolId};
 
 use super::Streamer;
-use crate::backend::{Backend, Known, SymbolOffset};
+use crate::backend::{Backend, Known};
 use crate::error::Result;
 use crate::symbol::Definition;
 use crate::unit::Version;
@@ -56,19 +56,6 @@ impl<B: Backend> Streamer<B> {
         }
     }
 
-    /// `value` as a symbol plus a number, if it is written that way.
-    #[doc(hidden)]
-    pub fn symbol_offset(&self, value: Operand) -> Option<SymbolOffset> {
-        match value {
-            Operand::Symbol(symbol) => Some(SymbolOffset { symbol, offset: 0 }),
-            Operand::Expr(id) => match self.unit.context.expr(id)? {
-                Expr::Symbol(symbol, offset) => Some(SymbolOffset { symbol, offset }),
-                _ => None,
-            },
-            _ => None,
-        }
-    }
-
     /// Defines `symbol` as the current position.
     #[inline]
     pub fn label(&mut self, symbol: SymbolId) -> Result {
@@ -87,6 +74,16 @@ impl<B: Backend> Streamer<B> {
         let symbol = self.temporary();
         // A new symbol has no earlier definition, so this cannot fail.
         _ = self.label(symbol);
+        symbol
+    }
+
+    /// Like [`Self::dot`], but padding never moves it, and it keeps no instruction from moving.
+    #[doc(hidden)]
+    pub fn fixed_dot(&mut self) -> SymbolId {
+        let (symbol, here) = (self.temporary(), self.here());
+        self.unit.symbol_mut(symbol).definition = Definition::Label(here);
+        self.echo_label(symbol);
+        self.echo.as_mut().and_then(|echo| echo.recent_labels.pop());
         symbol
     }
 

@@ -63,7 +63,10 @@ impl<T: Target> Assembler<'_, '_, T> {
             return Ok(());
         }
         let start = cursor.at;
-        let value = self.parser.expression(cursor)?;
+        self.parser.dot_is_fixed = true;
+        let value = self.parser.expression(cursor);
+        self.parser.dot_is_fixed = false;
+        let value = value?;
         if redefinition == Redefinition::Lazy {
             self.parser.lazy.insert(symbol, cursor.since(start).into());
         }

@@ -15,6 +15,7 @@ use mc_core::Diagnostics;
 use mc_core::support::escaped;
 use object::read::archive::ArchiveFile;
 
+pub use self::lines::unprintable;
 use crate::args::{self, Common, number};
 use crate::failure::{Failure, Result};
 use crate::files::{Input, Output};

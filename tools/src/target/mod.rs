@@ -1,6 +1,7 @@
 //! The list of targets, and how a run picks one.
 
 mod hsail;
+mod mips;
 mod nvptx;
 mod r600;
 
@@ -40,7 +41,7 @@ pub trait Target: Sync {
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result;
 }
 
-static TARGETS: &[&dyn Target] = &[&nvptx::Nvptx, &r600::R600, &hsail::Hsail];
+static TARGETS: &[&dyn Target] = &[&mips::Mips, &nvptx::Nvptx, &r600::R600, &hsail::Hsail];
 
 pub fn by_triple(triple: &str) -> Result<&'static dyn Target> {
     let first = triple.split('-').next().unwrap_or(triple);

@@ -1,0 +1,152 @@
+//! The directives that only MIPS has.
+
+use mc_core::{Operand, ParseError};
+use mc_object::Binding;
+use mc_syntax::target::{Cursor, Result, Target};
+
+use super::syntax::{MipsSyntax, Parser, align_with_labels};
+use crate::elf::Datum;
+use crate::feature::R6;
+use crate::subtarget::Conventions;
+
+#[rustfmt::skip]
+pub(super) const NAMES: &[&str] = &[
+    ".module", ".abicalls", ".option", ".nan", ".gnu_attribute", ".ent", ".aent", ".frame", ".mask", ".fmask", ".cpload",
+    ".cprestore", ".cpsetup", ".cpreturn", ".cplocal", ".cpadd", ".gpword", ".gpdword", ".dtprelword", ".dtpreldword",
+    ".tprelword", ".tpreldword", ".ehword", ".rdata", ".sdata", ".sbss", ".weakext", ".insn",
+];
+
+impl MipsSyntax {
+    pub fn own_directive(
+        &mut self,
+        name: &[u8],
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result<bool> {
+        match name {
+            b".set" => return self.set(parser, cursor),
+            b".module" => self.module(parser, cursor)?,
+            b".align" => self.align(parser, cursor)?,
+            b".abicalls" => self.set_pic(true, ".abicalls", parser),
+            b".option" => self.option(parser, cursor)?,
+            b".nan" => nan(parser, cursor)?,
+            b".gnu_attribute" => attribute(parser, cursor)?,
+            b".weakext" => weak_external(parser, cursor)?,
+            b".ent" | b".aent" => self.enter_function(name == b".ent", parser, cursor)?,
+            b".end" => self.end_function(parser, cursor)?,
+            b".frame" => self.frame(parser, cursor)?,
+            b".mask" | b".fmask" => self.mask(name == b".fmask", parser, cursor)?,
+            b".cpload" | b".cprestore" | b".cpsetup" | b".cpreturn" | b".cplocal" | b".cpadd" => {
+                self.global_pointer(name, parser, cursor)?
+            }
+            // `.insn` marks compressed code, and the rest were notes for another system's debugger.
+            b".insn" | b".livereg" | b".verstamp" | b".bgnb" | b".endb" | b".asm0" => {
+                _ = cursor.take_statement()
+            }
+            [b'.', b'g' | b'd' | b't' | b'e', .., b'r', b'd'] => {
+                return self.relocated_data(name, parser, cursor);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    fn align(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let log2 = parser.constant_in(cursor, "the alignment, as a power of two,", 0..=28)?;
+        let fill = cursor
+            .accept(b',')
+            .then(|| parser.constant_in(cursor, "the fill value", -128..=255))
+            .transpose()?;
+        self.aligns_data = log2 != 0;
+        if log2 != 0 {
+            self.drain(parser)?;
+            align_with_labels(1 << log2, fill, parser)?;
+        }
+        Ok(())
+    }
+
+    fn set_pic(&mut self, is_pic: bool, directive: &str, parser: &mut Parser<'_>) {
+        let backend = parser.out.backend_mut();
+        backend.is_pic = is_pic;
+        if is_pic {
+            backend.set_abicalls(true);
+        }
+        parser.out.echo(format_args!("{directive}"));
+    }
+
+    fn option(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let before = *cursor;
+        match cursor.word() {
+            b"pic0" => self.set_pic(false, ".option\tpic0", parser),
+            b"pic2" => self.set_pic(true, ".option\tpic2", parser),
+            // A compiler's note of its own optimisation level.
+            [b'O', b'0'..=b'3'] => {}
+            _ => return Err(before.expected("pic0 or pic2").into()),
+        }
+        Ok(())
+    }
+
+    fn relocated_data(
+        &mut self,
+        name: &[u8],
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result<bool> {
+        let Some((Datum(name, size, ..), kind)) = Datum::named(name) else { return Ok(false) };
+        let is_gp_relative = name.starts_with(".gp");
+        self.before_data(if is_gp_relative { size.into() } else { 1 }, parser)?;
+        loop {
+            let value = parser.expression(cursor)?;
+            if is_gp_relative && !parser.out.backend().is_pic {
+                // Without position independence, a jump table holds plain addresses.
+                parser.out.value(value, size)?;
+            } else {
+                parser.out.echo_values(name, &[value], "");
+                parser.out.hole(value, kind, size)?;
+            }
+            if !cursor.accept(b',') {
+                return Ok(true);
+            }
+        }
+    }
+}
+
+fn nan(parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<(), ParseError> {
+    let (before, module) = (*cursor, &mut parser.out.backend_mut().module);
+    let name = match cursor.word() {
+        b"legacy" if module.has(R6) => {
+            return Err(cursor.error_from(before.at, "Release 6 has only the NaNs of 2008"));
+        }
+        b"legacy" => "legacy",
+        b"2008" => "2008",
+        _ => return Err(before.expected("'legacy' or '2008'")),
+    };
+    module.conventions.set(Conventions::NAN_2008, name == "2008");
+    parser.out.echo(format_args!(".nan\t{name}"));
+    Ok(())
+}
+
+fn attribute(parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<(), ParseError> {
+    let (start, tag) = (cursor.at, parser.constant_in(cursor, "the tag", 4..=126)? as u32);
+    if tag % 2 == 1 || tag == 32 {
+        return Err(cursor.error_from(start, "this tag takes a string, which is not supported"));
+    }
+    cursor.require(b',')?;
+    let value = parser.constant_in(cursor, "the value", 0..=127)? as u32;
+    let attributes = &mut parser.out.backend_mut().attributes;
+    attributes.retain(|(known, _)| *known != tag);
+    attributes.push((tag, value));
+    parser.out.echo(format_args!(".gnu_attribute\t{tag}, {value}"));
+    Ok(())
+}
+
+/// `.weakext name [, value]`
+fn weak_external(parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+    let symbol = parser.symbol_name(cursor)?;
+    parser.out.set_binding(symbol, Binding::Weak);
+    if cursor.accept(b',') || !cursor.at_end() {
+        let value: Operand = parser.expression(cursor)?;
+        parser.out.assign(symbol, value)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,244 @@
+//! Getting an address into a register, directly or through the GOT: `la`, `dla` and `jal`.
+
+use mc_core::{Context, Expr, MCInst, Operand, Specifier, SymbolId};
+use mc_object::backend::Condition;
+
+use super::table::{Address, Source, Wide};
+use super::{Expansion, Step, fits_signed, part};
+use crate::asm::syntax::MipsSyntax;
+use crate::reg::{GP, Gpr, RA, T9, ZERO};
+use crate::specifier::*;
+use crate::subtarget::Conventions;
+use crate::{Abi, build, op};
+
+pub(super) const SMALL_SECTIONS: &[&str] = &[".sdata", ".sbss", ".lit4", ".lit8"];
+
+/// `value` as a symbol plus a number, if it is written that way.
+pub(super) fn symbol_and_offset(value: Operand, context: &Context) -> Option<(SymbolId, i64)> {
+    match value {
+        Operand::Symbol(symbol) => Some((symbol, 0)),
+        Operand::Expr(id) => match context.expr(id)? {
+            Expr::Symbol(symbol, offset) => Some((symbol, offset)),
+            _ => None,
+        },
+        _ => None,
+    }
+}
+
+impl Expansion {
+    pub fn add_addresses(&mut self, result: Gpr, left: Gpr, right: Gpr) {
+        self.op(if self.wide_addresses { op::DADDU } else { op::ADDU }, result, left, right);
+    }
+
+    /// Adds `base` to `register`, unless there is none.
+    pub(super) fn add_base(&mut self, register: Gpr, base: Gpr) {
+        if base != ZERO {
+            self.add_addresses(register, register, base);
+        }
+    }
+
+    pub(super) fn add_offset(&mut self, result: Gpr, base: Gpr, offset: Operand) {
+        self.op(if self.wide_addresses { op::DADDIU } else { op::ADDIU }, result, base, offset);
+    }
+
+    pub(super) fn load_pointer(
+        &mut self,
+        register: Gpr,
+        entry: &'static Specifier,
+        value: Operand,
+        base: Gpr,
+        context: &mut Context,
+    ) {
+        self.op(
+            if self.wide_addresses { op::LD } else { op::LW },
+            register,
+            part(entry, value, context),
+            base,
+        );
+    }
+
+    /// Whether the scratch register is free to speed up a 64-bit address that is built in `register`.
+    pub(super) fn has_spare(&self, register: Gpr, base: Gpr) -> bool {
+        !self.uses_scratch && self.scratch.is_some_and(|scratch| scratch != register && scratch != base)
+    }
+
+    pub(super) fn load_address(
+        &mut self,
+        register: Gpr,
+        (offset, base): Address,
+        wide: Wide,
+        context: &mut Context,
+    ) {
+        let value = match offset {
+            Source::Value(Operand::Imm(number))
+                if fits_signed(Self::normalized(number, self.wide_addresses)) =>
+            {
+                return self.add_offset(register, base, Self::normalized(number, self.wide_addresses).into());
+            }
+            Source::Value(value) => value,
+            Source::Half(half) => return self.add_offset(register, base, half),
+            Source::Register(_) => return,
+        };
+        let into = if base == register && base != ZERO { self.at() } else { register };
+        match value {
+            Operand::Imm(number) => self.load_number(into, number, wide || self.wide_addresses),
+            _ if self.is_pic => self.load_through_got(into, value, into == T9 && base == ZERO, context),
+            _ => self.load_absolute(into, value, base, context),
+        }
+        if base != ZERO {
+            self.add_addresses(register, into, base);
+        }
+    }
+
+    fn load_absolute(&mut self, register: Gpr, value: Operand, base: Gpr, context: &mut Context) {
+        if self.has_small_data {
+            self.when(Condition::InSection(value, SMALL_SECTIONS));
+            self.add_offset(register, GP, part(&GP_REL, value, context));
+            self.when(Condition::Otherwise);
+        }
+        if !self.wide_symbols {
+            self.lui(register, part(&HI, value, context));
+            self.add_offset(register, register, part(&LO, value, context));
+        } else if self.has_spare(register, base) {
+            // Two halves side by side are quicker than one chain.
+            let at = self.at();
+            self.lui(register, part(&HIGHEST, value, context));
+            self.lui(at, part(&HI, value, context));
+            self.op(op::DADDIU, register, register, part(&HIGHER, value, context));
+            self.op(op::DADDIU, at, at, part(&LO, value, context));
+            self.push(build::dsll32(register, register, 0));
+            self.push(build::daddu(register, register, at));
+        } else {
+            self.load_quarters(register, value, context);
+            self.op(op::DADDIU, register, register, part(&LO, value, context));
+        }
+        if self.has_small_data {
+            self.chosen("");
+        }
+    }
+
+    /// Loads the GOT entry of a global symbol. A call's entry may be bound lazily.
+    pub(super) fn load_global(
+        &mut self,
+        register: Gpr,
+        symbol: SymbolId,
+        is_call: bool,
+        context: &mut Context,
+    ) {
+        let (gp, symbol) = (self.got_pointer, Operand::Symbol(symbol));
+        if self.subtarget.conventions.contains(Conventions::LARGE_GOT) {
+            self.lui(register, part(if is_call { &CALL_HI } else { &GOT_HI }, symbol, context));
+            self.add_addresses(register, register, gp);
+            self.load_pointer(register, if is_call { &CALL_LO } else { &GOT_LO }, symbol, register, context);
+        } else {
+            let entry = if is_call {
+                &CALL16
+            } else if self.subtarget.abi() == Abi::O32 {
+                &GOT
+            } else {
+                &GOT_DISP
+            };
+            self.load_pointer(register, entry, symbol, gp, context);
+        }
+    }
+
+    /// Loads the address of a local symbol, for which the GOT may hold only the page.
+    pub(super) fn load_local(&mut self, register: Gpr, value: Operand, context: &mut Context) {
+        let (page, rest) = match self.subtarget.abi() {
+            Abi::O32 => (&GOT, &LO),
+            _ if self.subtarget.conventions.contains(Conventions::LARGE_GOT) => (&GOT_PAGE, &GOT_OFST),
+            _ => return self.load_pointer(register, &GOT_DISP, value, self.got_pointer, context),
+        };
+        self.load_pointer(register, page, value, self.got_pointer, context);
+        self.wait_for_load();
+        self.add_offset(register, register, part(rest, value, context));
+    }
+
+    /// Which sequence is right is known only at the end: a later line may define the symbol, or export it.
+    pub(super) fn load_through_got(
+        &mut self,
+        register: Gpr,
+        value: Operand,
+        is_call: bool,
+        context: &mut Context,
+    ) {
+        self.when(Condition::Within(
+            value,
+            i32::MIN.into(),
+            if self.wide_addresses { i32::MAX.into() } else { u32::MAX.into() },
+        ));
+        self.load_halves(register, value, context);
+        self.when(Condition::Local(value));
+        self.load_local(register, value, context);
+        if let Some((symbol, offset)) = symbol_and_offset(value, context) {
+            self.when(Condition::Relocatable(value));
+            self.load_global(register, symbol, is_call && offset == 0, context);
+            if offset != 0 {
+                self.wait_for_load();
+                self.add_number(register, offset, context);
+            }
+        }
+        self.chosen("position-independent code can load only a symbol plus a number, or a 32-bit constant");
+    }
+
+    fn add_number(&mut self, register: Gpr, number: i64, context: &mut Context) {
+        if fits_signed(number) {
+            return self.add_offset(register, register, number.into());
+        }
+        let at = self.at();
+        if at == register || i32::try_from(number).is_err() {
+            return self.fail(
+                "the offset is too large to add to a GOT entry here; add it in a separate instruction",
+            );
+        }
+        self.load_halves(at, number.into(), context);
+        self.add_addresses(register, register, at);
+    }
+
+    /// `jal` of a register, or of a symbol in position-independent code.
+    pub(super) fn call(
+        &mut self,
+        link: Gpr,
+        target: Source,
+        syntax: &MipsSyntax,
+        context: &mut Context,
+    ) -> Option<()> {
+        let callee = match target {
+            Source::Register(callee) => callee,
+            Source::Value(Operand::Imm(_)) if self.is_pic => {
+                self.fail("position-independent code can call only a symbol; load the address and use jalr");
+                T9
+            }
+            Source::Value(value) if self.is_pic => {
+                self.load_through_got(T9, value, true, context);
+                self.wait_for_load();
+                self.steps.extend(value.symbol().filter(|_| link == RA).map(Step::Calls));
+                T9
+            }
+            _ => return None,
+        };
+        self.push(MCInst::new(op::JALR).with(link).with(callee));
+        if self.is_pic && self.subtarget.abi() == Abi::O32 {
+            // The callee may leave another `$gp` behind.
+            match syntax.frames.restore_offset {
+                Some(offset) => {
+                    if !syntax.modes.reorder {
+                        self.push(build::nop());
+                    }
+                    self.access_stack(
+                        op::LW,
+                        self.got_pointer,
+                        offset,
+                        syntax.frames.frame_register,
+                        context,
+                    );
+                }
+                None => {
+                    self.warning =
+                        Some("no .cprestore says where $gp is kept, so it is not restored after this call")
+                }
+            }
+        }
+        Some(())
+    }
+}

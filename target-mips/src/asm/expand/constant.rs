@@ -1,0 +1,201 @@
+//! Getting a number into a register: `li`, `dli`, `li.s` and `li.d`.
+
+use mc_core::{Context, Endian, Operand};
+use mc_object::backend::Condition;
+use mc_syntax::target::{Cursor, Result, float_bits};
+
+use super::table::{Source, Wide};
+use super::{Expansion, fits_signed, part};
+use crate::asm::operand;
+use crate::asm::syntax::{MipsSyntax, Parser};
+use crate::feature::{MIPS3, R2};
+use crate::reg::{Class, Fpr, Gpr, ZERO};
+use crate::subtarget::FpMode;
+use crate::{build, op, specifier};
+
+pub(super) const NOT_A_CONSTANT: &str =
+    "the value must be a constant that fits the register; for an address, use la";
+
+impl Expansion {
+    /// `value` as a register of this width holds it: a 32-bit one is sign-extended.
+    pub(super) fn normalized(value: i64, wide: Wide) -> i64 {
+        if !wide && u32::try_from(value).is_ok() { (value as i32).into() } else { value }
+    }
+
+    pub(super) fn load_immediate(
+        &mut self,
+        register: Gpr,
+        value: Source,
+        wide: Wide,
+        context: &mut Context,
+    ) -> Option<()> {
+        if wide && !self.subtarget.has(MIPS3) {
+            self.push(build::daddiu(register, ZERO, 0));
+        }
+        match value {
+            Source::Register(_) => return None,
+            Source::Half(half) => self.op(op::ADDIU, register, ZERO, half),
+            Source::Value(value) => self.load_value(register, value, wide, context),
+        }
+        Some(())
+    }
+
+    /// Loads a number, or an expression that layout will find to be one.
+    pub(super) fn load_value(&mut self, register: Gpr, value: Operand, wide: Wide, context: &mut Context) {
+        if let Operand::Imm(number) = value {
+            return self.load_number(register, number, wide);
+        }
+        self.when(Condition::Within(value, i16::MIN.into(), i16::MAX.into()));
+        self.op(op::ADDIU, register, ZERO, value);
+        self.when(Condition::Within(value, 0, u16::MAX.into()));
+        self.op(op::ORI, register, ZERO, value);
+        self.when(Condition::Within(
+            value,
+            i32::MIN.into(),
+            if wide { i32::MAX.into() } else { u32::MAX.into() },
+        ));
+        self.load_halves(register, value, context);
+        if wide && self.wide_registers {
+            self.when(Condition::Within(value, i64::MIN, i64::MAX));
+            self.load_quarters(register, value, context);
+            self.op(op::DADDIU, register, register, part(&specifier::LO, value, context));
+        }
+        self.chosen(NOT_A_CONSTANT);
+    }
+
+    /// `lui` and `addiu` for any 32-bit value.
+    pub fn load_halves(&mut self, register: Gpr, value: Operand, context: &mut Context) {
+        self.lui(register, part(&specifier::HI, value, context));
+        self.op(op::ADDIU, register, register, part(&specifier::LO, value, context));
+    }
+
+    /// All of a 64-bit value but its `%lo`, with no other register.
+    pub(super) fn load_quarters(&mut self, register: Gpr, value: Operand, context: &mut Context) {
+        self.lui(register, part(&specifier::HIGHEST, value, context));
+        for quarter in [&specifier::HIGHER, &specifier::HI] {
+            self.op(op::DADDIU, register, register, part(quarter, value, context));
+            self.push(build::dsll(register, register, 16));
+        }
+    }
+
+    pub(super) fn load_number(&mut self, register: Gpr, number: i64, wide: Wide) {
+        let number = Self::normalized(number, wide && self.wide_registers);
+        let low = number & 0xffff;
+        if fits_signed(number) {
+            self.push(build::addiu(register, ZERO, number));
+        } else if number == low {
+            self.push(build::ori(register, ZERO, low));
+        } else if i32::try_from(number).is_ok() {
+            self.push(build::lui(register, number >> 16 & 0xffff));
+            self.or_low(register, register, low);
+        } else if wide && self.wide_registers {
+            self.load_wide_number(register, number as u64);
+        } else {
+            let fix = if self.wide_registers { "; use dli" } else { "" };
+            self.fail(format!("{number:#x} does not fit in 32 bits{fix}"));
+        }
+    }
+
+    fn or_low(&mut self, register: Gpr, from: Gpr, low: i64) {
+        if low != 0 {
+            self.push(build::ori(register, from, low));
+        }
+    }
+
+    pub(super) fn shift_wide(&mut self, left: bool, result: Gpr, value: Gpr, amount: u32) {
+        let opcode =
+            [[op::DSRL, op::DSRL32], [op::DSLL, op::DSLL32]][usize::from(left)][usize::from(amount >= 32)];
+        self.op(opcode, result, value, amount % 32);
+    }
+
+    fn load_wide_number(&mut self, register: Gpr, number: u64) {
+        let (high, middle, low) =
+            ((number >> 32) as i32, (number >> 16 & 0xffff) as i64, (number & 0xffff) as i64);
+        let (leading, trailing) = (number.leading_zeros(), number.trailing_zeros());
+        let shift = 48u32.saturating_sub(leading);
+        if high != 0 && shift <= trailing {
+            // Sixteen bits and zeros.
+            self.push(build::ori(register, ZERO, (number >> shift) as i64));
+            return self.shift_wide(true, register, register, shift);
+        }
+        if high > 0 && leading + number.count_ones() + trailing == 64 {
+            // One run of ones.
+            self.push(build::addiu(register, ZERO, -1));
+            if trailing != 0 {
+                self.shift_wide(true, register, register, trailing + leading);
+            }
+            return self.shift_wide(false, register, register, leading);
+        }
+        if number == u32::MAX.into() {
+            self.push(build::lui(register, 0xffff));
+            return self.shift_wide(false, register, register, 32);
+        }
+        if high != 0 {
+            self.load_number(register, high.into(), false);
+            self.shift_wide(true, register, register, if middle == 0 { 32 } else { 16 });
+        }
+        if middle != 0 {
+            self.push(build::ori(register, if high == 0 { ZERO } else { register }, middle));
+            self.shift_wide(true, register, register, 16);
+        }
+        self.or_low(register, register, low);
+    }
+
+    /// A register that holds `number`: `$zero`, or the scratch register once it is loaded.
+    fn holding(&mut self, number: i64, wide: Wide) -> Gpr {
+        if number == 0 {
+            return ZERO;
+        }
+        let at = self.at();
+        self.load_number(at, number, wide);
+        at
+    }
+
+    fn load_double(&mut self, register: Fpr, bits: u64) {
+        let is_wide = self.subtarget.fp_mode() == FpMode::Wide;
+        if is_wide && self.wide_registers {
+            let from = self.holding(bits as i64, true);
+            return self.push(build::dmtc1(from, register));
+        }
+        let low = self.holding((bits as u32).into(), false);
+        self.push(build::mtc1(low, register));
+        let high = self.holding((bits >> 32) as i64, false);
+        match Fpr::new(register.index() + 1) {
+            _ if is_wide || self.subtarget.has(R2) => self.push(build::mthc1(high, register)),
+            Some(next)
+                if register.index().is_multiple_of(2) && self.subtarget.fp_mode() == FpMode::Narrow =>
+            {
+                self.push(build::mtc1(high, next))
+            }
+            _ => self.fail("on this CPU, li.d needs an even register and fp=32"),
+        }
+    }
+}
+
+impl MipsSyntax {
+    /// `li.s` and `li.d`. The bits go through a general register, so no literal pool is needed.
+    pub fn load_float(&mut self, size: u8, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let before = *cursor;
+        let register = operand::register(cursor, self.abi(), &self.aliases)
+            .filter(|(class, _)| matches!(class, None | Some(Class::Gpr | Class::Fpr)));
+        let (class, index) =
+            register.ok_or_else(|| before.expected("a floating-point or general register"))?;
+        cursor.require(b',')?;
+        let (bits, mut code) = (float_bits(cursor, size)?, Expansion::new(self, parser.out.backend()));
+        match (class, size) {
+            (Some(Class::Fpr), 4) => {
+                let from = code.holding(bits as i64, false);
+                code.push(build::mtc1(from, Fpr(index)));
+            }
+            (Some(Class::Fpr), _) => code.load_double(Fpr(index), bits),
+            _ if size == 4 || code.wide_registers => code.load_number(Gpr(index), bits as i64, size == 8),
+            _ if index == 31 => code.fail("a double needs two registers, and $ra is the last one"),
+            _ => {
+                let high_first = u8::from(code.subtarget.endian() == Endian::Big);
+                code.load_number(Gpr(index + 1 - high_first), (bits >> 32) as i64, false);
+                code.load_number(Gpr(index + high_first), (bits as u32).into(), false);
+            }
+        }
+        self.emit_expansion(code, Some(if size == 4 { "li.s" } else { "li.d" }), parser)
+    }
+}

@@ -1,0 +1,273 @@
+//! Macro instructions: one line that stands for several instructions, chosen as GNU as chooses them.
+//!
+//! A macro is first built as a list of steps, so that a mistake streams nothing. Where the best
+//! sequence depends on a symbol that is not settled yet, the steps hold alternatives for layout to choose from.
+
+mod address;
+mod arithmetic;
+mod branch;
+mod constant;
+mod memory;
+mod table;
+
+use mc_core::{Context, EncodeError, Expr, MCInst, Opcode, Operand, Specifier, SymbolId};
+use mc_object::backend::Condition;
+use mc_syntax::target::Result;
+use smallvec::SmallVec;
+
+pub(super) use self::table::{MACROS, Macro};
+use super::hazard::Issued;
+use super::matcher::Mnemonic;
+use super::operand::{Arg, Kind};
+use super::syntax::{MipsSyntax, Parser};
+use super::{MipsBackend, mistake};
+use crate::feature::MIPS2;
+use crate::reg::{AT, Gpr};
+use crate::subtarget::Conventions;
+use crate::{Abi, Subtarget, build, isa, op};
+
+#[derive(Clone, Debug)]
+enum Step {
+    Inst(MCInst),
+    /// Starts an alternative.
+    When(Condition),
+    /// Ends the alternatives, with the error if none applies.
+    Chosen(&'static str),
+    /// Whether the following instructions fill their own delay slots.
+    Exact(bool),
+    /// The next instruction calls this symbol, so a linker may turn it into a direct call.
+    Calls(SymbolId),
+}
+
+/// The steps of one macro, and the modes that shape them.
+pub(super) struct Expansion {
+    steps: SmallVec<[Step; 8]>,
+    subtarget: Subtarget,
+    scratch: Option<Gpr>,
+    uses_scratch: bool,
+    got_pointer: Gpr,
+    is_pic: bool,
+    has_small_data: bool,
+    wide_registers: bool,
+    wide_addresses: bool,
+    wide_symbols: bool,
+    error: Option<String>,
+    warning: Option<&'static str>,
+}
+
+/// `value` inside a relocation operator.
+fn part(specifier: &'static Specifier, value: Operand, context: &mut Context) -> Operand {
+    match value.imm().and_then(|number| crate::elf::fold(specifier, number)) {
+        Some(half) => Operand::Imm(half),
+        None => {
+            let inner = context.to_expr(value);
+            context.add(Expr::Specified(specifier, inner)).into()
+        }
+    }
+}
+
+fn fits_signed(value: i64) -> bool {
+    i16::try_from(value).is_ok()
+}
+
+impl Expansion {
+    pub fn new(syntax: &MipsSyntax, backend: &MipsBackend) -> Self {
+        let (subtarget, wide_registers) = (backend.current, syntax.modes.wide_registers);
+        let wide_addresses = wide_registers && subtarget.abi() == Abi::N64;
+        Self {
+            steps: SmallVec::new(),
+            subtarget,
+            scratch: syntax.modes.scratch,
+            uses_scratch: false,
+            got_pointer: syntax.frames.got_pointer,
+            is_pic: backend.is_pic,
+            has_small_data: syntax.settings.has_small_data
+                && subtarget.conventions.contains(Conventions::NO_ABICALLS),
+            wide_registers,
+            wide_addresses,
+            wide_symbols: wide_addresses && !subtarget.conventions.contains(Conventions::SYMBOLS_32),
+            error: None,
+            warning: None,
+        }
+    }
+
+    pub fn push(&mut self, inst: MCInst) {
+        self.steps.push(Step::Inst(inst));
+    }
+
+    /// Adds an instruction with three operands.
+    fn op(
+        &mut self,
+        opcode: Opcode,
+        first: impl Into<Operand>,
+        second: impl Into<Operand>,
+        third: impl Into<Operand>,
+    ) {
+        self.push(MCInst::new(opcode).with(first).with(second).with(third));
+    }
+
+    fn lui(&mut self, register: Gpr, half: Operand) {
+        self.push(
+            MCInst::new(op::LUI)
+                .with(register)
+                .with(half.imm().map_or(half, |half| Operand::Imm(half & 0xffff))),
+        );
+    }
+
+    /// The register that the macro may overwrite.
+    fn at(&mut self) -> Gpr {
+        self.uses_scratch = true;
+        self.scratch.unwrap_or(AT)
+    }
+
+    fn when(&mut self, condition: Condition) {
+        self.steps.push(Step::When(condition));
+    }
+
+    fn chosen(&mut self, otherwise: &'static str) {
+        self.steps.push(Step::Chosen(otherwise));
+    }
+
+    /// Adds a sequence that has its own branches and delay slots.
+    fn exactly(&mut self, sequence: impl FnOnce(&mut Self)) {
+        self.steps.push(Step::Exact(true));
+        sequence(self);
+        self.steps.push(Step::Exact(false));
+    }
+
+    fn fail(&mut self, message: impl Into<String>) {
+        self.error.get_or_insert(message.into());
+    }
+
+    /// MIPS I does not wait for a load, and a macro must work under `.set noreorder` too.
+    fn wait_for_load(&mut self) {
+        if !self.subtarget.has(MIPS2) {
+            self.push(build::nop());
+        }
+    }
+
+    fn instructions(&self) -> impl Iterator<Item = &MCInst> {
+        self.steps.iter().filter_map(|step| if let Step::Inst(inst) = step { Some(inst) } else { None })
+    }
+
+    /// How many instructions it has at least.
+    fn shortest(&self) -> usize {
+        let (mut total, mut alternative, mut best) = (0, None, usize::MAX);
+        for step in &self.steps {
+            match (step, &mut alternative) {
+                (Step::Inst(_), Some(count)) => *count += 1,
+                (Step::Inst(_), None) => total += 1,
+                (Step::When(_), _) => best = best.min(alternative.replace(0).unwrap_or(usize::MAX)),
+                (Step::Chosen(_), _) => {
+                    total += std::mem::replace(&mut best, usize::MAX).min(alternative.take().unwrap_or(0))
+                }
+                _ => {}
+            }
+        }
+        total
+    }
+
+    fn check(&mut self, name: Option<&str>) {
+        let failure = self.instructions().find_map(|inst| self.subtarget.encode(inst).err());
+        match failure {
+            Some(EncodeError::Unavailable { name: inner, needs }) => {
+                self.fail(mistake::unavailable(name.unwrap_or(inner), needs, &self.subtarget))
+            }
+            Some(error) => self.fail(format!("in the instructions that this stands for, {error}")),
+            None => {}
+        }
+        if self.uses_scratch && self.scratch.is_none() {
+            self.fail("this needs $at as a scratch register, which .set noat forbids; write .set at, or the instructions themselves");
+        }
+    }
+}
+
+impl MipsSyntax {
+    /// Streams the macro that `args` make of `mnemonic`. Returns false if they make none.
+    pub fn expand(&mut self, mnemonic: &Mnemonic, args: &[Arg], parser: &mut Parser<'_>) -> Result<bool> {
+        let Some(kind) = mnemonic.expansion else { return Ok(false) };
+        if kind.computes() && args.iter().any(|arg| self.lacks_dollar(arg, parser)) {
+            return Ok(false);
+        }
+        // In a sequence, `.` is the first instruction, and not the one that uses it.
+        let args: SmallVec<[Kind; 5]> = args.iter().map(|arg| self.anchored(arg.kind, parser)).collect();
+        let mut code = Expansion::new(self, parser.out.backend());
+        if kind.build(&mut code, self, &args, parser.out.context_mut()).is_none() {
+            return Ok(false);
+        }
+        let names_scratch = |arg: &Kind| matches!(*arg, Kind::Register((None | Some(crate::reg::Class::Gpr), index)) | Kind::Base(index) if Some(Gpr(index)) == code.scratch);
+        if code.uses_scratch
+            && args.iter().skip(usize::from(kind.computes())).any(names_scratch)
+            && !kind.may_name_scratch(&args, code.scratch)
+        {
+            code.fail("this overwrites $at, which is also its operand; use another register");
+        }
+        self.emit_expansion(code, Some(mnemonic.name), parser).map(|()| true)
+    }
+
+    pub fn emit_expansion(
+        &mut self,
+        mut code: Expansion,
+        name: Option<&str>,
+        parser: &mut Parser<'_>,
+    ) -> Result {
+        code.check(name);
+        let site = parser.out.site();
+        if let Some(message) = code.error {
+            return Err(parser.error_at(site, message));
+        }
+        let is_long = code.shortest() > 1;
+        let warnings = [
+            code.warning,
+            (is_long && self.schedule.is_in_slot())
+                .then_some("this is several instructions, and only the first is in the delay slot"),
+            (is_long && !self.modes.macros && name.is_some())
+                .then_some("this is several instructions, although .set nomacro is in force"),
+        ];
+        warnings.into_iter().flatten().for_each(|warning| parser.warn_at(site, warning));
+        let reorder = self.modes.reorder;
+        let result = self.emit_steps(&code.steps, parser);
+        self.modes.reorder = reorder;
+        // After an error, a choice may still be open.
+        parser.out.end_choice("");
+        result
+    }
+
+    fn emit_steps(&mut self, steps: &[Step], parser: &mut Parser<'_>) -> Result {
+        let (reorder, mut before_choice) = (self.modes.reorder, None);
+        for (place, step) in steps.iter().enumerate() {
+            match *step {
+                Step::Inst(ref inst) => self.emit(inst, parser)?,
+                Step::When(condition) => {
+                    if before_choice.is_none() {
+                        // Padding moves labels, which an alternative cannot do, so it is added for all of them first.
+                        let firsts = steps[place..].windows(2).filter_map(|pair| match pair {
+                            [Step::When(_), Step::Inst(inst)] => {
+                                Some(Issued::new(isa::row(inst.opcode())?, inst))
+                            }
+                            _ => None,
+                        });
+                        self.guard(&firsts.collect::<SmallVec<[Issued; 4]>>(), parser)?;
+                        self.echo_modes([!parser.out.backend().current.has(MIPS2), true], parser);
+                    }
+                    self.schedule.history = *before_choice.get_or_insert(self.schedule.history);
+                    parser.out.alternative(condition)?;
+                }
+                Step::Chosen(otherwise) => {
+                    parser.out.end_choice(otherwise);
+                    (before_choice, self.schedule.movable) = (None, None);
+                }
+                Step::Exact(is_exact) => {
+                    let has_noreorder = parser.out.backend().has_noreorder;
+                    self.set_reorder(reorder && !is_exact, parser);
+                    parser.out.backend_mut().has_noreorder = has_noreorder;
+                }
+                Step::Calls(symbol) => {
+                    let here = parser.out.dot();
+                    parser.out.relocation(here, "R_MIPS_JALR", symbol)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,123 @@
+//! Which instructions must not follow each other closely, and which may change places.
+
+use mc_core::support::INLINE;
+use mc_core::{InstFlags, MCInst};
+
+use crate::Subtarget;
+use crate::feature::{MIPS2, MIPS4_OR_32, MIPS32};
+use crate::isa::row::{Pipeline, Row};
+use crate::reg::{Class, FCSR, HI, LO};
+use crate::subtarget::FpMode;
+
+/// Registers as bits: general ones, then floating-point ones, then these.
+type Mask = u128;
+const GENERAL: Mask = u32::MAX as Mask;
+const FLOAT: Mask = GENERAL << 32;
+const HI_LO: Mask = 3 << 64;
+const CONDITIONS: Mask = 1 << 66;
+
+/// An instruction that has been streamed.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Issued {
+    pub row: &'static Row,
+    registers: [u8; INLINE],
+}
+
+impl Issued {
+    #[inline]
+    pub fn new(row: &'static Row, inst: &MCInst) -> Self {
+        Self { row, registers: inst.slots().values.map(|value| value as u8 & 31) }
+    }
+
+    #[inline]
+    pub fn has(&self, flags: InstFlags) -> bool {
+        self.row.desc.flags().intersects(flags)
+    }
+
+    fn is(&self, pipeline: Pipeline) -> bool {
+        self.row.traits.pipeline.contains(pipeline)
+    }
+
+    fn mask(&self, written: bool, subtarget: &Subtarget) -> Mask {
+        let operands = self
+            .row
+            .fields
+            .iter()
+            .zip(self.registers)
+            .filter(|(field, _)| if written { field.info.is_def() } else { field.info.is_use() });
+        let explicit = operands.map(|(field, index)| match field.class() {
+            Some(Class::Gpr) => 1 << index & !1,
+            Some(Class::Fpr) if field.info.bits() == 64 && subtarget.fp_mode() != FpMode::Wide => {
+                3 << (32 + (index & !1))
+            }
+            Some(Class::Fpr) => 1 << (32 + index),
+            Some(Class::Fcc | Class::FpControl | Class::Cop2Condition | Class::Cop2Control) => CONDITIONS,
+            _ => 0,
+        });
+        let implicit = if written { self.row.desc.implicit_defs() } else { self.row.desc.implicit_uses() }
+            .iter()
+            .map(|reg| match *reg {
+                HI => 1 << 64,
+                LO => 2 << 64,
+                FCSR => 0,
+                _ => 1 << reg.index(),
+            });
+        explicit.chain(implicit).fold(0, |all, mask| all | mask)
+    }
+
+    /// How many instructions must stand between this one and `next`, or any instruction for `None`.
+    #[inline]
+    pub fn gap_before(&self, next: Option<&Issued>, subtarget: &Subtarget) -> usize {
+        if subtarget.has(MIPS32) {
+            return usize::from(
+                self.has(InstFlags::FORBIDDEN_SLOT) && next.is_none_or(|next| next.is(Pipeline::TRANSFERS)),
+            );
+        }
+        self.old_gap_before(next, subtarget)
+    }
+
+    /// Before MIPS32, the hardware does not wait for every result.
+    fn old_gap_before(&self, next: Option<&Issued>, subtarget: &Subtarget) -> usize {
+        let (reads, writes) = (self.mask(false, subtarget), self.mask(true, subtarget));
+        let (next_reads, next_writes) = next
+            .map_or((Mask::MAX, Mask::MAX), |next| (next.mask(false, subtarget), next.mask(true, subtarget)));
+        let is_load = self.has(InstFlags::MAY_LOAD);
+        let is_late = if is_load { !subtarget.has(MIPS2) } else { !subtarget.has(MIPS4_OR_32) };
+        let needs = |registers: Mask| usize::from(writes & next_reads & registers != 0);
+        if reads & next_writes & HI_LO != 0 {
+            2
+        } else if !is_late {
+            0
+        } else if self.is(Pipeline::TO_COPROCESSOR) && writes & FLOAT != 0 {
+            // The other half of a double is as late as the half that is written.
+            let pair = (writes & FLOAT).trailing_zeros() & !1;
+            usize::from(
+                next_reads & if subtarget.fp_mode() == FpMode::Wide { writes } else { 3 << pair } != 0,
+            )
+        } else if self.is(Pipeline::TO_COPROCESSOR) {
+            (2 * needs(CONDITIONS)).max(usize::from(next.is_none_or(|next| next.is(Pipeline::COPROCESSOR))))
+        } else if is_load || self.is(Pipeline::FROM_COPROCESSOR) {
+            // `lwl` and `lwr` take the old value from the pipeline, so they can follow a load of it.
+            let merges = next.is_some_and(|next| {
+                next.has(InstFlags::MAY_LOAD)
+                    && next.row.fields[0].info.is_use()
+                    && next.registers[2] != self.registers[0]
+            });
+            if merges && is_load { 0 } else { needs(GENERAL) }
+        } else {
+            needs(CONDITIONS)
+        }
+    }
+
+    /// Whether this instruction can go from before `branch` into its delay slot.
+    pub fn can_follow(&self, branch: &Issued, subtarget: &Subtarget) -> bool {
+        let (reads, writes) = (self.mask(false, subtarget), self.mask(true, subtarget));
+        let (branch_reads, branch_writes) = (branch.mask(false, subtarget), branch.mask(true, subtarget));
+        // A coprocessor's condition is no register here, so any work on a coprocessor may change it.
+        let may_set_condition = self.is(Pipeline::COPROCESSOR) && branch.row.mnemonic.starts_with("bc");
+        !self.is(Pipeline::PINNED)
+            && !may_set_condition
+            && writes & (branch_reads | branch_writes) == 0
+            && reads & branch_writes == 0
+    }
+}

@@ -1,0 +1,191 @@
+//! Saying why operands fit no form of an instruction, and what would.
+
+use std::ops::Range;
+
+use mc_core::support::{DidYouMean, closest, escaped, one_of};
+use mc_core::{Context, EncodeError, ParseError, SubtargetInfo};
+use mc_syntax::target::Cursor;
+
+use super::matcher::{self, Mnemonic, fit};
+use super::operand::{Arg, Kind};
+use super::register;
+use crate::Subtarget;
+use crate::feature::R6;
+use crate::isa::alias::Spelling;
+use crate::isa::field::{Field, Look};
+use crate::isa::row::Row;
+
+/// Families that are not implemented, by a mnemonic's start or end.
+const EXTENSIONS: [(&str, &[&str], &[&str]); 3] = [
+    ("msa", &["copy_", "splat", "addv", "subv", "ldi.", "fill.", "insve"], &[".b", ".h", ".w", ".v"]),
+    ("dsp", &["extr", "extp", "shilo", "rddsp", "wrdsp", "lwx", "lhx", "lbux"], &[".qb", ".ph"]),
+    (
+        "eva",
+        &["lwe", "swe", "lbe", "lbue", "sbe", "lhe", "lhue", "she", "lle", "sce", "cachee", "prefe"],
+        &[],
+    ),
+];
+
+#[cold]
+pub(super) fn unknown(name: &[u8], start: usize, cursor: &Cursor<'_>) -> ParseError {
+    if name.is_empty() {
+        return cursor.expected("an instruction, a directive or a label");
+    }
+    let (span, name) = (start..start + name.len(), escaped(name));
+    let extension = EXTENSIONS.iter().find(|(_, starts, ends)| {
+        starts.iter().any(|start| name.starts_with(start)) || ends.iter().any(|end| name.ends_with(end))
+    });
+    let hint = match extension {
+        Some((extension, ..)) => format!("; if it is of the {extension} extension, that is not supported"),
+        None => DidYouMean(closest(&name, matcher::names())).to_string(),
+    };
+    ParseError::new(span, format!("unknown instruction '{name}'{hint}"))
+}
+
+/// `lw rt, offset(base)`
+fn form(spelling: &Spelling, row: &Row) -> String {
+    let operands =
+        spelling.written.iter().enumerate().map(|(place, index)| match row.fields.get(usize::from(*index)) {
+            Some(field) if field.look == Look::Base => "(base)".to_owned(),
+            field => format!(
+                "{}{}",
+                if place == 0 { " " } else { ", " },
+                field.map_or("$zero", |field| field.info.name())
+            ),
+        });
+    format!("'{}{}'", spelling.mnemonic, operands.collect::<String>())
+}
+
+fn wanted(field: Option<&Field>) -> &'static str {
+    match field.map(|field| field.look) {
+        None => "$zero",
+        Some(Look::Register(class)) => class.names().1,
+        Some(Look::Base) => "a base register in parentheses",
+        Some(Look::Number | Look::Halfword) => "a number",
+        Some(Look::Branch | Look::Jump | Look::Literal) => "a label or a number",
+    }
+}
+
+/// The message for an instruction that the CPU lacks.
+pub(super) fn unavailable(name: &str, needs: &str, subtarget: &Subtarget) -> String {
+    let is_older =
+        |level: &crate::cpu::Level| level.name == needs && subtarget.level.features.contains(level.features);
+    match (crate::cpu::LEVELS.iter().any(is_older), subtarget.has(R6)) {
+        (true, true) => {
+            format!("'{name}' was removed in {}; it needs {needs} or older", subtarget.level.name)
+        }
+        (true, false) => format!("'{name}' is not in {}; it needs {needs} or older", subtarget.level.name),
+        (false, _) => format!("'{name}' needs {needs}, and the CPU is {}", subtarget.cpu()),
+    }
+}
+
+/// The most telling reason why `args` fit no form of `mnemonic`, which is written at `name`.
+#[cold]
+pub(super) fn explain(
+    mnemonic: &Mnemonic,
+    name: Range<usize>,
+    args: &[Arg],
+    subtarget: &Subtarget,
+    cursor: &Cursor<'_>,
+) -> ParseError {
+    let at = |arg: &Arg, message: String| {
+        ParseError::new(arg.span().start..arg.span().start + text(arg, cursor).len(), message)
+    };
+    for arg in args.iter().filter(|arg| matches!(arg.kind, Kind::Unknown(_))) {
+        if let Some(hint) = register::hint(subtarget.abi(), &text(arg, cursor)) {
+            return at(arg, hint);
+        }
+    }
+    let longer = mnemonic.with_destination_repeated(args).unwrap_or_default();
+    let mut best: Option<(usize, ParseError)> = None;
+    for (spelling, row) in &mnemonic.forms {
+        let Some(args) = [args, &longer]
+            .into_iter()
+            .find(|args| !args.is_empty() && args.len() == spelling.written.len())
+            .or(spelling.written.is_empty().then_some(args).filter(|args| args.is_empty()))
+        else {
+            continue;
+        };
+        let is_available = row.desc.is_available(subtarget.features());
+        let arg = |index: u8| {
+            spelling.written.iter().position(|written| *written == index).map(|place| &args[place])
+        };
+        let about = |index: u8, message: String| {
+            arg(index).map_or(ParseError::new(name.clone(), &message), |arg| at(arg, message))
+        };
+        let field = |index: u8| row.fields[usize::from(index)];
+        let (rank, error) = match fit(spelling, row, args, false, &mut Context::new())
+            .map(|inst| subtarget.encode(&inst))
+        {
+            Err(place) => {
+                let field = row.fields.get(usize::from(spelling.written[place]));
+                (
+                    2 * place + usize::from(is_available),
+                    at(
+                        &args[place],
+                        format!("expected {} here, as in {}", wanted(field), form(spelling, row)),
+                    ),
+                )
+            }
+            Ok(Err(EncodeError::Unavailable { name: what, needs })) if is_available => {
+                (20, ParseError::new(name.clone(), format!("{what} needs {needs} in '{}'", mnemonic.name)))
+            }
+            Ok(_) if !is_available => (
+                10,
+                ParseError::new(
+                    name.clone(),
+                    unavailable(mnemonic.name, subtarget.remedy(&row.desc), subtarget),
+                ),
+            ),
+            Ok(Ok(_)) => continue,
+            Ok(Err(EncodeError::OutOfRange { index, min, max })) => {
+                (20, about(index, out_of_range(mnemonic.name, &field(index), min, max)))
+            }
+            Ok(Err(EncodeError::Misaligned { index, multiple })) => (
+                20,
+                about(index, format!("the {} must be a multiple of {multiple}", field(index).info.name())),
+            ),
+            Ok(Err(EncodeError::WrongOperand { index, expected })) => {
+                (15, about(index, format!("expected {expected} here")))
+            }
+            Ok(Err(error)) => (21, ParseError::new(name.clone(), error.to_string())),
+        };
+        if best.as_ref().is_none_or(|(best, _)| rank >= *best) {
+            best = Some((rank, error));
+        }
+    }
+    best.map_or_else(|| ParseError::new(name, usage(mnemonic, subtarget)), |(_, error)| error)
+}
+
+fn text(arg: &Arg, cursor: &Cursor<'_>) -> String {
+    escaped(cursor.text[arg.span()].trim_ascii_end())
+}
+
+fn out_of_range(mnemonic: &str, field: &Field, min: i64, max: i64) -> String {
+    let what = match field.info.name() {
+        "sa" => "shift amount",
+        "pos" => "position",
+        other => other,
+    };
+    let other = match mnemonic {
+        "addi" | "andi" | "ori" | "xori" | "slti" | "daddi" => {
+            Some(mnemonic.trim_end_matches('i').to_owned())
+        }
+        "addiu" | "daddiu" | "sltiu" => Some(mnemonic.replace("iu", "u")),
+        "lui" => Some("li".to_owned()),
+        _ => None,
+    };
+    let hint = other.map(|other| format!("; '{other}' takes any value")).unwrap_or_default();
+    format!("the {what} must be {min} to {max}{hint}")
+}
+
+fn usage(mnemonic: &Mnemonic, subtarget: &Subtarget) -> String {
+    let available = mnemonic.forms.iter().filter(|(_, row)| row.desc.is_available(subtarget.features()));
+    let mut forms: Vec<String> = available.map(|(spelling, row)| form(spelling, row)).collect();
+    forms.dedup();
+    match (forms.is_empty(), mnemonic.expansion, mnemonic.forms.first()) {
+        (true, Some(expansion), _) => format!("the form is '{} {}'", mnemonic.name, expansion.operands()),
+        (true, None, Some((_, row))) => unavailable(mnemonic.name, subtarget.remedy(&row.desc), subtarget),
+        _ => format!("wrong number of operands; the form is {}", one_of(forms)),
+    }
+}

@@ -1,0 +1,181 @@
+//! The assembler: whole sources, snippets at an address, single instructions, and a streamer for compilers.
+//!
+//! ```
+//! use target_mips::Subtarget;
+//! use target_mips::asm::Assembler;
+//!
+//! let assembler = Assembler::new(&Subtarget::new("mips")?);
+//! let resolver = |name: &str| (name == "counter").then_some(0x8012_8004);
+//! let patch = assembler.assemble_at("lw $v0, counter", 0x8000_1000, resolver)?;
+//! // `lui $v0, 0x8013` and `lw $v0, -0x7ffc($v0)`: the high half is rounded up.
+//! assert_eq!(patch, [0x3c, 0x02, 0x80, 0x13, 0x8c, 0x42, 0x80, 0x04]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod directive;
+mod expand;
+mod frame;
+mod hazard;
+mod matcher;
+mod mistake;
+mod operand;
+mod register;
+mod schedule;
+mod set;
+mod syntax;
+
+use mc_core::{Context, Diagnostics, Failed, InstParser, MCInst, ParseError, Source};
+pub use mc_object::Output;
+use mc_object::Streamer;
+pub use mc_syntax::Options;
+use mc_syntax::target::Cursor;
+
+pub(crate) use self::register::hint as register_hint;
+use self::syntax::MipsSyntax;
+use crate::Subtarget;
+pub use crate::elf::MipsBackend;
+
+/// A subtarget with the choices that only an assembler makes.
+#[derive(Clone, Copy, Debug)]
+pub struct Assembler {
+    subtarget: Subtarget,
+    is_pic: bool,
+    is_shared: bool,
+    fills_delay_slots: bool,
+    has_small_data: bool,
+    numbers_are_addresses: bool,
+}
+
+impl Assembler {
+    /// An assembler of code that is not position-independent, with a `nop` in each delay slot under `.set reorder`.
+    pub fn new(subtarget: &Subtarget) -> Self {
+        Self {
+            subtarget: *subtarget,
+            is_pic: false,
+            is_shared: true,
+            fills_delay_slots: false,
+            has_small_data: false,
+            numbers_are_addresses: false,
+        }
+    }
+
+    /// Whether macros reach symbols through the GOT from the first line on, as with `-KPIC`.
+    #[must_use]
+    pub fn position_independent(self, is_pic: bool) -> Self {
+        Self { is_pic, ..self }
+    }
+
+    /// Whether position-independent code may end up in a shared library. If not, as with
+    /// `-mno-shared`, `.cpload` and `.cpsetup` are shorter.
+    #[must_use]
+    pub fn shared(self, is_shared: bool) -> Self {
+        Self { is_shared, ..self }
+    }
+
+    /// Whether `.set reorder` moves the previous instruction into a delay slot where it can, as with `-O2`.
+    #[must_use]
+    pub fn fill_delay_slots(self, fills_delay_slots: bool) -> Self {
+        Self { fills_delay_slots, ..self }
+    }
+
+    /// Whether macros reach symbols in `.sdata` and `.sbss` through `$gp`, as with `-G8`.
+    #[must_use]
+    pub fn small_data(self, has_small_data: bool) -> Self {
+        Self { has_small_data, ..self }
+    }
+
+    /// Whether a bare number as a branch target is an address, and not llvm-mc's offset.
+    #[must_use]
+    pub fn numbers_are_addresses(self, numbers_are_addresses: bool) -> Self {
+        Self { numbers_are_addresses, ..self }
+    }
+
+    /// Assembles a source to what `options` ask for. Errors and warnings go to `diagnostics`.
+    pub fn assemble(
+        &self,
+        source: &Source,
+        options: &Options,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<u8>, Failed> {
+        self.assemble_with(source, options, |_| None, diagnostics)
+    }
+
+    /// Like [`Self::assemble`], and asks `resolver` for each symbol that the source does not define.
+    pub fn assemble_with(
+        &self,
+        source: &Source,
+        options: &Options,
+        mut resolver: impl FnMut(&str) -> Option<u64>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<u8>, Failed> {
+        let backend = MipsBackend::new(self.subtarget, self.is_pic);
+        mc_syntax::target::assemble(
+            &mut MipsSyntax::new(self),
+            backend,
+            source,
+            options,
+            &mut resolver,
+            diagnostics,
+        )
+    }
+
+    /// The bytes of `text` when it lies at `address`. `resolver` gives the address of each symbol
+    /// that the text does not define, and a bare number as a branch target is an address. No file is read.
+    pub fn assemble_at(
+        &self,
+        text: &str,
+        address: u64,
+        resolver: impl FnMut(&str) -> Option<u64>,
+    ) -> Result<Vec<u8>, Diagnostics> {
+        let (mut options, mut diagnostics) =
+            (Options::new(Output::Flat { base: address }), Diagnostics::new());
+        options.read_files = false;
+        let result = self.numbers_are_addresses(true).assemble_with(
+            &Source::new("<snippet>", text),
+            &options,
+            resolver,
+            &mut diagnostics,
+        );
+        result.map_err(|Failed| diagnostics)
+    }
+
+    /// A streamer for a compiler. It takes each instruction exactly as given, as under `.set noreorder`.
+    pub fn streamer(&self, output: Output) -> Streamer<MipsBackend> {
+        let mut streamer = Streamer::new(MipsBackend::new(self.subtarget, self.is_pic), output);
+        streamer.backend_mut().has_noreorder = true;
+        streamer.echo(format_args!(".set\tnoreorder\n\t.set\tnoat"));
+        streamer
+    }
+}
+
+/// Parses one real instruction under any of its names. Macros such as `li` need an [`Assembler`].
+#[derive(Clone, Copy, Debug)]
+pub struct MipsParser(Subtarget);
+
+impl MipsParser {
+    /// A parser of the instructions that `subtarget` has, with its ABI's register names.
+    pub fn new(subtarget: &Subtarget) -> Self {
+        Self(*subtarget)
+    }
+}
+
+impl InstParser for MipsParser {
+    fn parse(&self, text: &str, context: &mut Context) -> Result<MCInst, ParseError> {
+        let mut cursor = Cursor::new(text.trim_end().as_bytes(), b'#');
+        cursor.skip_blanks();
+        let (start, name) = (cursor.at, cursor.word());
+        let mnemonic = matcher::find(name).ok_or_else(|| mistake::unknown(name, start, &cursor))?;
+        let mut args = operand::Args::new();
+        operand::parse(context, &mut cursor, self.0.abi(), &register::Aliases::default(), &mut args)?;
+        cursor.require_end()?;
+        if cursor.peek() != b';' {
+            cursor.take_line();
+        }
+        if !cursor.is_done() {
+            return Err(cursor.expected("only one instruction"));
+        }
+        let mut matched = |args: &[operand::Arg]| mnemonic.matching(args, &self.0, false, context);
+        let inst = matched(&args).or_else(|| matched(&mnemonic.with_destination_repeated(&args)?));
+        inst.ok_or_else(|| mistake::explain(mnemonic, start..start + name.len(), &args, &self.0, &cursor))
+    }
+}

@@ -1,0 +1,201 @@
+//! Reading an instruction's operands, before it is known which of its forms they fit.
+
+use std::ops::Range;
+
+use mc_core::support::{DidYouMean, closest, escaped};
+use mc_core::{Expr, Operand, ParseError, Specifier};
+use mc_syntax::target::{Cursor, NAME, Scope, expression};
+use smallvec::SmallVec;
+
+use super::register::{Aliases, Named, lookup};
+use crate::reg::{Class, Gpr};
+use crate::{Abi, specifier};
+
+/// No instruction or macro has more.
+const MAX_OPERANDS: usize = 4;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    Register(Named),
+    /// A general register in parentheses.
+    Base(u8),
+    /// A number that names no symbol.
+    Number(i64),
+    /// A number that a symbol or a difference of labels gave. As a target, it is an address.
+    Constant(i64),
+    /// 16 bits that `%hi` or its kin took from a number.
+    Half(i16),
+    /// `.+8`
+    FromHere(i64),
+    /// A symbol or an expression that has no value yet.
+    Unknown(Operand),
+    /// The same inside a relocation operator.
+    Specified(Operand),
+}
+
+/// One operand. An address is two: its offset or index, and then its base.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Arg {
+    pub kind: Kind,
+    start: u32,
+    end: u32,
+}
+
+pub(super) type Args = SmallVec<[Arg; MAX_OPERANDS + 1]>;
+
+impl Arg {
+    pub fn span(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn gpr(&self) -> Option<Gpr> {
+        if let Kind::Register((None | Some(Class::Gpr), index)) = self.kind { Some(Gpr(index)) } else { None }
+    }
+}
+
+/// Takes a register's name if one is next.
+#[inline(always)]
+pub(super) fn register(cursor: &mut Cursor<'_>, abi: Abi, aliases: &Aliases) -> Option<Named> {
+    if cursor.peek() != b'$' && aliases.is_empty() {
+        return None;
+    }
+    let mut ahead = *cursor;
+    let name = ahead.word();
+    let alias = if aliases.is_empty() { None } else { aliases.get(name).copied() };
+    let named = alias.or_else(|| lookup(abi, name.strip_prefix(b"$")?))?;
+    cursor.at = ahead.at;
+    Some(named)
+}
+
+/// Takes all operands.
+#[inline]
+pub(super) fn parse(
+    scope: &mut impl Scope,
+    cursor: &mut Cursor<'_>,
+    abi: Abi,
+    aliases: &Aliases,
+    args: &mut Args,
+) -> Result<(), ParseError> {
+    let mut more = !cursor.at_end();
+    while more {
+        let start = cursor.at;
+        let kind = match register(cursor, abi, aliases) {
+            Some(named) => Kind::Register(named),
+            // `($sp)` has the offset 0.
+            None if cursor.peek() == b'(' && starts_base(*cursor, abi, aliases) => Kind::Number(0),
+            None => value(scope, cursor)?,
+        };
+        args.push(Arg { kind, start: start as u32, end: cursor.at as u32 });
+        if cursor.accept(b'(') {
+            let start = cursor.at;
+            let Some((None | Some(Class::Gpr), index)) = register(cursor, abi, aliases) else {
+                return Err(no_base(*cursor, start, abi));
+            };
+            args.push(Arg { kind: Kind::Base(index), start: start as u32, end: cursor.at as u32 });
+            cursor.require(b')')?;
+        }
+        if args.len() > MAX_OPERANDS {
+            return Err(cursor.error_from(start, "too many operands"));
+        }
+        more = cursor.accept(b',');
+    }
+    if cursor.at_end() { Ok(()) } else { Err(cursor.expected("',' or the end of the statement")) }
+}
+
+fn starts_base(mut cursor: Cursor<'_>, abi: Abi, aliases: &Aliases) -> bool {
+    cursor.accept(b'(') && register(&mut cursor, abi, aliases).is_some()
+}
+
+#[cold]
+fn no_base(mut cursor: Cursor<'_>, start: usize, abi: Abi) -> ParseError {
+    cursor.at = start;
+    let error = cursor.expected("a general register as the base");
+    match super::register::hint(abi, &escaped(cursor.word())).filter(|hint| !hint.starts_with("it is")) {
+        Some(hint) => ParseError::new(error.span(), format!("{error}; {hint}")),
+        None => error,
+    }
+}
+
+#[inline]
+fn value(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Kind, ParseError> {
+    match cursor.peek() {
+        b'%' => return specified(scope, cursor),
+        b'.' if !NAME.has(cursor.peek_at(1)) => {
+            if let Some(distance) = from_here(cursor) {
+                return Ok(Kind::FromHere(distance));
+            }
+        }
+        _ => {}
+    }
+    scope.take_saw_symbol();
+    Ok(match expression(scope, cursor)? {
+        Operand::Imm(number) if scope.take_saw_symbol() => Kind::Constant(number),
+        Operand::Imm(number) => Kind::Number(number),
+        value => scope.constant(value).map_or(Kind::Unknown(value), Kind::Constant),
+    })
+}
+
+/// Takes `.`, `.+8` or `.-8` if that is the whole operand. It needs no label.
+fn from_here(cursor: &mut Cursor<'_>) -> Option<i64> {
+    let mut ahead = *cursor;
+    ahead.accept(b'.');
+    let negative = ahead.accept(b'-');
+    let distance = match (negative || ahead.accept(b'+'), ahead.peek()) {
+        (false, _) => 0,
+        (true, b'1'..=b'9') => i64::try_from(ahead.take_digits(10)?).ok()?,
+        (true, _) => ahead.eat(b'0').then_some(0)?,
+    };
+    ahead.skip_blanks();
+    ahead.at_end().then(|| *cursor = ahead).map(|()| if negative { -distance } else { distance })
+}
+
+/// As in GNU as, operators apply to the whole operand: `%lo(x)+4` is `%lo(x+4)`.
+fn specified(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Kind, ParseError> {
+    let mut operators: SmallVec<[&'static Specifier; 3]> = SmallVec::new();
+    loop {
+        let start = cursor.at;
+        cursor.at += 1;
+        cursor.take(&NAME);
+        let name = cursor.since(start);
+        let name = if name == b"%gprel" { b"%gp_rel" } else { name };
+        let found = specifier::ALL.iter().find(|known| known.name().as_bytes().eq_ignore_ascii_case(name));
+        operators.push(found.filter(|_| operators.len() < 3).ok_or_else(|| unknown_operator(cursor, start))?);
+        cursor.skip_blanks();
+        let mut inner = *cursor;
+        if !inner.accept(b'(') || inner.peek() != b'%' {
+            break;
+        }
+        *cursor = inner;
+    }
+    let value = expression(scope, cursor)?;
+    (1..operators.len()).try_for_each(|_| cursor.require(b')'))?;
+    let number = operators
+        .iter()
+        .rev()
+        .try_fold(scope.constant(value), |number, operator| Some(crate::elf::fold(operator, number?)));
+    if let Some(Some(half)) = number {
+        return Ok(Kind::Half(half as i16));
+    }
+    let context = scope.context();
+    let inner = context.to_expr(value);
+    Ok(Kind::Specified(
+        operators
+            .iter()
+            .rev()
+            .fold(inner, |inner, operator| context.add(Expr::Specified(operator, inner)))
+            .into(),
+    ))
+}
+
+#[cold]
+fn unknown_operator(cursor: &Cursor<'_>, start: usize) -> ParseError {
+    let name = escaped(cursor.since(start));
+    if specifier::ALL.iter().any(|known| known.name() == name) {
+        return cursor.error_since(start, "an operand can have at most three relocation operators");
+    }
+    let near = match name.as_str() {
+        "%high" => Some("%hi"),
+        _ => closest(&name, specifier::ALL.iter().map(|known| known.name())),
+    };
+    cursor.error_since(start, format!("unknown relocation operator '{name}'{}", DidYouMean(near)))
+}

@@ -1,0 +1,122 @@
+//! The names of registers in source text.
+
+use foldhash::HashMap;
+use mc_core::support::closest;
+
+use crate::Abi;
+use crate::reg::{Class, abi_name};
+
+/// A register as written. A bare `$4` has no class, and takes that of its operand.
+pub(super) type Named = (Option<Class>, u8);
+
+/// The names that `.set name, $register` has made.
+pub(super) type Aliases = HashMap<Vec<u8>, Named>;
+
+const HARDWARE: [(&str, u8); 5] =
+    [("hwr_cpunum", 0), ("hwr_synci_step", 1), ("hwr_cc", 2), ("hwr_ccres", 3), ("hwr_ulr", 29)];
+const FP_CONTROL: [(&str, u8); 5] = [("fir", 0), ("fccr", 25), ("fexr", 26), ("fenr", 28), ("fcsr", 31)];
+
+/// The floating-point registers' names by their use, in order of their numbers.
+fn float_names(abi: Abi) -> &'static str {
+    match abi {
+        Abi::O32 => {
+            "fv0 fv0f fv1 fv1f ft0 ft0f ft1 ft1f ft2 ft2f ft3 ft3f fa0 fa0f fa1 fa1f \
+             ft4 ft4f ft5 ft5f fs0 fs0f fs1 fs1f fs2 fs2f fs3 fs3f fs4 fs4f fs5 fs5f"
+        }
+        Abi::N32 => {
+            "fv0 ft14 fv1 ft15 ft0 ft1 ft2 ft3 ft4 ft5 ft6 ft7 fa0 fa1 fa2 fa3 \
+             fa4 fa5 fa6 fa7 fs0 ft8 fs1 ft9 fs2 ft10 fs3 ft11 fs4 ft12 fs5 ft13"
+        }
+        Abi::N64 => {
+            "fv0 ft12 fv1 ft13 ft0 ft1 ft2 ft3 ft4 ft5 ft6 ft7 fa0 fa1 fa2 fa3 \
+             fa4 fa5 fa6 fa7 ft8 ft9 ft10 ft11 fs0 fs1 fs2 fs3 fs4 fs5 fs6 fs7"
+        }
+    }
+}
+
+#[inline(always)]
+fn number(digits: &[u8], count: u8) -> Option<u8> {
+    let value = match *digits {
+        [ones @ b'0'..=b'9'] => ones - b'0',
+        [tens @ b'0'..=b'9', ones @ b'0'..=b'9'] => (tens - b'0') * 10 + ones - b'0',
+        _ => return None,
+    };
+    (value < count).then_some(value)
+}
+
+/// The register called `name`, which has no `$`.
+#[inline]
+pub(super) fn lookup(abi: Abi, name: &[u8]) -> Option<Named> {
+    if let Some(index) = number(name, 32) {
+        return Some((None, index));
+    }
+    let is_old = abi == Abi::O32;
+    let general = match *name {
+        [b's', b'p'] => 29,
+        [b'f', b'p'] | [b's', b'8'] => 30,
+        [b'r', b'a'] => 31,
+        [b'g', b'p'] => 28,
+        [b'z', b'e', b'r', b'o'] => 0,
+        [b'a', b't'] | [b'A', b'T'] => 1,
+        [b'v', digit @ b'0'..=b'1'] => 2 + digit - b'0',
+        [b'a', digit @ b'0'..=b'7'] if digit < b'4' || !is_old => 4 + digit - b'0',
+        [b't', digit @ b'0'..=b'7'] if is_old => 8 + digit - b'0',
+        [b't', digit @ b'0'..=b'3'] => 12 + digit - b'0',
+        [b't', b'a', digit @ b'0'..=b'3'] => (if is_old { 12 } else { 8 }) + digit - b'0',
+        [b's', digit @ b'0'..=b'7'] => 16 + digit - b'0',
+        [b't', digit @ b'8'..=b'9'] => 24 + digit - b'8',
+        [b'k', digit @ b'0'..=b'1'] | [b'k', b't', digit @ b'0'..=b'1'] => 26 + digit - b'0',
+        [b'f' | b'c' | b'h', ..] => return other(abi, name),
+        _ => return None,
+    };
+    Some((Some(Class::Gpr), general))
+}
+
+fn other(abi: Abi, name: &[u8]) -> Option<Named> {
+    let numbered = [
+        (&b"f"[..], Class::Fpr),
+        (b"fcc", Class::Fcc),
+        (b"cc", Class::Cop2Condition),
+        (b"fcr", Class::FpControl),
+    ];
+    let by_number = numbered.iter().find_map(|(prefix, class)| {
+        Some((*class, number(name.strip_prefix(*prefix)?, class.count() as u8)?))
+    });
+    let listed = |class, names: &[(&str, u8)]| {
+        names.iter().find(|(known, _)| known.as_bytes() == name).map(|(_, index)| (class, *index))
+    };
+    let by_use = || {
+        float_names(abi)
+            .split(' ')
+            .position(|known| known.as_bytes() == name)
+            .map(|index| (Class::Fpr, index as u8))
+    };
+    let named = by_number
+        .or_else(|| listed(Class::Hardware, &HARDWARE))
+        .or_else(|| listed(Class::FpControl, &FP_CONTROL));
+    named.or_else(|| (name.len() <= 4).then(by_use)?).map(|(class, index)| (Some(class), index))
+}
+
+/// What to write in place of `name`, if it looks like a slip for a register.
+pub(crate) fn hint(abi: Abi, name: &str) -> Option<String> {
+    let Some(bare) = name.strip_prefix('$') else {
+        return lookup(abi, name.as_bytes()).map(|_| format!("a register starts with '$', so write ${name}"));
+    };
+    let (own, other_abi) = [("o32", Abi::N64), ("n32", Abi::O32), ("n64", Abi::O32)][abi as usize];
+    if lookup(abi, bare.as_bytes()).is_some() {
+        return Some("it is a register, and cannot be part of an expression".to_owned());
+    }
+    if let Some((_, index)) = lookup(other_abi, bare.as_bytes()) {
+        return Some(format!(
+            "the {own} ABI has no register {name}; register {index} is called ${} there",
+            abi_name(abi, index.into())
+        ));
+    }
+    if !bare.is_empty() && bare.trim_start_matches('f').bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some("registers are numbered 0 to 31".to_owned());
+    }
+    // Compilers' labels, such as `$L12` and `$BB0_1`, are near no register.
+    let near =
+        closest(bare, (0..32).map(|index| abi_name(abi, index))).filter(|_| !bare.starts_with(['L', 'B']))?;
+    Some(format!("there is no register {name}; did you mean ${near}?"))
+}

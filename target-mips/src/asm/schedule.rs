@@ -1,0 +1,181 @@
+//! `.set reorder`: filling delay slots, and keeping hazards and forbidden slots safe with `nop`s.
+
+use mc_core::{InstFlags, InstrInfo, MCInst, Operand};
+use mc_object::Site;
+use mc_object::backend::LastInstruction;
+use mc_syntax::target::Result;
+
+use super::hazard::Issued;
+use super::syntax::{MipsSyntax, Parser};
+use crate::reg::AT;
+use crate::{Subtarget, build, isa};
+
+/// The last instructions, newest first. No hazard reaches further than two, and a move into a delay slot looks one more back.
+pub(super) type History = [Option<Issued>; 3];
+
+#[derive(Debug, Default)]
+pub(super) struct Schedule {
+    pub history: History,
+    /// A bit for each instruction of the history that stood under `.set noreorder`.
+    fixed: u8,
+    /// The last instruction, if it could go into a delay slot.
+    pub movable: Option<(MCInst, LastInstruction, Site)>,
+    /// The first instruction after `.set noreorder` is still kept safe from those before it.
+    guards_next: bool,
+    /// Text output says `.set noreorder` and `.set noat` only once it matters.
+    pub has_echoed: [bool; 2],
+}
+
+/// The `nop`s that `next` needs after `history`.
+#[inline]
+pub(super) fn nops_before(history: &[Option<Issued>], next: Option<&Issued>, subtarget: &Subtarget) -> usize {
+    let gaps = history.iter().take(2).enumerate().map(|(between, earlier)| {
+        earlier.map_or(0, |earlier| earlier.gap_before(next, subtarget).saturating_sub(between))
+    });
+    gaps.max().unwrap_or(0)
+}
+
+impl Schedule {
+    #[inline]
+    fn record(&mut self, issued: Option<Issued>, is_fixed: bool) {
+        self.history = [issued, self.history[0], self.history[1]];
+        self.fixed = self.fixed << 1 | u8::from(is_fixed);
+    }
+
+    /// Whether the next instruction is in a delay slot that the source fills.
+    pub fn is_in_slot(&self) -> bool {
+        self.history[0].is_some_and(|last| last.has(InstFlags::DELAY_SLOT))
+    }
+}
+
+impl MipsSyntax {
+    /// Streams one instruction, with what `.set reorder` adds around it.
+    #[inline]
+    pub fn emit(&mut self, inst: &MCInst, parser: &mut Parser<'_>) -> Result {
+        let Some(row) = isa::row(inst.opcode()) else { return Ok(parser.out.instruction(inst)?) };
+        let issued = Issued::new(row, inst);
+        if parser.out.writes_text() {
+            let has_hazard = issued.has(InstFlags::DELAY_SLOT)
+                || issued.gap_before(None, &parser.out.backend().current) != 0;
+            self.echo_modes([has_hazard, inst.operands().any(|operand| operand == AT.into())], parser);
+        }
+        if !parser.out.is_aligned(4) && parser.out.is_misaligned(4) {
+            parser.warn_at(
+                parser.out.site(),
+                "this instruction is not aligned to 4 bytes; put .align 2 before it",
+            );
+        }
+        if self.modes.reorder || self.schedule.guards_next {
+            return self.emit_reordered(inst, issued, parser);
+        }
+        parser.out.instruction(inst)?;
+        self.schedule.record(Some(issued), true);
+        Ok(())
+    }
+
+    /// Text output has every `nop` written out, so it must stop an assembler from adding its own.
+    pub fn echo_modes(&mut self, needed: [bool; 2], parser: &mut Parser<'_>) {
+        for ((needed, done), mode) in
+            needed.into_iter().zip(&mut self.schedule.has_echoed).zip(["noreorder", "noat"])
+        {
+            if needed && !std::mem::replace(done, true) {
+                parser.out.echo(format_args!(".set\t{mode}"));
+            }
+        }
+    }
+
+    fn emit_reordered(&mut self, inst: &MCInst, issued: Issued, parser: &mut Parser<'_>) -> Result {
+        self.guard(&[issued], parser)?;
+        let movable = self.schedule.movable.take();
+        if !self.modes.reorder || !issued.has(InstFlags::DELAY_SLOT) {
+            let last = parser.out.tracked_instruction(inst)?;
+            let can_move = self.settings.fills_delay_slots
+                && self.modes.reorder
+                && self.modes.moves
+                && !self.schedule.is_in_slot();
+            self.schedule.movable = can_move.then(|| (inst.clone(), last, parser.out.site()));
+            self.schedule.record(Some(issued), !self.modes.reorder);
+            return Ok(());
+        }
+
+        // A line row belongs to the branch and its slot together, so it is placed before anything moves.
+        parser.out.start_code()?;
+        let (subtarget, site) = (parser.out.backend().current, parser.out.site());
+        let moved = movable
+            .filter(|(_, last, _)| self.can_swap(inst, &issued, &subtarget) && parser.out.retract(last));
+        parser.out.instruction(inst)?;
+        let (slot, slot_site) =
+            moved.as_ref().map_or((build::nop(), site), |(inst, _, site)| (inst.clone(), *site));
+        parser.out.set_site(slot_site);
+        parser.out.instruction(&slot)?;
+        parser.out.set_site(site);
+
+        let [last, before, _] = self.schedule.history;
+        self.schedule.history =
+            if moved.is_some() { [last, Some(issued), before] } else { [None, Some(issued), last] };
+        self.schedule.fixed = 0;
+        if subtarget.flags(inst).contains(InstFlags::BARRIER) {
+            self.schedule.history = History::default();
+        }
+        Ok(())
+    }
+
+    fn can_swap(&self, inst: &MCInst, branch: &Issued, subtarget: &Subtarget) -> bool {
+        let [Some(last), before, earlier] = self.schedule.history else { return false };
+        // A distance from the branch would change its meaning if the branch moved.
+        let counts_from_itself = branch.row.fields.last().is_some_and(|field| field.bias != 0)
+            && matches!(inst.operands().last(), Some(Operand::Imm(_)));
+        !counts_from_itself
+            && !branch.has(InstFlags::ANNULS_DELAY_SLOT)
+            && self.schedule.fixed & 2 == 0
+            && last.can_follow(branch, subtarget)
+            && nops_before(&[before, earlier], Some(branch), subtarget) == 0
+            // Nothing is known about the instruction at the branch's target.
+            && nops_before(&[Some(last), Some(*branch)], None, subtarget) == 0
+    }
+
+    /// Adds the `nop`s that any one of `next` needs.
+    pub fn guard(&mut self, next: &[Issued], parser: &mut Parser<'_>) -> Result {
+        let (subtarget, history) = (&parser.out.backend().current, &self.schedule.history);
+        let mut count =
+            next.iter().map(|next| nops_before(history, Some(next), subtarget)).max().unwrap_or(0);
+        if std::mem::take(&mut self.schedule.guards_next) {
+            // No `nop` can go between this instruction and the one after it.
+            count = count.max(nops_before(history, None, subtarget).saturating_sub(1));
+        } else if !self.modes.reorder {
+            return Ok(());
+        }
+        self.pad(count, parser)
+    }
+
+    fn pad(&mut self, count: usize, parser: &mut Parser<'_>) -> Result {
+        if count != 0 {
+            parser.out.pad_before_labels(|out| {
+                out.holding_line(|out| (0..count).try_for_each(|_| out.instruction(&build::nop())))
+            })?;
+            (0..count).for_each(|_| self.schedule.record(None, false));
+            self.schedule.movable = None;
+        }
+        Ok(())
+    }
+
+    /// Makes it safe for anything to come next, such as data or another file's code.
+    #[inline]
+    pub fn drain(&mut self, parser: &mut Parser<'_>) -> Result {
+        if self.schedule.history.iter().all(Option::is_none) {
+            return Ok(());
+        }
+        if self.modes.reorder || self.schedule.guards_next {
+            self.pad(nops_before(&self.schedule.history, None, &parser.out.backend().current), parser)?;
+        }
+        self.schedule = Schedule { has_echoed: self.schedule.has_echoed, ..Schedule::default() };
+        Ok(())
+    }
+
+    pub fn set_reorder(&mut self, reorder: bool, parser: &mut Parser<'_>) {
+        if std::mem::replace(&mut self.modes.reorder, reorder) != reorder {
+            (self.schedule.guards_next, self.schedule.movable) = (!reorder, None);
+        }
+        parser.out.backend_mut().has_noreorder |= !reorder;
+    }
+}

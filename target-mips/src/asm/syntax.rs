@@ -1,0 +1,239 @@
+//! MIPS as a target of the source language: its state, and the path of one instruction through it.
+
+use mc_core::{MCInst, ParseError};
+use mc_object::backend::Known;
+use mc_syntax::target::{Cursor, Result, Target};
+
+use super::frame::Frames;
+use super::matcher::{self, Mnemonic};
+use super::operand::{self, Arg, Args, Kind};
+use super::register::Aliases;
+use super::schedule::Schedule;
+use super::{Assembler, MipsBackend, mistake};
+use crate::reg::{AT, Class, Gpr};
+use crate::subtarget::FpMode;
+use crate::{Abi, Subtarget, isa, op};
+
+pub(super) type Parser<'a> = mc_syntax::target::Parser<'a, MipsBackend>;
+
+/// What `.set` changes, apart from the subtarget.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Modes {
+    pub reorder: bool,
+    /// The register that macros may overwrite.
+    pub scratch: Option<Gpr>,
+    pub macros: bool,
+    pub moves: bool,
+    pub wide_registers: bool,
+}
+
+pub(super) struct MipsSyntax {
+    pub settings: Assembler,
+    pub modes: Modes,
+    pub saved: Vec<(Modes, Subtarget)>,
+    pub aliases: Aliases,
+    pub schedule: Schedule,
+    pub frames: Frames,
+    /// `.align 0` stops `.word` and its kin from aligning, until the section changes.
+    pub aligns_data: bool,
+    pub has_code: bool,
+}
+
+impl MipsSyntax {
+    pub fn new(settings: &Assembler) -> Self {
+        let wide_registers = settings.subtarget.abi() != Abi::O32;
+        Self {
+            settings: *settings,
+            modes: Modes { reorder: true, scratch: Some(AT), macros: true, moves: true, wide_registers },
+            saved: Vec::new(),
+            aliases: Aliases::default(),
+            schedule: Schedule::default(),
+            frames: Frames::default(),
+            aligns_data: true,
+            has_code: false,
+        }
+    }
+
+    pub fn abi(&self) -> Abi {
+        self.settings.subtarget.abi()
+    }
+
+    /// Takes a general register, for a directive.
+    pub fn gpr(&self, cursor: &mut Cursor<'_>) -> Result<Gpr, ParseError> {
+        let before = *cursor;
+        match operand::register(cursor, self.abi(), &self.aliases) {
+            Some((None | Some(Class::Gpr), index)) => Ok(Gpr(index)),
+            _ => Err(before.expected(Class::Gpr.names().1)),
+        }
+    }
+
+    /// Streams what `args` make of `mnemonic`. Returns false if they make nothing.
+    #[inline]
+    fn attempt(&mut self, mnemonic: &Mnemonic, args: &[Arg], parser: &mut Parser<'_>) -> Result<bool> {
+        let subtarget = parser.out.backend().current;
+        let is_replaced = mnemonic
+            .expansion
+            .is_some_and(|expansion| expansion.replaces_instruction(self, parser.out.backend()));
+        if is_replaced && self.expand(mnemonic, args, parser)? {
+            return Ok(true);
+        }
+        let Some(inst) = mnemonic.matching(
+            args,
+            &subtarget,
+            self.settings.numbers_are_addresses,
+            parser.out.context_mut(),
+        ) else {
+            return self.expand(mnemonic, args, parser);
+        };
+        if args
+            .iter()
+            .any(|arg| matches!(arg.kind, Kind::Register((None | Some(Class::Fpr), index)) if index % 2 == 1))
+            && subtarget.fp_mode() != FpMode::Wide
+        {
+            self.check_pairs(&inst, parser);
+        }
+        if matches!(inst.opcode(), op::INS | op::DINS | op::DINSU) && inst.operand(3) == Some(0.into()) {
+            parser.warn(args[args.len() - 1].span(), "with the size 0, the result is unpredictable");
+        }
+        self.emit(&inst, parser).map(|()| true)
+    }
+
+    /// With 32-bit floating-point registers, a double is an even one and the next.
+    fn check_pairs(&self, inst: &MCInst, parser: &mut Parser<'_>) {
+        let mut operands =
+            isa::row(inst.opcode()).into_iter().flat_map(|row| row.fields).zip(inst.operands());
+        if operands.any(|(field, operand)| {
+            field.info.bits() == 64 && operand.reg().is_some_and(|reg| reg.index() % 2 == 1)
+        }) {
+            parser.warn_at(parser.out.site(), "a double needs an even register while the registers have 32 bits; use .set fp=64 if they have 64");
+        }
+    }
+
+    #[cold]
+    fn attempt_harder(
+        &mut self,
+        mnemonic: &Mnemonic,
+        args: &mut Args,
+        parser: &mut Parser<'_>,
+    ) -> Result<bool> {
+        // Where no field counts from the instruction, `.` is a label like any other.
+        if let Some(Arg { kind: kind @ Kind::FromHere(_), .. }) = args.last_mut() {
+            *kind = self.anchored(*kind, parser);
+            if self.attempt(mnemonic, args, parser)? {
+                return Ok(true);
+            }
+        }
+        mnemonic
+            .with_destination_repeated(args)
+            .map_or(Ok(false), |longer| self.attempt(mnemonic, &longer, parser))
+    }
+
+    pub fn anchored(&self, kind: Kind, parser: &mut Parser<'_>) -> Kind {
+        let Kind::FromHere(distance) = kind else { return kind };
+        let here = parser.out.dot();
+        Kind::Unknown(parser.out.binary(mc_core::BinaryOp::Add, here, distance))
+    }
+
+    /// Whether an operand is a register's name without its `$`, and no symbol has that name.
+    pub fn lacks_dollar(&self, arg: &Arg, parser: &Parser<'_>) -> bool {
+        let Kind::Unknown(mc_core::Operand::Symbol(symbol)) = arg.kind else { return false };
+        parser.out.known(symbol) == Known::Undefined
+            && super::register::lookup(self.abi(), parser.out.context().name(symbol).as_bytes()).is_some()
+    }
+}
+
+impl Target for MipsSyntax {
+    type Backend = MipsBackend;
+    const DIRECTIVES: &'static [&'static str] = super::directive::NAMES;
+
+    #[inline]
+    fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let span = cursor.at - name.len()..cursor.at;
+        let mnemonic = matcher::find(name).ok_or_else(|| mistake::unknown(name, span.start, cursor))?;
+        cursor.skip_blanks();
+        self.has_code = true;
+        if let Some(size) = mnemonic.expansion.and_then(|expansion| expansion.float_size()) {
+            return self.load_float(size, parser, cursor);
+        }
+        let mut args = Args::new();
+        operand::parse(parser, cursor, self.abi(), &self.aliases, &mut args)?;
+        if self.modes.scratch == Some(AT)
+            && let Some(arg) = args
+                .iter()
+                .find(|arg| matches!(arg.kind, Kind::Register((Some(Class::Gpr), 1)) | Kind::Base(1)))
+        {
+            parser.warn(arg.span(), "macros may overwrite $at; write .set noat before using it");
+        }
+        if self.attempt(mnemonic, &args, parser)? || self.attempt_harder(mnemonic, &mut args, parser)? {
+            return Ok(());
+        }
+        Err(mistake::explain(mnemonic, span, &args, &parser.out.backend().current, cursor).into())
+    }
+
+    #[inline]
+    fn directive(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
+        self.own_directive(name, parser, cursor)
+    }
+
+    fn assignment(&mut self, name: &[u8], _: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> bool {
+        let register = operand::register(cursor, self.abi(), &self.aliases);
+        match register {
+            Some(register) => _ = self.aliases.insert(name.to_vec(), register),
+            None if !self.aliases.is_empty() => _ = self.aliases.remove(name),
+            None => {}
+        }
+        register.is_some()
+    }
+
+    fn section_directive(&self, name: &[u8]) -> Option<&'static str> {
+        [(".rdata", ".rodata"), (".sdata", ".sdata"), (".sbss", ".sbss")]
+            .into_iter()
+            .find(|(known, _)| known.as_bytes() == name)
+            .map(|(_, section)| section)
+    }
+
+    #[inline]
+    fn before_data(&mut self, natural_alignment: u64, parser: &mut Parser<'_>) -> Result {
+        self.drain(parser)?;
+        if natural_alignment > 1 && self.aligns_data {
+            align_with_labels(natural_alignment, None, parser)?;
+        }
+        parser.out.forget_labels();
+        Ok(())
+    }
+
+    fn before_section(&mut self, parser: &mut Parser<'_>) -> Result {
+        self.aligns_data = true;
+        self.drain(parser)?;
+        parser.out.forget_labels();
+        Ok(())
+    }
+
+    fn dwarf_register(&mut self, cursor: &mut Cursor<'_>) -> Option<u32> {
+        let mut ahead = *cursor;
+        let number = match operand::register(&mut ahead, self.abi(), &self.aliases)? {
+            (None | Some(Class::Gpr), index) => index,
+            (Some(Class::Fpr), index) => 32 + index,
+            _ => return None,
+        };
+        *cursor = ahead;
+        Some(number.into())
+    }
+
+    fn finish(&mut self, parser: &mut Parser<'_>) -> Result {
+        self.drain(parser)?;
+        self.finish_frames(parser)
+    }
+}
+
+/// MIPS assemblers take the labels just before an aligned value to mean that value, not the padding.
+#[inline]
+pub(super) fn align_with_labels(alignment: u64, fill: Option<i64>, parser: &mut Parser<'_>) -> Result {
+    if parser.out.is_aligned(alignment)
+        && (!parser.out.writes_text() || parser.out.current_section().alignment >= alignment)
+    {
+        parser.out.raise_alignment(alignment);
+        return Ok(());
+    }
+    Ok(parser.out.pad_before_labels(|out| out.align_with(alignment, fill.map(|value| (1, value)), None))?)
+}

@@ -1,0 +1,145 @@
+//! MIPS in ELF files, for the streamer and this project's tools. It is not part of the promised API.
+
+mod header;
+mod names;
+mod pairing;
+mod patch;
+
+use std::cell::OnceCell;
+
+use mc_core::{CodeBuf, EncodeError, FixupKind, InstPrinter, InstrInfo, MCInst};
+use mc_object::backend::{Backend, FixupField, Format, FrameConvention, Patch, Relocation};
+use mc_object::{Error, Section, SectionFlags, SectionType};
+
+pub use self::header::{MACHINE, is_generated, source_directives, subtarget_of};
+pub use self::names::relocation_names;
+pub(crate) use self::patch::{Datum, fold};
+use crate::reg::Class;
+use crate::subtarget::Conventions;
+use crate::{Abi, MipsPrinter, Subtarget};
+
+const SHF_MIPS_GPREL: SectionFlags = SectionFlags::from_bits_retain(0x1000_0000);
+const SHT_MIPS_DWARF: SectionType = SectionType(0x7000_001e);
+
+/// The MIPS side of a streamer.
+#[derive(Debug)]
+pub struct MipsBackend {
+    /// What the object says that it needs.
+    pub(crate) module: Subtarget,
+    /// What instructions are encoded for. `.set mips64` changes only this.
+    pub(crate) current: Subtarget,
+    pub(crate) is_pic: bool,
+    pub(crate) has_noreorder: bool,
+    /// From `.gnu_attribute`, by tag.
+    pub(crate) attributes: Vec<(u32, u32)>,
+    /// A bit for each general and each floating-point register that an instruction names.
+    used: [u32; 2],
+    printer: OnceCell<MipsPrinter>,
+}
+
+impl MipsBackend {
+    pub(crate) fn new(subtarget: Subtarget, is_pic: bool) -> Self {
+        Self {
+            module: subtarget,
+            current: subtarget,
+            is_pic,
+            has_noreorder: false,
+            attributes: Vec::new(),
+            used: [0; 2],
+            printer: OnceCell::new(),
+        }
+    }
+
+    pub(crate) fn set_abicalls(&mut self, on: bool) {
+        self.module.conventions.set(Conventions::NO_ABICALLS, !on);
+    }
+}
+
+impl Backend for MipsBackend {
+    const INSTRUCTION_ALIGNMENT: u64 = 4;
+    const FRAMES: Option<FrameConvention> =
+        Some(FrameConvention { stack_pointer: 29, return_address: 31, data_alignment: -4 });
+
+    fn format(&self) -> Format {
+        let abi = self.module.abi();
+        Format {
+            endian: self.module.endian(),
+            is_64: abi == Abi::N64,
+            uses_rela: abi != Abi::O32,
+            machine: MACHINE,
+            flags: self.header_flags(),
+        }
+    }
+
+    #[inline]
+    fn encode(&mut self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
+        self.current.append(self.current.encode(inst)?, out);
+        // No number that a field holds is as large as a stored register.
+        for value in inst.slots().values {
+            let [general, float] = [Class::Gpr, Class::Fpr]
+                .map(|class| 1u64.unbounded_shl(value.wrapping_sub(class.base()).min(64) as u32) as u32);
+            self.used = [self.used[0] | general, self.used[1] | float];
+        }
+        Ok(())
+    }
+
+    fn describe(&self) -> Option<(&dyn InstrInfo, &dyn InstPrinter)> {
+        Some((&self.current, self.printer.get_or_init(|| MipsPrinter::new(&self.module))))
+    }
+
+    fn apply(&self, patch: &mut Patch<'_>) -> Result<(), Error> {
+        patch::apply(&self.module, patch)
+    }
+
+    fn fixup_field(&self, kind: u8) -> FixupField {
+        let (name, mask) =
+            patch::field_of(kind).map_or(("fixup_Mips_32", u32::MAX), |(name, field)| (name, field.mask()));
+        FixupField { name, size: 4, mask: mask.into() }
+    }
+
+    fn named_fixup(&self, name: &str) -> Option<FixupKind> {
+        names::number_of(name).map(patch::named)
+    }
+
+    fn order_relocations(&self, relocations: &mut Vec<Relocation>, data: &mut [u8]) {
+        match self.module.abi() {
+            Abi::O32 => pairing::pair_halves(relocations, data, self.module.endian()),
+            Abi::N32 => {}
+            Abi::N64 => pairing::pack_combined(relocations),
+        }
+    }
+
+    fn is_private(&self, name: &str) -> bool {
+        name.starts_with('$') || name.starts_with(".L")
+    }
+
+    fn undefined_hint(&self, name: &str) -> String {
+        crate::asm::register_hint(self.module.abi(), name).map(|hint| format!("; {hint}")).unwrap_or_default()
+    }
+
+    fn adjust_section(&self, section: &mut Section) {
+        match section.name.split('.').nth(1).unwrap_or("") {
+            "sdata" | "lit4" | "lit8" => {
+                section.flags |= SectionFlags::ALLOC | SectionFlags::WRITE | SHF_MIPS_GPREL
+            }
+            "sbss" => {
+                (section.kind, section.flags) = (
+                    SectionType::NOBITS,
+                    section.flags | SectionFlags::ALLOC | SectionFlags::WRITE | SHF_MIPS_GPREL,
+                )
+            }
+            name if name.starts_with("debug_") && section.kind == SectionType::PROGBITS => {
+                section.kind = SHT_MIPS_DWARF
+            }
+            // Hand-written code counts on this alignment, which GNU as and llvm-mc both give.
+            _ if matches!(section.name.as_str(), ".text" | ".data" | ".bss") => {
+                section.alignment = section.alignment.max(16)
+            }
+            _ => {}
+        }
+    }
+
+    fn own_sections(&self) -> Vec<(Section, Vec<u8>)> {
+        vec![self.register_usage(), self.abi_flags(), self.gnu_attributes()]
+    }
+}

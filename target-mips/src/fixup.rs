@@ -1,0 +1,48 @@
+//! The fields that can wait for a symbol's value.
+
+use mc_core::{ExprId, FixupKind, Operand, SymbolId};
+
+/// An immediate, offset or target for a builder: a number, a symbol or an expression.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Value(Operand);
+
+macro_rules! value_from {
+    ($($type:ty),*) => {$(
+        impl From<$type> for Value {
+            #[inline]
+            fn from(value: $type) -> Self {
+                Self(value.into())
+            }
+        }
+    )*};
+}
+
+value_from!(i32, u32, i64, SymbolId, ExprId);
+
+impl From<Value> for Operand {
+    #[inline]
+    fn from(value: Value) -> Self {
+        value.0
+    }
+}
+
+/// A field with a fixup. Its range and bits are those of its `Field`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fix {
+    Signed16,
+    Unsigned16,
+    Offset16,
+    Shift,
+    Branch16,
+    Branch21,
+    Branch26,
+    Jump26,
+    PcWord19,
+    PcDouble18,
+}
+
+impl Fix {
+    pub const fn kind(self) -> FixupKind {
+        FixupKind::Target(self as u8)
+    }
+}

@@ -1,0 +1,125 @@
+//! Every field that a row can name. Each name is also its builder parameter's name and type.
+
+#![expect(non_camel_case_types, non_upper_case_globals, reason = "the names become parameters of builders")]
+
+use mc_core::Role;
+
+use super::field::{Field, Look, Omit};
+use crate::feature::{MIPS4_OR_32, MIPS32, R6};
+use crate::fixup::{Fix, Value};
+use crate::reg::{Class, Fcc, Fpr, Gpr, Numbered};
+
+macro_rules! fields {
+    ($($name:ident: $type:ty = $field:expr;)*) => {$(
+        pub(crate) const $name: Field = $field;
+        pub(crate) type $name = $type;
+    )*};
+}
+
+const fn gpr(name: &'static str, shift: u8) -> Field {
+    Field::register(name, Class::Gpr, shift)
+}
+
+const fn fpr(name: &'static str, shift: u8, bits: u16) -> Field {
+    Field::register(name, Class::Fpr, shift).bits(bits)
+}
+
+// `_out` is written, and `_io` both read and written. `_s` has 32 bits, and `_d` 64.
+#[rustfmt::skip]
+fields! {
+    rs:        Gpr = gpr("rs", 21);
+    rt:        Gpr = gpr("rt", 16);
+    rd:        Gpr = gpr("rd", 11).written();
+    rd_in:     Gpr = gpr("rd", 11);
+    rd_io:     Gpr = rd.updated();
+    rs_out:    Gpr = rs.written();
+    rs_tied:   Gpr = rs.tied_to(0);
+    rt_out:    Gpr = rt.written();
+    rt_io:     Gpr = rt.updated();
+    rd_and_rt: Gpr = rd.also_at(16);
+    rt_and_rs: Gpr = rt.also_at(21);
+    status:    Gpr = rt_out.omit(Omit::Always);
+    vp_status: Gpr = rt_out.omit(Omit::WhenParsing);
+    base:      Gpr = gpr("base", 21).look(Look::Base).role(Role::Base);
+    base_rd:   Gpr = gpr("base", 11).look(Look::Base).role(Role::Base);
+    pair_base: Gpr = gpr("base", 21).role(Role::Base);
+    index:     Gpr = gpr("index", 16).role(Role::Index);
+
+    fd_s:      Fpr = fpr("fd", 6, 32).written();
+    fd_d:      Fpr = fpr("fd", 6, 64).written();
+    fd_s_io:   Fpr = fd_s.updated();
+    fd_d_io:   Fpr = fd_d.updated();
+    fs_s:      Fpr = fpr("fs", 11, 32);
+    fs_d:      Fpr = fpr("fs", 11, 64);
+    fs_s_out:  Fpr = fs_s.written();
+    fs_d_out:  Fpr = fs_d.written();
+    fs_d_io:   Fpr = fs_d.updated();
+    ft_s:      Fpr = fpr("ft", 16, 32);
+    ft_d:      Fpr = fpr("ft", 16, 64);
+    ft_s_out:  Fpr = ft_s.written();
+    ft_d_out:  Fpr = ft_d.written();
+    fr_s:      Fpr = fpr("fr", 21, 32);
+    fr_d:      Fpr = fpr("fr", 21, 64);
+    cc:        Fcc = Field::register("cc", Class::Fcc, 18);
+    cc_tested: Fcc = cc.omit(Omit::Always).needs(MIPS4_OR_32);
+    cc_out:    Fcc = Field::register("cc", Class::Fcc, 8).written().omit(Omit::Always).needs(MIPS4_OR_32);
+
+    c0:        Numbered = Field::register("rd", Class::Cop0, 11);
+    c0_out:    Numbered = c0.written();
+    c0_rt:     Numbered = Field::register("rt", Class::Cop0, 16);
+    c0_rt_out: Numbered = c0_rt.written();
+    ctl0:      Numbered = Field::register("rd", Class::Cop0Control, 11);
+    ctl0_out:  Numbered = ctl0.written();
+    ctl1:      Numbered = Field::register("fs", Class::FpControl, 11);
+    ctl1_out:  Numbered = ctl1.written();
+    c2:        Numbered = Field::register("rd", Class::Cop2, 11);
+    c2_out:    Numbered = c2.written();
+    c2_rt:     Numbered = Field::register("rt", Class::Cop2, 16);
+    c2_rt_out: Numbered = c2_rt.written();
+    ctl2:      Numbered = Field::register("rd", Class::Cop2Control, 11);
+    ctl2_out:  Numbered = ctl2.written();
+    cc2:       Numbered = Field::register("cc", Class::Cop2Condition, 18).omit(Omit::Always).needs(MIPS32);
+    c3:        Numbered = Field::register("rd", Class::Cop3, 11);
+    c3_out:    Numbered = c3.written();
+    c3_rt:     Numbered = Field::register("rt", Class::Cop3, 16);
+    c3_rt_out: Numbered = c3_rt.written();
+    ctl3:      Numbered = Field::register("rd", Class::Cop3Control, 11);
+    ctl3_out:  Numbered = ctl3.written();
+    hwr:       Numbered = Field::register("rd", Class::Hardware, 11);
+
+    simm:      Value = Field::signed("immediate", 0, 16).either_sign().fix(Fix::Signed16);
+    uimm:      Value = Field::unsigned("immediate", 0, 16).fix(Fix::Unsigned16);
+    offset:    Value = Field::signed("offset", 0, 16).role(Role::Offset).fix(Fix::Offset16);
+    offset11:  Value = Field::signed("offset", 0, 11).role(Role::Offset);
+    offset9:   Value = Field::signed("offset", 7, 9).role(Role::Offset);
+    displace:  Value = simm.look(Look::Halfword);
+    sa:        Value = Field::unsigned("sa", 6, 5).fix(Fix::Shift);
+    sa2:       Value = Field::unsigned("sa", 6, 2).plus(1);
+    bp2:       Value = Field::unsigned("bp", 6, 2);
+    bp3:       Value = Field::unsigned("bp", 6, 3);
+    pos:       Value = Field::unsigned("pos", 6, 5);
+    pos32:     Value = pos.plus(32);
+    size:      Value = Field::unsigned("size", 11, 5).plus(1);
+    size32:    Value = size.plus(33);
+    span:      Value = size.end();
+    span32:    Value = size32.end();
+    hint:      Value = Field::unsigned("hint", 16, 5);
+    hint_rd:   Value = Field::unsigned("hint", 11, 5);
+    stype:     Value = Field::unsigned("stype", 6, 5).omit(Omit::Always);
+    sel:       Value = Field::unsigned("sel", 0, 3).omit(Omit::WhenParsing).needs(MIPS32);
+    hwr_sel:   Value = Field::unsigned("sel", 6, 3).omit(Omit::Always).needs(R6);
+    code5:     Value = Field::unsigned("code", 6, 5);
+    code10:    Value = Field::unsigned("code", 6, 10).omit(Omit::Always);
+    code_high: Value = Field::unsigned("code", 16, 10).omit(Omit::Always);
+    code16:    Value = Field::unsigned("code", 0, 16);
+    code19:    Value = Field::unsigned("code", 6, 19).omit(Omit::Always).needs(MIPS32);
+    code20:    Value = Field::unsigned("code", 6, 20).omit(Omit::Always);
+    function:  Value = Field::unsigned("function", 0, 25);
+
+    to:        Value = Field::relative(Look::Branch, 16, 2, Fix::Branch16);
+    to21:      Value = Field::relative(Look::Branch, 21, 2, Fix::Branch21);
+    to26:      Value = Field::relative(Look::Branch, 26, 2, Fix::Branch26);
+    pc19:      Value = Field::relative(Look::Literal, 19, 2, Fix::PcWord19);
+    pc18:      Value = Field::relative(Look::Literal, 18, 3, Fix::PcDouble18);
+    target:    Value = Field::unsigned("target", 0, 26).scale(2).bits(28).look(Look::Jump).role(Role::Target).fix(Fix::Jump26);
+}

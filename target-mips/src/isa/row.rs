@@ -1,0 +1,295 @@
+//! What a row of the instruction tables is, and the words that its last two columns use.
+
+use mc_core::support::INLINE;
+use mc_core::{Features, InstFlags as F, MCInstrDesc, OperandInfo, Reg};
+
+use super::field::Field;
+use crate::feature;
+use crate::reg::{Class, FCSR, HI, LO};
+
+/// Everything about one instruction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Row {
+    pub desc: MCInstrDesc,
+    pub mnemonic: &'static str,
+    /// In the order that they are written.
+    pub fields: &'static [Field],
+    /// The word when every field is 0.
+    pub bits: u32,
+    /// The bits that no field occupies.
+    pub mask: u32,
+    pub traits: Traits,
+}
+
+impl Row {
+    pub const fn new(
+        names: [&'static str; 2],
+        fields: &'static [Field],
+        operands: &'static [OperandInfo],
+        bits: u32,
+        isa: Isa,
+        traits: Traits,
+    ) -> Self {
+        let (mut mask, mut required, mut index) = (u32::MAX, isa.required, 0);
+        while index < fields.len() {
+            mask &= !fields[index].mask();
+            if let Some(Class::Fpr | Class::Fcc | Class::FpControl) = fields[index].class() {
+                required = required.union(feature::FPU);
+                required =
+                    if fields[index].info.bits() == 64 { required.union(feature::DOUBLE) } else { required };
+            }
+            index += 1;
+        }
+        assert!(bits & !mask == 0 && fields.len() <= INLINE, "a row's fixed bits overlap its fields");
+        let desc = MCInstrDesc::new(names[0]).with_size(4).with_operands(operands).with_flags(traits.flags);
+        let desc = desc.with_implicit(traits.uses, traits.defs).with_features(required, isa.excluded);
+        Self { desc, mnemonic: names[1], fields, bits, mask, traits }
+    }
+}
+
+/// Which processors have an instruction.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Isa {
+    required: Features,
+    excluded: Features,
+}
+
+impl Isa {
+    const fn since(required: Features) -> Self {
+        Self { required, excluded: Features::NONE }
+    }
+
+    /// Removed by the ISA `later`.
+    pub const fn until(self, later: Self) -> Self {
+        Self { excluded: self.excluded.union(later.required), ..self }
+    }
+
+    /// Removed by Release 6.
+    pub const fn old(self) -> Self {
+        self.until(R6)
+    }
+
+    pub const fn includes(self, features: Features) -> bool {
+        features.contains(self.required) && !features.intersects(self.excluded)
+    }
+}
+
+pub(super) const I: Isa = Isa::since(Features::NONE);
+pub(super) const II: Isa = Isa::since(feature::MIPS2);
+pub(super) const III: Isa = Isa::since(feature::MIPS3);
+pub(super) const IV: Isa = Isa::since(feature::MIPS4);
+pub(super) const R1: Isa = Isa::since(feature::MIPS32);
+pub(super) const R2: Isa = Isa::since(feature::R2);
+pub(super) const R5: Isa = Isa::since(feature::R5);
+pub(super) const R6: Isa = Isa::since(feature::R6);
+pub(super) const R1_64: Isa = Isa::since(feature::MIPS32.union(feature::MIPS3));
+pub(super) const R2_64: Isa = Isa::since(feature::R2.union(feature::MIPS3));
+pub(super) const R6_64: Isa = Isa::since(feature::R6.union(feature::MIPS3));
+pub(super) const III_R1: Isa = Isa::since(feature::MIPS3_OR_32);
+pub(super) const IV_R1: Isa = Isa::since(feature::MIPS4_OR_32);
+pub(super) const III_R2: Isa = Isa::since(feature::MIPS3_OR_R2);
+pub(super) const IV_R2: Isa = Isa::since(feature::MIPS4_OR_R2);
+pub(super) const V_R2: Isa = Isa::since(feature::MIPS5_OR_R2);
+
+/// A condition between operands. A word that breaks it is another instruction, or none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Rule {
+    Any,
+    /// The position plus the size is at most this. As in GNU as, an insertion may have the size 0.
+    FieldWithin(u8),
+    /// That operand is not `$zero`.
+    NotZero(u8),
+    NotRa,
+    /// The hardware register is `$29`.
+    ThreadPointer,
+    Different,
+    DifferentAndNotZero,
+    /// The registers can be exchanged, and the word has the lower one first. Neither is `$zero`.
+    Ascending,
+    /// The registers can be exchanged, and the word has the higher one first.
+    Descending,
+    /// The first two operands are one register.
+    Same,
+}
+
+impl Rule {
+    /// `values` are register numbers and immediates. The error states the rule.
+    #[inline]
+    pub const fn check(self, values: [i64; INLINE]) -> Result<(), &'static str> {
+        let [first, second, position, size] = values;
+        let (holds, rule) = match self {
+            Self::Any => (true, ""),
+            Self::FieldWithin(32) => {
+                (size >= 0 && position + size <= 32, "the position plus the size must be at most 32")
+            }
+            Self::FieldWithin(_) => {
+                (size >= 0 && position + size <= 64, "the position plus the size must be at most 64")
+            }
+            Self::NotZero(index) => (values[index as usize] != 0, "the source register must not be $zero"),
+            Self::NotRa => {
+                (first != 31, "the source register must not be $ra, which the instruction overwrites")
+            }
+            Self::ThreadPointer => (second == 29, "a hardware register other than $29 needs mips32r2"),
+            Self::Different => {
+                (first != second, "the source and the destination must be different registers")
+            }
+            Self::DifferentAndNotZero => (
+                first != second && first != 0 && second != 0,
+                "the registers must be different, and neither may be $zero",
+            ),
+            Self::Ascending => {
+                (0 < first && first < second, "the registers must be different, and neither may be $zero")
+            }
+            Self::Descending => (first >= second, ""),
+            Self::Same => (first == second, "the source and the destination must be the same register"),
+        };
+        if holds { Ok(()) } else { Err(rule) }
+    }
+}
+
+bitflags::bitflags! {
+    /// What the assembler must know to keep old pipelines right, and to fill delay slots.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Pipeline: u8 {
+        /// Moves a value from a coprocessor, which arrives late.
+        const FROM_COPROCESSOR = 1;
+        /// Moves or loads a value to a coprocessor, which arrives late.
+        const TO_COPROCESSOR = 2;
+        /// Works on a coprocessor other than through its data registers.
+        const COPROCESSOR = 4;
+        /// Is not moved into a delay slot.
+        const PINNED = 8;
+        /// Counts as a control transfer, so must not be in a forbidden slot.
+        const TRANSFERS = 16;
+    }
+}
+
+/// What an instruction does, beyond reading and writing its operands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Traits {
+    pub flags: F,
+    pub uses: &'static [Reg],
+    pub defs: &'static [Reg],
+    /// The bytes of memory that it moves.
+    pub bytes: u8,
+    pub rule: Rule,
+    pub pipeline: Pipeline,
+    /// Whether the decoder tries it. A catch-all spelling would hide invalid words.
+    pub is_decoded: bool,
+}
+
+impl Traits {
+    pub const fn with(self, flags: F) -> Self {
+        Self { flags: self.flags.union(flags), ..self }
+    }
+
+    pub const fn rule(self, rule: Rule) -> Self {
+        Self { rule, ..self }
+    }
+
+    pub const fn pipeline(self, pipeline: Pipeline) -> Self {
+        Self { pipeline: self.pipeline.union(pipeline), ..self }
+    }
+
+    pub const fn implicit(self, uses: &'static [Reg], defs: &'static [Reg]) -> Self {
+        Self { uses, defs, ..self }
+    }
+
+    pub const fn likely(self) -> Self {
+        self.with(F::ANNULS_DELAY_SLOT)
+    }
+
+    pub const fn links(self) -> Self {
+        Self { defs: const { &[Class::Gpr.reg(31)] }, ..self }
+    }
+
+    pub const fn pinned(self) -> Self {
+        self.pipeline(Pipeline::PINNED)
+    }
+}
+
+pub(super) const PLAIN: Traits = Traits {
+    flags: F::empty(),
+    uses: &[],
+    defs: &[],
+    bytes: 0,
+    rule: Rule::Any,
+    pipeline: Pipeline::empty(),
+    is_decoded: true,
+};
+pub(super) const OVERFLOWS: Traits = PLAIN.with(F::MAY_TRAP);
+pub(super) const COMPARES: Traits = PLAIN.with(F::COMPARE);
+pub(super) const SYSTEM: Traits = PLAIN.with(F::UNMODELED_SIDE_EFFECTS);
+pub(super) const TRAPS: Traits = SYSTEM.with(F::MAY_TRAP).pinned();
+pub(super) const WAITS: Traits = SYSTEM.pinned().pipeline(Pipeline::TRANSFERS);
+pub(super) const RETURNS: Traits = WAITS.with(F::RETURN).with(F::TERMINATOR).with(F::BARRIER);
+pub(super) const SETS_HI_LO: Traits = PLAIN.implicit(&[], &[HI, LO]);
+pub(super) const ACCUMULATES: Traits = PLAIN.implicit(&[HI, LO], &[HI, LO]);
+pub(super) const ROUNDS: Traits = PLAIN.implicit(&[FCSR], &[FCSR]);
+pub(super) const FP_COMPARES: Traits = ROUNDS.with(F::COMPARE);
+pub(super) const FROM_FPU: Traits = PLAIN.pipeline(Pipeline::FROM_COPROCESSOR);
+pub(super) const TO_FPU: Traits = PLAIN.pipeline(Pipeline::TO_COPROCESSOR);
+pub(super) const COP: Traits = SYSTEM.pipeline(Pipeline::COPROCESSOR);
+pub(super) const FROM_COP: Traits = COP.pipeline(Pipeline::FROM_COPROCESSOR);
+pub(super) const TO_COP: Traits = COP.pipeline(Pipeline::TO_COPROCESSOR);
+pub(super) const ANY_COP: Traits = Traits { is_decoded: false, ..COP };
+
+const TRANSFERS: Traits = PLAIN.pinned().pipeline(Pipeline::TRANSFERS);
+pub(super) const BRANCH: Traits = TRANSFERS.with(F::BRANCH).with(F::TERMINATOR).with(F::DELAY_SLOT);
+pub(super) const JUMP: Traits = BRANCH.with(F::BARRIER);
+pub(super) const CALL: Traits = TRANSFERS.with(F::CALL).with(F::DELAY_SLOT);
+pub(super) const COMPACT: Traits = TRANSFERS.with(F::BRANCH).with(F::TERMINATOR).with(F::FORBIDDEN_SLOT);
+pub(super) const COMPACT_JUMP: Traits = TRANSFERS.with(F::BRANCH).with(F::TERMINATOR).with(F::BARRIER);
+pub(super) const COMPACT_CALL: Traits = TRANSFERS.with(F::CALL).links();
+pub(super) const COMPACT_CALL_IF: Traits = COMPACT_CALL.with(F::FORBIDDEN_SLOT).rule(Rule::NotZero(0));
+pub(super) const LINKS_ONLY: Traits = TRANSFERS.with(F::DELAY_SLOT).links();
+
+pub(super) const fn loads(bytes: u8) -> Traits {
+    Traits { bytes, ..PLAIN.with(F::MAY_LOAD) }
+}
+
+pub(super) const fn stores(bytes: u8) -> Traits {
+    Traits { bytes, ..PLAIN.with(F::MAY_STORE) }
+}
+
+pub(super) const fn loads_cop(bytes: u8) -> Traits {
+    loads(bytes).pipeline(Pipeline::TO_COPROCESSOR)
+}
+
+/// Defines a family's rows, its opcode constants and its builders. `$previous` is the family numbered before it.
+macro_rules! rows {
+    (after $previous:expr; $($name:ident $builder:ident $mnemonic:literal ($($field:ident),*) $bits:literal $isa:expr, $traits:expr;)*) => {
+        use super::fields;
+        use super::row::*;
+
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "these are the opcodes' names")]
+        enum Place { $($name),* }
+
+        pub(super) const END: usize = $previous + ROWS.len();
+
+        pub(super) const ROWS: &[Row] = &[$(
+            Row::new([stringify!($name), $mnemonic], &[$(fields::$field),*], &[$(fields::$field.info),*], $bits, $isa, $traits)
+        ),*];
+
+        pub(super) mod op {
+            $(
+                #[doc = concat!("`", $mnemonic, $(" ", stringify!($field),)* "`")]
+                pub const $name: mc_core::Opcode =
+                    mc_core::Opcode::new(mc_core::Arch::Mips, (super::END - super::ROWS.len() + super::Place::$name as usize) as u16);
+            )*
+        }
+
+        pub(super) mod build {
+            use super::fields;
+            $(
+                #[doc = concat!("`", $mnemonic, "`, as [`", stringify!($name), "`](crate::op::", stringify!($name), ").")]
+                #[inline]
+                pub fn $builder($($field: impl Into<fields::$field>),*) -> mc_core::MCInst {
+                    mc_core::MCInst::new(super::op::$name)$(.with(fields::$field.operand($field.into().into())))*
+                }
+            )*
+        }
+    };
+}
+
+pub(super) use rows;

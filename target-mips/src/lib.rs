@@ -1,0 +1,46 @@
+//! MIPS I to V, MIPS32 and MIPS64 Releases 1 to 6, in both byte orders.
+//!
+//! ```
+//! use mc_core::{CodeBuf, Decoder, Encoder, InstPrinter, InstrInfo, MCInst, PrintContext};
+//! use target_mips::{MipsDecoder, MipsEncoder, MipsPrinter, Subtarget, build, op, reg};
+//!
+//! let cpu = Subtarget::new("mipsel")?.with_cpu("mips32r2")?;
+//!
+//! let mut code = CodeBuf::new();
+//! MipsEncoder::new(&cpu).encode(&build::lw(reg::RA, 28, reg::SP), &mut code)?;
+//! assert_eq!(code.bytes, [0x1c, 0x00, 0xbf, 0x8f]);
+//!
+//! let mut inst = MCInst::default();
+//! MipsDecoder::new(&cpu).decode(&code.bytes, &mut inst)?;
+//! assert_eq!(inst.opcode(), op::LW);
+//! assert_eq!(*cpu.defs(&inst), [reg::RA.into()]);
+//! assert_eq!(MipsPrinter::new(&cpu).text(&inst, &PrintContext::default())?, "lw\t$ra, 28($sp)");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Operands are in the order of the assembly text. A branch's operand is the distance in bytes from
+//! the branch itself, so `.+8` is 8.
+
+#[cfg(feature = "asm")]
+pub mod asm;
+mod cpu;
+mod decode;
+#[cfg(feature = "asm")]
+#[doc(hidden)]
+pub mod elf;
+mod encode;
+pub mod feature;
+mod fixup;
+mod info;
+mod isa;
+mod print;
+pub mod reg;
+pub mod specifier;
+mod subtarget;
+
+pub use decode::MipsDecoder;
+pub use encode::MipsEncoder;
+pub use fixup::Value;
+pub use isa::{build, op};
+pub use print::{MipsPrinter, PrintOptions};
+pub use subtarget::{Abi, Subtarget};

@@ -1,0 +1,163 @@
+//! Registers. Each class has its own type, so that a builder cannot be given the wrong one.
+
+use mc_core::{Arch, Operand, Reg, RegClassId};
+
+use crate::Abi;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Class {
+    Gpr,
+    Fpr,
+    Fcc,
+    Cop0,
+    Cop0Control,
+    FpControl,
+    Cop2,
+    Cop2Control,
+    Cop2Condition,
+    Cop3,
+    Cop3Control,
+    Hardware,
+    /// `$hi`, `$lo` and `$fcsr`, which are never operands.
+    Implicit,
+}
+
+impl Class {
+    #[rustfmt::skip]
+    pub const ALL: [Self; 13] = [
+        Self::Gpr, Self::Fpr, Self::Fcc, Self::Cop0, Self::Cop0Control, Self::FpControl, Self::Cop2, Self::Cop2Control,
+        Self::Cop2Condition, Self::Cop3, Self::Cop3Control, Self::Hardware, Self::Implicit,
+    ];
+
+    #[inline]
+    pub const fn id(self) -> RegClassId {
+        RegClassId::new(Arch::Mips, self as u8)
+    }
+
+    #[inline]
+    pub const fn reg(self, index: u32) -> Reg {
+        Reg::new(self.id(), index)
+    }
+
+    /// Register 0 as an `MCInst` stores it.
+    #[inline]
+    pub const fn base(self) -> u64 {
+        Operand::Reg(self.reg(0)).split().1
+    }
+
+    pub fn of(id: RegClassId) -> Option<Self> {
+        Self::ALL.get(id.index_in(Arch::Mips)).copied()
+    }
+
+    pub const fn count(self) -> u32 {
+        match self {
+            Self::Fcc | Self::Cop2Condition => 8,
+            Self::Implicit => 3,
+            _ => 32,
+        }
+    }
+
+    /// The class's name, and how a message asks for one of its registers.
+    pub const fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Gpr => ("gpr", "a general register such as $2"),
+            Self::Fpr => ("fpr", "a floating-point register such as $f2"),
+            Self::Fcc => ("fcc", "a condition code from $fcc0 to $fcc7"),
+            Self::Cop0 => ("cop0", "a coprocessor 0 register such as $12"),
+            Self::Cop0Control => ("cop0_control", "a coprocessor 0 control register such as $0"),
+            Self::FpControl => ("fp_control", "a floating-point control register such as $31"),
+            Self::Cop2 => ("cop2", "a coprocessor 2 register such as $2"),
+            Self::Cop2Control => ("cop2_control", "a coprocessor 2 control register such as $2"),
+            Self::Cop2Condition => ("cop2_condition", "a condition code from $cc0 to $cc7"),
+            Self::Cop3 => ("cop3", "a coprocessor 3 register such as $2"),
+            Self::Cop3Control => ("cop3_control", "a coprocessor 3 control register such as $2"),
+            Self::Hardware => ("hardware", "a hardware register such as $29"),
+            Self::Implicit => ("implicit", "$hi, $lo or $fcsr"),
+        }
+    }
+}
+
+#[rustfmt::skip]
+const O32_NAMES: [&str; 32] = [
+    "zero", "at", "v0", "v1", "a0", "a1", "a2", "a3", "t0", "t1", "t2", "t3", "t4", "t5", "t6", "t7",
+    "s0", "s1", "s2", "s3", "s4", "s5", "s6", "s7", "t8", "t9", "k0", "k1", "gp", "sp", "fp", "ra",
+];
+
+/// A general register's name in `abi`, without its `$`.
+pub(crate) fn abi_name(abi: Abi, index: usize) -> &'static str {
+    match index {
+        8..16 if abi != Abi::O32 => ["a4", "a5", "a6", "a7", "t0", "t1", "t2", "t3"][index - 8],
+        _ => O32_NAMES[index % 32],
+    }
+}
+
+macro_rules! register_type {
+    ($(#[$doc:meta] $type:ident $class:ident $count:literal [$($name:ident $index:literal)*])*) => {$(
+        #[$doc]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $type(pub(crate) u8);
+
+        impl $type {
+            #[doc = concat!("Register `index`, if it is below ", $count, ".")]
+            #[inline]
+            pub const fn new(index: u8) -> Option<Self> {
+                if index < $count { Some(Self(index)) } else { None }
+            }
+
+            /// The register's number.
+            #[inline]
+            pub const fn index(self) -> u8 {
+                self.0
+            }
+        }
+
+        impl From<$type> for Reg {
+            #[inline]
+            fn from(register: $type) -> Self {
+                Class::$class.reg(register.0.into())
+            }
+        }
+
+        impl From<$type> for Operand {
+            #[inline]
+            fn from(register: $type) -> Self {
+                Self::Reg(register.into())
+            }
+        }
+
+        $(#[doc = concat!("Register ", $index, " of its class.")] pub const $name: $type = $type($index);)*
+    )*};
+}
+
+register_type! {
+    /// A general register. The constants have o32's names; n32 and n64 call 8 to 15 `a4` to `a7` and `t0` to `t3`.
+    Gpr Gpr 32 [
+        ZERO 0 AT 1 V0 2 V1 3 A0 4 A1 5 A2 6 A3 7 T0 8 T1 9 T2 10 T3 11 T4 12 T5 13 T6 14 T7 15
+        S0 16 S1 17 S2 18 S3 19 S4 20 S5 21 S6 22 S7 23 T8 24 T9 25 K0 26 K1 27 GP 28 SP 29 FP 30 RA 31
+    ]
+    /// A floating-point register.
+    Fpr Fpr 32 [
+        F0 0 F1 1 F2 2 F3 3 F4 4 F5 5 F6 6 F7 7 F8 8 F9 9 F10 10 F11 11 F12 12 F13 13 F14 14 F15 15
+        F16 16 F17 17 F18 18 F19 19 F20 20 F21 21 F22 22 F23 23 F24 24 F25 25 F26 26 F27 27 F28 28 F29 29 F30 30 F31 31
+    ]
+    /// A floating-point condition code.
+    Fcc Fcc 8 [FCC0 0 FCC1 1 FCC2 2 FCC3 3 FCC4 4 FCC5 5 FCC6 6 FCC7 7]
+}
+
+/// A coprocessor, control or hardware register by its number. The instruction decides its class.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Numbered(pub u8);
+
+impl From<Numbered> for Operand {
+    #[inline]
+    fn from(register: Numbered) -> Self {
+        Self::Imm(register.0.into())
+    }
+}
+
+/// The high half of a product, and a remainder.
+pub const HI: Reg = Class::Implicit.reg(0);
+/// The low half of a product, and a quotient.
+pub const LO: Reg = Class::Implicit.reg(1);
+/// The rounding mode and exception flags of floating-point arithmetic.
+pub const FCSR: Reg = Class::Implicit.reg(2);

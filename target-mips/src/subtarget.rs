@@ -1,0 +1,283 @@
+//! One MIPS processor with its byte order, ABI and options.
+
+use mc_core::{Arch, Endian, Features, MCInstrDesc, SubtargetError, SubtargetInfo};
+
+use crate::cpu::{self, LEVELS, Level};
+use crate::feature::{DOUBLE, FPU, MIPS3, R6};
+
+/// A calling convention, which also decides register names and the kind of object file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Abi {
+    /// 32-bit registers and addresses.
+    O32,
+    /// 64-bit registers and 32-bit addresses.
+    N32,
+    /// 64-bit registers and addresses.
+    N64,
+}
+
+impl std::str::FromStr for Abi {
+    type Err = SubtargetError;
+
+    /// Takes LLVM's names, and GNU's `32` and `64`.
+    fn from_str(name: &str) -> Result<Self, SubtargetError> {
+        match name {
+            "o32" | "32" => Ok(Self::O32),
+            "n32" => Ok(Self::N32),
+            "n64" | "64" => Ok(Self::N64),
+            _ => Err(SubtargetError::Unsupported(format!(
+                "the ABI '{name}' is not supported; the choices are o32, n32 and n64"
+            ))),
+        }
+    }
+}
+
+/// How wide code takes the floating-point registers to be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum FpMode {
+    Narrow,
+    Either,
+    Wide,
+}
+
+bitflags::bitflags! {
+    /// Choices that change what the assembler makes, and not which instructions exist.
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    pub(crate) struct Conventions: u16 {
+        const NAN_2008 = 1 << 0;
+        const NO_ODD_SINGLES = 1 << 1;
+        const NO_ABICALLS = 1 << 2;
+        const LARGE_GOT = 1 << 3;
+        const SYMBOLS_32 = 1 << 4;
+        const TRAP_IN_DIVISION = 1 << 5;
+        /// Known to LLVM, and changes only what a compiler generates.
+        const COMPILER_ONLY = 1 << 6;
+    }
+}
+
+const CONVENTIONS: [(&str, Conventions); 9] = [
+    ("nan2008", Conventions::NAN_2008),
+    ("nooddspreg", Conventions::NO_ODD_SINGLES),
+    ("noabicalls", Conventions::NO_ABICALLS),
+    ("xgot", Conventions::LARGE_GOT),
+    ("sym32", Conventions::SYMBOLS_32),
+    ("use-tcc-in-div", Conventions::TRAP_IN_DIVISION),
+    ("abs2008", Conventions::COMPILER_ONLY),
+    ("long-calls", Conventions::COMPILER_ONLY),
+    ("nomadd4", Conventions::COMPILER_ONLY),
+];
+
+/// The application-specific extensions. None is implemented, so each can only be switched off.
+pub(crate) const EXTENSIONS: [&str; 21] = [
+    "msa",
+    "dsp",
+    "dspr2",
+    "dspr3",
+    "mt",
+    "eva",
+    "virt",
+    "crc",
+    "ginv",
+    "mips3d",
+    "mips16",
+    "mips16e2",
+    "micromips",
+    "cnmips",
+    "cnmipsp",
+    "smartmips",
+    "mdmx",
+    "mcu",
+    "xpa",
+    "loongson-mmi",
+    "loongson-ext",
+];
+
+/// A processor with its byte order, ABI and options. It answers [`InstrInfo`](mc_core::InstrInfo)'s queries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Subtarget {
+    cpu: &'static str,
+    pub(crate) level: &'static Level,
+    features: Features,
+    endian: Endian,
+    abi: Abi,
+    /// `None` for the default of the ABI and ISA.
+    pub(crate) fp_choice: Option<FpMode>,
+    pub(crate) conventions: Conventions,
+}
+
+impl Subtarget {
+    /// The first parts of the triples that [`Self::new`] takes.
+    pub const ARCHITECTURES: &[&str] = &[
+        "mips",
+        "mipsel",
+        "mips64",
+        "mips64el",
+        "mipsisa32r6",
+        "mipsisa32r6el",
+        "mipsisa64r6",
+        "mipsisa64r6el",
+    ];
+
+    /// The defaults for a triple such as `mipsel` or `mips64-linux-gnuabin32`: the CPU is `mips32`,
+    /// `mips64` or their Release 6.
+    pub fn new(triple: &str) -> Result<Self, SubtargetError> {
+        let architecture = triple.split('-').next().unwrap_or(triple);
+        if !Self::ARCHITECTURES.contains(&architecture) {
+            return Err(SubtargetError::unknown("triple", architecture, Self::ARCHITECTURES.iter().copied()));
+        }
+        let is_64 = architecture.contains("64");
+        let abi = if !is_64 || triple.ends_with("abi32") {
+            Abi::O32
+        } else if triple.ends_with("abin32") {
+            Abi::N32
+        } else {
+            Abi::N64
+        };
+        let endian = if architecture.ends_with("el") { Endian::Little } else { Endian::Big };
+        let level = &LEVELS[0];
+        let oldest = Self {
+            cpu: level.name,
+            level,
+            features: level.features,
+            endian,
+            abi,
+            fp_choice: None,
+            conventions: Conventions::empty(),
+        };
+        oldest.with_cpu(
+            [["mips32", "mips32r6"], ["mips64", "mips64r6"]][usize::from(is_64)]
+                [usize::from(architecture.contains("r6"))],
+        )
+    }
+
+    /// This subtarget with an ISA level such as `mips32r2`, or a processor such as `vr4300`.
+    pub fn with_cpu(self, name: &str) -> Result<Self, SubtargetError> {
+        if name.starts_with("octeon") {
+            return Err(SubtargetError::Unsupported(
+                "Octeon's own instructions are not supported; use mips64r2 for the rest".into(),
+            ));
+        }
+        let found = cpu::all().find(|(known, _)| known.eq_ignore_ascii_case(name));
+        let (cpu, level) = found.ok_or_else(|| SubtargetError::unknown("CPU", name, Self::cpus()))?;
+        let removed = FPU.union(DOUBLE).without(self.features);
+        Ok(Self { cpu, level, features: level.features.without(removed), ..self })
+    }
+
+    /// This subtarget with features added and removed, as in `+fp64,-nooddspreg`.
+    pub fn with_features(self, list: &str) -> Result<Self, SubtargetError> {
+        list.split(',').filter(|item| !item.is_empty()).try_fold(self, |subtarget, item| {
+            match item.strip_prefix('-') {
+                Some(name) => subtarget.with_feature(name, false),
+                None => subtarget.with_feature(item.strip_prefix('+').unwrap_or(item), true),
+            }
+        })
+    }
+
+    pub(crate) fn with_feature(mut self, name: &str, on: bool) -> Result<Self, SubtargetError> {
+        let lacking =
+            |features: Features, set: Features| if on { features.without(set) } else { features.union(set) };
+        match name {
+            "soft-float" => self.features = lacking(self.features, FPU),
+            "single-float" => self.features = lacking(self.features, DOUBLE),
+            "fp64" => self.fp_choice = Some(if on { FpMode::Wide } else { FpMode::Narrow }),
+            "fpxx" => {
+                self.fp_choice = if on {
+                    Some(FpMode::Either)
+                } else {
+                    self.fp_choice.filter(|mode| *mode != FpMode::Either)
+                }
+            }
+            _ if EXTENSIONS.contains(&name) && on => {
+                return Err(SubtargetError::Unsupported(format!("the {name} extension is not supported")));
+            }
+            _ if EXTENSIONS.contains(&name) => {}
+            _ if on && LEVELS.iter().any(|level| level.name == name) => return self.with_cpu(name),
+            _ => match CONVENTIONS.iter().find(|(known, _)| *known == name) {
+                Some((_, convention)) => self.conventions.set(*convention, on),
+                None => return Err(SubtargetError::unknown("feature", name, Self::feature_names())),
+            },
+        }
+        Ok(self)
+    }
+
+    /// This subtarget with another ABI.
+    #[must_use]
+    pub fn with_abi(self, abi: Abi) -> Self {
+        Self { abi, ..self }
+    }
+
+    /// This subtarget with another byte order.
+    #[must_use]
+    pub fn with_endian(self, endian: Endian) -> Self {
+        Self { endian, ..self }
+    }
+
+    /// The ABI.
+    #[inline]
+    pub fn abi(&self) -> Abi {
+        self.abi
+    }
+
+    /// The byte order.
+    #[inline]
+    pub fn endian(&self) -> Endian {
+        self.endian
+    }
+
+    /// The names that [`Self::with_cpu`] takes.
+    pub fn cpus() -> impl Iterator<Item = &'static str> {
+        cpu::all().map(|(name, _)| name)
+    }
+
+    /// The names that [`Self::with_features`] takes, apart from ISA levels.
+    pub fn feature_names() -> impl Iterator<Item = &'static str> {
+        ["fp64", "fpxx", "soft-float", "single-float"].into_iter().chain(CONVENTIONS.map(|(name, _)| name))
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, features: Features) -> bool {
+        self.features.contains(features)
+    }
+
+    pub(crate) fn fp_mode(&self) -> FpMode {
+        let is_wide = self.has(R6) || (self.abi != Abi::O32 && self.has(MIPS3));
+        self.fp_choice.unwrap_or(if is_wide { FpMode::Wide } else { FpMode::Narrow })
+    }
+
+    /// An address as this ABI wraps it.
+    #[inline]
+    pub(crate) fn wrap(&self, address: u64) -> u64 {
+        if self.abi == Abi::N64 { address } else { address & u64::from(u32::MAX) }
+    }
+
+    /// What would give this subtarget the instruction: the nearest level that has it, or an option.
+    pub(crate) fn remedy(&self, desc: &MCInstrDesc) -> &'static str {
+        if desc.is_available(self.level.features) {
+            return if self.has(FPU) {
+                "double precision, which single-float removes"
+            } else {
+                "an FPU, which soft-float removes"
+            };
+        }
+        let having = || LEVELS.iter().filter(|level| desc.is_available(level.features));
+        let later = having().find(|level| level.features.contains(self.level.features));
+        let earlier = || having().rfind(|level| self.level.features.contains(level.features));
+        later.or_else(earlier).or_else(|| having().next()).map_or("another CPU", |level| level.name)
+    }
+}
+
+impl SubtargetInfo for Subtarget {
+    fn arch(&self) -> Arch {
+        Arch::Mips
+    }
+
+    fn cpu(&self) -> &str {
+        self.cpu
+    }
+
+    #[inline]
+    fn features(&self) -> Features {
+        self.features
+    }
+}
