@@ -31,7 +31,9 @@ impl InstrInfo for Subtarget {
     }
 
     fn operand_info(&self, inst: &MCInst, index: usize) -> Option<OperandInfo> {
-        let (shape, operand) = (Shape::of(inst, *self).ok()?, inst.operand(index)?);
+        // What an operand is for does not depend on whether this subtarget allows the modifiers.
+        let (row, operand) = (Row::of(inst.opcode())?, inst.operand(index)?);
+        let shape = Shape::unchecked(row, row.forms.first()?, Modifiers::of(inst), *self);
         // A list can be long, and its elements are known by their marks.
         let is_listed = |kind: Kind| kind.is_list() && kind.list_mark() == inst.marks(index);
         if let Some(position) = shape.positions().iter().find(|position| is_listed(position.kind)) {

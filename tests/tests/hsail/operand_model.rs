@@ -150,6 +150,13 @@ fn registers_are_per_lane_or_conditions_and_constants_are_neither() {
 }
 
 #[test]
+fn registers_are_known_under_another_model_but_addresses_are_not() {
+    let inst = parse(SMALL, "lda_global_u32 $s0, [$s1]");
+    assert_eq!((&*LARGE.defs(&inst), &*LARGE.uses(&inst)), (&[reg::s(0)][..], &[reg::s(1)][..]));
+    assert_eq!((LARGE.memory_access(&inst), LARGE.lane_operands(&inst)), (None, None));
+}
+
+#[test]
 fn the_shared_queries_give_roles_sizes_flags_and_targets() {
     let load = parse(LARGE, "ld_v2_global_u8 ($s0, $s1), [&g][$d3+1]");
     let infos: Vec<_> = (0..).map_while(|index| LARGE.operand_info(&load, index)).collect();
