@@ -34,7 +34,9 @@ macro_rules! keywords {
             }
 
             pub(crate) fn from_text(text: impl AsRef<[u8]>) -> Option<Self> {
-                Self::ALL.iter().copied().find(|value| value.text().as_bytes() == text.as_ref())
+                // Unrolled, each comparison is one of two integers.
+                $(if text.as_ref() == $text.as_bytes() { return Some(Self::$variant); })*
+                None
             }
         }
 

@@ -15,6 +15,12 @@ macro_rules! types {
             pub const fn bits(self) -> u16 {
                 match self { $(Self::$variant => $bits,)* }
             }
+
+            /// The type written `name`, without its dot.
+            pub(crate) fn named(name: &[u8]) -> Option<Self> {
+                $(if name == &$text.as_bytes()[1..] { return Some(Self::$variant); })*
+                None
+            }
         }
     };
 }
@@ -41,11 +47,6 @@ types! {
 impl Type {
     /// The types that a register can have.
     pub(crate) const OF_REGISTERS: &[Self] = Self::ALL.split_at(Self::Bf16 as usize).0;
-
-    /// The type written `name`, without its dot.
-    pub(crate) fn named(name: &[u8]) -> Option<Self> {
-        Self::ALL.iter().copied().find(|ty| &ty.text().as_bytes()[1..] == name)
-    }
 
     /// What declaring something of this type needs, in the tables' notation.
     pub(crate) const fn needs(self) -> &'static str {
@@ -113,7 +114,7 @@ keywords! {
 impl Space {
     /// The space that a modifier such as `shared::cta` names.
     pub(crate) fn of_modifier(name: &str) -> Option<Self> {
-        let name = name.split([':', '[']).next()?;
-        Self::ALL.iter().copied().find(|space| &space.text()[1..] == name)
+        let name = name.as_bytes().split(|byte| matches!(byte, b':' | b'[')).next()?;
+        Self::ALL.iter().copied().find(|space| &space.text().as_bytes()[1..] == name)
     }
 }

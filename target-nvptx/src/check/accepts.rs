@@ -8,6 +8,7 @@ use crate::table::{Allows, Count, Spec, TypeRule};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Accepts(u32);
 
+const LABEL: u32 = 1 << 27;
 const INTEGER: u32 = 1 << 28;
 const SINGLE: u32 = 1 << 29;
 const DOUBLE: u32 = 1 << 30;
@@ -19,6 +20,7 @@ fn registers(wanted: impl Fn(Type) -> bool) -> u32 {
 
 impl Accepts {
     pub const NOTHING: Self = Self(0);
+    pub const LABELS: Self = Self(LABEL);
 
     /// What a value of type `ty` accepts, where nothing else is said.
     pub fn of_type(ty: Type) -> Self {
@@ -67,11 +69,12 @@ impl Accepts {
     #[inline(always)]
     pub fn has(self, sort: Sort) -> bool {
         let bit = match sort {
-            Sort::Register(ty, 1) => u32::from(ty.is_of_registers()) << (ty as u32 & 31),
+            Sort::Register(ty, 1) => 1u32.unbounded_shl(ty as u32) & (LABEL - 1),
             Sort::Integer => INTEGER,
             Sort::Single => SINGLE,
             Sort::Double => DOUBLE,
             Sort::Sink => SINK,
+            Sort::Label | Sort::Forward => LABEL,
             _ => 0,
         };
         self.0 & bit != 0

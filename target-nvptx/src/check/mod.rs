@@ -18,7 +18,7 @@ use crate::module::{Header, Variable};
 use crate::regs::Special;
 use crate::subtarget::Needs;
 use crate::table::{self, Allows, Form, Kind, Spec};
-use crate::{Marks, Space, Type};
+use crate::{Marks, Space, Type, op};
 
 /// What an operand is, by its declaration or its spelling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -124,7 +124,11 @@ impl Param {
             && spec.count.is_none_or(|rule| rule == table::Count::Vector && count == 1)
             && (spec.values, spec.selector) == (None, None)
             && !spec.allows.intersects(grouping);
-        let at_a_glance = if is_simple { accepts } else { Accepts::NOTHING };
+        let at_a_glance = match spec.kind {
+            Kind::Label => Accepts::LABELS,
+            _ if is_simple => accepts,
+            _ => Accepts::NOTHING,
+        };
         Self { spec, ty, count, space: form.space(spec), accepts, at_a_glance }
     }
 }
@@ -134,6 +138,17 @@ struct Candidate {
     needs: Needs,
     is_available: bool,
     params: Vec<Param>,
+    /// Whether even plain operands can break a rule that spans several.
+    has_joint_rule: bool,
+}
+
+impl Candidate {
+    /// Whether `args` are plain registers, constants and labels that fit. Most are.
+    #[inline(always)]
+    fn fits_at_a_glance(&self, args: &[Arg]) -> bool {
+        let fits = |(param, arg): (&Param, &Arg)| arg.marks == Marks::NONE && param.at_a_glance.has(arg.sort);
+        self.params.len() == args.len() && !self.has_joint_rule && self.params.iter().zip(args).all(fits)
+    }
 }
 
 /// Why an instruction is illegal, and which operand is to blame if one is.
@@ -198,7 +213,14 @@ impl Checker {
         let (on, first) = (&self.header.subtarget, self.candidates.len());
         for form in table::resolve(&String::from_utf8_lossy(spelling), Some(on))? {
             let (needs, params) = (form.needs(), form.specs().map(|spec| Param::new(form, spec)).collect());
-            self.candidates.push(Candidate { form, needs, is_available: needs.are_met(on), params });
+            let has_joint_rule = matches!(form.instruction.opcode, op::CVTA | op::CVTA_TO);
+            self.candidates.push(Candidate {
+                form,
+                needs,
+                is_available: needs.are_met(on),
+                params,
+                has_joint_rule,
+            });
         }
         self.candidates[first..].sort_by_key(|candidate| {
             (!candidate.is_available, candidate.needs.is_dubious, candidate.needs.distance(on))
@@ -212,7 +234,10 @@ impl Checker {
     #[inline]
     pub fn form(&self, meaning: Meaning, args: &[Arg], is_guarded: bool) -> Result<(Form, bool), Fault> {
         let candidates = &self.candidates[meaning.0 as usize..meaning.1 as usize];
-        match candidates.iter().find(|candidate| self.operands(candidate, args, is_guarded).is_ok()) {
+        let fits = |candidate: &&Candidate| {
+            candidate.fits_at_a_glance(args) || self.operands(candidate, args, is_guarded).is_ok()
+        };
+        match candidates.iter().find(fits) {
             Some(candidate) if candidate.is_available => Ok((candidate.form, candidate.needs.is_dubious)),
             fitting => Err(self.fault(candidates, fitting, args, is_guarded)),
         }

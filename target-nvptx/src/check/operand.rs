@@ -47,7 +47,6 @@ fn is_integer_register(sort: Sort) -> Option<u16> {
 }
 
 impl Checker {
-    #[inline]
     pub(super) fn operands(
         &self,
         candidate: &Candidate,

@@ -167,10 +167,10 @@ impl Reader<'_> {
     }
 
     fn label(&mut self, start: usize, name: &[u8]) -> Result<()> {
+        let is_name = is_name(name);
         let declare = |reader: &mut Self, sort| {
-            let symbol = reader.names.declare(name, sort).filter(|_| is_name(name));
-            let message =
-                if is_name(name) { "this name is already declared" } else { "this cannot be a label" };
+            let symbol = reader.names.declare(name, sort).filter(|_| is_name);
+            let message = if is_name { "this name is already declared" } else { "this cannot be a label" };
             symbol.ok_or_else(|| ParseError::new(start..start + name.len(), message))
         };
         let directive = match self.lexer.peek_directive() {

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::lexer::{Lexer, Result};
+use super::lexer::{Lexer, Result, ends_operand};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Constant {
@@ -129,11 +129,23 @@ impl Lexer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn float_bits(&mut self, digits: usize) -> Result<u64> {
         let start = self.at();
         self.scanner.at += 2;
-        let bits = self.scanner.take_digits(16).filter(|_| self.at() == start + 2 + digits);
+        let text = self
+            .scanner
+            .rest()
+            .get(..digits)
+            .filter(|text| text.iter().fold(true, |all, byte| all & byte.is_ascii_hexdigit()));
+        let bits = text.map(|text| {
+            text.iter().fold(0, |bits, byte| bits << 4 | u64::from((byte & 15) + 9 * (byte >> 6)))
+        });
+        self.scanner.at += if bits.is_some() {
+            digits
+        } else {
+            { self.scanner }.take_while(|byte| byte.is_ascii_alphanumeric()).len()
+        };
         bits.ok_or_else(|| {
             self.scanner.error_since(start, format!("this prefix takes exactly {digits} hexadecimal digits"))
         })
@@ -180,11 +192,7 @@ impl Lexer<'_> {
     pub fn constant(&mut self, depth: Depth) -> Result<Constant> {
         let start = self.at();
         let first = self.unary(depth)?;
-        if matches!(self.peek(), b',' | b';' | b']' | b'}') {
-            Ok(first)
-        } else {
-            self.rest_of(start, first, depth)
-        }
+        if ends_operand(self.peek()) { Ok(first) } else { self.rest_of(start, first, depth) }
     }
 
     fn rest_of(&mut self, start: usize, first: Constant, depth: Depth) -> Result<Constant> {

@@ -1,11 +1,12 @@
 //! One instruction: its guard, mnemonic and operands.
 
-use mc_core::{Operand, ParseError};
+use mc_core::{Operand, ParseError, SymbolId};
 
 use super::Reader;
 use super::body::Forward;
 use super::constant::Constant;
-use super::lexer::{Lexer, Result, starts_name};
+use super::lexer::{Lexer, Result, ends_operand, starts_name};
+use super::names::Binding;
 use crate::check::{self, Arg, Fault, Meaning, Sort};
 use crate::marks::{Selection, group_end};
 use crate::module::Statement;
@@ -127,14 +128,14 @@ impl Reader<'_> {
             b'{' => self.vector()?,
             _ => self.value(Marks::NONE)?,
         }
-        if self.lexer.eat(b'|') { self.outlined_value(Marks::AFTER_BAR) } else { Ok(()) }
+        if self.lexer.eat(b'|') { self.any_value(Marks::AFTER_BAR) } else { Ok(()) }
     }
 
     /// Reads the elements of a group, and gives the first its marks.
     fn elements(&mut self, first: Marks) -> Result<()> {
-        self.outlined_value(first)?;
+        self.value(first)?;
         while self.lexer.eat(b',') {
-            self.outlined_value(Marks::NONE)?;
+            self.value(Marks::NONE)?;
         }
         Ok(())
     }
@@ -168,7 +169,7 @@ impl Reader<'_> {
     fn address(&mut self) -> Result<()> {
         self.lexer.advance(1);
         let first = self.body.args.len();
-        self.outlined_value(Marks::OPEN_BRACKET)?;
+        self.value(Marks::OPEN_BRACKET)?;
         if self.body.args.get(first + 1).is_some_and(|next| !next.marks.has(Marks::OFFSET)) {
             return Err(self
                 .lexer
@@ -178,7 +179,7 @@ impl Reader<'_> {
             self.default_offset(first);
         }
         while self.lexer.eat(b',') {
-            if self.lexer.peek() == b'{' { self.vector()? } else { self.outlined_value(Marks::NONE)? }
+            if self.lexer.peek() == b'{' { self.vector()? } else { self.any_value(Marks::NONE)? }
         }
         self.close(b']', Marks::CLOSE_BRACKET)?;
         if self.lexer.peek() == b'.' && self.lexer.eat_directive(".unified") {
@@ -195,14 +196,24 @@ impl Reader<'_> {
         }
     }
 
-    /// [`Self::value`] as a call, for the places that need not be fast.
-    #[inline(never)]
-    fn outlined_value(&mut self, marks: Marks) -> Result<()> {
-        self.value(marks)
-    }
-
+    /// Reads a register, constant or name, with its suffixes.
     #[inline(always)]
     fn value(&mut self, marks: Marks) -> Result<()> {
+        let (start, rest) = (self.lexer.at(), self.lexer.scanner.rest());
+        if let Some((length, sort)) = self.names.by_shortcut(rest)
+            && ends_operand(rest[length])
+        {
+            let symbol =
+                if self.keeps { self.names.intern(&rest[..length]) } else { SymbolId::from_index(0) };
+            (self.lexer.scanner.at, self.lexer.end) = (start + length, start + length);
+            let arg = self.declared(start, Binding { sort, symbol })?;
+            self.push(start, arg.marked(marks));
+            return Ok(());
+        }
+        self.any_value(marks)
+    }
+
+    fn any_value(&mut self, marks: Marks) -> Result<()> {
         let start = self.lexer.at();
         if !starts_name(self.lexer.peek()) {
             return self.unnamed_value(marks);
@@ -210,7 +221,7 @@ impl Reader<'_> {
         let name = self.lexer.word();
         let arg = self.named(start, name)?;
         self.push(start, arg.marked(marks));
-        if matches!(self.lexer.peek(), b',' | b';' | b']' | b'}') { Ok(()) } else { self.suffix(start, arg) }
+        if ends_operand(self.lexer.peek()) { Ok(()) } else { self.suffix(start, arg) }
     }
 
     fn unnamed_value(&mut self, marks: Marks) -> Result<()> {
@@ -220,7 +231,7 @@ impl Reader<'_> {
             ahead.advance(1);
             if starts_name(ahead.peek()) && { ahead }.word() != b"WARP_SZ" {
                 self.lexer = ahead;
-                return self.outlined_value(marks | if sign == b'!' { Marks::NOT } else { Marks::NEGATED });
+                return self.any_value(marks | if sign == b'!' { Marks::NOT } else { Marks::NEGATED });
             }
         } else if !matches!(sign, b'0'..=b'9' | b'(' | b'+' | b'~' | b'.') {
             return Err(self.lexer.expected("an operand"));
@@ -241,7 +252,17 @@ impl Reader<'_> {
 
     #[inline(always)]
     fn named(&mut self, start: usize, name: &[u8]) -> Result<Arg> {
-        let Some(binding) = self.names.get(name) else { return self.predefined(start, name) };
+        let binding = self.names.resolve(name);
+        let may_be_predefined = binding.sort == Sort::Forward && matches!(name[0], b'%' | b'_' | b'W');
+        if may_be_predefined {
+            self.predefined(start, name, binding.symbol)
+        } else {
+            self.declared(start, binding)
+        }
+    }
+
+    #[inline(always)]
+    fn declared(&self, start: usize, binding: Binding) -> Result<Arg> {
         let Sort::Register(ty, lanes) = binding.sort else {
             return Ok(Arg::new(binding.symbol, binding.sort));
         };
@@ -256,7 +277,7 @@ impl Reader<'_> {
     }
 
     /// What a name means that the module has not declared.
-    fn predefined(&mut self, start: usize, name: &[u8]) -> Result<Arg> {
+    fn predefined(&self, start: usize, name: &[u8], symbol: SymbolId) -> Result<Arg> {
         match (name, name.starts_with(b"%").then(|| Special::find(name)).flatten()) {
             (b"_", _) => Ok(Arg::new(Operand::Absent, Sort::Sink)),
             (b"WARP_SZ", _) => Ok(Arg::new(32, Sort::Integer)),
@@ -264,7 +285,7 @@ impl Reader<'_> {
                 let sort = self.checker.special(special, &String::from_utf8_lossy(name));
                 self.lexer.locate(start, sort).map(|sort| Arg::new(reg, sort))
             }
-            _ => Ok(Arg::new(self.names.intern(name), Sort::Forward)),
+            _ => Ok(Arg::new(symbol, Sort::Forward)),
         }
     }
 
@@ -286,7 +307,7 @@ impl Reader<'_> {
             if self.body.args[index - 1].marks.has(Marks::INDEX) {
                 return Err(self.lexer.error(at, "an index is a register or a constant"));
             }
-            self.outlined_value(Marks::INDEX | Marks::OPEN_BRACKET)?;
+            self.any_value(Marks::INDEX | Marks::OPEN_BRACKET)?;
             self.default_offset(index);
             return self.close(b']', Marks::CLOSE_BRACKET);
         }

@@ -10,7 +10,14 @@ static MNEMONIC: ByteSet = ByteSet::alphanumeric(b"_$.");
 
 #[inline(always)]
 pub fn starts_name(byte: u8) -> bool {
-    byte.is_ascii_alphabetic() || matches!(byte, b'%' | b'_' | b'$')
+    static STARTS: ByteSet = ByteSet::of(b"%_$abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    STARTS.has(byte)
+}
+
+#[inline(always)]
+pub fn ends_operand(byte: u8) -> bool {
+    static ENDS: ByteSet = ByteSet::of(b",;]}");
+    ENDS.has(byte)
 }
 
 /// Whether `text` can be declared.
@@ -51,19 +58,10 @@ impl<'a> Lexer<'a> {
     #[inline(always)]
     pub fn skip_blanks(&mut self) {
         self.end = self.scanner.at;
-        let (text, mut at) = (self.scanner.text, self.scanner.at);
-        while let Some(&byte) = text.get(at) {
-            if matches!(byte, b' ' | b'\t'..=b'\r') {
-                at += 1;
-            } else if byte == b'/'
-                && let Some(end) = comment_end(text, at)
-            {
-                at = end;
-            } else {
-                break;
-            }
+        self.scanner.at += usize::from(self.peek() == b' ');
+        if self.peek() <= b' ' || self.peek() == b'/' {
+            self.scanner.at = blanks_end(self.scanner.text, self.scanner.at);
         }
-        self.scanner.at = at;
     }
 
     /// Takes a token of `length` bytes.
@@ -247,6 +245,28 @@ impl<'a> Lexer<'a> {
             self.advance(1);
         }
     }
+}
+
+/// The end of the white space and comments at `at`.
+fn blanks_end(text: &[u8], mut at: usize) -> usize {
+    while let Some(&byte) = text.get(at) {
+        if matches!(byte, b'\t'..=b'\r') {
+            at += 1;
+        } else if byte == b' ' {
+            // Compilers line their comments up with long runs of spaces.
+            let others = text[at..]
+                .first_chunk()
+                .map(|&bytes| u64::from_le_bytes(bytes) ^ u64::from_le_bytes([b' '; 8]));
+            at += others.map_or(1, |others| others.trailing_zeros() as usize / 8);
+        } else if byte == b'/'
+            && let Some(end) = comment_end(text, at)
+        {
+            at = end;
+        } else {
+            break;
+        }
+    }
+    at
 }
 
 /// The end of the comment that starts at `at`; `None` if there is none, or if it never ends.

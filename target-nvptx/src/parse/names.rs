@@ -25,7 +25,25 @@ struct Run {
     outer: Option<u32>,
     /// Whether a name like one of its members is also declared on its own.
     is_contested: bool,
-    hides_others: bool,
+    /// If it hides other names: the symbols of those of its members that are used.
+    own_symbols: Option<HashMap<u32, SymbolId, RandomState>>,
+}
+
+/// A run whose members can be told by their spelling alone: it hides nothing, and nothing hides it.
+#[derive(Clone, Copy)]
+struct Shortcut {
+    /// The bytes of the name before the number.
+    stem: u64,
+    count: u32,
+    sort: Sort,
+}
+
+const NO_SHORTCUTS: [Shortcut; 16] = [Shortcut { stem: 0, count: 0, sort: Sort::Forward }; 16];
+
+#[inline(always)]
+fn shortcut_slot(stem: u64) -> usize {
+    // This multiplier keeps apart the names that compilers use: %p, %r, %rs, %rd, %rq, %f, %fd and %h.
+    (stem.wrapping_mul(0xe4b0_6ce6_0741_c7a9) >> 60) as usize
 }
 
 pub struct Names {
@@ -36,8 +54,11 @@ pub struct Names {
     runs: Vec<Run>,
     /// By the name before the number: the lowest number that is declared on its own.
     lowest: Scopes<u32>,
-    /// The symbols of members of runs that hide other names.
-    hiding: HashMap<(u32, u32), SymbolId, RandomState>,
+
+    /// Nearly every operand is a member of a run, so recent runs are found without hashing a name.
+    shortcuts: [Shortcut; 16],
+    /// The first bytes of the names of runs, as bits. Most labels need no search among the runs.
+    run_starts: u128,
     /// Whether members of runs need symbols. Checking alone does not.
     names_members: bool,
 }
@@ -53,10 +74,24 @@ fn numbered(name: &[u8]) -> Option<(&[u8], u32)> {
     (scale > 1).then_some((stem, u32::try_from(number).ok()?))
 }
 
+#[inline(always)]
+fn start_bit(name: &[u8]) -> u128 {
+    1 << (name.first().unwrap_or(&0) & 127)
+}
+
 impl Names {
     pub fn new(names_members: bool) -> Self {
-        let (context, single, run_names, runs, lowest, hiding) = Default::default();
-        Self { context, single, run_names, runs, lowest, hiding, names_members }
+        let (context, single, run_names, runs, lowest) = Default::default();
+        Self {
+            context,
+            single,
+            run_names,
+            runs,
+            lowest,
+            shortcuts: NO_SHORTCUTS,
+            run_starts: 0,
+            names_members,
+        }
     }
 
     pub fn intern(&mut self, name: &[u8]) -> SymbolId {
@@ -75,6 +110,11 @@ impl Names {
     }
 
     pub fn leave(&mut self) {
+        let depth = self.depth();
+        while self.runs.last().is_some_and(|run| run.depth == depth) {
+            self.runs.pop();
+            self.shortcuts = NO_SHORTCUTS;
+        }
         self.single.leave();
         self.run_names.leave();
         self.lowest.leave();
@@ -83,7 +123,8 @@ impl Names {
     /// The innermost run called `stem` that has a member `number`.
     #[inline(always)]
     fn run_with(&self, stem: &[u8], number: u32) -> Option<(u32, &Run)> {
-        let mut index = *self.run_names.get(self.context.find(stem)?)?;
+        let may_be_run = self.run_starts & start_bit(stem) != 0;
+        let mut index = *self.run_names.get(may_be_run.then(|| self.context.find(stem))??)?;
         loop {
             let run = &self.runs[index as usize];
             if number < run.count {
@@ -93,19 +134,53 @@ impl Names {
         }
     }
 
+    /// The length and sort of the member of a run that `text` starts with, if a shortcut knows the run.
+    /// What follows is not looked at.
     #[inline(always)]
-    pub fn get(&mut self, name: &[u8]) -> Option<Binding> {
-        if let Some((stem, number)) = numbered(name)
-            && let Some((index, run)) = self.run_with(stem, number)
-            && !(run.is_contested && self.single_depth(name) > Some(run.depth))
-        {
-            let sort = run.sort;
-            let needs_symbol = self.names_members;
-            let symbol =
-                if needs_symbol { self.member(name, stem, number, index) } else { SymbolId::from_index(0) };
-            return Some(Binding { sort, symbol });
+    pub fn by_shortcut(&self, text: &[u8]) -> Option<(usize, Sort)> {
+        let window: &[u8; 16] = text.first_chunk()?;
+        let stem_length = (1..8).find(|&at| window[at] <= b'9')?;
+        let stem = u64::from_le_bytes(*window.first_chunk()?) & ((1 << (8 * stem_length)) - 1);
+        let (mut end, mut number) = (stem_length, 0);
+        while end < stem_length + 8 && window[end].is_ascii_digit() {
+            number = number * 10 + u32::from(window[end] - b'0');
+            end += 1;
         }
-        self.single(self.context.find(name)?)
+        let is_plain = end == stem_length + 1 || end > stem_length && window[stem_length] != b'0';
+        let shortcut = &self.shortcuts[shortcut_slot(stem)];
+        (shortcut.stem == stem && number < shortcut.count && is_plain).then_some((end, shortcut.sort))
+    }
+
+    /// The meaning of a name. One that is not declared is [`Sort::Forward`].
+    #[inline]
+    pub fn resolve(&mut self, name: &[u8]) -> Binding {
+        if self.run_starts & start_bit(name) != 0
+            && let Some(binding) = self.as_member(name)
+        {
+            return binding;
+        }
+        let symbol = self.intern(name);
+        self.single(symbol).unwrap_or(Binding { sort: Sort::Forward, symbol })
+    }
+
+    pub fn get(&mut self, name: &[u8]) -> Option<Binding> {
+        Some(self.resolve(name)).filter(|binding| binding.sort != Sort::Forward)
+    }
+
+    fn as_member(&mut self, name: &[u8]) -> Option<Binding> {
+        let (stem, number) = numbered(name)?;
+        let (index, run @ &Run { sort, count, .. }) = self.run_with(stem, number)?;
+        if run.is_contested && self.single_depth(name) > Some(run.depth) {
+            return None;
+        }
+        let is_innermost = self.context.find(stem).and_then(|stem| self.run_names.get(stem)) == Some(&index);
+        if !run.is_contested && run.own_symbols.is_none() && is_innermost && stem.len() < 8 {
+            let stem = stem.iter().rev().fold(0, |bytes, &byte| bytes << 8 | u64::from(byte));
+            self.shortcuts[shortcut_slot(stem)] = Shortcut { stem, count, sort };
+        }
+        let symbol =
+            if self.names_members { self.member(name, stem, number, index) } else { SymbolId::from_index(0) };
+        Some(Binding { sort, symbol })
     }
 
     /// The meaning of a name that is declared on its own.
@@ -125,8 +200,8 @@ impl Names {
 
     fn member(&mut self, name: &[u8], stem: &[u8], number: u32, run: u32) -> SymbolId {
         let plain = || format!("{}{number}", String::from_utf8_lossy(stem));
-        if self.runs[run as usize].hides_others {
-            *self.hiding.entry((run, number)).or_insert_with(|| self.context.unlisted_symbol(&plain()))
+        if let Some(symbols) = &mut self.runs[run as usize].own_symbols {
+            *symbols.entry(number).or_insert_with(|| self.context.unlisted_symbol(&plain()))
         } else if matches!(name[stem.len()..], [b'0', _, ..]) {
             // `%r01` is `%r1`.
             self.context.symbol(&plain())
@@ -139,12 +214,14 @@ impl Names {
     pub fn declare(&mut self, name: &[u8], sort: Sort) -> Option<SymbolId> {
         let (listed, depth) = (self.intern(name), self.depth());
         let mut hides = self.single.get(listed).is_some();
-        if let Some((stem, number)) = numbered(name) {
+        let may_meet_runs = sort != Sort::Label || self.run_starts & start_bit(name) != 0;
+        if may_meet_runs && let Some((stem, number)) = numbered(name) {
             if let Some((index, run)) = self.run_with(stem, number) {
                 if run.depth == depth {
                     return None;
                 }
                 self.runs[index as usize].is_contested = true;
+                self.shortcuts = NO_SHORTCUTS;
                 hides = true;
             }
             if sort != Sort::Label {
@@ -171,7 +248,10 @@ impl Names {
         let outer = self.run_names.get(symbol).copied();
         self.run_names.declare(symbol, self.runs.len() as u32).ok()?;
         let hides_others = outer.is_some() || self.lowest.get(symbol).is_some();
-        self.runs.push(Run { sort, count, depth, outer, is_contested: false, hides_others });
+        let own_symbols = hides_others.then(HashMap::default);
+        self.runs.push(Run { sort, count, depth, outer, is_contested: false, own_symbols });
+        self.shortcuts = NO_SHORTCUTS;
+        self.run_starts |= start_bit(stem);
         Some(symbol)
     }
 

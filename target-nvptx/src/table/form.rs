@@ -197,7 +197,10 @@ pub fn resolve(spelling: &str, on: Option<&Subtarget>) -> Result<Vec<Form>, Stri
     }
     let mut forms = Vec::new();
     if !instruction.rules().iter().any(|rule| rule.is_broken(&modifiers)) {
-        for (index, row) in instruction.rows().iter().enumerate() {
+        let wanted = super::signatures(modifiers.iter().copied());
+        for (index, row) in
+            instruction.rows().iter().enumerate().filter(|(_, row)| wanted & !row.signatures == 0)
+        {
             let fit = row.fit(&modifiers);
             if fit.strays.is_empty() {
                 let words = (0..row.shapes.len()).map(|shape| fit.word | (shape << 8 | index) as u64);

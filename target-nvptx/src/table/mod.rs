@@ -39,6 +39,8 @@ pub struct Row {
     /// One operand list for each way to leave optional operands out, shortest first.
     pub shapes: Vec<Vec<Spec>>,
     pub needs: Needs,
+    /// The [`signatures`] of all its modifiers, so that most rows are ruled out at once.
+    signatures: u128,
 }
 
 impl Instruction {
@@ -74,10 +76,11 @@ impl Instruction {
 
     #[inline]
     fn read(&self) -> &(Vec<Row>, Vec<Rule>) {
-        let row = |&[modifiers, operands, needs]: &[&'static str; 3]| Row {
-            slots: pattern::slots(modifiers),
-            shapes: shape::shapes(operands),
-            needs: Needs::parse(needs),
+        let row = |&[modifiers, operands, needs]: &[&'static str; 3]| {
+            let slots = pattern::slots(modifiers);
+            let signatures =
+                signatures(slots.iter().flat_map(|slot| &slot.choices).map(|choice| &*choice.name));
+            Row { slots, shapes: shape::shapes(operands), needs: Needs::parse(needs), signatures }
         };
         self.read.get_or_init(|| {
             (
@@ -88,7 +91,16 @@ impl Instruction {
     }
 }
 
+/// A bit for each name, chosen by its hash.
+fn signatures<'a>(names: impl Iterator<Item = &'a str>) -> u128 {
+    let hash =
+        |name: &str| name.bytes().fold(0u32, |hash, byte| (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b9));
+    names.fold(0, |bits, name| bits | 1 << (hash(name) >> 25))
+}
+
 /// Splits `text` at `separator`, giving `None` for the second part if there is no separator.
 fn cut(text: &str, separator: char) -> (&str, Option<&str>) {
-    text.split_once(separator).map_or((text, None), |(before, after)| (before, Some(after)))
+    // These texts are too short for the standard search to pay off.
+    let at = text.bytes().position(|byte| char::from(byte) == separator);
+    at.map_or((text, None), |at| (&text[..at], Some(&text[at + 1..])))
 }

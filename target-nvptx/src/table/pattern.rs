@@ -101,7 +101,12 @@ pub fn slots(text: &'static str) -> Vec<Slot> {
 
 /// The names that `m64n[8..24/8]k16` stands for; or the name itself, if it has no range.
 fn expanded(name: &'static str) -> impl Iterator<Item = Name> {
-    let parts = name.rsplit_once('[').and_then(|(before, rest)| Some((before, rest.split_once(']')?)));
+    let parts = name
+        .bytes()
+        .any(|byte| byte == b'[')
+        .then(|| name.rsplit_once('['))
+        .flatten()
+        .and_then(|(before, rest)| Some((before, rest.split_once(']')?)));
     let numbered = parts.into_iter().flat_map(|(before, (range, after))| {
         Values::parse(range).iter().map(move |number| Cow::Owned(format!("{before}{number}{after}")))
     });
