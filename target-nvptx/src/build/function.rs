@@ -239,10 +239,10 @@ impl<'a> FunctionBuilder<'a> {
     fn add_checked(&mut self, mnemonic: &str, guard: Option<Handle>) -> Result<(), String> {
         let checker = &mut self.module.checker;
         let meaning = checker.meaning(mnemonic.as_bytes())?;
-        let (form, is_dubious) =
+        let (form, doubt) =
             checker.form(meaning, &self.args, guard.is_some()).map_err(|fault| fault.message)?;
-        if is_dubious {
-            return Err(form.doubt());
+        if let Some(doubt) = doubt {
+            return Err(doubt.message);
         }
         for special in self.args.iter().filter_map(|arg| Special::of(arg.operand.reg()?)) {
             checker.special(special, special.name)?;

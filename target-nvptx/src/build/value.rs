@@ -7,11 +7,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::types::{Pred, Scalar};
 use super::{BuildError, Result};
+use crate::Marks;
 use crate::check::{Arg, Sort};
 use crate::marks::Selection;
 use crate::module::Initial;
 use crate::regs::Special;
-use crate::{Marks, Type};
 
 /// An operand, and the builder that it belongs to.
 #[derive(Clone, Copy, Debug)]
@@ -134,11 +134,8 @@ impl Value {
 
     /// `{a, b, …}`
     pub fn vector<V: Into<Self>>(elements: impl IntoIterator<Item = V>) -> Self {
-        let mut vector = Self(elements.into_iter().flat_map(|element| element.into().0).collect());
-        if vector.0.iter().any(|element| element.arg.sort == Sort::Register(Type::Pred, 1)) {
-            vector.0.clear();
-        }
-        vector.enclosed(Marks::OPEN_BRACE, Marks::CLOSE_BRACE)
+        let parts = elements.into_iter().flat_map(|element| element.into().0);
+        Self(parts.collect()).enclosed(Marks::OPEN_BRACE, Marks::CLOSE_BRACE)
     }
 
     /// `[a, b, …]`, as textures, surfaces and tensors are addressed.

@@ -3,7 +3,7 @@
 use super::accepts::Accepts;
 use super::operand::{Mismatch, Why, ensure};
 use super::{Arg, Checker, Place, Sort, Storage};
-use crate::module::{Linkage, Signature};
+use crate::module::{Hint, Linkage, Signature, Tuning};
 use crate::{Marks, Space};
 
 /// What a function takes and gives, and what is known of its definition.
@@ -12,6 +12,7 @@ pub struct Prototype {
     pub is_kernel: bool,
     pub linkage: Option<Linkage>,
     pub is_defined: bool,
+    pub returns: bool,
     pub results: Vec<Storage>,
     pub params: Vec<Storage>,
 }
@@ -22,7 +23,8 @@ impl Prototype {
         let place = if is_kernel { Place::KernelParam } else { Place::Param };
         let results = signature.results.iter().map(|result| Storage::of(result, Place::Result)).collect();
         let params = signature.params.iter().map(|param| Storage::of(param, place)).collect();
-        Self { is_kernel, linkage, is_defined, results, params }
+        let returns = !signature.hints.iter().any(|hint| matches!(hint, Hint::Tuning(Tuning::NoReturn, _)));
+        Self { is_kernel, linkage, is_defined, returns, results, params }
     }
 }
 

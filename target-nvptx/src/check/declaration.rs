@@ -48,10 +48,7 @@ impl Checker {
             space != Space::Reg || !is_array,
             "a register cannot be an array; `name<N>` declares N of them",
         )?;
-        ensure(
-            space != Space::Param || lanes == 1 || is_array || place == Place::Body,
-            "a parameter cannot be a vector",
-        )?;
+        ensure(space != Space::Param || lanes == 1 || is_array, "a .param cannot be a vector")?;
         let is_passed = matches!(place, Place::Param | Place::Result);
         ensure(
             !is_passed || variable.align <= Some(128),
@@ -174,8 +171,12 @@ impl Checker {
         )?;
         for pair in [[Tuning::MaxNTid, Tuning::ReqNTid], [Tuning::MaxClusterRank, Tuning::ReqNCtaPerCluster]]
         {
-            let is_rival = |hint: &Hint| matches!(hint, Hint::Tuning(other, _) if *other != tuning && pair.contains(other));
-            if pair.contains(&tuning) && signature.hints.iter().any(is_rival) {
+            let of_pair = |hint: &Hint| {
+                if let Hint::Tuning(other, _) = hint { pair.contains(other).then_some(*other) } else { None }
+            };
+            if pair.contains(&tuning)
+                && signature.hints.iter().rev().find_map(of_pair).is_some_and(|last| last != tuning)
+            {
                 return Err(format!("a kernel cannot have both {} and {}", pair[0], pair[1]));
             }
         }
@@ -228,6 +229,7 @@ impl Prototype {
         ensure(self.is_kernel == again.is_kernel, "it was declared as a kernel once and as a function once")?;
         ensure(self.results == again.results, "its results differ from those of its earlier declaration")?;
         ensure(self.params == again.params, "its parameters differ from those of its earlier declaration")?;
+        ensure(self.returns == again.returns, "it is .noreturn in only one of its declarations")?;
         let keeps_linkage =
             again.linkage == self.linkage || again.linkage.is_none() && self.linkage != Some(Linkage::Extern);
         ensure(keeps_linkage, "its linkage differs from that of its earlier declaration")?;

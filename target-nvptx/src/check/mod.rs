@@ -4,6 +4,7 @@ mod accepts;
 mod call;
 pub mod declaration;
 mod operand;
+mod vector;
 mod wording;
 
 use std::ops::Range;
@@ -14,6 +15,7 @@ use mc_core::{MCInst, Operand};
 
 use self::accepts::Accepts;
 pub use self::call::Prototype;
+use self::operand::{Why, ensure};
 use crate::module::{Header, Variable};
 use crate::regs::Special;
 use crate::subtarget::Needs;
@@ -131,6 +133,12 @@ impl Param {
         };
         Self { spec, ty, count, space: form.space(spec), accepts, at_a_glance }
     }
+
+    /// Checks a constant against the values that the row lists.
+    fn value(&self, arg: Arg) -> Result<(), Why> {
+        let listed = self.spec.values.zip(arg.operand.imm());
+        ensure(listed.is_none_or(|(values, value)| values.contains(value)), Why::Value)
+    }
 }
 
 struct Candidate {
@@ -138,8 +146,8 @@ struct Candidate {
     needs: Needs,
     is_available: bool,
     params: Vec<Param>,
-    /// Whether even plain operands can break a rule that spans several.
-    has_joint_rule: bool,
+    /// Whether plain operands of the right types are all that it asks for.
+    is_plain: bool,
 }
 
 impl Candidate {
@@ -147,7 +155,7 @@ impl Candidate {
     #[inline(always)]
     fn fits_at_a_glance(&self, args: &[Arg]) -> bool {
         let fits = |(param, arg): (&Param, &Arg)| arg.marks == Marks::NONE && param.at_a_glance.has(arg.sort);
-        self.params.len() == args.len() && !self.has_joint_rule && self.params.iter().zip(args).all(fits)
+        self.params.len() == args.len() && self.is_plain && self.params.iter().zip(args).all(fits)
     }
 }
 
@@ -157,6 +165,9 @@ pub struct Fault {
     pub arg: Option<usize>,
     pub message: String,
 }
+
+/// The form of a legal instruction and what is dubious about it, or why it is illegal.
+pub type Verdict = Result<(Form, Option<Box<Fault>>), Box<Fault>>;
 
 /// The forms that a mnemonic can mean, as a range of [`Checker::candidates`].
 #[derive(Clone, Copy, Debug)]
@@ -213,14 +224,11 @@ impl Checker {
         let (on, first) = (&self.header.subtarget, self.candidates.len());
         for form in table::resolve(&String::from_utf8_lossy(spelling), Some(on))? {
             let (needs, params) = (form.needs(), form.specs().map(|spec| Param::new(form, spec)).collect());
-            let has_joint_rule = matches!(form.instruction.opcode, op::CVTA | op::CVTA_TO);
-            self.candidates.push(Candidate {
-                form,
-                needs,
-                is_available: needs.are_met(on),
-                params,
-                has_joint_rule,
-            });
+            let is_available = needs.are_met(on);
+            let is_plain = is_available
+                && !needs.is_dubious
+                && !matches!(form.instruction.opcode, op::CVTA | op::CVTA_TO);
+            self.candidates.push(Candidate { form, needs, is_available, params, is_plain });
         }
         self.candidates[first..].sort_by_key(|candidate| {
             (!candidate.is_available, candidate.needs.is_dubious, candidate.needs.distance(on))
@@ -230,17 +238,27 @@ impl Checker {
         Ok(meaning)
     }
 
-    /// The form that `args` fit, and whether it is dubious. The guard is not among them.
+    /// The form that `args` fit, and what is dubious about them. The guard is not among them.
     #[inline]
-    pub fn form(&self, meaning: Meaning, args: &[Arg], is_guarded: bool) -> Result<(Form, bool), Fault> {
+    pub fn form(&self, meaning: Meaning, args: &[Arg], is_guarded: bool) -> Verdict {
         let candidates = &self.candidates[meaning.0 as usize..meaning.1 as usize];
-        let fits = |candidate: &&Candidate| {
-            candidate.fits_at_a_glance(args) || self.operands(candidate, args, is_guarded).is_ok()
-        };
-        match candidates.iter().find(fits) {
-            Some(candidate) if candidate.is_available => Ok((candidate.form, candidate.needs.is_dubious)),
-            fitting => Err(self.fault(candidates, fitting, args, is_guarded)),
+        match candidates.first() {
+            Some(first) if first.fits_at_a_glance(args) => Ok((first.form, None)),
+            _ => self.search(candidates, args, is_guarded),
         }
+    }
+
+    fn search(&self, candidates: &[Candidate], args: &[Arg], is_guarded: bool) -> Verdict {
+        let fitting = candidates.iter().find(|candidate| self.operands(candidate, args, is_guarded).is_ok());
+        let Some(&Candidate { form, needs, is_available: true, .. }) = fitting else {
+            return Err(Box::new(self.fault(candidates, fitting, args, is_guarded)));
+        };
+        let is_suspect = |arg: &Arg| matches!(arg.sort, Sort::Register(Type::Pred, _) | Sort::Special(..));
+        let doubt = match needs.is_dubious {
+            true => Some(Fault { arg: None, message: form.doubt() }),
+            false => args.iter().any(is_suspect).then(|| vector::doubt(form, args)).flatten(),
+        };
+        Ok((form, doubt.map(Box::new)))
     }
 }
 

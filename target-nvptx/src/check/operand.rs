@@ -5,7 +5,7 @@ use mc_core::InstFlags;
 use super::{Arg, Candidate, Checker, Param, Place, Sort, Storage};
 use crate::marks::{Selection, group_end};
 use crate::regs::Special;
-use crate::table::{Access, Allows, Count, Form, Kind};
+use crate::table::{Access, Allows, Form, Kind};
 use crate::{Marks, Space, Type, op};
 
 /// Why operands do not fit a form. Several forms may be tried, so the words come later.
@@ -14,6 +14,8 @@ pub enum Why {
     Count,
     /// It is not the kind of thing that the operand must be.
     Sort,
+    /// A vector has the right length, but an element does not fit.
+    Element,
     /// A vector has this many elements.
     Length(usize),
     Value,
@@ -41,7 +43,8 @@ pub fn ensure(holds: bool, why: Why) -> Result<(), Why> {
 const NARROW_ADDRESS: Why =
     Why::Said("with .address_size 64, a global or generic address has 64 bits; use a 64-bit register");
 
-fn is_integer_register(sort: Sort) -> Option<u16> {
+/// The width of a register that can hold an integer.
+pub fn is_integer_register(sort: Sort) -> Option<u16> {
     let (Sort::Register(ty, 1) | Sort::Special(ty, 1)) = sort else { return None };
     (ty.is_integer() || ty.is_untyped()).then(|| ty.bits())
 }
@@ -144,20 +147,27 @@ impl Checker {
         if is_element {
             let is_array = self.storage(head.sort).is_some_and(|storage| storage.length.is_some());
             ensure(is_array, Why::Said("only an array can be indexed"))?;
+            let is_access =
+                param.spec.is_address() && matches!(form.instruction.opcode, op::LD | op::LDU | op::ST);
+            ensure(is_access || allows.contains(Allows::VARIABLE), Why::Sort)?;
             let is_index = group[1].sort == Sort::Integer || is_integer_register(group[1].sort).is_some();
             ensure(is_index, Why::Said("an index is an integer"))?;
         }
         let alone =
             |holds| ensure(holds && group.len() == 1 && !head.marks.has(Marks::OPEN_BRACE), Why::Sort);
         match param.spec.kind {
-            Kind::Value if head.marks.has(Marks::OPEN_BRACE) => self.vector(form, param, group),
+            Kind::Value if head.marks.has(Marks::OPEN_BRACE) => param.vector(form, group),
             Kind::Value => self.scalar(form, param, group),
             Kind::Address(_) | Kind::AddressIn(_) => self.address(form, param, head, is_guarded),
             Kind::TensorAddress => ensure(is_integer_register(head.sort) == Some(32), Why::Sort),
             Kind::Handle => {
                 let is_named =
                     self.storage(head.sort).is_some_and(|it| it.ty == param.ty || it.space == Space::Tex);
-                ensure(is_named || is_integer_register(head.sort) == Some(64), Why::Sort)?;
+                let bits = is_integer_register(head.sort).filter(|_| matches!(head.sort, Sort::Register(..)));
+                ensure(
+                    is_named || bits == Some(64) || bits == Some(32) && param.ty == Type::Samplerref,
+                    Why::Sort,
+                )?;
                 ensure(
                     is_named || self.require("", "3.1/20").is_ok(),
                     Why::Said("a handle in a register needs .version 3.1 and sm_20"),
@@ -214,48 +224,48 @@ impl Checker {
     fn scalar(&self, form: Form, param: &Param, group: &[Arg]) -> Result<(), Why> {
         let (head, spec) = (group[0], param.spec);
         let selection = group.get(1).filter(|next| next.marks.has(Marks::SELECTOR));
-        match (spec.selector, selection.and_then(|next| Selection(next.operand.imm()?).text())) {
-            (Some(selector), Some(text)) => ensure(selector.takes(&text), Why::Selector)?,
-            (Some(_), None) => {}
-            (None, _) => ensure(selection.is_none(), Why::Said("this operand takes no selector"))?,
+        if let Some(text) = selection.and_then(|next| Selection(next.operand.imm()?).text()) {
+            let selector = spec.selector.ok_or(Why::Said("this operand takes no selector"))?;
+            ensure(selector.takes(&text), Why::Selector)?;
         }
-        let lanes =
-            if let Sort::Register(_, lanes) | Sort::Special(_, lanes) = head.sort { lanes } else { 1 };
-        if lanes > 1 || !param.takes_length(1) || param.needs_braces() {
-            ensure(
-                lanes > 1 && param.takes_length(lanes.into()),
-                if lanes > 1 && spec.count.is_some() { Why::Length(lanes.into()) } else { Why::Sort },
-            )?;
+        match head.sort {
+            Sort::Register(_, lanes @ 2..) | Sort::Special(_, lanes @ 2..) => {
+                ensure(spec.count.is_some(), Why::Sort)?;
+                ensure(param.takes_length(lanes.into()), Why::Length(lanes.into()))?;
+            }
+            _ => ensure(param.takes_length(1) && !param.needs_braces(), Why::Sort)?,
         }
         let has_offset = group.len() > 1 && selection.is_none();
-        let is_number = spec.access == Access::Read && (param.ty.is_integer() || param.ty.is_untyped());
-        match head.sort {
+        // Where an integer is read, so can an address be, or a register plus a constant.
+        let is_computed = spec.access == Access::Read && spec.allows.contains(Allows::REGISTER);
+        let is_number = is_computed && (param.ty.is_integer() || param.ty.is_untyped());
+        let takes_variable = spec.allows.contains(Allows::VARIABLE);
+        let fits = match head.sort {
             Sort::Register(ty, _) if has_offset => {
-                let is_sum = spec.access == Access::Read && is_integer_register(head.sort).is_some();
-                ensure(is_sum && ty.mixes_with(param.ty) && head.marks.component().is_none(), Why::Sort)
+                let is_whole = is_integer_register(head.sort).is_some() && head.marks.component().is_none();
+                is_computed && is_whole && ty.mixes_with(param.ty) && param.ty != Type::Pred
             }
-            Sort::Register(ty, 1) => ensure(param.accepts.has_register(ty), Why::Sort),
-            Sort::Register(ty, _) => ensure(param.takes_vector_of(ty), Why::Sort),
+            Sort::Register(ty, 1) => param.accepts.has_register(ty),
+            Sort::Register(ty, _) => param.takes_vector_of(ty),
             Sort::Special(ty, _) => {
                 ensure(spec.access == Access::Read, Why::Said("special registers cannot be written"))?;
                 let may_read = spec.allows.contains(Allows::SPECIAL) || ty == Type::Pred && param.ty == ty;
                 ensure(may_read, Why::Said("only an integer `mov` or `cvt` can read a special register"))?;
                 let narrows = head.operand.reg().and_then(Special::of).is_some_and(|special| special.narrows);
-                ensure(param.accepts.has_register(ty) || narrows && param.ty.bits() < ty.bits(), Why::Sort)
+                param.accepts.has_register(ty) || narrows && param.ty.bits() < ty.bits()
             }
-            Sort::Variable(_) if is_number && (has_offset || spec.allows.contains(Allows::VARIABLE)) => {
-                self.address_as_value(form, param, head)
+            Sort::Variable(_) if is_number && (has_offset || takes_variable) => {
+                return self.address_as_value(form, param, head);
             }
             Sort::Function(_) => {
-                ensure(is_number && spec.allows.contains(Allows::VARIABLE | Allows::SPECIAL), Why::Sort)
+                is_computed
+                    && param.ty != Type::Pred
+                    && !has_offset
+                    && !(takes_variable && param.space.is_some())
             }
-            Sort::Sink => ensure(param.accepts.has(Sort::Sink) && param.count == 1, Why::Sort),
-            sort => {
-                ensure(param.accepts.has(sort), Why::Sort)?;
-                let values = spec.values.zip(head.operand.imm());
-                ensure(values.is_none_or(|(values, value)| values.contains(value)), Why::Value)
-            }
-        }
+            sort => !has_offset && param.accepts.has(sort),
+        };
+        ensure(fits, Why::Sort).and_then(|()| param.value(head))
     }
 
     fn address_as_value(&self, form: Form, param: &Param, variable: Arg) -> Result<(), Why> {
@@ -268,119 +278,5 @@ impl Checker {
         let is_cut =
             form.instruction.opcode == op::MOV && storage.space == Space::Global && param.ty.bits() == 32;
         ensure(!(is_cut && self.is_wide() && !storage.ty.is_opaque()), NARROW_ADDRESS)
-    }
-
-    /// ptxas first finds one type for a vector's elements, and then holds that against the instruction.
-    fn vector(&self, form: Form, param: &Param, group: &[Arg]) -> Result<(), Why> {
-        ensure(param.spec.count.is_some() && group[0].sort != Sort::Malformed, Why::Sort)?;
-        ensure(param.takes_length(group.len()), Why::Length(group.len()))?;
-        let is_read = param.spec.access == Access::Read;
-        let mut elements = group;
-        if param.spec.count == Some(Count::Coordinates)
-            && ["a1d", "a2d", "acube", "a2dms", "2dms"].iter().any(|name| form.has(name))
-        {
-            let is_index = group[0].sort == Sort::Integer || is_integer_register(group[0].sort) == Some(32);
-            ensure(
-                is_index,
-                Why::Said("the first coordinate picks from the array, so it is a 32-bit integer"),
-            )?;
-            elements = &group[1..];
-        }
-        let mut common: Option<Element> = None;
-        let mut previous: Option<Element> = None;
-        for arg in elements {
-            ensure(!arg.marks.is_suffix(), Why::Sort)?;
-            if arg.sort == Sort::Sink {
-                // A store of 256 bits may leave elements out.
-                let may_skip = !is_read
-                    || form.instruction.opcode == op::ST && group.len() * usize::from(param.ty.bits()) == 256;
-                ensure(may_skip, Why::Said("`_` cannot be read"))?;
-                continue;
-            }
-            let element =
-                Element::of(arg.sort).filter(|element| is_read || element.is_writable).ok_or(Why::Sort)?;
-            let values = param.spec.values.zip(arg.operand.imm());
-            ensure(values.is_none_or(|(values, value)| values.contains(value)), Why::Value)?;
-            let mixes = previous.is_none_or(|previous| previous.mixes_with(element));
-            ensure(
-                mixes,
-                Why::Said("the elements of a vector must have one width, and not mix integers with floats"),
-            )?;
-            common = Some(common.map_or(element, |common| common.merged(element)));
-            previous = Some(element);
-        }
-        let common = common.ok_or(Why::Said("a vector needs an element other than `_`"))?;
-        let fits = match common.bits {
-            None => elements.iter().all(|arg| arg.sort == Sort::Sink || param.accepts.has(arg.sort)),
-            Some(bits) if common.is_mixed => {
-                // After a leading constant, ptxas may take the constant's width for that of the vector.
-                let leading = Element::of(elements[0].sort).filter(|first| first.bits.is_none());
-                param.accepts.has_register(Type::untyped(bits))
-                    || leading.is_some_and(|first| {
-                        first.ty == Type::S64
-                            || param.accepts.has_register(Type::untyped(first.ty.bits()))
-                                && param.spec.allows.contains(Allows::WIDER)
-                    })
-            }
-            Some(_) => param.takes_vector_of(common.ty),
-        };
-        ensure(fits, Why::Sort)
-    }
-}
-
-impl Param {
-    /// ptxas also takes integers for floats of their width, and predicates for the words of a matrix.
-    fn takes_vector_of(&self, ty: Type) -> bool {
-        self.accepts.has_register(ty)
-            || ty == Type::Pred
-                && self.ty == Type::B32
-                && matches!(self.spec.count, Some(Count::Mma | Count::Wmma | Count::Repeats))
-            || matches!(self.ty, Type::F32 | Type::F64) && ty.is_integer() && ty.bits() == self.ty.bits()
-    }
-
-    fn takes_length(&self, length: usize) -> bool {
-        let is_padded = matches!(self.spec.count, Some(Count::Coordinates | Count::Offsets))
-            && length.is_power_of_two()
-            && length <= 4;
-        length == usize::from(self.count) || is_padded && length > usize::from(self.count)
-    }
-
-    pub(super) fn needs_braces(&self) -> bool {
-        self.spec.count.is_some_and(Count::needs_braces)
-    }
-}
-
-/// One element of a vector, or what several have in common.
-#[derive(Clone, Copy)]
-struct Element {
-    ty: Type,
-    /// `None` for a constant.
-    bits: Option<u16>,
-    is_mixed: bool,
-    is_writable: bool,
-}
-
-impl Element {
-    fn of(sort: Sort) -> Option<Self> {
-        let (ty, bits) = match sort {
-            Sort::Register(Type::Pred, 1) => (Type::Pred, Some(32)),
-            Sort::Register(ty, 1) => (ty, Some(ty.bits())),
-            Sort::Special(ty, 1) => (Type::untyped(ty.bits()), Some(ty.bits())),
-            Sort::Integer => (Type::S64, None),
-            Sort::Single => (Type::F32, None),
-            Sort::Double => (Type::F64, None),
-            _ => return None,
-        };
-        Some(Self { ty, bits, is_mixed: false, is_writable: matches!(sort, Sort::Register(..)) })
-    }
-
-    fn mixes_with(self, other: Self) -> bool {
-        let is_float = |ty| matches!(ty, Type::F16 | Type::F32 | Type::F64);
-        self.bits.zip(other.bits).is_none_or(|(ours, theirs)| ours == theirs)
-            && (self.ty.mixes_with(other.ty) || is_float(self.ty) && is_float(other.ty))
-    }
-
-    fn merged(self, other: Self) -> Self {
-        Self { bits: self.bits.or(other.bits), is_mixed: self.is_mixed || self.ty != other.ty, ..self }
     }
 }

@@ -122,7 +122,7 @@ impl Checker {
 
     pub fn sort_name(&self, sort: Sort) -> String {
         match sort {
-            Sort::Malformed => "a group that is empty, nested or holds a predicate",
+            Sort::Malformed => "an empty or nested group",
             Sort::Register(ty, 1) => return format!("a {ty} register"),
             Sort::Register(ty, lanes) => return format!("a .v{lanes} {ty} register"),
             Sort::Special(ty, 1) => return format!("a {ty} special register"),
@@ -171,7 +171,13 @@ impl Checker {
         let mismatches =
             candidates.iter().filter_map(|it| Some((it, self.operands(it, args, is_guarded).err()?)));
         let rank = |Mismatch { arg, param, why }: Mismatch| {
-            (param, !matches!(why, Why::Sort | Why::Count), why != Why::Count, arg)
+            let nearness = match why {
+                Why::Count => 0,
+                Why::Sort => 1,
+                Why::Length(_) => 2,
+                _ => 3,
+            };
+            (param, nearness, arg)
         };
         let furthest = mismatches
             .rev()

@@ -1,6 +1,7 @@
 //! Every instruction of PTX ISA 8.8, one row for each form.
 //!
-//! An instruction has a constant, a mnemonic, flags, rows and perhaps rules. A row has three columns:
+//! An instruction has a constant, a mnemonic, flags, rows and perhaps rules. `= MIN` takes the rows and
+//! rules of another. A row has three columns:
 //!
 //! ```text
 //! "{rn|rz} {ftz} f16|bf16@7.8/90"   "=d, a, b"   @ "4.2/53";
@@ -40,9 +41,9 @@ use crate::table::Instruction;
 /// Defines one family's `TABLE`, and a constant in `op` for each of its instructions.
 macro_rules! instructions {
     (FAMILY = $family:literal; $(
-        $constant:ident $mnemonic:literal $($flag:ident)|* {
-            $($modifiers:literal $operands:literal $(@ $needs:literal)?;)+
-        } $([$($rule:literal),+ $(,)?])?
+        $constant:ident $mnemonic:literal $($flag:ident)|*
+        $({ $($modifiers:literal $operands:literal $(@ $needs:literal)?;)+ } $([$($rule:literal),+ $(,)?])?)?
+        $(= $like:ident)?;
     )+) => {
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Position { $($constant),+ }
@@ -50,9 +51,15 @@ macro_rules! instructions {
         pub mod op {
             $(
                 #[doc = concat!("`", $mnemonic, "`")]
-                pub const $constant: mc_core::Opcode = crate::isa::opcode($family, super::Position::$constant as usize);
+                pub const $constant: mc_core::Opcode =
+                    crate::isa::opcode($family, super::Position::$constant as usize);
             )+
         }
+
+        $(const $constant: crate::table::Texts = $($like)? $(crate::table::Texts {
+            rows: &[$([$modifiers, $operands, concat!($($needs)?)]),+],
+            rules: &[$($($rule),+)?],
+        })?;)+
 
         pub static TABLE: [crate::table::Instruction; [$($mnemonic),+].len()] = [$(
             crate::table::Instruction::new(
@@ -60,8 +67,7 @@ macro_rules! instructions {
                 stringify!($constant),
                 $mnemonic,
                 mc_core::InstFlags::PREDICABLE$(.union(crate::isa::flag::$flag))*,
-                &[$([$modifiers, $operands, concat!($($needs)?)]),+],
-                &[$($($rule),+)?],
+                $constant,
             )
         ),+];
     };
@@ -126,4 +132,29 @@ pub fn instruction(opcode: Opcode) -> Option<&'static Instruction> {
 /// All instructions.
 pub fn all() -> impl Iterator<Item = &'static Instruction> {
     FAMILIES.iter().copied().flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn opcodes_lead_to_their_own_instructions_and_forms_fit_the_modifier_word() {
+        let mut mnemonics = HashSet::new();
+        for one in all() {
+            assert!(std::ptr::eq(instruction(one.opcode).unwrap(), one), "{}", one.constant);
+            assert!(mnemonics.insert(one.mnemonic) && one.rows().len() <= 256, "{}", one.constant);
+            for row in one.rows() {
+                let end = row.slots.last().map_or(0, |slot| slot.shift + slot.mask.count_ones());
+                assert!(end <= 64 && row.shapes.len() <= 256, "{}", one.constant);
+            }
+        }
+        println!(
+            "{} instructions, {} rows",
+            mnemonics.len(),
+            all().map(|one| one.rows().len()).sum::<usize>()
+        );
+    }
 }

@@ -1,4 +1,4 @@
-//! The choices of modifiers that several rows share.
+//! The modifiers, targets and operands that several rows share.
 
 /// What `$name` stands for.
 #[rustfmt::skip]
@@ -76,7 +76,7 @@ pub fn slots(name: &str) -> Option<&'static str> {
         "scaled"   => "kind::mxf8f6f4|kind::mxf4|kind::mxf4nvf4@8.7 block_scale \
                        {-@8.8|$vectors@/100a+101a+103a|block16@8.8|block32@8.8}",
         "warp"     => "sync aligned",
-        "ordered_sp" => "sp::ordered_metadata sync aligned {v2@!|v4@!}",
+        "sorted"   => "sp::ordered_metadata sync aligned {v2@!|v4@!}",
         "fragment" => "{global|$cta} {v2@!|v4@!}",
         "lanes"    => "sync -@!|aligned",
         "team"     => "sync -@!|aligned {v2@!|v4@!}",
@@ -95,23 +95,29 @@ pub fn targets(name: &str) -> Option<&'static str> {
     })
 }
 
-/// The modifiers that ptxas lets an instruction repeat.
-pub const REPEATABLE: &[&str] =
-    &["sat", "cc", "approx", "relu", "NaN", "uni", "sync", "satfinite", "shiftamt"];
-
 /// The run of operands that `@name` stands for.
 #[rustfmt::skip]
 pub fn operands(name: &str) -> Option<&'static str> {
     Some(match name {
-        "sparse" => "=d*mma, a*mma:2, b*mma:3, c*mma:4, %meta:b32",
-        "scales" => "%scale_a:b32, pick_a*2:u16=0..3, %scale_b:b32, pick_b*2:u16=0..3",
-        "video"  => "=d:u32, a:u32.part, b:u32.part",
-        "merged" => "=d:u32.part, a:u32.part, b:u32.part, c:u32",
-        "halves" => "=d:u32.mask2, %a:u32.pick2, %b:u32.pick2, %c:u32",
-        "bytes"  => "=d:u32.mask4, %a:u32.pick4, %b:u32.pick4, %c:u32",
-        "fetch"  => "=d*v|=p:pred?, [t:texref, s:samplerref?, at*coords:2], @detail",
-        "detail" => "lod:2?level, dx*slopes:f32?grad, dy*slopes:f32?grad",
-        "signs"  => "keep:pred=0..1, #sign_a=-1/1, #sign_b=-1/1",
+        "policy"  => "policy:u64?L2::cache_hint",
+        "test"    => "=p/_:pred|=q/_:pred?, a, b, c:pred?$bool",
+        "set"     => "=d, a:2, b:2, c:pred?$bool",
+        "bulk"    => "[to], [from], size:u32=0../16",
+        "product" => "=d*wmma, a*wmma:2, b*wmma:3, c*wmma",
+        "dense"   => "=d*mma, a*mma:2, b*mma:3, c*mma:4",
+        "sparse"  => "@dense, %meta:b32",
+        "scales"  => "%scale_a:b32, pick_a*2:u16=0..3, %scale_b:b32, pick_b*2:u16=0..3",
+        "video"   => "=d:u32, a:u32.part, b:u32.part",
+        "merged"  => "=d:u32.part, a:u32.part, b:u32.part, c:u32",
+        "halves"  => "=d:u32.mask2, %a:u32.pick2, %b:u32.pick2, %c:u32",
+        "bytes"   => "=d:u32.mask4, %a:u32.pick4, %b:u32.pick4, %c:u32",
+        "fetch"   => "=d*v|=p:pred?, [t:texref, s:samplerref?, at*coords:2], @detail",
+        "detail"  => "lod:2?level, dx*slopes:f32?grad, dy*slopes:f32?grad",
+        "signs"   => "keep:pred=0..1, #sign_a=-1/1, #sign_b=-1/1",
         _ => return None,
     })
 }
+
+/// The modifiers that ptxas lets an instruction repeat.
+pub const REPEATABLE: &[&str] =
+    &["sat", "cc", "approx", "relu", "NaN", "uni", "sync", "satfinite", "shiftamt"];

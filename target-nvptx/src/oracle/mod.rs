@@ -2,6 +2,7 @@
 //!
 //! The tests find ptxas through `PTXAS` or on the `PATH`. `PTX_SEED` draws other instances.
 
+mod recording;
 mod samples;
 mod slips;
 

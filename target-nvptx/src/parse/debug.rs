@@ -119,6 +119,9 @@ impl Reader<'_> {
         let start = self.lexer.at();
         if starts_name(self.lexer.peek()) {
             let label = self.debug_name()?;
+            if !self.ledger.section_labels.insert(label) {
+                return Err(self.lexer.error(start, "a section already has this label"));
+            }
             return self.lexer.expect(b':').map(|()| SectionLine::Label(label));
         }
         let ty = self

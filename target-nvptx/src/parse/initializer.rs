@@ -82,6 +82,9 @@ impl Reader<'_> {
                 if is_vector && counts.len() == lengths.len() && count != variable.lanes.into() {
                     return Err(self.lexer.error(start, format!("a .v{0} needs {0} values", variable.lanes)));
                 }
+                if count == 0 && lengths[counts.len() - 1] == 0 {
+                    return Err(self.lexer.error(start, "an array without a length needs a value"));
+                }
                 keep(Initial::Close);
                 counts.pop();
             }

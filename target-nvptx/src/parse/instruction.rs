@@ -52,12 +52,13 @@ impl Reader<'_> {
         }
         self.lexer.expect(b';')?;
         let args = &self.body.args;
-        let (form, is_dubious) = self
+        let (form, doubt) = self
             .checker
             .form(meaning, args, guard.is_some())
-            .map_err(|fault| self.located(fault, start..name_end))?;
-        if is_dubious {
-            self.report.warning(start..name_end, form.doubt());
+            .map_err(|fault| self.located(*fault, start..name_end))?;
+        if let Some(doubt) = doubt {
+            let doubt = self.located(*doubt, start..name_end);
+            self.report.warning(doubt.span(), format!("{}, though ptxas lets this pass", doubt.message()));
         }
         if let (op::BRA, [target @ Arg { sort: Sort::Forward, operand: Operand::Symbol(name), .. }]) =
             (form.instruction.opcode, &args[..])
@@ -142,16 +143,7 @@ impl Reader<'_> {
 
     fn vector(&mut self) -> Result<()> {
         self.lexer.advance(1);
-        let first = self.body.args.len();
         self.elements(Marks::OPEN_BRACE)?;
-        if let Some(predicate) =
-            self.body.args[first..].iter().find(|arg| arg.sort == Sort::Register(Type::Pred, 1))
-        {
-            self.report.warning(
-                predicate.range(),
-                "a predicate means nothing in a vector, though ptxas lets this pass".to_owned(),
-            );
-        }
         self.close(b'}', Marks::CLOSE_BRACE)
     }
 

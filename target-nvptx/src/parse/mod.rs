@@ -141,7 +141,8 @@ impl Report<'_> {
     fn non_ascii(&mut self, text: &[u8]) {
         let at = text.iter().position(|byte| !byte.is_ascii()).unwrap_or(0);
         let mut lexer = Lexer::new(text);
-        while lexer.at() < at {
+        // The parser reports a comment that never ends.
+        while lexer.at() < at && !lexer.scanner.rest().starts_with(b"/*") {
             if lexer.peek() != b'"' || lexer.string().is_err() {
                 lexer.advance(1);
             }
@@ -162,6 +163,7 @@ struct Ledger {
     files: HashSet<u32, RandomState>,
     /// The places that `.loc` has named.
     places: HashSet<SourcePlace, RandomState>,
+    section_labels: HashSet<SymbolId, RandomState>,
     has_sections: bool,
     constant_bytes: u64,
     /// The bytes of the names that ranges in `.branchtargets` stand for.

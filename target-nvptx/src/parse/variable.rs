@@ -93,7 +93,13 @@ impl<'a> Reader<'a> {
         loop {
             match self.lexer.peek_directive() {
                 b".align" => variable.align = self.alignment()?,
-                b".attribute" => variable.attributes.extend(self.attributes()?),
+                b".attribute" => {
+                    let start = self.lexer.at();
+                    variable.attributes.extend(self.attributes()?);
+                    if variable.attributes.len() > 2 {
+                        return Err(self.lexer.error(start, "a variable has each attribute only once"));
+                    }
+                }
                 _ => return Ok(()),
             }
         }

@@ -116,7 +116,7 @@ impl Form {
 
     /// Says what is wrong with a dubious form.
     pub fn doubt(self) -> String {
-        format!("{}, though ptxas lets this pass", explain::doubt(self, self.row))
+        explain::doubt(self, self.row)
     }
 
     pub fn needs(self) -> Needs {

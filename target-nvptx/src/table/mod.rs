@@ -20,15 +20,20 @@ pub use self::shape::Selector;
 pub use self::shape::{Access, Allows, Kind, Spec, TypeRule};
 use crate::subtarget::Needs;
 
+/// An instruction's rows and rules as the tables write them.
+pub struct Texts {
+    /// Modifiers, operands and needs.
+    pub rows: &'static [[&'static str; 3]],
+    pub rules: &'static [&'static str],
+}
+
 /// One mnemonic with all its rows.
 pub struct Instruction {
     pub opcode: Opcode,
     pub constant: &'static str,
     pub mnemonic: &'static str,
     pub flags: InstFlags,
-    /// Modifiers, operands and needs.
-    row_texts: &'static [[&'static str; 3]],
-    rule_texts: &'static [&'static str],
+    texts: Texts,
     read: OnceLock<(Vec<Row>, Vec<Rule>)>,
     pub desc: OnceLock<Box<MCInstrDesc>>,
     pub desc_operands: OnceLock<Vec<OperandInfo>>,
@@ -49,16 +54,14 @@ impl Instruction {
         constant: &'static str,
         mnemonic: &'static str,
         flags: InstFlags,
-        row_texts: &'static [[&'static str; 3]],
-        rule_texts: &'static [&'static str],
+        texts: Texts,
     ) -> Self {
         Self {
             opcode,
             constant,
             mnemonic,
             flags,
-            row_texts,
-            rule_texts,
+            texts,
             read: OnceLock::new(),
             desc: OnceLock::new(),
             desc_operands: OnceLock::new(),
@@ -84,8 +87,8 @@ impl Instruction {
         };
         self.read.get_or_init(|| {
             (
-                self.row_texts.iter().map(row).collect(),
-                self.rule_texts.iter().copied().map(Rule::parse).collect(),
+                self.texts.rows.iter().map(row).collect(),
+                self.texts.rules.iter().copied().map(Rule::parse).collect(),
             )
         })
     }

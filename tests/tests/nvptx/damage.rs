@@ -11,8 +11,7 @@ use crate::{HEADER, kernel, read};
 #[test]
 fn what_survives_damage_prints_to_a_fixed_point() {
     let (clean, mut rng) = (read("tour.ptx").into_bytes(), Rng::with_seed(1));
-    let rounds = std::env::var("PTX_DAMAGE").map_or(1500, |rounds| rounds.parse().unwrap());
-    let mut survivors = 0;
+    let (rounds, mut survivors) = (1500, 0);
     for _ in 0..rounds {
         let mut text = clean.clone();
         for _ in 0..rng.u8(1..3) {
