@@ -1,12 +1,12 @@
 //! Decoding and encoding single instructions.
 
-use mc_core::support::{INLINE, Slots};
-use mc_core::{CodeBuf, DecodeError, Decoder, EncodeError, Encoder, Fixup, MCInst, Operand};
+use mc_core::support::{INLINE, Slots, Variant};
+use mc_core::{CodeBuf, DecodeError, Decoder, EncodeError, Encoder, Fixup, MCInst, Operand, Reg};
 
 use crate::isa::form::Space;
 use crate::isa::index::{Entry, Index};
 use crate::isa::{__, Row};
-use crate::reg::Marked;
+use crate::reg::{Marked, class, mark};
 use crate::{Generation, R600, op, operand};
 
 /// The three kinds of instruction. Bytes alone do not say which they are: control flow points at the others.
@@ -103,15 +103,46 @@ impl ClauseDecoder {
     #[inline(always)]
     pub(crate) fn decode_word(&self, word: u128, out: &mut MCInst) -> Option<&'static Row> {
         let entry = self.index.find(self.kind, word)?;
+        let slots = match entry.variants[0] {
+            Variant::Reg => self.alu_operands(entry, word as u64)?,
+            _ => self.operands(entry, word)?,
+        };
+        out.fill(entry.opcode, entry.gather(word), slots);
+        Some(entry.row)
+    }
+
+    #[inline(always)]
+    fn operands(&self, entry: &Entry, word: u128) -> Option<Slots> {
         let mut slots = Slots::default();
         for (slot, place) in entry.row.form.slots.iter().zip(0..INLINE) {
-            let Marked(operand, marks) = operand::unpack(slot.kind, word, self.index, self.generation)?;
+            let Marked(operand, marks) = operand::unpack(slot.kind, word, self.generation)?;
             (slots.variants[place], slots.values[place]) = operand.split();
             slots.marks[place] = marks;
             slots.len += 1;
         }
-        out.fill(entry.opcode, entry.gather(word), slots);
-        Some(entry.row)
+        Some(slots)
+    }
+
+    /// What [`Self::operands`] gives for a destination and sources, without a branch for each. It reads all
+    /// three sources, and keeps those that the row has.
+    #[inline(always)]
+    fn alu_operands(&self, entry: &Entry, word: u64) -> Option<Slots> {
+        let bits = |at: usize, width: u32| (word >> at) as usize & ((1 << width) - 1);
+        let len = entry.row.form.slots.len();
+        let mut slots = Slots { variants: entry.variants, len: len as u8, ..Slots::default() };
+        let destination = Reg::new(class::CHANNEL, (4 * bits(53, 7) + bits(61, 2)) as u32);
+        slots.values[0] = Operand::from(destination).split().1;
+        slots.marks[0] = bits(60, 1) as u16 * mark::RELATIVE;
+        let mut is_unknown = false;
+        for (place, at) in [(1, 0), (2, 13), (3, 32)] {
+            let source = self.index.sources[bits(at, 9)];
+            is_unknown |= (place < len) & (source == 0);
+            slots.values[place] = if place < len { u64::from(source) + bits(at + 10, 2) as u64 } else { 0 };
+            let marks = [(at + 9, mark::RELATIVE), (at + 12, mark::NEGATE), (31 + place, mark::ABSOLUTE)];
+            let marks = marks.into_iter().fold(0, |all, (at, mark)| all | (bits(at, 1) as u16 * mark));
+            slots.marks[place] = marks & entry.marks[place];
+        }
+        (!is_unknown).then_some(slots)
     }
 }
 

@@ -1,12 +1,13 @@
 //! ALU groups: up to five instructions that issue together, and their literals.
 
-use mc_core::{EncodeError, MCInst, Operand};
+use mc_core::support::Variant;
+use mc_core::{EncodeError, MCInst, Operand, Reg};
 use smallvec::SmallVec;
 
 use crate::isa::form::Layout;
 use crate::isa::{self, Row, Unit};
 use crate::modifier::{LAST, SLOT};
-use crate::reg::{self, sel};
+use crate::reg::{self, class, sel};
 use crate::{Generation, R600, build};
 
 /// Why instructions do not form a group.
@@ -56,6 +57,26 @@ pub enum GroupError {
 pub(crate) const MOST_SLOTS: usize = 5;
 const SCALAR_SLOT: u32 = 4;
 
+/// The literal slots up to the last that a stored operand reads. A direct read of the local data share
+/// takes its address from the first two.
+#[inline(always)]
+fn literal_slots_read((variant, value): (Variant, u64)) -> u8 {
+    /// By the low bits of the register's index.
+    static COUNTS: [u8; 1024] = {
+        let (mut counts, mut channel) = ([0; 1024], 0);
+        while channel < 4 {
+            counts[4 * sel::LITERAL as usize + channel] = channel as u8 + 1;
+            counts[4 * sel::LDS_DIRECT as usize + channel] = 2;
+            counts[4 * sel::LDS_DIRECT as usize + 4 + channel] = 2;
+            channel += 1;
+        }
+        counts
+    };
+    let first = Operand::from(Reg::new(class::INPUT, 0)).split().1;
+    let is_input = (variant == Variant::Reg) & (value >> 10 == first >> 10);
+    COUNTS[if is_input { value as usize % COUNTS.len() } else { 0 }]
+}
+
 /// The slots that a group has used so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Occupancy {
@@ -69,6 +90,16 @@ impl Occupancy {
         self.slots == 0
     }
 
+    #[cold]
+    fn conflict(self, slot: u32, generation: Generation) -> GroupError {
+        let limit = if generation == Generation::Cayman { 4 } else { MOST_SLOTS as u8 };
+        if self.slots.count_ones() == limit.into() {
+            GroupError::TooManySlots { limit }
+        } else {
+            GroupError::SlotUsedTwice { slot: char::from(b"XYZWT"[slot as usize]) }
+        }
+    }
+
     /// Finds a slot for `inst` as the hardware does. Unless `strict`, it allows what llc emits too.
     #[inline(always)]
     pub fn add(
@@ -78,39 +109,20 @@ impl Occupancy {
         generation: Generation,
         strict: bool,
     ) -> Result<(), GroupError> {
-        let channel = match inst.operand(0) {
-            Some(Operand::Reg(destination)) if row.form.layout == Layout::Alu => destination.index() % 4,
-            _ => SLOT.value(inst.modifiers()) as u32,
-        };
+        let (slots, has_destination) = (inst.slots(), row.form.layout == Layout::Alu);
+        let channel =
+            if has_destination { slots.values[0] as u32 % 4 } else { SLOT.value(inst.modifiers()) as u32 };
         let is_taken = |slot: u32| self.slots >> slot & 1 == 1;
-        let slot = match (row.units[generation as usize], strict) {
-            _ if generation == Generation::Cayman => channel,
-            (Unit::Scalar, _) | (Unit::LooseScalar, true) => SCALAR_SLOT,
-            (Unit::Vector, _) => channel,
-            _ if is_taken(channel) => SCALAR_SLOT,
-            _ => channel,
-        };
+        let unit = row.units[generation as usize];
+        let is_scalar_only = (unit == Unit::Scalar) | (strict & (unit == Unit::LooseScalar));
+        let takes_scalar = is_scalar_only | (is_taken(channel) & (unit != Unit::Vector));
+        let slot = if takes_scalar & (generation != Generation::Cayman) { SCALAR_SLOT } else { channel };
         if is_taken(slot) {
-            let limit = if generation == Generation::Cayman { 4 } else { MOST_SLOTS as u8 };
-            let is_scalar_only = matches!(row.units[generation as usize], Unit::Scalar | Unit::LooseScalar);
-            let slot = char::from(b"XYZWT"[if is_scalar_only { slot } else { channel } as usize]);
-            let is_full = self.slots.count_ones() == limit.into();
-            return Err(if is_full {
-                GroupError::TooManySlots { limit }
-            } else {
-                GroupError::SlotUsedTwice { slot }
-            });
+            return Err(self.conflict(if is_scalar_only { slot } else { channel }, generation));
         }
         self.slots |= 1 << slot;
-        let first_literal = Operand::from(reg::source_reg(sel::LITERAL, 0)).split();
-        for (variant, value) in inst.slots().variants.into_iter().zip(inst.slots().values) {
-            let channel = value.wrapping_sub(first_literal.1);
-            self.literals = self.literals.max(if variant == first_literal.0 && channel < 4 {
-                channel as u8 + 1
-            } else {
-                0
-            });
-        }
+        let operands = slots.variants.into_iter().zip(slots.values);
+        self.literals = operands.map(literal_slots_read).fold(self.literals, u8::max);
         Ok(())
     }
 }

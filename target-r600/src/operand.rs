@@ -4,7 +4,6 @@ use mc_core::{EncodeError, FixupKind, Operand, Reg};
 
 use crate::Generation;
 use crate::isa::form::{Kind, RESULT_SELECTORS, Selectors};
-use crate::isa::index::Index;
 use crate::reg::{self, GPR_COUNT, Marked, SPECIAL_NAMES, class, mark, sel};
 
 const fn ones(at: u8, width: u8) -> u128 {
@@ -34,7 +33,7 @@ fn number_field(kind: Kind, generation: Generation) -> (u8, u8) {
 }
 
 fn has_count_3(kind: Kind, generation: Generation) -> bool {
-    kind == Kind::Count { alu: false } && generation == Generation::R700
+    matches!(kind, Kind::Count { alu: false }) && generation == Generation::R700
 }
 
 impl Selectors {
@@ -95,9 +94,9 @@ pub(crate) fn allowed_marks(kind: Kind) -> u16 {
 }
 
 /// The source that a 9-bit field selects, if the generation has one there.
-pub(crate) fn source_number(field: u32, generation: Generation) -> Option<u16> {
+pub(crate) fn source_number(field: u32, generation: Generation) -> Option<u32> {
     let is_new = generation >= Generation::Evergreen;
-    let number = match field {
+    Some(match field {
         0..192 | sel::FIRST_CONSTANT..256 => field,
         sel::FIRST_SPECIAL..sel::FIRST_CONSTANT if is_new => {
             Some(field).filter(|_| !SPECIAL_NAMES[(field - sel::FIRST_SPECIAL) as usize].is_empty())?
@@ -105,22 +104,21 @@ pub(crate) fn source_number(field: u32, generation: Generation) -> Option<u16> {
         256.. if !is_new => field,
         256..320 | 448.. => field + 256,
         _ => return None,
-    };
-    Some(number as u16)
+    })
 }
 
 /// Reads one operand. `None` if its bits name a source that the hardware lacks.
 #[inline(always)]
-pub(crate) fn unpack(kind: Kind, word: u128, index: &Index, generation: Generation) -> Option<Marked> {
+pub(crate) fn unpack(kind: Kind, word: u128, generation: Generation) -> Option<Marked> {
     // Only numbers and selectors lie past the first 64 bits, and narrower shifts are faster.
     let low = |at: u8, width: u8| (word as u64 >> at) as u32 & ((1 << width) - 1);
     let flag = |at: Option<u8>, marks: u16| at.map_or(0, |at| low(at, 1) as u16 * marks);
     Some(match kind {
         Kind::Source { at, negate, absolute } => {
-            let number = index.sources[low(at, 9) as usize]?;
+            let number = source_number(low(at, 9), generation)?;
             let signs = flag(negate.then_some(at + 12), mark::NEGATE) | flag(absolute, mark::ABSOLUTE);
             Marked(
-                reg::source_reg(number.into(), low(at + 10, 2)).into(),
+                reg::source_reg(number, low(at + 10, 2)).into(),
                 flag(Some(at + 9), mark::RELATIVE) | signs,
             )
         }
@@ -210,7 +208,7 @@ pub(crate) fn pack(
                 }));
             };
             let field = if number < 512 { number } else { number - 256 };
-            if source_number(field, generation) != Some(number as u16) {
+            if source_number(field, generation) != Some(number) {
                 return Err(wrong("a source that this CPU has"));
             }
             let signs = flag(negate.then_some(at + 12), mark::NEGATE) | flag(absolute, mark::ABSOLUTE);

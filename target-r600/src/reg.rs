@@ -57,6 +57,8 @@ pub(crate) mod sel {
     pub const FIRST_SPECIAL: u32 = 219;
     pub const QUEUE_A_POP: u32 = 221;
     pub const QUEUE_B_POP: u32 = 222;
+    /// The first of two.
+    pub const LDS_DIRECT: u32 = 223;
     pub const FIRST_CONSTANT: u32 = 244;
     pub const ZERO: u32 = 248;
     pub const ONE: u32 = 249;

@@ -16,6 +16,24 @@ pub const R_AMDGPU_ABS32: u32 = 6;
 /// The other relocation that data can need.
 const R_AMDGPU_ABS64: u32 = 3;
 
+/// The names of the relocations, by their number.
+const RELOCATIONS: [&str; 7] = [
+    "R_AMDGPU_NONE",
+    "R_AMDGPU_ABS32_LO",
+    "R_AMDGPU_ABS32_HI",
+    "R_AMDGPU_ABS64",
+    "R_AMDGPU_REL32",
+    "R_AMDGPU_REL64",
+    "R_AMDGPU_ABS32",
+];
+/// The fixups of `.reloc` are this plus the relocation's number. They leave the bytes, and so the addend, alone.
+const EXPLICIT: u8 = 0x80;
+
+/// The name of the relocation with this `r_type`.
+pub fn relocation_name(kind: u32) -> Option<&'static str> {
+    RELOCATIONS.get(kind as usize).copied()
+}
+
 /// The R600 part of a [`Streamer`](mc_object::Streamer). [`streamer`](super::streamer) makes one.
 #[derive(Clone, Debug)]
 pub struct Backend {
@@ -74,6 +92,15 @@ impl backend::Backend for Backend {
             FixupKind::Target(kind) if usize::from(kind) < FIXUP_FIELDS.len() => {
                 return self.fill_field(FIXUP_FIELDS[usize::from(kind)], patch);
             }
+            FixupKind::Target(kind @ EXPLICIT..) => {
+                let relocation = patch.relocation((kind - EXPLICIT).into(), false);
+                if relocation.final_addend() != 0 {
+                    return Err(
+                        patch.unrepresentable("the addend belongs in the bytes that .reloc points at")
+                    );
+                }
+                return patch.push(relocation);
+            }
             FixupKind::Data(4) if !patch.is_relative() => (R_AMDGPU_ABS32, 4),
             FixupKind::Data(8) if !patch.is_relative() => (R_AMDGPU_ABS64, 8),
             _ => {
@@ -94,10 +121,9 @@ impl backend::Backend for Backend {
     }
 
     fn named_fixup(&self, name: &str) -> Option<FixupKind> {
-        match name {
-            "R_AMDGPU_ABS32" => Some(FixupKind::Data(4)),
-            "R_AMDGPU_ABS64" => Some(FixupKind::Data(8)),
-            _ => None,
-        }
+        RELOCATIONS
+            .iter()
+            .position(|known| *known == name)
+            .map(|kind| FixupKind::Target(EXPLICIT + kind as u8))
     }
 }

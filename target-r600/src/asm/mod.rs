@@ -29,7 +29,7 @@ use mc_core::{BinaryOp, Diagnostics, Failed, Source, SymbolId};
 use mc_object::{Output, Streamer, SymbolType};
 use mc_syntax::Options;
 
-pub use self::backend::{Backend, ELF_MACHINE, R_AMDGPU_ABS32};
+pub use self::backend::{Backend, ELF_MACHINE, R_AMDGPU_ABS32, relocation_name};
 use crate::program::Line;
 use crate::{PROGRAM_ALIGNMENT, Program, ProgramError, R600};
 

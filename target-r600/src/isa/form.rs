@@ -120,13 +120,21 @@ pub(crate) enum Selectors {
 /// The selectors of a fetch's destination.
 pub(crate) const RESULT_SELECTORS: Selectors = Selectors::Field { at: 41, count: 4 };
 
+/// What comes between an operand and the one before.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lead {
+    Comma,
+    Space,
+    /// A comma and `#`.
+    Hash,
+}
+
 /// One operand of a format.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slot {
     pub info: OperandInfo,
     pub kind: Kind,
-    /// The punctuation before the operand.
-    pub lead: &'static str,
+    pub lead: Lead,
 }
 
 impl Slot {
@@ -143,7 +151,7 @@ impl Slot {
             Kind::Count { .. } | Kind::Address { .. } => number,
             Kind::Label => OperandInfo::new(name, OperandKind::Symbol).with_role(Role::Target),
         };
-        Self { info, kind, lead: ", " }
+        Self { info, kind, lead: Lead::Comma }
     }
 
     pub const fn written(self) -> Self {
@@ -154,7 +162,7 @@ impl Slot {
         Self { info: self.info.with_role(role), ..self }
     }
 
-    pub const fn after(self, lead: &'static str) -> Self {
+    pub const fn after(self, lead: Lead) -> Self {
         Self { lead, ..self }
     }
 }

@@ -5,7 +5,7 @@
 use mc_core::Role;
 
 use super::form::{
-    CM, EG, Field, Form, Kind, Layout, NEW, OLD, R6, R7, RESULT_SELECTORS, Selectors, Slot, Space, form,
+    CM, EG, Field, Form, Kind, Layout, Lead, NEW, OLD, R6, R7, RESULT_SELECTORS, Selectors, Slot, Space, form,
 };
 use crate::modifier::*;
 
@@ -142,7 +142,7 @@ pub const FETCHES: Form = Form {
     ..form!(
         ControlFlow,
         Slot::new("count", Kind::Count { alu: false }),
-        Slot::new("address", Kind::Address { alu: false }).after(" ")
+        Slot::new("address", Kind::Address { alu: false }).after(Lead::Space)
     )
 };
 pub const ALUS: Form = Form {
@@ -226,7 +226,7 @@ const FETCHED: Slot = vector("dst", 32, Some(39), RESULT_SELECTORS).written();
 const INDEX: Slot =
     Slot::new("index", Kind::Channel { at: 16, relative: Some(23), channel: Some(24) }).role(Role::Base);
 const OFFSET: Slot = Slot::new("offset", Kind::Number { at: 64, width: 16 }).role(Role::Offset);
-const BUFFER: Slot = Slot::new("buffer", Kind::Number { at: 8, width: 8 }).after(", #");
+const BUFFER: Slot = Slot::new("buffer", Kind::Number { at: 8, width: 8 }).after(Lead::Hash);
 
 const TEX_FIELDS: &[Field] = &[
     field(RESOURCE_ID),

@@ -3,13 +3,14 @@
 use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashMap;
-use mc_core::support::ShortName;
-use mc_core::{Arch, Opcode};
+use mc_core::support::{INLINE, ShortName, Variant};
+use mc_core::{Arch, MCInst, Opcode, Operand};
 use smallvec::SmallVec;
 
-use super::form::{GDS_ESCAPE, LDS_ESCAPE, MEMORY_ESCAPE, Space};
+use super::form::{GDS_ESCAPE, LDS_ESCAPE, Layout, MEMORY_ESCAPE, Space};
 use super::{__, Llvm, Row, TABLES, rows};
-use crate::{ClauseKind, Generation, Syntax, op, operand};
+use crate::modifier::{LAST, MASKED};
+use crate::{ClauseKind, Generation, Syntax, op, operand, reg};
 
 /// Modifier bits that lie `distance` bits higher in the instruction than in the modifier word.
 #[derive(Debug)]
@@ -31,6 +32,12 @@ pub(crate) struct Entry {
     pub encodable: u64,
     /// The modifier bits that any generation encodes.
     pub meaningful: u64,
+    /// For an ALU instruction with a destination, a register for each operand. Otherwise all are absent.
+    pub variants: [Variant; INLINE],
+    /// The marks that each operand may have.
+    pub marks: [u16; INLINE],
+    /// The modifiers that keep an instruction from the quick printer.
+    unusual: u64,
     in_place: u64,
     inverted: u64,
     moved: Vec<Moved>,
@@ -56,6 +63,9 @@ impl Entry {
             fixed: !form.slots.iter().fold(0, |bits, slot| bits | operand::bits(slot.kind, generation)),
             encodable: 0,
             meaningful: 0,
+            variants: [Variant::Absent; INLINE],
+            marks: [0; INLINE],
+            unusual: u64::MAX,
             in_place: 0,
             inverted: 0,
             moved: Vec::new(),
@@ -77,7 +87,23 @@ impl Entry {
                 }
             }
         }
+        if form.layout == Layout::Alu {
+            for (place, slot) in form.slots.iter().enumerate() {
+                (entry.variants[place], entry.marks[place]) =
+                    (Variant::Reg, operand::allowed_marks(slot.kind));
+            }
+            entry.unusual = !(LAST.mask() | MASKED.mask() & entry.meaningful);
+        }
         entry
+    }
+
+    /// Whether the modifiers and the number of operands allow the quick printer.
+    #[inline(always)]
+    pub fn is_plain(&self, inst: &MCInst) -> bool {
+        let form = self.row.form;
+        (inst.modifiers() | form.defaults) & self.unusual == 0
+            && self.variants[0] == Variant::Reg
+            && inst.operand_count() == form.slots.len()
     }
 
     #[inline(always)]
@@ -116,8 +142,8 @@ pub(crate) struct Index {
     table_starts: [usize; TABLES.len() + 1],
     /// For each kind of clause, the first entry to try for each key.
     first: [[u16; KEYS]; 3],
-    /// The number of each source that the hardware has, by the value of its field.
-    pub sources: [Option<u16>; 512],
+    /// The X channel of each source as an instruction stores it, by the value of its field; 0 if there is none.
+    pub sources: [u32; 512],
 }
 
 impl Index {
@@ -144,7 +170,10 @@ impl Index {
             }
         }
         let table_starts = std::array::from_fn(|table| TABLES[..table].iter().map(|rows| rows.len()).sum());
-        let sources = std::array::from_fn(|field| operand::source_number(field as u32, generation));
+        let sources = std::array::from_fn(|field| {
+            let number = operand::source_number(field as u32, generation);
+            number.map_or(0, |number| Operand::from(reg::source_reg(number, 0)).split().1 as u32)
+        });
         Self { generation, entries, table_starts, first, sources }
     }
 

@@ -38,8 +38,8 @@ fn locks(lines: &[Line]) -> SmallVec<[Lock; 4]> {
 struct Pending {
     group: Group,
     origin: usize,
-    /// The group reads something that a new clause would lose.
-    follows_previous: bool,
+    /// The earliest group that must share its clause, as a new clause would lose what that one set.
+    tied_to: Option<usize>,
     /// The group changes which lanes run, and that takes effect only when the clause ends.
     ends_clause: bool,
 }
@@ -141,11 +141,9 @@ impl AluRun {
         self.groups.push(Pending {
             group,
             origin,
-            follows_previous: false,
+            tied_to: self.depends_on.take(),
             ends_clause: mem::take(&mut self.ends_clause),
         });
-        let after_producer = self.depends_on.take().map_or(self.groups.len(), |producer| producer + 1);
-        self.groups.iter_mut().skip(after_producer).for_each(|pending| pending.follows_previous = true);
         self.occupancy = Occupancy::default();
         Ok(())
     }
@@ -156,9 +154,15 @@ impl AluRun {
             return Err(LowerReason::Rule("this ALU group never ends; set LAST on its last instruction"))
                 .at(self.open_origin);
         }
-        let groups = mem::take(self).groups;
+        let mut groups = mem::take(self).groups;
+        // A tie holds all the groups that it spans.
+        let mut earliest = usize::MAX;
+        for (place, pending) in groups.iter_mut().enumerate().rev() {
+            earliest = earliest.min(pending.tied_to.unwrap_or(place));
+            pending.tied_to = (earliest < place).then_some(earliest);
+        }
         let (mut start, mut end) = (0, 0);
-        for chain in groups.chunk_by(|_, next| next.follows_previous) {
+        for chain in groups.chunk_by(|_, next| next.tied_to.is_some()) {
             if start < end
                 && (groups[start..end].iter().any(|pending| pending.ends_clause)
                     || locks_for_one_clause(&groups[start..end + chain.len()]).is_none())

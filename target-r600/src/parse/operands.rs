@@ -5,7 +5,7 @@ use mc_core::{Operand, ParseError, Reg};
 
 use super::Parser;
 use super::fields::channel_mask;
-use crate::isa::form::{Form, Kind, Layout, RESULT_SELECTORS, Selectors, Slot};
+use crate::isa::form::{Form, Kind, Layout, Lead, RESULT_SELECTORS, Selectors, Slot};
 use crate::isa::index::Entry;
 use crate::isa::rat::{LLVM_ATOMICS, MSKOR_CHANNELS};
 use crate::modifier::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
@@ -53,10 +53,10 @@ impl Parser<'_, '_> {
             }
             match slot.lead {
                 _ if is_first => {}
-                " " => drop(self.eat(b',')),
+                Lead::Space => drop(self.eat(b',')),
                 _ => self.expect(b',')?,
             }
-            if slot.lead.ends_with('#') {
+            if slot.lead == Lead::Hash {
                 self.eat(b'#');
             }
             self.operand(slot)?;

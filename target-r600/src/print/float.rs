@@ -48,29 +48,49 @@ fn exact_digits(value: f64) -> (u64, i32) {
 #[inline]
 pub(super) fn print_literal(value: i64, hex: bool, out: &mut TextBuf) {
     let float = f32::from_bits(value as u32);
-    out.burst(|out| {
-        if hex {
-            out.text(b"0x");
-            out.hex(float.to_bits().into(), 8);
-        } else {
-            out.signed(value);
-        }
-        out.text(b"(");
-        out.text_if(float.is_sign_negative() && !float.is_nan(), b"-");
-        if float == 0.0 {
-            return out.text(b"0.000000e+00)");
-        }
-        if !float.is_finite() {
-            return out.text(if float.is_nan() { b"nan)" } else { b"INF)" });
-        }
-        let size = f64::from(float.abs());
-        let (digits, exponent) = seven_digits(size).unwrap_or_else(|| exact_digits(size));
-        let pair = |value: u32| [b'0' + (value / 10 % 10) as u8, b'0' + (value % 10) as u8];
-        let digits = digits as u32;
-        let ([a, b], [c, d], [e, f]) = (pair(digits / 10_000), pair(digits / 100), pair(digits));
-        let ([tens, units], sign) = (pair(exponent.unsigned_abs()), if exponent < 0 { b'-' } else { b'+' });
-        out.text(&[b'0' + (digits / 1_000_000) as u8, b'.', a, b, c, d, e, f, b'e', sign, tens, units, b')']);
-    });
+    out.burst(
+        #[inline(always)]
+        |out| {
+            if hex {
+                out.text(b"0x");
+                out.hex(float.to_bits().into(), 8);
+            } else if let Ok(positive) = u32::try_from(value) {
+                super::push_small(positive, out);
+            } else {
+                out.signed(value);
+            }
+            out.text(b"(");
+            out.text_if(float.is_sign_negative() && !float.is_nan(), b"-");
+            if float == 0.0 {
+                return out.text(b"0.000000e+00)");
+            }
+            if !float.is_finite() {
+                return out.text(if float.is_nan() { b"nan)" } else { b"INF)" });
+            }
+            let size = f64::from(float.abs());
+            let (digits, exponent) = seven_digits(size).unwrap_or_else(|| exact_digits(size));
+            let pair = |value: u32| [b'0' + (value / 10 % 10) as u8, b'0' + (value % 10) as u8];
+            let digits = digits as u32;
+            let ([a, b], [c, d], [e, f]) = (pair(digits / 10_000), pair(digits / 100), pair(digits));
+            let ([tens, units], sign) =
+                (pair(exponent.unsigned_abs()), if exponent < 0 { b'-' } else { b'+' });
+            out.text(&[
+                b'0' + (digits / 1_000_000) as u8,
+                b'.',
+                a,
+                b,
+                c,
+                d,
+                e,
+                f,
+                b'e',
+                sign,
+                tens,
+                units,
+                b')',
+            ]);
+        },
+    );
 }
 
 #[cfg(test)]

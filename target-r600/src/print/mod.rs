@@ -3,11 +3,14 @@
 mod alu;
 mod fields;
 mod float;
+mod plain;
 
+use mc_core::support::Burst;
 use mc_core::{InstPrinter, MCInst, Operand, PrintContext, PrintError, Reg, TextBuf};
 
 use self::fields::print_value;
-use crate::isa::form::{Form, Kind, Layout, RESULT_SELECTORS, Selectors, Slot, Space};
+use crate::isa::form::{Form, Kind, Layout, Lead, RESULT_SELECTORS, Selectors, Slot, Space};
+use crate::isa::index::Entry;
 use crate::isa::rat::{LLVM_ATOMICS, MSKOR_CHANNELS};
 use crate::modifier::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
 use crate::reg::{self, GPR_COUNT, Marked, class, mark};
@@ -27,8 +30,17 @@ struct Printer<'a> {
 impl InstPrinter for R600 {
     #[inline]
     fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
-        let start = out.len();
-        self.print_unguarded(inst, cx, out).inspect_err(|_| out.truncate(start))
+        let (entry, start) = (self.index().entry(inst.opcode()).ok_or(PrintError::ForeignOpcode)?, out.len());
+        if entry.is_plain(inst) {
+            if out.burst(
+                #[inline(always)]
+                |out| plain::print(entry, inst, self.syntax, out),
+            ) {
+                return Ok(());
+            }
+            out.truncate(start);
+        }
+        self.print_in_full(entry, inst, cx, out).inspect_err(|_| out.truncate(start))
     }
 
     fn print_reg(&self, reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
@@ -47,14 +59,14 @@ impl InstPrinter for R600 {
 }
 
 impl R600 {
-    #[inline(always)]
-    fn print_unguarded(
+    #[inline(never)]
+    fn print_in_full(
         &self,
+        entry: &Entry,
         inst: &MCInst,
         cx: &PrintContext<'_>,
         out: &mut TextBuf,
     ) -> Result<(), PrintError> {
-        let entry = self.index().entry(inst.opcode()).ok_or(PrintError::ForeignOpcode)?;
         let form = entry.row.form;
         if inst.modifiers() & !entry.meaningful != 0 {
             return Err(PrintError::WrongModifiers);
@@ -79,12 +91,47 @@ impl R600 {
     }
 }
 
+/// Appends a number. Most are below 1,000, and those come from a table.
+#[inline(always)]
+fn push_small(value: u32, out: &mut Burst<'_>) {
+    /// Up to three digits, then their count.
+    static DIGITS: [[u8; 4]; 1000] = {
+        let (mut all, mut value) = ([[0; 4]; 1000], 0);
+        while value < all.len() {
+            let [a, b, c] =
+                [b'0' + (value / 100) as u8, b'0' + (value / 10 % 10) as u8, b'0' + (value % 10) as u8];
+            all[value] = if value >= 100 {
+                [a, b, c, 3]
+            } else if value >= 10 {
+                [b, c, 0, 2]
+            } else {
+                [c, 0, 0, 1]
+            };
+            value += 1;
+        }
+        all
+    };
+    match DIGITS.get(value as usize) {
+        Some(digits) => out.partial(digits, digits[3]),
+        None => out.unsigned(value.into()),
+    }
+}
+
 impl Printer<'_> {
     #[inline]
     fn literals(&mut self) -> Result<(), PrintError> {
         self.literal(Marked::of(self.inst, 0))?;
-        self.out.push_bytes(b", ");
-        self.literal(Marked::of(self.inst, 1))
+        match Marked::of(self.inst, 1) {
+            // Most groups leave this slot empty.
+            Marked(Operand::Imm(0), 0) if !self.target.hex_literals => {
+                self.out.push_bytes(b", 0(0.000000e+00)");
+                Ok(())
+            }
+            second => {
+                self.out.push_bytes(b", ");
+                self.literal(second)
+            }
+        }
     }
 
     /// `bits(float)`, or `@symbol`.
@@ -112,19 +159,32 @@ impl Printer<'_> {
         for (place, slot) in self.form.slots.iter().enumerate() {
             let operand = Marked::of(self.inst, place);
             if !matches!((slot.kind, operand.0), (Kind::Count { .. }, Operand::Absent)) {
-                self.out.push_str(if is_first { " " } else { slot.lead });
+                self.out.burst(
+                    #[inline(always)]
+                    |out| {
+                        out.text_if(!is_first && slot.lead != Lead::Space, b",");
+                        out.text(b" ");
+                        out.text_if(slot.lead == Lead::Hash, b"#");
+                    },
+                );
                 self.operand(slot, operand)?;
                 is_first = false;
             }
         }
-        if let Layout::Kcache(first) = self.form.layout {
-            self.kcache(first, if is_first { " " } else { ", " });
-            self.kcache(first + 1, ", ");
+        // Two arms, so that the places of the fields are constants.
+        match self.form.layout {
+            Layout::Kcache(0) => [0, 1].into_iter().for_each(
+                #[inline(always)]
+                |set| self.kcache(set, true),
+            ),
+            Layout::Kcache(first) => (first..first + 2).for_each(|set| self.kcache(set, set > first)),
+            _ => {}
         }
         self.form.shown.iter().for_each(|modifier| self.field(*modifier));
         Ok(())
     }
 
+    #[inline(always)]
     fn operand(&mut self, slot: &Slot, marked: Marked) -> Result<(), PrintError> {
         let Marked(value, marks) = marked;
         let register = |class| value.reg().filter(|reg| reg.class() == class).ok_or(PrintError::WrongOperand);
@@ -135,11 +195,17 @@ impl Printer<'_> {
             Kind::Source { .. } if value == reg::PREDICATE.into() => self.reg(reg::PREDICATE),
             Kind::Source { .. } => alu::print_source(self.target, marked, true, self.cx, self.out),
             Kind::Channel { .. } => {
-                register(class::CHANNEL)?;
-                alu::print_source(self.target, marked, false, self.cx, self.out)
+                let index = register(class::CHANNEL)?.index();
+                self.general_register(index / 4)?;
+                let letter = b"XYZW"[index as usize % 4];
+                self.out.burst(
+                    #[inline(always)]
+                    |out| out.partial(&[b'.', letter, b'+'], 2 + u8::from(marks != 0)),
+                );
+                Ok(())
             }
             Kind::Vector { selectors, .. } => {
-                self.reg(register(class::VECTOR)?)?;
+                self.general_register(register(class::VECTOR)?.index())?;
                 self.selectors(selectors, marks);
                 Ok(())
             }
@@ -151,12 +217,28 @@ impl Printer<'_> {
             }
             Kind::Address { .. } => {
                 self.out.push(b'@');
-                self.cx.print_value(value, self.out)
+                self.number(value)
             }
-            Kind::Number { .. } | Kind::Count { .. } | Kind::Label => self.cx.print_value(value, self.out),
+            Kind::Number { .. } | Kind::Count { .. } | Kind::Label => self.number(value),
             Kind::Literal { .. } => self.literal(marked),
             Kind::Predicate => self.reg(register(class::CONDITION)?),
         }
+    }
+
+    #[inline(always)]
+    fn number(&mut self, value: Operand) -> Result<(), PrintError> {
+        let Operand::Imm(small @ 0..1000) = value else { return self.cx.print_value(value, self.out) };
+        self.out.burst(
+            #[inline(always)]
+            |out| push_small(small as u32, out),
+        );
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn general_register(&mut self, number: u32) -> Result<(), PrintError> {
+        self.out.push(b'T');
+        if number < GPR_COUNT { self.number(number.into()) } else { Err(PrintError::WrongOperand) }
     }
 
     fn reg(&mut self, reg: Reg) -> Result<(), PrintError> {
@@ -175,21 +257,25 @@ impl Printer<'_> {
     }
 
     /// `KCset[]` or `KCset[CBbank:first-end]`
-    fn kcache(&mut self, set: usize, lead: &str) {
+    #[inline(always)]
+    fn kcache(&mut self, set: usize, needs_comma: bool) {
         let [bank, mode, line] = KCACHE[set].map(|modifier| modifier.value(self.inst.modifiers()));
-        self.out.push_str(lead);
-        self.out.burst(|out| {
-            out.text(&[b'K', b'C', b'0' + set as u8, b'[']);
-            if mode != 0 {
-                out.text(b"CB");
-                out.signed(bank);
-                out.text(b":");
-                out.signed(16 * line);
-                out.text(b"-");
-                out.signed(16 * (line + mode.min(2)));
-            }
-            out.text(b"]");
-        });
+        self.out.burst(
+            #[inline(always)]
+            |out| {
+                out.text_if(needs_comma, b",");
+                out.text(&[b' ', b'K', b'C', b'0' + set as u8, b'[']);
+                if mode != 0 {
+                    out.text(b"CB");
+                    push_small(bank as u32, out);
+                    out.text(b":");
+                    push_small((16 * line) as u32, out);
+                    out.text(b"-");
+                    push_small((16 * (line + mode.min(2))) as u32, out);
+                }
+                out.text(b"]");
+            },
+        );
         if mode != 0 {
             let values = KCACHE[set].into_iter().zip([bank, mode.min(2), line]);
             self.implied |= values.fold(0, |bits, (modifier, value)| bits | modifier.bits(value));

@@ -238,9 +238,7 @@ impl Machine for Scanner<'_> {
     }
 
     fn relocation_names(&self, kind: u32) -> Vec<String> {
-        let names = ["NONE", "ABS32_LO", "ABS32_HI", "ABS64", "REL32", "REL64", "ABS32"];
-        const { assert!(asm::R_AMDGPU_ABS32 == 6) };
-        vec![names.get(kind as usize).map_or(format!("R_AMDGPU_{kind}"), |name| format!("R_AMDGPU_{name}"))]
+        vec![asm::relocation_name(kind).map_or(format!("R_AMDGPU_{kind}"), str::to_owned)]
     }
 
     fn source_header(&self, _: Option<&Elf<'_>>, out: &mut Output) {
