@@ -146,6 +146,7 @@ fn illegal_groups_are_located_errors() {
         &format!("{four} | MOV T1.X, 0 | MOV * T1.Y, 0"),
         "6:1: error: an ALU group has only 5 slots",
     );
+    diagnoses("cypress", "MOV * T0.X, LDS_DIRECT_B", "1:1: error: this ALU group names literal slots");
     diagnoses("cayman", &format!("{four} | MOV * T1.X, 0"), "5:1: error: an ALU group has only 4 slots");
     #[rustfmt::skip]
     let cases = [

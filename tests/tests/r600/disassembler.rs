@@ -69,7 +69,7 @@ const TWO_PROGRAMS: &str = "
     body:   MOV * T0.X, @table + 4
             .set inside, body + 8
             .type table, @object
-    table:  .long 1, 2";
+    table:  .long 1, table + 4";
 
 #[test]
 fn labels_inside_a_program_do_not_cut_it() {
@@ -100,7 +100,10 @@ fn labels_inside_a_program_do_not_cut_it() {
         let mut symbols: Vec<_> =
             elf.symbols.iter().map(|symbol| (symbol.name, symbol.value, symbol.binding)).collect();
         symbols.sort_unstable();
-        (symbols, elf.section(".text").unwrap().data, elf.flags)
+        let text = elf.section(".text").unwrap();
+        let mut relocated: Vec<_> = text.relocations.iter().map(|entry| entry.offset).collect();
+        relocated.sort_unstable();
+        (symbols, text.data, relocated, elf.flags)
     };
     assert_eq!(summary(&again), summary(&object));
 }

@@ -6,6 +6,7 @@ mod instructions;
 mod interpreter;
 mod llc;
 mod lowering;
+mod manual;
 mod pseudos;
 mod references;
 
