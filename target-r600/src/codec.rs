@@ -46,8 +46,8 @@ pub struct ClauseDecoder {
 }
 
 impl R600 {
-    /// The decoder for one kind of instruction. To decode a whole program, use [`Self::walk`] or
-    /// [`Program::decode`](crate::Program::decode).
+    /// The decoder for one kind of instruction. To decode a whole program, use
+    /// [`Outline`](crate::Outline) or [`Program::decode`](crate::Program::decode).
     #[inline]
     pub fn decoder(&self, kind: ClauseKind) -> ClauseDecoder {
         ClauseDecoder { index: self.index(), generation: self.generation(), kind }
