@@ -1,6 +1,6 @@
 //! Build, parse, check and print NVIDIA's PTX, without CUDA.
 //!
-//! [`parse`] gives a [`Module`] whose instructions are [`MCInst`](mc_core::MCInst)s. [`Nvptx`] answers the
+//! [`parse()`] gives a [`Module`] whose instructions are [`MCInst`](mc_core::MCInst)s. [`Nvptx`] answers the
 //! generic queries about them, [`PtxInst`] reads and changes their modifiers, and [`build`] makes new modules.
 //!
 //! ```

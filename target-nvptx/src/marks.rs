@@ -1,4 +1,4 @@
-//! How the flat operands of an [`MCInst`](mc_core::MCInst) are grouped and decorated.
+//! How the flat operands of an [`MCInst`] are grouped and decorated.
 
 use mc_core::MCInst;
 

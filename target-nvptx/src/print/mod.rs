@@ -16,7 +16,7 @@ pub fn print(module: &Module) -> Result<String, PrintError> {
     Ok(out.to_string())
 }
 
-/// Checks a module that was made or changed by hand, as [`parse`](crate::parse) checks text.
+/// Checks a module that was made or changed by hand, as [`parse`](crate::parse()) checks text.
 ///
 /// The errors are located in the module's canonical text.
 pub fn verify(module: &Module) -> Result<(), Diagnostics> {
