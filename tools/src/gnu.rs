@@ -159,7 +159,10 @@ impl Mips {
 
     pub fn configure(&self, assembler: Assembler, is_pic: bool) -> Assembler {
         let assembler = assembler.position_independent(self.is_pic || is_pic).shared(self.is_shared);
-        assembler.fill_delay_slots(self.fills_delay_slots).small_data(self.has_small_data)
+        assembler
+            .fill_delay_slots(self.fills_delay_slots)
+            .small_data(self.has_small_data)
+            .relocate_branches(self.implies_defaults)
     }
 }
 

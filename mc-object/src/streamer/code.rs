@@ -82,7 +82,8 @@ impl<B: Backend> Streamer<B> {
     #[doc(hidden)]
     pub fn retract(&mut self, last: &LastInstruction) -> bool {
         let end = Position { offset: last.start.offset + last.size, ..last.start };
-        if self.here() != end || self.has_label_here() || self.choice.is_some() {
+        if self.here() != end || self.has_label_here() || self.fixed_dot == Some(end) || self.choice.is_some()
+        {
             return false;
         }
         self.lines.move_rows(end, last.start);

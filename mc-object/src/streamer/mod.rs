@@ -63,6 +63,8 @@ pub struct Streamer<B> {
     chunk: usize,
     /// The labels that were last defined, all at one position.
     recent_labels: (Vec<SymbolId>, Option<Position>),
+    /// Where the last `.` of an assignment stands.
+    fixed_dot: Option<Position>,
     /// The choice being recorded: its finished alternatives, and the condition and start of the open one.
     choice: Option<(Vec<Alternative>, Condition, LastInstruction)>,
 }
@@ -81,6 +83,7 @@ impl<B: Backend> Streamer<B> {
             echo: None,
             chunk: 0,
             recent_labels: (Vec::new(), None),
+            fixed_dot: None,
             choice: None,
         };
         streamer.create_section(Section::new(".text"));

@@ -77,11 +77,11 @@ impl<B: Backend> Streamer<B> {
         symbol
     }
 
-    /// Like [`Self::dot`], but padding never moves it, and it keeps no instruction from moving.
+    /// Like [`Self::dot`], but padding never moves it.
     #[doc(hidden)]
     pub fn fixed_dot(&mut self) -> SymbolId {
         let (symbol, here) = (self.temporary(), self.here());
-        self.unit.symbol_mut(symbol).definition = Definition::Label(here);
+        (self.unit.symbol_mut(symbol).definition, self.fixed_dot) = (Definition::Label(here), Some(here));
         self.echo_label(symbol);
         self.echo.as_mut().and_then(|echo| echo.recent_labels.pop());
         symbol

@@ -62,7 +62,12 @@ impl Issued {
                 FCSR => 0,
                 _ => 1 << reg.index(),
             });
-        explicit.chain(implicit).fold(0, |all, mask| all | mask)
+        // The conditions of coprocessors 0, 2 and 3 are no operands, and any move to one may change them.
+        let has_condition = match written {
+            true => self.is(Pipeline::TO_COPROCESSOR | Pipeline::COPROCESSOR),
+            false => self.has(InstFlags::DELAY_SLOT) && self.row.mnemonic.starts_with("bc"),
+        };
+        explicit.chain(implicit).fold(if has_condition { CONDITIONS } else { 0 }, |all, mask| all | mask)
     }
 
     /// How many instructions must stand between this one and `next`, or any instruction for `None`.
@@ -113,8 +118,9 @@ impl Issued {
     pub fn can_follow(&self, branch: &Issued, subtarget: &Subtarget) -> bool {
         let (reads, writes) = (self.mask(false, subtarget), self.mask(true, subtarget));
         let (branch_reads, branch_writes) = (branch.mask(false, subtarget), branch.mask(true, subtarget));
-        // A coprocessor's condition is no register here, so any work on a coprocessor may change it.
-        let may_set_condition = self.is(Pipeline::COPROCESSOR) && branch.row.mnemonic.starts_with("bc");
+        let may_set_condition = self.is(Pipeline::COPROCESSOR)
+            && !self.is(Pipeline::FROM_COPROCESSOR)
+            && branch_reads & CONDITIONS != 0;
         !self.is(Pipeline::PINNED)
             && !may_set_condition
             && writes & (branch_reads | branch_writes) == 0

@@ -44,6 +44,7 @@ pub struct Assembler {
     fills_delay_slots: bool,
     has_small_data: bool,
     numbers_are_addresses: bool,
+    relocates_branches: bool,
 }
 
 impl Assembler {
@@ -56,6 +57,7 @@ impl Assembler {
             fills_delay_slots: false,
             has_small_data: false,
             numbers_are_addresses: false,
+            relocates_branches: false,
         }
     }
 
@@ -90,6 +92,19 @@ impl Assembler {
         Self { numbers_are_addresses, ..self }
     }
 
+    /// Whether every Release 6 branch in an object gets a relocation, as GNU as gives it, so that a
+    /// linker may move code.
+    #[must_use]
+    pub fn relocate_branches(self, relocates_branches: bool) -> Self {
+        Self { relocates_branches, ..self }
+    }
+
+    fn backend(&self) -> MipsBackend {
+        let mut backend = MipsBackend::new(self.subtarget, self.is_pic);
+        backend.relocates_branches = self.relocates_branches;
+        backend
+    }
+
     /// Assembles a source to what `options` ask for. Errors and warnings go to `diagnostics`.
     pub fn assemble(
         &self,
@@ -108,7 +123,7 @@ impl Assembler {
         mut resolver: impl FnMut(&str) -> Option<u64>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<u8>, Failed> {
-        let backend = MipsBackend::new(self.subtarget, self.is_pic);
+        let backend = self.backend();
         mc_syntax::target::assemble(
             &mut MipsSyntax::new(self),
             backend,
@@ -141,7 +156,7 @@ impl Assembler {
 
     /// A streamer for a compiler. It takes each instruction exactly as given, as under `.set noreorder`.
     pub fn streamer(&self, output: Output) -> Streamer<MipsBackend> {
-        let mut streamer = Streamer::new(MipsBackend::new(self.subtarget, self.is_pic), output);
+        let mut streamer = Streamer::new(self.backend(), output);
         streamer.backend_mut().has_noreorder = true;
         streamer.echo(format_args!(".set\tnoreorder\n\t.set\tnoat"));
         streamer

@@ -19,7 +19,6 @@ const PIC: u32 = 0x2;
 const CPIC: u32 = 0x4;
 const ABI2: u32 = 0x20;
 const MODE_32_BITS: u32 = 0x100;
-const FP64: u32 = 0x200;
 const NAN2008: u32 = 0x400;
 const ABI_O32: u32 = 0x1000;
 const COMPRESSED: [(u32, &str); 2] = [(0x0200_0000, "microMIPS"), (0x0400_0000, "MIPS16")];
@@ -74,7 +73,6 @@ impl MipsBackend {
             (ABI2, module.abi() == Abi::N32),
             (ABI_O32, is_o32),
             (MODE_32_BITS, is_o32 && module.has(MIPS3)),
-            (FP64, matches!(self.fp_abi(), FP_64 | FP_64_NO_ODD)),
             (NAN2008, module.has(R6) || module.conventions.contains(Conventions::NAN_2008)),
         ];
         flags

@@ -14,6 +14,7 @@ use mc_object::{Error, Section, SectionFlags, SectionType};
 pub use self::header::{MACHINE, is_generated, source_directives, subtarget_of};
 pub use self::names::relocation_names;
 pub(crate) use self::patch::{Datum, fold};
+use crate::feature::R6;
 use crate::reg::Class;
 use crate::subtarget::Conventions;
 use crate::{Abi, MipsPrinter, Subtarget};
@@ -30,6 +31,8 @@ pub struct MipsBackend {
     pub(crate) current: Subtarget,
     pub(crate) is_pic: bool,
     pub(crate) has_noreorder: bool,
+    /// Whether Release 6 branches get a relocation even where their distance is known.
+    pub(crate) relocates_branches: bool,
     /// From `.gnu_attribute`, by tag.
     pub(crate) attributes: Vec<(u32, u32)>,
     /// A bit for each general and each floating-point register that an instruction names.
@@ -44,6 +47,7 @@ impl MipsBackend {
             current: subtarget,
             is_pic,
             has_noreorder: false,
+            relocates_branches: false,
             attributes: Vec::new(),
             used: [0; 2],
             printer: OnceCell::new(),
@@ -88,7 +92,7 @@ impl Backend for MipsBackend {
     }
 
     fn apply(&self, patch: &mut Patch<'_>) -> Result<(), Error> {
-        patch::apply(&self.module, patch)
+        patch::apply(&self.module, self.relocates_branches && self.module.has(R6), patch)
     }
 
     fn fixup_field(&self, kind: u8) -> FixupField {

@@ -72,7 +72,7 @@ pub(crate) fn fold(specifier: &Specifier, value: i64) -> Option<i64> {
     Some(((value.wrapping_add(rounding) >> shift) as i16).into())
 }
 
-pub(super) fn apply(module: &Subtarget, patch: &mut Patch<'_>) -> Result {
+pub(super) fn apply(module: &Subtarget, relocates_branches: bool, patch: &mut Patch<'_>) -> Result {
     let kind = match patch.kind {
         FixupKind::Target(kind) => kind,
         FixupKind::Data(size) if patch.specifiers.is_empty() => return data(module, patch, size),
@@ -91,7 +91,7 @@ pub(super) fn apply(module: &Subtarget, patch: &mut Patch<'_>) -> Result {
             .unrepresentable(format!("{} needs a 16-bit immediate or offset", patch.specifiers[0].name()))),
         (Some((_, field)), _) if field.look == Look::Number => number(patch, field),
         (Some((_, field)), _) if field.look == Look::Jump => jump(module, patch),
-        (Some((_, field)), _) => relative(module, patch, field),
+        (Some((_, field)), _) => relative(module, patch, field, relocates_branches),
         (None, _) if kind >= NAMED => match r::at_place(kind - NAMED) {
             // These only advise a linker.
             Some(r::NONE | r::JALR) if patch.address().is_some() => Ok(()),
@@ -236,37 +236,38 @@ fn jump(module: &Subtarget, patch: &mut Patch<'_>) -> Result {
     patch.write(4, fields::target.mask().into(), target >> 2)
 }
 
-fn relative(module: &Subtarget, patch: &mut Patch<'_>, field: &Field) -> Result {
-    let Some(mut distance) = patch.distance().map(|difference| distance(module, difference)) else {
-        let kind = match (field.width, field.look) {
-            (16, _) => r::PC16,
-            (21, _) => r::PC21_S2,
-            (26, _) => r::PC26_S2,
-            (19, _) => r::PC19_S2,
-            _ => r::PC18_S3,
-        };
-        let relocation = patch.relocation(kind, false);
-        return relocate(
-            module,
-            patch,
-            Relocation { addend: relocation.addend.wrapping_sub(field.bias.into()), ..relocation },
-            &[],
-        );
-    };
-    if field.scale == 3 {
-        // `ldpc` counts from its own address rounded down to 8.
-        distance = distance.wrapping_add((patch.address().unwrap_or(patch.offset()) & 7) as i64);
-    }
-    let (min, max) = field.range();
-    match field.insert(distance) {
-        Some(bits) => patch.write(4, field.mask().into(), bits.into()),
-        None if (min..=max).contains(&distance) => {
-            Err(patch.out_of_range(format!("the target is not aligned to {} bytes", 1 << field.scale)))
+fn relative(module: &Subtarget, patch: &mut Patch<'_>, field: &Field, always_relocates: bool) -> Result {
+    if let Some(mut distance) = patch.distance().map(|difference| distance(module, difference)) {
+        if field.scale == 3 {
+            // `ldpc` counts from its own address rounded down to 8.
+            distance = distance.wrapping_add((patch.address().unwrap_or(patch.offset()) & 7) as i64);
         }
-        None => Err(patch.out_of_range(format!(
-            "the target is out of range: it is {distance} bytes away, and must be {min} to {max}"
-        ))),
+        let (min, max) = field.range();
+        let bits = field.insert(distance).ok_or_else(|| match (min..=max).contains(&distance) {
+            true => patch.out_of_range(format!("the target is not aligned to {} bytes", 1 << field.scale)),
+            false => patch.out_of_range(format!(
+                "the target is out of range: it is {distance} bytes away, and must be {min} to {max}"
+            )),
+        })?;
+        if !always_relocates || patch.address().is_some() {
+            return patch.write(4, field.mask().into(), bits.into());
+        }
     }
+    let kind = match field.width {
+        16 => r::PC16,
+        21 => r::PC21_S2,
+        26 => r::PC26_S2,
+        19 => r::PC19_S2,
+        _ => r::PC18_S3,
+    };
+    // Only an o32 addend is too small for an offset in a section.
+    let relocation = patch.relocation(kind, module.abi() != Abi::O32);
+    relocate(
+        module,
+        patch,
+        Relocation { addend: relocation.addend.wrapping_sub(field.bias.into()), ..relocation },
+        &[],
+    )
 }
 
 /// Adds `relocation`, and the types in `then`, which each work on the result of the one before.

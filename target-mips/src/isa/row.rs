@@ -159,7 +159,7 @@ bitflags::bitflags! {
         const COPROCESSOR = 4;
         /// Is not moved into a delay slot.
         const PINNED = 8;
-        /// Counts as a control transfer, so must not be in a forbidden slot.
+        /// Transfers control or waits, so is kept out of a forbidden slot.
         const TRANSFERS = 16;
     }
 }
@@ -220,7 +220,7 @@ pub(super) const PLAIN: Traits = Traits {
 pub(super) const OVERFLOWS: Traits = PLAIN.with(F::MAY_TRAP);
 pub(super) const COMPARES: Traits = PLAIN.with(F::COMPARE);
 pub(super) const SYSTEM: Traits = PLAIN.with(F::UNMODELED_SIDE_EFFECTS);
-pub(super) const TRAPS: Traits = SYSTEM.with(F::MAY_TRAP).pinned();
+pub(super) const TRAPS: Traits = WAITS.with(F::MAY_TRAP);
 pub(super) const WAITS: Traits = SYSTEM.pinned().pipeline(Pipeline::TRANSFERS);
 pub(super) const RETURNS: Traits = WAITS.with(F::RETURN).with(F::TERMINATOR).with(F::BARRIER);
 pub(super) const SETS_HI_LO: Traits = PLAIN.implicit(&[], &[HI, LO]);

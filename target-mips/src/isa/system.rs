@@ -7,7 +7,7 @@ super::row::rows! {
     SSNOP   ssnop   "ssnop"   ()                     0x0000_0040 I,               SYSTEM;
     EHB     ehb     "ehb"     ()                     0x0000_00c0 I,               SYSTEM;
     PAUSE   pause   "pause"   ()                     0x0000_0140 R2,              WAITS;
-    SYNC    sync    "sync"    (stype)                0x0000_000f II,              SYSTEM.pinned();
+    SYNC    sync    "sync"    (stype)                0x0000_000f II,              WAITS;
     SYNCI   synci   "synci"   (offset, base)         0x041f_0000 R2,              SYSTEM;
     CACHE   cache   "cache"   (hint, offset, base)   0xbc00_0000 III_R1.old(),    SYSTEM;
     PREF    pref    "pref"    (hint, offset, base)   0xcc00_0000 IV_R1.old(),     SYSTEM;

@@ -13,6 +13,16 @@ use crate::{Abi, build, op};
 
 pub(super) const SMALL_SECTIONS: &[&str] = &[".sdata", ".sbss", ".lit4", ".lit8"];
 
+/// What an address from the GOT is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Usage {
+    Data,
+    /// It goes to `$25`, so it is about to be called.
+    Function,
+    /// The very next instruction calls it.
+    Jump,
+}
+
 /// `value` as a symbol plus a number, if it is written that way.
 pub(super) fn symbol_and_offset(value: Operand, context: &Context) -> Option<(SymbolId, i64)> {
     match value {
@@ -82,7 +92,12 @@ impl Expansion {
         let into = if base == register && base != ZERO { self.at() } else { register };
         match value {
             Operand::Imm(number) => self.load_number(into, number, wide || self.wide_addresses),
-            _ if self.is_pic => self.load_through_got(into, value, into == T9 && base == ZERO, context),
+            _ if self.is_pic => self.load_through_got(
+                into,
+                value,
+                if into == T9 && base == ZERO { Usage::Function } else { Usage::Data },
+                context,
+            ),
             _ => self.load_absolute(into, value, base, context),
         }
         if base != ZERO {
@@ -155,13 +170,7 @@ impl Expansion {
     }
 
     /// Which sequence is right is known only at the end: a later line may define the symbol, or export it.
-    pub(super) fn load_through_got(
-        &mut self,
-        register: Gpr,
-        value: Operand,
-        is_call: bool,
-        context: &mut Context,
-    ) {
+    fn load_through_got(&mut self, register: Gpr, value: Operand, usage: Usage, context: &mut Context) {
         self.when(Condition::Within(
             value,
             i32::MIN.into(),
@@ -172,9 +181,11 @@ impl Expansion {
         self.load_local(register, value, context);
         if let Some((symbol, offset)) = symbol_and_offset(value, context) {
             self.when(Condition::Relocatable(value));
-            self.load_global(register, symbol, is_call && offset == 0, context);
-            if offset != 0 {
+            self.load_global(register, symbol, usage != Usage::Data && offset == 0, context);
+            if offset != 0 || usage == Usage::Jump {
                 self.wait_for_load();
+            }
+            if offset != 0 {
                 self.add_number(register, offset, context);
             }
         }
@@ -210,8 +221,7 @@ impl Expansion {
                 T9
             }
             Source::Value(value) if self.is_pic => {
-                self.load_through_got(T9, value, true, context);
-                self.wait_for_load();
+                self.load_through_got(T9, value, Usage::Jump, context);
                 self.steps.extend(value.symbol().filter(|_| link == RA).map(Step::Calls));
                 T9
             }
