@@ -1,6 +1,7 @@
 //! The instruction value.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
 use crate::operand::Variant;
 use crate::{Opcode, Operand};
@@ -24,15 +25,15 @@ pub struct Slots {
 }
 
 /// Operands past the inline ones. They sit behind one thin pointer, to keep the common case small.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Default)]
 struct Overflow(smallvec::SmallVec<[(Variant, u16, u64); INLINE]>);
 
 /// One machine instruction: an opcode, a word of modifier bits, and operands.
 ///
 /// Each operand also has 16 *marks*. The target defines modifiers and marks: modifiers hold what
 /// applies to the whole instruction, such as a rounding mode, and marks what applies to one operand,
-/// such as negation. Up to four operands need no allocation.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+/// such as negation. Up to four operands need no allocation, and [`reset`](Self::reset) keeps the room for more.
+#[derive(Default)]
 pub struct MCInst {
     slots: Slots,
     opcode: Opcode,
@@ -45,6 +46,12 @@ impl MCInst {
     #[inline]
     pub fn new(opcode: Opcode) -> Self {
         Self { opcode, ..Self::default() }
+    }
+
+    /// Makes this an instruction with no operands, and keeps its memory for the next ones.
+    #[inline]
+    pub fn reset(&mut self, opcode: Opcode) {
+        *self.refill(opcode) = Slots::default();
     }
 
     /// This instruction with one more operand.
@@ -158,7 +165,26 @@ impl MCInst {
     #[doc(hidden)]
     #[inline]
     pub fn fill(&mut self, opcode: Opcode, modifiers: u64, slots: Slots) {
-        *self = Self { slots, opcode, modifiers, overflow: None };
+        *self.refill(opcode) = slots;
+        self.modifiers = modifiers;
+    }
+
+    /// Like [`Self::reset`], but leaves the inline operands for the caller to overwrite.
+    #[doc(hidden)]
+    #[inline]
+    pub fn refill(&mut self, opcode: Opcode) -> &mut Slots {
+        if let Some(more) = &mut self.overflow {
+            std::hint::cold_path();
+            more.0.clear();
+        }
+        (self.opcode, self.modifiers) = (opcode, 0);
+        &mut self.slots
+    }
+
+    /// Everything that the value consists of. Spare memory is no part of it.
+    #[inline]
+    fn parts(&self) -> (Opcode, u64, &Slots, &[(Variant, u16, u64)]) {
+        (self.opcode, self.modifiers, &self.slots, self.overflow.as_ref().map_or(&[], |more| &more.0))
     }
 
     #[inline]
@@ -179,6 +205,27 @@ impl MCInst {
         } else if let Some(slot) = self.overflow.as_mut().and_then(|more| more.0.get_mut(index - INLINE)) {
             *slot = stored;
         }
+    }
+}
+
+impl Clone for MCInst {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { overflow: self.overflow.as_ref().filter(|more| !more.0.is_empty()).cloned(), ..*self }
+    }
+}
+
+impl PartialEq for MCInst {
+    fn eq(&self, other: &Self) -> bool {
+        self.parts() == other.parts()
+    }
+}
+
+impl Eq for MCInst {}
+
+impl Hash for MCInst {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.parts().hash(state);
     }
 }
 
@@ -221,5 +268,7 @@ mod tests {
         assert_eq!((inst.operand(9), inst.marks(9)), (Some(Operand::F32(0x3fc0_0000)), 109));
         assert_eq!((inst.operand(2), inst.marks(2)), (Some(Operand::Imm(2)), 7));
         assert_eq!(inst.operands().last(), Some(Operand::Imm(10)));
+        inst.reset(Opcode::default());
+        assert_eq!(inst, MCInst::default());
     }
 }

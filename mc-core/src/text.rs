@@ -66,10 +66,11 @@ impl TextBuf {
     #[inline(always)]
     pub fn burst<T>(&mut self, write: impl FnOnce(&mut Burst<'_>) -> T) -> T {
         loop {
-            if let Some(window) = self.storage.get_mut(self.len..).and_then(<[u8]>::first_chunk_mut) {
+            let start = self.len;
+            if let Some(window) = self.storage.get_mut(start..).and_then(<[u8]>::first_chunk_mut) {
                 let mut burst = Burst::new(window);
                 let result = write(&mut burst);
-                self.len += burst.written();
+                self.len = start + burst.written();
                 return result;
             }
             self.grow(Burst::WINDOW);

@@ -56,6 +56,8 @@ pub enum Condition {
     Relocatable(Operand),
     /// The value is an address in this object that no other object can override.
     Local(Operand),
+    /// The value is a multiple of this, taking a symbol of another file to be one.
+    Aligned(Operand, u64),
     /// The value is an address in a section whose name starts with one of these.
     InSection(Operand, &'static [&'static str]),
 }
@@ -114,6 +116,11 @@ pub trait Backend {
     /// Gives a section that is new its target's conventional type, flags and alignment.
     fn adjust_section(&self, section: &mut Section) {
         let _ = section;
+    }
+
+    /// Whether local common symbols go after the rest of `.bss`, and not where they are declared.
+    fn puts_commons_last(&self) -> bool {
+        false
     }
 
     /// The target's own sections, which are added to an object at the end.

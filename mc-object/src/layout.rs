@@ -188,6 +188,14 @@ impl Unit {
                 anchor
                     .is_some_and(|anchor| anchor.place.is_some() && !self.symbol(anchor.symbol).is_exported())
             }
+            Condition::Aligned(value, alignment) => {
+                let value = self.evaluate(value, site)?;
+                let place = value.place().map(|(position, bias)| {
+                    self.offset_of(position).wrapping_add_signed(bias)
+                        | self.section(self.section_of(position)).spec.alignment
+                });
+                place.unwrap_or(value.number as u64).is_multiple_of(alignment)
+            }
             Condition::InSection(value, prefixes) => {
                 self.evaluate_relative(value, site)?.place().is_some_and(|(position, _)| {
                     let name = &self.section(self.section_of(position)).spec.name;

@@ -65,6 +65,8 @@ pub(crate) struct Unit {
     pub file_names: Vec<Vec<u8>>,
     /// `Some` once `.addrsig` asks for the table of symbols whose address matters.
     pub significant_addresses: Option<Vec<SymbolId>>,
+    /// About how much memory the alternatives of all choices take.
+    pub alternative_bytes: u64,
     /// Whether markers have sizes, so that every position has an offset.
     pub laid_out: bool,
 }

@@ -98,26 +98,25 @@ impl Evaluator<'_> {
         Error::new(ErrorKind::Expression, self.site, message)
     }
 
+    // The recursive methods are kept tiny, so that the nesting limit fits a thread's stack in a debug build too.
     fn operand(&mut self, operand: Operand) -> Result<Value> {
         match operand {
             Operand::Imm(number) => Ok(Value::of(number)),
             Operand::Symbol(symbol) => self.symbol(symbol),
-            Operand::Expr(expr) => self.deeper(|this| this.expr(expr)),
-            _ => Err(self.error("expected an integer, a symbol or an expression")),
+            Operand::Expr(expr) => self.expr(expr),
+            _ => self.refuse("expected an integer, a symbol or an expression"),
         }
     }
 
-    fn deeper(&mut self, evaluate: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+    fn refuse(&self, message: &str) -> Result<Value> {
+        Err(self.error(message))
+    }
+
+    fn too_deep(&self) -> Result<Value> {
         let limit = self.unit.limits.nesting;
-        if self.depth > limit {
-            let message =
-                format!("the expression passes the nesting limit of {limit}; raise it with --max-nesting");
-            return Err(Error::new(ErrorKind::Limit, self.site, message));
-        }
-        self.depth += 1;
-        let value = evaluate(self);
-        self.depth -= 1;
-        value
+        let message =
+            format!("the expression passes the nesting limit of {limit}; raise it with --max-nesting");
+        Err(Error::new(ErrorKind::Limit, self.site, message))
     }
 
     fn symbol(&mut self, id: SymbolId) -> Result<Value> {
@@ -146,42 +145,70 @@ impl Evaluator<'_> {
     }
 
     fn definition(&mut self, id: SymbolId, operand: Operand) -> Result<Value> {
-        match self.seen.get_or_insert_default().insert(id, None) {
-            Some(None) => Err(self.error(format!("{} is defined in terms of itself", self.unit.quoted(id)))),
-            known => {
-                let value = known.flatten().map_or_else(|| self.deeper(|this| this.operand(operand)), Ok)?;
-                self.seen.get_or_insert_default().insert(id, Some(value));
-                Ok(value)
+        // Going through a symbol takes about twice the stack of an operator.
+        const LEVELS: usize = 2;
+        let value = match self.seen.get_or_insert_default().insert(id, None) {
+            Some(None) => {
+                return self.refuse(&format!("{} is defined in terms of itself", self.unit.quoted(id)));
             }
-        }
+            Some(Some(value)) => value,
+            None if self.depth > self.unit.limits.nesting => return self.too_deep(),
+            None => {
+                self.depth += LEVELS;
+                let value = self.operand(operand)?;
+                self.depth -= LEVELS;
+                value
+            }
+        };
+        self.seen.get_or_insert_default().insert(id, Some(value));
+        Ok(value)
     }
 
     fn expr(&mut self, id: ExprId) -> Result<Value> {
-        match self.unit.context.expr(id) {
+        if self.depth > self.unit.limits.nesting {
+            return self.too_deep();
+        }
+        self.depth += 1;
+        let value = match self.unit.context.expr(id) {
+            Some(Expr::Binary(op, left, right)) => self.pair(op, left, right),
+            Some(Expr::Unary(op, operand)) => self.single(op, operand),
+            node => self.leaf(node),
+        };
+        self.depth -= 1;
+        value
+    }
+
+    fn pair(&mut self, op: BinaryOp, left: ExprId, right: ExprId) -> Result<Value> {
+        match &self.expr(left) {
+            Ok(left) => match &self.expr(right) {
+                Ok(right) => self.binary(op, left, right),
+                failed => failed.clone(),
+            },
+            failed => failed.clone(),
+        }
+    }
+
+    fn single(&mut self, op: UnaryOp, operand: ExprId) -> Result<Value> {
+        self.expr(operand).and_then(|value| match op {
+            UnaryOp::Negate => Ok(value.negated()),
+            _ => Ok(Value::of(op.apply(self.number(value, op.text())?))),
+        })
+    }
+
+    fn leaf(&mut self, node: Option<Expr>) -> Result<Value> {
+        match node {
             Some(Expr::Const(number)) => Ok(Value::of(number)),
             Some(Expr::Symbol(symbol, addend)) => {
                 self.symbol(symbol).map(|value| Value { number: value.number.wrapping_add(addend), ..value })
             }
-            Some(Expr::Unary(UnaryOp::Negate, operand)) => self.operand(operand.into()).map(Value::negated),
-            Some(Expr::Unary(op, operand)) => {
-                let value = self.operand(operand.into())?;
-                Ok(Value::of(op.apply(self.number(value, op.text())?)))
-            }
-            Some(Expr::Binary(op, left, right)) => {
-                let left = self.operand(left.into())?;
-                let right = self.operand(right.into())?;
-                self.binary(op, left, right)
-            }
-            Some(Expr::Specified(specifier, _)) => {
-                Err(self
-                    .error(format!("{} must apply to the whole operand of an instruction", specifier.name())))
-            }
-            _ => Err(self.error("the expression belongs to another context")),
+            Some(Expr::Specified(specifier, _)) => self
+                .refuse(&format!("{} must apply to the whole operand of an instruction", specifier.name())),
+            _ => self.refuse("the expression belongs to another context"),
         }
     }
 
     #[inline(never)]
-    fn binary(&self, op: BinaryOp, left: Value, right: Value) -> Result<Value> {
+    fn binary(&self, op: BinaryOp, &left: &Value, &right: &Value) -> Result<Value> {
         use BinaryOp::{Add, Equal, Greater, GreaterEqual, Less, LessEqual, NotEqual, Subtract};
         let (left, right) = match op {
             Add => return self.sum(left, right),

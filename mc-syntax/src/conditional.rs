@@ -81,9 +81,24 @@ impl<T: Target> Assembler<'_, '_, T> {
         Ok(())
     }
 
+    /// Takes `$a == $b` or `$a != $b`, with which macros ask what they were given.
+    fn compare_registers(&mut self, cursor: &mut Cursor<'_>) -> Option<bool> {
+        let mut ahead = *cursor;
+        let is_wrapped = ahead.accept(b'(');
+        let left = self.target.dwarf_register(&mut ahead)?;
+        let wants_equal = ahead.eat_str("==");
+        (wants_equal || ahead.eat_str("!=") || ahead.eat_str("<>")).then(|| ahead.skip_blanks())?;
+        let right = self.target.dwarf_register(&mut ahead)?;
+        (!is_wrapped || ahead.accept(b')')).then(|| *cursor = ahead)?;
+        Some((left == right) == wants_equal)
+    }
+
     fn test(&mut self, test: Test, cursor: &mut Cursor<'_>) -> Result<bool> {
         let holds = match test {
-            Test::Number(holds) => holds(self.parser.constant(cursor, "a condition")?),
+            Test::Number(holds) => match self.compare_registers(cursor) {
+                Some(truth) => holds(-i64::from(truth)),
+                None => holds(self.parser.constant(cursor, "a condition")?),
+            },
             Test::Defined(wanted) => {
                 let symbol = self.parser.symbol_name(cursor)?;
                 (self.parser.out.known(symbol) != Known::Undefined) == wanted

@@ -67,6 +67,9 @@ impl<T: Target> Assembler<'_, '_, T> {
         self.expansion.depth += 1;
         let result = run(self);
         self.expansion.depth -= 1;
+        if self.flow == Flow::ExitMacro && cause != Cause::Include {
+            self.flow = Flow::Continue;
+        }
         self.parser.origin.frame = outer;
         self.parser.out.set_site(site);
         result
@@ -137,7 +140,11 @@ impl<T: Target> Assembler<'_, '_, T> {
         let template = Template::new(cursor.text, body, &[parameter], &self.parser.origin);
         self.nested(self.current_file(), Cause::Repeat, |this| {
             values.iter().try_for_each(|value| {
-                if this.flow == Flow::Continue { this.run_template(&template, &[value]) } else { Ok(()) }
+                if this.flow == Flow::Continue {
+                    this.run_template(&template, &[value], this.macros.calls)
+                } else {
+                    Ok(())
+                }
             })
         })
     }

@@ -111,7 +111,7 @@ fn continuation(
 fn operand(scope: &mut impl Scope, cursor: &mut Cursor<'_>, depth: usize) -> Result<Operand, ParseError> {
     let value = match cursor.peek() {
         b'0'..=b'9' => number(scope, cursor)?,
-        b'(' | b'-' | b'+' | b'~' | b'!' => return compound(scope, cursor, depth + 1),
+        b'(' | b'[' | b'-' | b'+' | b'~' | b'!' => return compound(scope, cursor, depth + 1),
         _ => name(scope, cursor)?,
     };
     cursor.skip_blanks();
@@ -127,9 +127,9 @@ fn compound(scope: &mut impl Scope, cursor: &mut Cursor<'_>, depth: usize) -> Re
     cursor.accept(first);
     let value = operand(scope, cursor, depth)?;
     let op = match first {
-        b'(' => {
+        b'(' | b'[' => {
             let value = continuation(scope, cursor, value, 0, depth)?;
-            return cursor.require(b')').map(|()| value);
+            return cursor.require(if first == b'(' { b')' } else { b']' }).map(|()| value);
         }
         b'+' => return Ok(value),
         b'-' => UnaryOp::Negate,

@@ -76,8 +76,7 @@ pub(crate) struct Macro {
 pub(crate) struct Macros {
     /// By name in lower case.
     defined: HashMap<Vec<u8>, Rc<Macro>>,
-    calls: u64,
-    active: usize,
+    pub calls: u64,
 }
 
 impl Macros {
@@ -104,6 +103,7 @@ pub(crate) fn argument<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
             cursor.skip_piece();
         } else if !next.at_end()
             && (depth != 0
+                || (next.peek() == b'(' && cursor.at > start && starts_base(next))
                 || is_operator(&next.peek())
                 || cursor.since(start).last().is_some_and(is_operator))
         {
@@ -118,6 +118,11 @@ pub(crate) fn argument<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
     let is_one_piece = first.at == cursor.at;
     cursor.skip_blanks();
     if let (true, [b'"', inner @ .., b'"']) = (is_one_piece, text) { inner } else { text }
+}
+
+/// Whether a parenthesis holds a register, and so belongs to the offset before it.
+fn starts_base(mut cursor: Cursor<'_>) -> bool {
+    cursor.accept(b'(') && cursor.peek() == b'$' && !cursor.word().is_empty() && cursor.peek() == b')'
 }
 
 fn parameters(cursor: &mut Cursor<'_>) -> Result<Vec<Parameter>, ParseError> {
@@ -175,7 +180,7 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn exit_macro(&mut self) -> Result {
-        if self.macros.active == 0 {
+        if self.expansion.depth == 0 {
             return Err(self.parser.error_at(self.parser.out.site(), "this .exitm is in no macro"));
         }
         self.flow = Flow::ExitMacro;
@@ -184,20 +189,15 @@ impl<T: Target> Assembler<'_, '_, T> {
 
     pub fn call_macro(&mut self, definition: &Macro, cursor: &mut Cursor<'_>) -> Result {
         let arguments = bind(&definition.parameters, cursor)?;
-        self.macros.active += 1;
-        let result = self.nested(definition.file, Cause::Macro, |this| {
-            this.run_template(&definition.template, &arguments)
-        });
-        self.macros.active -= 1;
-        if self.flow == Flow::ExitMacro {
-            self.flow = Flow::Continue;
-        }
-        result
+        let count = self.macros.calls;
+        self.macros.calls += 1;
+        self.nested(definition.file, Cause::Macro, |this| {
+            this.run_template(&definition.template, &arguments, count)
+        })
     }
 
-    pub fn run_template(&mut self, template: &Template, arguments: &[&[u8]]) -> Result {
-        let count = self.macros.calls.to_string();
-        self.macros.calls += 1;
+    pub fn run_template(&mut self, template: &Template, arguments: &[&[u8]], count: u64) -> Result {
+        let count = count.to_string();
         let bytes = |segment: &Segment| match segment {
             Segment::Text(range) => &template.text[range.clone()],
             Segment::Parameter(index) => arguments[*index],

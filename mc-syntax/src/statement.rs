@@ -20,7 +20,7 @@ pub(crate) enum Flow {
     Continue,
     /// A branch was skipped, and the cursor is at the start of the directive that ends it.
     Resume,
-    /// `.exitm`: leave the innermost macro.
+    /// `.exitm`: leave the innermost macro or repeat.
     ExitMacro,
     /// `.end`: leave the whole input.
     End,

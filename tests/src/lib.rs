@@ -117,3 +117,8 @@ pub fn check_recording(name: &str, answers: &str) {
 pub fn squeeze(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
+
+/// The examples in the manual, so that they are compiled and run.
+#[cfg(doctest)]
+#[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/design.md"), include_str!("../../docs/assembler.md"))]
+struct Manual;

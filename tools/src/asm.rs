@@ -67,7 +67,10 @@ pub struct AsmArgs {
 fn definition(text: &str) -> Result<(String, i64), String> {
     let (name, value) =
         text.split_once('=').filter(|(name, _)| !name.is_empty()).ok_or("expected NAME=VALUE")?;
-    let magnitude = args::number(value.strip_prefix('-').unwrap_or(value))? as i64;
+    let digits = value.strip_prefix('-').unwrap_or(value);
+    // As in source, a leading 0 means octal.
+    let octal = digits.strip_prefix('0').and_then(|digits| u64::from_str_radix(digits, 8).ok());
+    let magnitude = octal.map_or_else(|| args::number(digits), Ok)? as i64;
     Ok((name.to_owned(), if value.starts_with('-') { magnitude.wrapping_neg() } else { magnitude }))
 }
 

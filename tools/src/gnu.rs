@@ -162,7 +162,7 @@ impl Mips {
         assembler
             .fill_delay_slots(self.fills_delay_slots)
             .small_data(self.has_small_data)
-            .relocate_branches(self.implies_defaults)
+            .gnu_layout(self.implies_defaults)
     }
 }
 

@@ -29,6 +29,16 @@ pub struct Burst<'a> {
 
 const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
+/// The three digits of each number below 1,000, one in each byte and the highest first.
+static TRIPLES: [u32; 1024] = {
+    let (mut triples, mut value) = ([0; 1024], 0);
+    while value < 1000 {
+        triples[value as usize] = (value / 100) | ((value / 10 % 10) << 8) | ((value % 10) << 16);
+        value += 1;
+    }
+    triples
+};
+
 impl<'a> Burst<'a> {
     pub(crate) const WINDOW: usize = 256 + 32;
 
@@ -76,13 +86,13 @@ impl<'a> Burst<'a> {
         self.unsigned(value.unsigned_abs());
     }
 
-    /// Appends a signed number of at most eight digits if `wanted`, without a branch.
+    /// Appends a number of at most six digits if `wanted`, without a branch.
     #[inline(always)]
-    pub fn short_if(&mut self, wanted: bool, value: i32) {
-        let start = self.at;
-        self.text_if(value < 0, b"-");
-        self.leading_digits(value.unsigned_abs().into());
-        self.at = std::hint::select_unpredictable(wanted, self.at, start);
+    pub fn short_if(&mut self, wanted: bool, value: u32) {
+        let triple = |value: u32| u64::from(TRIPLES[value as usize % TRIPLES.len()]);
+        let digits = triple(value / 1000) | triple(value % 1000) << 24;
+        let zeros = (digits | 1 << 40).trailing_zeros() / 8;
+        self.partial(&((digits | ZEROS) >> (8 * zeros)).to_le_bytes(), (6 - zeros as u8) * u8::from(wanted));
     }
 
     /// Takes back the last `count` bytes of this burst.

@@ -1,6 +1,6 @@
 //! Choosing the symbols of an object, and their order.
 
-use mc_core::{Operand, SymbolId};
+use mc_core::SymbolId;
 
 use crate::backend::{Backend, Relocation};
 use crate::error::Result;
@@ -205,7 +205,7 @@ fn describe(unit: &Unit, id: SymbolId, demand: Demand) -> Result<Option<Entry>> 
                 if kind == SymbolType::NoType {
                     kind = unit.symbol(target.symbol).kind;
                 }
-                if !unit.sizes.contains_key(&id) && matches!(operand, Operand::Symbol(_)) {
+                if !unit.sizes.contains_key(&id) {
                     sized = target.symbol;
                 }
                 (Home::Section(unit.section_of(position)), unit.offset_of(position).wrapping_add_signed(bias))

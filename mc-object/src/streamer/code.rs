@@ -3,6 +3,7 @@
 use mc_core::{MCInst, Operand};
 
 use super::Streamer;
+use super::data::check_size;
 use crate::ErrorKind;
 use crate::backend::{Backend, Condition};
 use crate::error::Result;
@@ -102,6 +103,9 @@ impl<B: Backend> Streamer<B> {
     /// Layout takes the first alternative that applies, so shorter ones come first.
     #[doc(hidden)]
     pub fn alternative(&mut self, condition: Condition) -> Result {
+        // An alternative takes far more memory than the bytes that it stands for, so that counts instead.
+        self.unit.alternative_bytes += 256;
+        check_size(self.unit.alternative_bytes, &self.unit.limits, self.site)?;
         self.start_code()?;
         let finished = self.close_alternative();
         self.choice = Some((finished, condition, self.mark()));

@@ -161,6 +161,16 @@ impl<B: Backend> Streamer<B> {
     pub fn org(&mut self, target: impl Into<Operand>, fill: u8) -> Result {
         let (target, pattern) = (target.into(), Pattern::of(&[fill]));
         self.echo_values(".org", &[target, i64::from(fill).into()], "");
+        if let (Some(base @ 1..), Some(offset)) = (self.unit.base, target.imm())
+            && offset as u64 >= base
+            && offset as u64 > self.unit.limits.section_bytes
+        {
+            let message = format!(
+                ".org takes an offset in the section, not an address; write {:#x}",
+                offset as u64 - base
+            );
+            return Err(self.error(ErrorKind::Range, message));
+        }
         let (here, section) = (self.here(), self.current().section);
         let value = self.unit.evaluate(target, self.site).ok();
         let place =
@@ -223,17 +233,19 @@ impl<B: Backend> Streamer<B> {
 }
 
 #[inline]
-pub(crate) fn reserve_within_limit(bytes: &mut Vec<u8>, size: u64, limits: &Limits, site: Site) -> Result {
+pub(super) fn check_size(size: u64, limits: &Limits, site: Site) -> Result {
     let limit = limits.section_bytes;
-    let refuse = |message| Err(Error::new(ErrorKind::Limit, site, message));
-    if size.saturating_add(bytes.len() as u64) > limit {
-        return refuse(format!(
-            "the section passes the size limit of {limit} bytes; raise it with --max-section-bytes"
-        ));
-    }
+    let message =
+        || format!("the section passes the size limit of {limit} bytes; raise it with --max-section-bytes");
+    if size <= limit { Ok(()) } else { Err(Error::new(ErrorKind::Limit, site, message())) }
+}
+
+#[inline]
+pub(crate) fn reserve_within_limit(bytes: &mut Vec<u8>, size: u64, limits: &Limits, site: Site) -> Result {
+    check_size(size.saturating_add(bytes.len() as u64), limits, site)?;
     match usize::try_from(size).map(|size| bytes.try_reserve(size)) {
         Ok(Ok(())) => Ok(()),
-        _ => refuse(format!("there is no memory for {size} more bytes")),
+        _ => Err(Error::new(ErrorKind::Limit, site, format!("there is no memory for {size} more bytes"))),
     }
 }
 

@@ -59,10 +59,11 @@ impl<B: Backend> Streamer<B> {
         let mut errors = Vec::new();
         for id in self.unit.context.symbols() {
             let (symbol, name) = (*self.unit.symbol(id), self.unit.context.name(id));
-            if symbol.definition != Definition::Undefined || !symbol.used {
+            let is_flat = self.unit.base.is_some();
+            // In flat output the target may look up a symbol that no expression names, such as a global pointer.
+            if symbol.definition != Definition::Undefined || !(symbol.used || is_flat) {
                 continue;
             }
-            let is_flat = self.unit.base.is_some();
             let definition = if let Some(&section) = sections.get(name) {
                 Definition::Label(self.unit.start_of(section))
             } else if let Some(value) = (!symbol.temporary).then(|| resolver(name)).flatten() {
@@ -77,7 +78,7 @@ impl<B: Backend> Streamer<B> {
                 let is_private = symbol.temporary
                     || self.backend.is_private(name)
                     || symbol.binding == Some(Binding::Local);
-                if is_flat || (is_private && !symbol.is_exported()) {
+                if symbol.used && (is_flat || (is_private && !symbol.is_exported())) {
                     errors.push(self.undefined(id, errors.len() < SUGGESTIONS));
                 }
                 continue;

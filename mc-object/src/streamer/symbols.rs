@@ -234,9 +234,11 @@ impl<B: Backend> Streamer<B> {
         if entry.binding != Some(Binding::Local) && self.unit.base.is_none() {
             return self.define(symbol, common);
         }
+        // Inside `.bss` itself, it must not land in the middle of what is being defined there.
+        let goes_last = self.backend.puts_commons_last()
+            || (self.current_section().name == ".bss" && self.has_label_here());
         self.aside(Section::new(".bss"), |this| {
-            // A subsection of its own, so that it cannot land inside something that `.bss` is defining.
-            this.switch_to(this.position().0, 1)?;
+            this.switch_to(this.position().0, goes_last.into())?;
             this.align(alignment)?;
             this.define(symbol, Definition::Label(this.here()))?;
             this.set_size(symbol, size as i64);

@@ -43,6 +43,9 @@ impl<T: Target> Assembler<'_, '_, T> {
 
     pub fn values(&mut self, size: u8, natural_alignment: u8, cursor: &mut Cursor<'_>) -> Result {
         self.list(natural_alignment, cursor, |this, cursor| {
+            if cursor.peek() == b'"' && size == 1 {
+                return Err(cursor.expected("a number; for text, use .ascii").into());
+            }
             if size <= 8 {
                 let value = this.parser.expression(cursor)?;
                 return this.repeated(value, size, cursor);

@@ -11,6 +11,7 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 use mc_core::ParseError;
 use mc_core::support::{DidYouMean, closest, escaped};
+use mc_object::backend::Backend;
 use mc_object::{Binding, Visibility};
 
 use self::symbol::Redefinition;
@@ -25,6 +26,8 @@ pub(crate) enum Directive {
     Typed(u8),
     /// Values of a size, named by that size. They are never aligned.
     Sized(u8),
+    /// Values of the size of an address.
+    Address,
     Float(u8),
     /// Strings of characters of a size, and whether each ends in zero.
     Strings(u8, bool),
@@ -92,12 +95,13 @@ static TABLE: &[(&str, Directive)] = {
     &[
         (".word .int .long", Typed(4)), (".short .hword .half", Typed(2)), (".quad .dword", Typed(8)), (".octa", Typed(16)),
         (".byte .dc.b", Sized(1)), (".2byte .dc .dc.w", Sized(2)), (".3byte", Sized(3)), (".4byte .dc.l", Sized(4)), (".8byte", Sized(8)),
+        (".dc.a", Address),
         (".float .single .dc.s", Float(4)), (".double .dc.d", Float(8)),
         (".ascii", Strings(1, false)), (".asciz .asciiz .string .string8", Strings(1, true)),
         (".string16", Strings(2, true)), (".string32", Strings(4, true)), (".string64", Strings(8, true)),
         (".uleb128", Leb128 { signed: false }), (".sleb128", Leb128 { signed: true }),
         (".space .skip .zero .ds.b .dcb.b", Space(1)), (".ds .ds.w .dcb .dcb.w", Space(2)), (".ds.l .dcb.l", Space(4)), (".dcb.q", Space(8)),
-        (".fill", Fill), (".org", Org), (".incbin", Incbin),
+        (".fill", Fill), (".org .origin", Org), (".incbin", Incbin),
         (".align .p2align", Align { log2: true, fill_size: 1 }), (".balign", Align { log2: false, fill_size: 1 }),
         (".p2alignw", Align { log2: true, fill_size: 2 }), (".balignw", Align { log2: false, fill_size: 2 }),
         (".p2alignl", Align { log2: true, fill_size: 4 }), (".balignl", Align { log2: false, fill_size: 4 }),
@@ -117,14 +121,14 @@ static TABLE: &[(&str, Directive)] = {
         (".ifb", If(Test::Blank(true))), (".ifnb", If(Test::Blank(false))),
         (".ifc", If(Test::SameText(true))), (".ifnc", If(Test::SameText(false))),
         (".ifeqs", If(Test::SameString(true))), (".ifnes", If(Test::SameString(false))),
-        (".elseif", Else(Some(Test::Number(|n| n != 0)))), (".else", Else(None)), (".endif", EndIf),
-        (".macro", Macro), (".endm .endmacro", EndMacro), (".exitm", ExitMacro), (".purgem", PurgeMacro),
-        (".rept .rep", Repeat), (".irp", RepeatOver { characters: false }), (".irpc", RepeatOver { characters: true }), (".endr", EndRepeat),
+        (".elseif", Else(Some(Test::Number(|n| n != 0)))), (".else", Else(None)), (".endif .endc", EndIf),
+        (".macro", Macro), (".endm .endmacro .end_macro", EndMacro), (".exitm", ExitMacro), (".purgem", PurgeMacro),
+        (".rept .rep .repeat", Repeat), (".irp", RepeatOver { characters: false }), (".irpc", RepeatOver { characters: true }), (".endr", EndRepeat),
         (".include", Include), (".end", End),
         (".error .err .abort", Complain { is_error: true }), (".warning", Complain { is_error: false }),
-        // Every undefined symbol is external anyway, and the rest shape a listing, which is not made.
-        (".extern .list .nolist .eject .title .sbttl .psize .noaltmacro", Inert),
-        (".altmacro .stabs .stabn .stabd .struct .offset .func .endfunc .cg_profile .loc_mark_labels .print .nops", Unsupported),
+        // Every undefined symbol is external anyway, and the rest serve listings and stabs, which are not made.
+        (".extern .list .nolist .eject .title .sbttl .psize .noaltmacro .func .endfunc .line", Inert),
+        (".altmacro .stabs .stabn .stabd .struct .offset .cg_profile .loc_mark_labels .print .nop .nops .version .cfi_label", Unsupported),
     ]
 };
 
@@ -162,6 +166,9 @@ impl<T: Target> Assembler<'_, '_, T> {
         match directive {
             Directive::Typed(size) => self.values(size, size, cursor),
             Directive::Sized(size) => self.values(size, 1, cursor),
+            Directive::Address => {
+                self.values(if self.parser.out.backend().format().is_64 { 8 } else { 4 }, 1, cursor)
+            }
             Directive::Float(size) => self.floats(size, cursor),
             Directive::Strings(size, terminated) => self.strings(size, terminated, cursor),
             Directive::Leb128 { signed } => self.leb128(signed, cursor),

@@ -81,6 +81,8 @@ impl<T: Target> Assembler<'_, '_, T> {
         loop {
             let symbol = self.parser.symbol_name(cursor)?;
             apply(&mut self.parser.out, symbol);
+            // IRIX names the kind of section after the symbol, which its definition says anyway.
+            _ = cursor.accept_word(".text") || cursor.accept_word(".data");
             if !cursor.accept(b',') || cursor.at_end() {
                 return Ok(());
             }

@@ -167,7 +167,11 @@ impl MipsSyntax {
                 if self.settings.is_shared {
                     code.push(build::addu(gp, gp, entry));
                 }
-                (is_pic && is_old).then(|| parser.out.note_use(symbol)).is_some()
+                if is_pic && is_old {
+                    parser.out.note_use(symbol);
+                    parser.out.silently(|out| out.set_type(symbol, SymbolType::Object));
+                }
+                is_pic && is_old
             }
             b".cprestore" => {
                 let offset = word(parser, cursor, "the offset")?;

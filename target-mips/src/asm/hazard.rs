@@ -1,7 +1,7 @@
 //! Which instructions must not follow each other closely, and which may change places.
 
 use mc_core::support::INLINE;
-use mc_core::{InstFlags, MCInst};
+use mc_core::{InstFlags, MCInst, SubtargetInfo};
 
 use crate::Subtarget;
 use crate::feature::{MIPS2, MIPS4_OR_32, MIPS32};
@@ -38,6 +38,13 @@ impl Issued {
         self.row.traits.pipeline.contains(pipeline)
     }
 
+    /// Whether it may need what was just moved to a coprocessor. Setting a control register does not.
+    fn reads_coprocessor(&self) -> bool {
+        let stores_from_one = self.has(InstFlags::MAY_STORE)
+            && !matches!(self.row.fields[0].class(), Some(Class::Gpr | Class::Fpr));
+        stores_from_one || (self.is(Pipeline::COPROCESSOR) && !self.row.mnemonic.starts_with("ctc"))
+    }
+
     fn mask(&self, written: bool, subtarget: &Subtarget) -> Mask {
         let operands = self
             .row
@@ -51,7 +58,7 @@ impl Issued {
                 3 << (32 + (index & !1))
             }
             Some(Class::Fpr) => 1 << (32 + index),
-            Some(Class::Fcc | Class::FpControl | Class::Cop2Condition | Class::Cop2Control) => CONDITIONS,
+            Some(Class::Fcc) => CONDITIONS,
             _ => 0,
         });
         let implicit = if written { self.row.desc.implicit_defs() } else { self.row.desc.implicit_uses() }
@@ -87,9 +94,14 @@ impl Issued {
         let (next_reads, next_writes) = next
             .map_or((Mask::MAX, Mask::MAX), |next| (next.mask(false, subtarget), next.mask(true, subtarget)));
         let is_load = self.has(InstFlags::MAY_LOAD);
-        let is_late = if is_load { !subtarget.has(MIPS2) } else { !subtarget.has(MIPS4_OR_32) };
+        let is_late = match is_load {
+            true => !subtarget.has(MIPS2) && subtarget.cpu() != "r3900",
+            false => !subtarget.has(MIPS4_OR_32) && !matches!(subtarget.cpu(), "vr4300" | "r4300"),
+        };
+        let guards_hi_lo =
+            matches!(subtarget.cpu(), "vr5500" | "r10000" | "r12000" | "r14000" | "r16000" | "rm7000");
         let needs = |registers: Mask| usize::from(writes & next_reads & registers != 0);
-        if reads & next_writes & HI_LO != 0 {
+        if reads & next_writes & HI_LO != 0 && !guards_hi_lo {
             2
         } else if !is_late {
             0
@@ -99,8 +111,8 @@ impl Issued {
             usize::from(
                 next_reads & if subtarget.fp_mode() == FpMode::Wide { writes } else { 3 << pair } != 0,
             )
-        } else if self.is(Pipeline::TO_COPROCESSOR) {
-            (2 * needs(CONDITIONS)).max(usize::from(next.is_none_or(|next| next.is(Pipeline::COPROCESSOR))))
+        } else if self.is(Pipeline::TO_COPROCESSOR) && !is_load {
+            (2 * needs(CONDITIONS)).max(usize::from(next.is_none_or(Issued::reads_coprocessor)))
         } else if is_load || self.is(Pipeline::FROM_COPROCESSOR) {
             // `lwl` and `lwr` take the old value from the pipeline, so they can follow a load of it.
             let merges = next.is_some_and(|next| {

@@ -56,8 +56,8 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 }
 
 /// Instructions that may name only their destination, which is then their source too.
-const IN_PLACE: [&str; 13] =
-    ["neg", "negu", "dneg", "dnegu", "not", "abs", "dabs", "seb", "seh", "wsbh", "dsbh", "dshd", "neg.s"];
+const IN_PLACE: [&str; 12] =
+    ["neg", "negu", "dneg", "dnegu", "not", "abs", "dabs", "seb", "seh", "wsbh", "dsbh", "dshd"];
 
 impl Mnemonic {
     /// The one real instruction that `args` make on this CPU.
@@ -90,8 +90,9 @@ impl Mnemonic {
             spelling.written.len() == args.len() + 1 && has_two_alike
         };
         let repeats = self.forms.iter().any(computes) || self.expansion.is_some_and(Macro::computes);
-        (repeats && (args.len() > 1 || IN_PLACE.contains(&self.name)))
-            .then(|| [first].into_iter().chain(args).copied().collect())
+        (repeats
+            && (args.len() > 1 || self.name.split('.').next().is_some_and(|stem| IN_PLACE.contains(&stem))))
+        .then(|| [first].into_iter().chain(args).copied().collect())
     }
 }
 

@@ -26,10 +26,25 @@ const EXTENSIONS: [(&str, &[&str], &[&str]); 3] = [
     ),
 ];
 
+/// What Release 6 has in place of the instructions whose names start like this.
+const SUCCESSORS: [(&[&str], &str); 6] = [
+    (&["addi", "daddi"], "addiu or daddiu"),
+    (&["mult", "dmult", "mfhi", "mflo"], "mul and muh, or div and mod"),
+    (&["movz", "movn"], "seleqz and selnez"),
+    (&["c."], "cmp"),
+    (&["bc1"], "bc1eqz or bc1nez"),
+    (&["lwl", "lwr", "swl", "swr"], "lw or sw, which take any address"),
+];
+
+/// What people who know other processors write.
+const FOREIGN: [(&str, &str); 4] = [("ret", "jr $ra"), ("call", "jal"), ("jmp", "j"), ("mov", "move")];
+
 #[cold]
 pub(super) fn unknown(name: &[u8], start: usize, cursor: &Cursor<'_>) -> ParseError {
-    if name.is_empty() {
-        return cursor.expected("an instruction, a directive or a label");
+    if name.first().is_none_or(u8::is_ascii_digit) {
+        let mut before = *cursor;
+        before.at = start;
+        return before.expected("an instruction, a directive or a label");
     }
     let (span, name) = (start..start + name.len(), escaped(name));
     let extension = EXTENSIONS.iter().find(|(_, starts, ends)| {
@@ -37,7 +52,16 @@ pub(super) fn unknown(name: &[u8], start: usize, cursor: &Cursor<'_>) -> ParseEr
     });
     let hint = match extension {
         Some((extension, ..)) => format!("; if it is of the {extension} extension, that is not supported"),
-        None => DidYouMean(closest(&name, matcher::names())).to_string(),
+        None if cursor.text[..start].trim_ascii_end().ends_with(b";") => {
+            "; ';' separates statements, and '#' starts a comment".to_owned()
+        }
+        None if cursor.rest().trim_ascii_start().starts_with(b".") && name.len() != 2 => {
+            "; a label ends in ':'".to_owned()
+        }
+        None => {
+            let foreign = FOREIGN.iter().find(|(known, _)| *known == name).map(|(_, own)| *own);
+            DidYouMean(foreign.or_else(|| closest(&name, matcher::names()))).to_string()
+        }
     };
     ParseError::new(span, format!("unknown instruction '{name}'{hint}"))
 }
@@ -71,6 +95,12 @@ pub(super) fn unavailable(name: &str, needs: &str, subtarget: &Subtarget) -> Str
     let is_older =
         |level: &crate::cpu::Level| level.name == needs && subtarget.level.features.contains(level.features);
     match (crate::cpu::LEVELS.iter().any(is_older), subtarget.has(R6)) {
+        (true, true)
+            if let Some((_, other)) =
+                SUCCESSORS.iter().find(|(starts, _)| starts.iter().any(|start| name.starts_with(start))) =>
+        {
+            format!("'{name}' was removed in {}; use {other}", subtarget.level.name)
+        }
         (true, true) => {
             format!("'{name}' was removed in {}; it needs {needs} or older", subtarget.level.name)
         }
@@ -186,6 +216,6 @@ fn usage(mnemonic: &Mnemonic, subtarget: &Subtarget) -> String {
     match (forms.is_empty(), mnemonic.expansion, mnemonic.forms.first()) {
         (true, Some(expansion), _) => format!("the form is '{} {}'", mnemonic.name, expansion.operands()),
         (true, None, Some((_, row))) => unavailable(mnemonic.name, subtarget.remedy(&row.desc), subtarget),
-        _ => format!("wrong number of operands; the form is {}", one_of(forms)),
+        _ => format!("the operands do not fit; the form is {}", one_of(forms)),
     }
 }

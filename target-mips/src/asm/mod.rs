@@ -44,7 +44,7 @@ pub struct Assembler {
     fills_delay_slots: bool,
     has_small_data: bool,
     numbers_are_addresses: bool,
-    relocates_branches: bool,
+    has_gnu_layout: bool,
 }
 
 impl Assembler {
@@ -57,7 +57,7 @@ impl Assembler {
             fills_delay_slots: false,
             has_small_data: false,
             numbers_are_addresses: false,
-            relocates_branches: false,
+            has_gnu_layout: false,
         }
     }
 
@@ -92,16 +92,16 @@ impl Assembler {
         Self { numbers_are_addresses, ..self }
     }
 
-    /// Whether every Release 6 branch in an object gets a relocation, as GNU as gives it, so that a
-    /// linker may move code.
+    /// Whether objects are arranged as by GNU as, and not as by llvm-mc: every Release 6 branch gets a
+    /// relocation, and local common symbols come after the rest of `.bss`.
     #[must_use]
-    pub fn relocate_branches(self, relocates_branches: bool) -> Self {
-        Self { relocates_branches, ..self }
+    pub fn gnu_layout(self, has_gnu_layout: bool) -> Self {
+        Self { has_gnu_layout, ..self }
     }
 
     fn backend(&self) -> MipsBackend {
         let mut backend = MipsBackend::new(self.subtarget, self.is_pic);
-        backend.relocates_branches = self.relocates_branches;
+        backend.has_gnu_layout = self.has_gnu_layout;
         backend
     }
 

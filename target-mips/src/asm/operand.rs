@@ -120,6 +120,12 @@ fn no_base(mut cursor: Cursor<'_>, start: usize, abi: Abi) -> ParseError {
 fn value(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Kind, ParseError> {
     match cursor.peek() {
         b'%' => return specified(scope, cursor),
+        // The preprocessor's macros leave `(%lo(x))`.
+        b'(' if cursor.peek_at(1) == b'%' => {
+            cursor.at += 1;
+            let kind = specified(scope, cursor)?;
+            return cursor.require(b')').map(|()| kind);
+        }
         b'.' if !NAME.has(cursor.peek_at(1)) => {
             if let Some(distance) = from_here(cursor) {
                 return Ok(Kind::FromHere(distance));
@@ -143,6 +149,7 @@ fn from_here(cursor: &mut Cursor<'_>) -> Option<i64> {
     let distance = match (negative || ahead.accept(b'+'), ahead.peek()) {
         (false, _) => 0,
         (true, b'1'..=b'9') => i64::try_from(ahead.take_digits(10)?).ok()?,
+        (true, _) if ahead.eat_str("0x") => i64::try_from(ahead.take_digits(16)?).ok()?,
         (true, _) => ahead.eat(b'0').then_some(0)?,
     };
     ahead.skip_blanks();
@@ -177,6 +184,10 @@ fn specified(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Kind, Pa
         return Ok(Kind::Half(half as i16));
     }
     let context = scope.context();
+    if operators.contains(&&specifier::GP_REL) {
+        // In bare bytes it counts from this symbol, which a resolver is then asked for.
+        context.symbol("_gp");
+    }
     let inner = context.to_expr(value);
     Ok(Kind::Specified(
         operators

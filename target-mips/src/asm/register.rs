@@ -112,6 +112,18 @@ pub(crate) fn hint(abi: Abi, name: &str) -> Option<String> {
             abi_name(abi, index.into())
         ));
     }
+    if let Some(index) = bare.strip_prefix('r').and_then(|digits| number(digits.as_bytes(), 32)) {
+        return Some(format!("write ${index}"));
+    }
+    if bare.len() > 2 && bare.bytes().all(|byte| byte.is_ascii_hexdigit()) && !bare.starts_with('f') {
+        return Some(format!("'$' starts a register; a hexadecimal number is written 0x{bare}"));
+    }
+    if let Some((_, index)) = [("sr", 12), ("status", 12), ("cause", 13), ("epc", 14), ("badvaddr", 8)]
+        .iter()
+        .find(|(known, _)| bare.eq_ignore_ascii_case(known))
+    {
+        return Some(format!("coprocessor 0 registers go by their numbers, so write ${index}"));
+    }
     if !bare.is_empty() && bare.trim_start_matches('f').bytes().all(|byte| byte.is_ascii_digit()) {
         return Some("registers are numbered 0 to 31".to_owned());
     }

@@ -20,8 +20,8 @@ pub(super) struct Schedule {
     fixed: u8,
     /// The last instruction, if it could go into a delay slot.
     pub movable: Option<(MCInst, LastInstruction, Site)>,
-    /// The first instruction after `.set noreorder` is still kept safe from those before it.
-    guards_next: bool,
+    /// How many instructions after `.set noreorder` are still kept safe from those before it.
+    guarded: u8,
     /// Text output says `.set noreorder` and `.set noat` only once it matters.
     pub has_echoed: [bool; 2],
 }
@@ -65,7 +65,18 @@ impl MipsSyntax {
                 "this instruction is not aligned to 4 bytes; put .align 2 before it",
             );
         }
-        if self.modes.reorder || self.schedule.guards_next {
+        let is_forbidden = |last: Issued| {
+            last.has(InstFlags::FORBIDDEN_SLOT) && self.schedule.fixed & 1 != 0 && !self.modes.reorder
+        };
+        if issued.has(InstFlags::BRANCH | InstFlags::CALL)
+            && self.schedule.history[0].is_some_and(is_forbidden)
+        {
+            parser.warn_at(
+                parser.out.site(),
+                "right after a compact branch, this raises an exception; put a nop before it",
+            );
+        }
+        if self.modes.reorder || self.schedule.guarded != 0 {
             return self.emit_reordered(inst, issued, parser);
         }
         parser.out.instruction(inst)?;
@@ -93,7 +104,9 @@ impl MipsSyntax {
                 && self.modes.reorder
                 && self.modes.moves
                 && !self.schedule.is_in_slot();
-            self.schedule.movable = can_move.then(|| (inst.clone(), last, parser.out.site()));
+            self.schedule.guarded = self.schedule.guarded.saturating_sub(1);
+            self.schedule.movable =
+                (can_move || self.schedule.guarded != 0).then(|| (inst.clone(), last, parser.out.site()));
             self.schedule.record(Some(issued), !self.modes.reorder);
             return Ok(());
         }
@@ -136,16 +149,26 @@ impl MipsSyntax {
 
     /// Adds the `nop`s that any one of `next` needs.
     pub fn guard(&mut self, next: &[Issued], parser: &mut Parser<'_>) -> Result {
-        let (subtarget, history) = (&parser.out.backend().current, &self.schedule.history);
-        let mut count =
-            next.iter().map(|next| nops_before(history, Some(next), subtarget)).max().unwrap_or(0);
-        if std::mem::take(&mut self.schedule.guards_next) {
-            // No `nop` can go between this instruction and the one after it.
-            count = count.max(nops_before(history, None, subtarget).saturating_sub(1));
-        } else if !self.modes.reorder {
-            return Ok(());
+        let (subtarget, mut history) = (&parser.out.backend().current, self.schedule.history);
+        if !self.modes.reorder {
+            // Only what stood before `.set noreorder` is the assembler's business.
+            history[..usize::from(2 - self.schedule.guarded)].fill(None);
         }
-        self.pad(count, parser)
+        let count = next.iter().map(|next| nops_before(&history, Some(next), subtarget)).max().unwrap_or(0);
+        if count == 0 || self.schedule.guarded != 1 {
+            return self.pad(count, parser);
+        }
+        // The padding belongs before the first instruction of the block, which may be a branch.
+        match self.schedule.movable.take().filter(|(_, last, _)| parser.out.retract(last)) {
+            Some((first, ..)) => {
+                Ok([build::nop(), first].iter().try_for_each(|inst| parser.out.instruction(inst))?)
+            }
+            None if self.schedule.is_in_slot() => Err(parser.error_at(
+                parser.out.site(),
+                "this delay slot is too close to the mfhi or mflo before the branch; put a nop there",
+            )),
+            None => self.pad(count, parser),
+        }
     }
 
     fn pad(&mut self, count: usize, parser: &mut Parser<'_>) -> Result {
@@ -165,7 +188,7 @@ impl MipsSyntax {
         if self.schedule.history.iter().all(Option::is_none) {
             return Ok(());
         }
-        if self.modes.reorder || self.schedule.guards_next {
+        if self.modes.reorder || self.schedule.guarded == 2 {
             self.pad(nops_before(&self.schedule.history, None, &parser.out.backend().current), parser)?;
         }
         self.schedule = Schedule { has_echoed: self.schedule.has_echoed, ..Schedule::default() };
@@ -174,7 +197,7 @@ impl MipsSyntax {
 
     pub fn set_reorder(&mut self, reorder: bool, parser: &mut Parser<'_>) {
         if std::mem::replace(&mut self.modes.reorder, reorder) != reorder {
-            (self.schedule.guards_next, self.schedule.movable) = (!reorder, None);
+            (self.schedule.guarded, self.schedule.movable) = (if reorder { 0 } else { 2 }, None);
         }
         parser.out.backend_mut().has_noreorder |= !reorder;
     }

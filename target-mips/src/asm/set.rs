@@ -63,6 +63,8 @@ impl MipsSyntax {
             "nomove" | "volatile" => self.modes.moves = false,
             // These tune optimisations and compressed code, neither of which is made here.
             "bopt" | "nobopt" | "autoextend" | "noautoextend" | "insn32" | "noinsn32" => {}
+            // Headers wrap `.word` in these. The extension's own mnemonics stay unknown.
+            name if EXTENSIONS.contains(&name) && !name.starts_with("mips16") && name != "micromips" => {}
             "push" => {
                 self.saved.push((self.modes, parser.out.backend().current));
                 parser.out.echo(format_args!(".set\tpush"));

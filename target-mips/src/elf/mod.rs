@@ -16,8 +16,8 @@ pub use self::names::relocation_names;
 pub(crate) use self::patch::{Datum, fold};
 use crate::feature::R6;
 use crate::reg::Class;
-use crate::subtarget::Conventions;
-use crate::{Abi, MipsPrinter, Subtarget};
+use crate::subtarget::{Conventions, FpMode};
+use crate::{Abi, MipsPrinter, Subtarget, isa};
 
 const SHF_MIPS_GPREL: SectionFlags = SectionFlags::from_bits_retain(0x1000_0000);
 const SHT_MIPS_DWARF: SectionType = SectionType(0x7000_001e);
@@ -31,8 +31,8 @@ pub struct MipsBackend {
     pub(crate) current: Subtarget,
     pub(crate) is_pic: bool,
     pub(crate) has_noreorder: bool,
-    /// Whether Release 6 branches get a relocation even where their distance is known.
-    pub(crate) relocates_branches: bool,
+    /// See `Assembler::gnu_layout`.
+    pub(crate) has_gnu_layout: bool,
     /// From `.gnu_attribute`, by tag.
     pub(crate) attributes: Vec<(u32, u32)>,
     /// A bit for each general and each floating-point register that an instruction names.
@@ -47,7 +47,7 @@ impl MipsBackend {
             current: subtarget,
             is_pic,
             has_noreorder: false,
-            relocates_branches: false,
+            has_gnu_layout: false,
             attributes: Vec::new(),
             used: [0; 2],
             printer: OnceCell::new(),
@@ -78,11 +78,15 @@ impl Backend for MipsBackend {
     #[inline]
     fn encode(&mut self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
         self.current.append(self.current.encode(inst)?, out);
-        // No number that a field holds is as large as a stored register.
-        for value in inst.slots().values {
-            let [general, float] = [Class::Gpr, Class::Fpr]
-                .map(|class| 1u64.unbounded_shl(value.wrapping_sub(class.base()).min(64) as u32) as u32);
-            self.used = [self.used[0] | general, self.used[1] | float];
+        for (field, value) in
+            isa::row(inst.opcode()).into_iter().flat_map(|row| row.fields).zip(inst.slots().values)
+        {
+            let is_pair = field.info.bits() == 64 && self.current.fp_mode() != FpMode::Wide;
+            match field.class() {
+                Some(Class::Gpr) => self.used[0] |= 1 << (value & 31),
+                Some(Class::Fpr) => self.used[1] |= if is_pair { 3 } else { 1 } << (value & 31),
+                _ => {}
+            }
         }
         Ok(())
     }
@@ -92,7 +96,7 @@ impl Backend for MipsBackend {
     }
 
     fn apply(&self, patch: &mut Patch<'_>) -> Result<(), Error> {
-        patch::apply(&self.module, self.relocates_branches && self.module.has(R6), patch)
+        patch::apply(&self.module, self.has_gnu_layout && self.module.has(R6), patch)
     }
 
     fn fixup_field(&self, kind: u8) -> FixupField {
@@ -141,6 +145,10 @@ impl Backend for MipsBackend {
             }
             _ => {}
         }
+    }
+
+    fn puts_commons_last(&self) -> bool {
+        self.has_gnu_layout
     }
 
     fn own_sections(&self) -> Vec<(Section, Vec<u8>)> {

@@ -1,7 +1,7 @@
 //! The order of relocations, which linkers give a meaning.
 
 use foldhash::HashMap;
-use mc_core::{Endian, SymbolId};
+use mc_core::Endian;
 use mc_object::backend::Relocation;
 
 use super::names::{GOT16, HI16, LO16, PCHI16, PCLO16};
@@ -16,14 +16,16 @@ pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], en
         PCHI16 => Some(PCLO16),
         _ => None,
     };
-    // Those of one symbol and type, by addend and then by place.
-    let mut lows = HashMap::<(Option<SymbolId>, u32), Vec<(i64, usize)>>::default();
+    // Two local symbols of one section are one symbol to the linker.
+    let key =
+        |entry: &Relocation, kind| (entry.via_section.map(|(section, _)| section).ok_or(entry.symbol), kind);
+    let mut lows = HashMap::<_, Vec<(i64, usize)>>::default();
     for (place, low) in relocations
         .iter()
         .enumerate()
         .filter(|(_, low)| matches!(low.kind, LO16 | PCLO16) && !low.is_explicit)
     {
-        lows.entry((low.symbol, low.kind)).or_default().push((low.addend, place));
+        lows.entry(key(low, low.kind)).or_default().push((low.final_addend(), place));
     }
     lows.values_mut().for_each(|lows| lows.sort_unstable());
 
@@ -33,15 +35,21 @@ pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], en
             order.push((place, true, entry));
             continue;
         };
-        let lows = lows.get(&(entry.symbol, kind)).map_or(&[][..], Vec::as_slice);
-        // The same addend further on, or earlier; or else the next larger one, as in `%hi(x)` with `%lo(x+4)`.
-        let after = lows.partition_point(|low| *low < (entry.addend, place));
-        let same = |index: usize| lows.get(index).filter(|low| low.0 == entry.addend);
-        let low = same(after).or_else(|| same(after.wrapping_sub(1))).or(lows.get(after)).or(lows.last());
-        match low {
-            Some(&(addend, _)) => entry.addend = addend,
+        let (lows, addend) =
+            (lows.get(&key(&entry, kind)).map_or(&[][..], Vec::as_slice), entry.final_addend());
+        let after = lows.partition_point(|low| *low < (addend, place));
+        let same = |index: usize| lows.get(index).filter(|low| low.0 == addend);
+        // The linker takes only 16 bits from the low half, so any that has the same ones is exact.
+        let exact = same(after)
+            .or_else(|| same(after.wrapping_sub(1)))
+            .or_else(|| lows.iter().find(|low| low.0 as u16 == addend as u16));
+        // Otherwise it is meant for a neighbour, as `%hi(x)` is for `%lo(x+4)`.
+        let neighbour = lows.get(after).filter(|low| exact.is_none() && low.0.wrapping_sub(addend) < 0x8000);
+        let low = exact.or(neighbour);
+        entry.addend = entry.addend.wrapping_add(neighbour.map_or(0, |low| low.0.wrapping_sub(addend)));
+        if low.is_none() {
             // Named by its section, it could be taken for the partner of another symbol's low half.
-            None => entry.via_section = None,
+            entry.via_section = None;
         }
         if let Some(word) = data.get_mut(entry.offset as usize..).and_then(|rest| rest.get_mut(..4)) {
             endian.write(

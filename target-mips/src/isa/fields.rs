@@ -112,6 +112,7 @@ fields! {
     code10:    Value = Field::unsigned("code", 6, 10).omit(Omit::Always);
     code_high: Value = Field::unsigned("code", 16, 10).omit(Omit::Always);
     code16:    Value = Field::unsigned("code", 0, 16);
+    cause:     Value = code16.omit(Omit::Always);
     code19:    Value = Field::unsigned("code", 6, 19).omit(Omit::Always).needs(MIPS32);
     code20:    Value = Field::unsigned("code", 6, 20).omit(Omit::Always);
     function:  Value = Field::unsigned("function", 0, 25);

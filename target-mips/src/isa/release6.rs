@@ -98,7 +98,7 @@ super::row::rows! {
     BNVC     bnvc     "bnvc"     (rs, rt, to)                   0x6000_0000 R6,    COMPACT.rule(Rule::Descending);
 
     SDBBP_R6 sdbbp_r6 "sdbbp"    (code20)                       0x0000_000e R6,    TRAPS;
-    SIGRIE   sigrie   "sigrie"   (code16)                       0x0417_0000 R6,    TRAPS;
+    SIGRIE   sigrie   "sigrie"   (cause)                        0x0417_0000 R6,    TRAPS;
     EVP      evp      "evp"      (vp_status)                    0x4160_0004 R6,    SYSTEM;
     DVP      dvp      "dvp"      (vp_status)                    0x4160_0024 R6,    SYSTEM;
     TLBINV   tlbinv   "tlbinv"   ()                             0x4200_0003 R6,    SYSTEM;

@@ -3,7 +3,6 @@
 use mc_core::support::{Burst, INLINE};
 use mc_core::{Arch, MCInst, Operand, PrintContext, PrintError, TextBuf};
 
-use super::plan::facts;
 use super::{MipsPrinter, PrintOptions};
 use crate::isa;
 use crate::isa::field::Look;
@@ -28,13 +27,16 @@ impl MipsPrinter {
                 {
                     reg.index().into()
                 }
-                (Operand::Imm(value), None) => value as u64,
+                (Operand::Imm(value), None) => value,
                 // Not known to be 0, so no alias leaves it out.
-                (Operand::Symbol(_) | Operand::Expr(_), None) => u64::MAX,
+                (Operand::Symbol(_) | Operand::Expr(_), None) => -1,
                 _ => return Err(PrintError::WrongOperand),
             };
         }
-        let plan = self.tables.plan(&self.tables.shapes[inst.opcode().index_in(Arch::Mips)], facts(numbers));
+        let plans = &self.plans[self.shapes[inst.opcode().index_in(Arch::Mips)].first_plan.into()..];
+        // An opcode's last plan writes every operand, so the search ends among its own.
+        let plan =
+            plans.iter().find(|plan| plan.fits(&numbers[..fields.len()])).ok_or(PrintError::WrongOperand)?;
         out.push_name(&plan.head);
         for (place, &index) in plan.written.iter().enumerate() {
             let (look, operand) =

@@ -5,14 +5,16 @@
 //! zero, and one fixed sequence writes three registers, a number and a base, each of which may be empty.
 
 mod general;
+mod names;
 mod plan;
 
 use mc_core::support::{INLINE, ShortName};
 use mc_core::{Arch, InstPrinter, MCInst, PrintContext, PrintError, Reg, TextBuf};
 
-use self::plan::{Plan, Tables, facts};
+use self::names::{Names, first_of};
+use self::plan::{Name, Plan, Shape, USUAL_OPERANDS, signature};
 use crate::Subtarget;
-use crate::reg::{Class, abi_name};
+use crate::reg::Class;
 
 bitflags::bitflags! {
     /// Departures from the default text, which is LLVM's wherever that assembles to the same word.
@@ -34,9 +36,10 @@ bitflags::bitflags! {
 pub struct MipsPrinter {
     subtarget: Subtarget,
     options: PrintOptions,
-    tables: Tables,
-    /// By class and index: the name followed by `, `. The last class is empty, for an unused place.
-    names: Box<[ShortName; 512]>,
+    /// By opcode.
+    shapes: Vec<Shape>,
+    plans: Vec<Plan>,
+    names: Names,
 }
 
 impl MipsPrinter {
@@ -47,51 +50,32 @@ impl MipsPrinter {
 
     /// A printer with other spellings.
     pub fn with_options(subtarget: &Subtarget, options: PrintOptions) -> Self {
-        let mut names = Box::new([ShortName::new(""); 512]);
-        for class in Class::ALL {
-            for index in 0..class.count() as usize {
-                let digits = [b'0' + index as u8 / 10, b'0' + index as u8 % 10];
-                let number = str::from_utf8(&digits[usize::from(index < 10)..]).unwrap_or_default();
-                let (prefix, name) = match class {
-                    Class::Gpr if options.contains(PrintOptions::ABI_NAMES) || matches!(index, 0 | 28..) => {
-                        ("$", abi_name(subtarget.abi(), index))
-                    }
-                    Class::Fpr => ("$f", number),
-                    Class::Fcc => ("$fcc", number),
-                    Class::Cop2Condition => ("$cc", number),
-                    Class::Implicit => ("$", ["hi", "lo", "fcsr"][index]),
-                    _ => ("$", number),
-                };
-                names[class as usize * 32 + index] = ShortName::new(prefix).then(name).then(", ");
-            }
-        }
-        Self { subtarget: *subtarget, options, tables: Tables::new(subtarget, options), names }
+        let (shapes, plans) = plan::tables(subtarget, options);
+        let names = names::table(subtarget.abi(), options.contains(PrintOptions::ABI_NAMES));
+        Self { subtarget: *subtarget, options, shapes, plans, names }
     }
 
-    fn name(&self, reg: Reg) -> Option<&ShortName> {
+    fn name(&self, reg: Reg) -> Option<&ShortName<8>> {
         let class = Class::of(reg.class()).filter(|class| reg.index() < class.count())?;
-        self.names.get(class as usize * 32 + reg.index() as usize)
+        self.names.get(usize::from(first_of(class)) + reg.index() as usize)
     }
 
     #[inline(always)]
-    fn print_usual(&self, plan: &Plan, numbers: [u64; INLINE], out: &mut TextBuf) {
-        let name = |place: usize| {
-            let (operand, first_name) = plan.registers[place];
-            &self.names
-                [(usize::from(first_name) + (numbers[usize::from(operand) % INLINE] as usize & 31)) % 512]
+    fn print_usual(&self, plan: &Plan, values: &[u64; INLINE], out: &mut TextBuf) {
+        // A stored register's low byte is its index.
+        let name = |name: Name| {
+            &self.names[usize::from(name.first.wrapping_add(values[name.operand as usize] as u8 & name.mask))]
         };
-        let number = numbers[usize::from(plan.number) % INLINE] as i64;
+        let number = values[plan.number as usize] as i32;
         out.burst(|out| {
             out.name(&plan.head);
-            out.name(name(0));
-            out.name(name(1));
-            out.name(name(2));
-            out.partial(b".+", u8::from(plan.is_branch) << u8::from(number >= 0));
-            out.short_if(plan.has_number, number as i32);
-            out.text_if(plan.has_base, b"(");
-            out.name(name(3));
+            out.name(name(plan.registers[0]));
+            out.name(name(plan.registers[1]));
+            out.name(name(plan.registers[2]));
+            out.name(&plan.signs[usize::from(number < 0)]);
+            out.short_if(plan.has_number, number.unsigned_abs());
+            out.name(name(plan.base));
             out.retract(plan.trailing);
-            out.text_if(plan.has_base, b")");
         });
     }
 }
@@ -99,22 +83,19 @@ impl MipsPrinter {
 impl InstPrinter for MipsPrinter {
     #[inline(always)]
     fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
-        let shape =
-            self.tables.shapes.get(inst.opcode().index_in(Arch::Mips)).ok_or(PrintError::ForeignOpcode)?;
+        let shape = self.shapes.get(inst.opcode().index_in(Arch::Mips)).ok_or(PrintError::ForeignOpcode)?;
         let slots = inst.slots();
-        let numbers: [u64; INLINE] =
-            std::array::from_fn(|index| slots.values[index].wrapping_sub(shape.zeros[index].into()));
-        // With `bias` added, a register of the right class and a number of at most seven digits leave no bit outside `limit`.
+        // Counted from its lowest, a register of the right class or a short number has no bit in `too_large`.
         let stray = (0..INLINE).fold(0, |stray, index| {
-            stray | numbers[index].wrapping_add(shape.bias[index].into()) & !u64::from(shape.limit[index])
+            stray | slots.values[index].wrapping_sub(shape.lowest[index]) & shape.too_large[index]
         });
-        if (stray == 0)
-            & (slots.variants == shape.variants)
-            & (inst.operand_count() == usize::from(shape.len))
-        {
-            let plan = self.tables.plan(shape, facts(numbers));
-            if plan.is_usual & !(plan.has_target & cx.address().is_some()) {
-                self.print_usual(plan, numbers, out);
+        if stray == 0 && signature(slots) == shape.signature {
+            let implied = (0..USUAL_OPERANDS).fold(0, |bits, index| {
+                bits | usize::from(slots.values[index] == shape.implied[index]) << index
+            });
+            let plan = &self.plans[usize::from(shape.plans[implied])];
+            if plan.is_usual[usize::from(cx.address().is_some())] {
+                self.print_usual(plan, &slots.values, out);
                 return Ok(());
             }
         }

@@ -1,44 +1,56 @@
 //! The printer's tables, made from the rows and their spellings.
 
-use mc_core::support::{INLINE, ShortName, Variant};
+use mc_core::support::{INLINE, ShortName, Slots};
 use mc_core::{Arch, SubtargetInfo};
 
 use super::PrintOptions;
-use crate::Subtarget;
-use crate::isa;
+use super::names::{BASES, EMPTY, first_of};
 use crate::isa::alias::{Rest, Spelling, Use, WRITTEN_ZERO, spellings};
 use crate::isa::field::Look;
 use crate::isa::row::Row;
+use crate::{Subtarget, isa};
 
-const FIRST_IS_RA: usize = 1 << INLINE;
-const FIRST_TWO_ARE_EQUAL: usize = 2 << INLINE;
-const FACT_COMBINATIONS: usize = 4 << INLINE;
-/// Where the empty names start.
-const NO_NAME: u16 = 15 * 32;
-/// The usual sequence prints numbers from minus this up to it.
-const SHORT_NUMBER: u32 = 1 << 23;
+/// The fixed sequence prints numbers from minus this up to it, which have at most six digits.
+const SHORT_NUMBER: u64 = 1 << 19;
+/// It prints rows of at most this many operands.
+pub(super) const USUAL_OPERANDS: usize = 3;
 
-/// What decides between aliases: a bit for each operand that is 0, and two more.
+/// The variants and the number of some operands, as one number.
 #[inline(always)]
-pub(super) fn facts(numbers: [u64; INLINE]) -> usize {
-    let zeros = (0..INLINE).fold(0, |zeros, index| zeros | usize::from(numbers[index] == 0) << index);
-    zeros
-        | (usize::from(numbers[0] == 31) * FIRST_IS_RA)
-        | (usize::from(numbers[0] == numbers[1]) * FIRST_TWO_ARE_EQUAL)
+pub(super) fn signature(slots: &Slots) -> u64 {
+    u64::from(u32::from_le_bytes(slots.variants.map(|variant| variant as u8))) | u64::from(slots.len) << 32
 }
 
-/// What an opcode's operands are when they are plain, and where its plans are.
+/// What an opcode's operands must be for the fixed sequence, and which plan then applies.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
+#[repr(C, align(64))]
 pub(super) struct Shape {
-    /// Each operand's stored value for 0.
-    pub zeros: [u32; INLINE],
-    pub bias: [u32; INLINE],
-    pub limit: [u32; INLINE],
-    pub variants: [Variant; INLINE],
-    pub len: u8,
-    first_plan: u16,
-    selector: u16,
+    pub lowest: [u64; INLINE],
+    pub too_large: [u64; INLINE],
+    /// Each operand's stored value that an alias leaves out.
+    pub implied: [u64; USUAL_OPERANDS],
+    pub signature: u64,
+    /// By a bit for each operand that has its implied value.
+    pub plans: [u16; 1 << USUAL_OPERANDS],
+    /// All of the opcode's plans, in order of preference.
+    pub first_plan: u16,
+}
+
+/// An inline operand's index. As a type of its own, it needs no bounds check.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Place {
+    First,
+    Second,
+    Third,
+    Fourth,
+}
+
+/// The name to print is at `first` plus the operand's bits in `mask`.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Name {
+    pub operand: Place,
+    pub mask: u8,
+    pub first: u8,
 }
 
 /// One spelling, ready to print.
@@ -46,17 +58,17 @@ pub(super) struct Shape {
 pub(super) struct Plan {
     /// The mnemonic, with its tab and any written `$zero`.
     pub head: ShortName,
-    /// The operands that follow the head.
+    /// The operands that follow the head, and what the others must be.
     pub written: &'static [u8],
-    /// Whether the fields below describe it, so that the fixed sequence can print it.
-    pub is_usual: bool,
-    /// For three registers and the base: the operand, and where its class's names start.
-    pub registers: [(u8, u16); 4],
-    pub number: u8,
+    rest: Rest,
+    /// Without an address and with one: whether the fields below describe it, so that the fixed sequence can print it.
+    pub is_usual: [bool; 2],
+    pub registers: [Name; USUAL_OPERANDS],
+    pub base: Name,
+    pub number: Place,
     pub has_number: bool,
-    pub has_base: bool,
-    pub has_target: bool,
-    pub is_branch: bool,
+    /// What goes before the digits of a number that is not negative, and of one that is.
+    pub signs: [ShortName<4>; 2],
     /// The length of the separator that the last name leaves behind.
     pub trailing: u8,
 }
@@ -67,113 +79,102 @@ impl Plan {
             [WRITTEN_ZERO, rest @ ..] => ("$zero, ", rest),
             written => ("", written),
         };
+        let no_name = Name { operand: Place::First, mask: 0, first: EMPTY };
         let mut plan = Self {
             head: ShortName::new(spelling.mnemonic)
                 .then(if written.is_empty() { "" } else { "\t" })
                 .then(zero),
             written,
-            is_usual: true,
-            registers: [(0, NO_NAME); 4],
-            number: 0,
+            rest: spelling.rest,
+            is_usual: [true; 2],
+            registers: [no_name; USUAL_OPERANDS],
+            base: no_name,
+            number: Place::First,
             has_number: false,
-            has_base: false,
-            has_target: false,
-            is_branch: false,
+            signs: [ShortName::new(""); 2],
             trailing: 0,
         };
-        for (place, &operand) in written.iter().enumerate() {
-            let look = row.fields[usize::from(operand)].look;
-            plan.trailing = 2;
+        for (position, &index) in written.iter().enumerate() {
+            let look = row.fields[usize::from(index)].look;
+            let operand = [Place::First, Place::Second, Place::Third, Place::Fourth][usize::from(index)];
             match look {
-                Look::Register(class) if place < 3 && !plan.has_number => {
-                    plan.registers[place] = (operand, class as u16 * 32)
+                Look::Register(class) if position < USUAL_OPERANDS && !plan.has_number => {
+                    (plan.registers[position], plan.trailing) =
+                        (Name { operand, mask: 31, first: first_of(class) }, 2);
                 }
-                Look::Base if plan.has_number => (plan.registers[3], plan.has_base) = ((operand, 0), true),
+                Look::Base if plan.has_number => plan.base = Name { operand, mask: 31, first: BASES },
                 Look::Number | Look::Literal | Look::Branch | Look::Jump if !plan.has_number => {
                     (plan.number, plan.has_number, plan.trailing) = (operand, true, 0);
-                    plan.has_target = matches!(look, Look::Branch | Look::Jump);
-                    plan.is_branch = look == Look::Branch && !options.contains(PrintOptions::LLVM);
-                    plan.is_usual &= !options.contains(PrintOptions::HEX_IMMEDIATES);
+                    let has_dot = look == Look::Branch && !options.contains(PrintOptions::LLVM);
+                    plan.signs = if has_dot { [".+", ".-"] } else { ["", "-"] }.map(ShortName::new);
+                    plan.is_usual[1] &= !matches!(look, Look::Branch | Look::Jump);
+                    plan.is_usual = plan
+                        .is_usual
+                        .map(|is_usual| is_usual && !options.contains(PrintOptions::HEX_IMMEDIATES));
                 }
-                _ => plan.is_usual = false,
+                _ => plan.is_usual = [false; 2],
             }
         }
         plan
     }
-}
 
-#[derive(Clone, Debug)]
-pub(super) struct Tables {
-    /// By opcode.
-    pub shapes: Vec<Shape>,
-    plans: Vec<Plan>,
-    /// By facts: which of an opcode's plans to use. The first is for opcodes that have only one.
-    selectors: Vec<[u8; FACT_COMBINATIONS]>,
-}
-
-impl Tables {
-    pub fn new(subtarget: &Subtarget, options: PrintOptions) -> Self {
-        let aliases = !options.contains(PrintOptions::NO_ALIASES);
-        let is_printed = |spelling: &Spelling| match spelling.used {
-            Use::Parse => false,
-            Use::Both => aliases,
-            Use::Always => true,
-            Use::Lossy => aliases && options.contains(PrintOptions::LLVM),
-        };
-        let mut printed: Vec<Spelling> = spellings()
-            .filter(|spelling| is_printed(spelling) && spelling.isa.includes(subtarget.features()))
-            .collect();
-        printed.sort_by_key(|spelling| spelling.opcode);
-
-        let mut tables = Self {
-            shapes: vec![Shape::default(); isa::COUNT],
-            plans: Vec::new(),
-            selectors: vec![[0; FACT_COMBINATIONS]],
-        };
-        for choices in printed.chunk_by(|a, b| a.opcode == b.opcode) {
-            let Some(row) = isa::row(choices[0].opcode) else { continue };
-            let mut shape = Shape {
-                len: row.fields.len() as u8,
-                first_plan: tables.plans.len() as u16,
-                ..Shape::default()
-            };
-            for (index, field) in row.fields.iter().enumerate() {
-                (shape.variants[index], shape.zeros[index]) =
-                    (field.stored_zero().0, field.stored_zero().1 as u32);
-                (shape.bias[index], shape.limit[index]) = field
-                    .class()
-                    .map_or((SHORT_NUMBER, 2 * SHORT_NUMBER - 1), |class| (0, class.count() - 1));
-            }
-            tables.plans.extend(choices.iter().map(|spelling| Plan::new(spelling, row, options)));
-            if choices.len() > 1 {
-                let needs: Vec<usize> = choices.iter().map(|spelling| needed_facts(spelling, row)).collect();
-                let selector = std::array::from_fn(|facts| {
-                    needs.iter().position(|need| facts & need == *need).unwrap_or(0) as u8
-                });
-                let known = tables.selectors.iter().position(|known| *known == selector);
-                shape.selector = known.unwrap_or(tables.selectors.len()) as u16;
-                tables.selectors.extend(known.is_none().then_some(selector));
-            }
-            tables.shapes[choices[0].opcode.index_in(Arch::Mips)] = shape;
+    /// Whether it means the instruction with these register numbers and immediates.
+    #[inline]
+    pub fn fits(&self, numbers: &[i64]) -> bool {
+        match self.rest {
+            Rest::Link => numbers[0] == 31,
+            Rest::Repeat => numbers[0] == numbers[1],
+            _ => (0..).zip(numbers).all(|(index, number)| *number == 0 || self.written.contains(&index)),
         }
-        tables
-    }
-
-    #[inline(always)]
-    pub fn plan(&self, shape: &Shape, facts: usize) -> &Plan {
-        let choice = self.selectors[usize::from(shape.selector)][facts % FACT_COMBINATIONS];
-        &self.plans[usize::from(shape.first_plan) + usize::from(choice)]
     }
 }
 
-/// The facts that must hold for `spelling` to mean the instruction.
-fn needed_facts(spelling: &Spelling, row: &Row) -> usize {
-    match spelling.rest {
-        Rest::Link => FIRST_IS_RA,
-        Rest::Repeat => FIRST_TWO_ARE_EQUAL,
-        _ => (0..row.fields.len())
-            .filter(|operand| !spelling.written.contains(&(*operand as u8)))
-            .map(|operand| 1 << operand)
-            .sum(),
+/// By opcode its shape, and the plans of all opcodes.
+pub(super) fn tables(subtarget: &Subtarget, options: PrintOptions) -> (Vec<Shape>, Vec<Plan>) {
+    let aliases = !options.contains(PrintOptions::NO_ALIASES);
+    let is_printed = |spelling: &Spelling| match spelling.used {
+        Use::Parse => false,
+        Use::Both => aliases,
+        Use::Always => true,
+        Use::Lossy => aliases && options.contains(PrintOptions::LLVM),
+    };
+    let mut printed: Vec<Spelling> = spellings()
+        .filter(|spelling| is_printed(spelling) && spelling.isa.includes(subtarget.features()))
+        .collect();
+    printed.sort_by_key(|spelling| spelling.opcode);
+
+    let (mut shapes, mut plans) = (vec![Shape::default(); isa::COUNT], Vec::with_capacity(printed.len()));
+    for choices in printed.chunk_by(|a, b| a.opcode == b.opcode) {
+        let Some(row) = isa::row(choices[0].opcode) else { continue };
+        let first_plan = plans.len();
+        plans.extend(choices.iter().map(|spelling| Plan::new(spelling, row, options)));
+        shapes[choices[0].opcode.index_in(Arch::Mips)] = shape(row, &plans[first_plan..], first_plan as u16);
     }
+    (shapes, plans)
+}
+
+fn shape(row: &Row, plans: &[Plan], first_plan: u16) -> Shape {
+    let mut shape = Shape { first_plan, signature: u64::MAX, ..Shape::default() };
+    let links = plans[0].rest == Rest::Link;
+    // One implied value for each operand must be enough to choose a plan.
+    if row.fields.len() > USUAL_OPERANDS || plans[0].rest == Rest::Repeat || (links && plans.len() > 2) {
+        return shape;
+    }
+    let (mut slots, implied) =
+        (Slots { len: row.fields.len() as u8, ..Slots::default() }, [31 * i64::from(links), 0, 0]);
+    for (index, field) in row.fields.iter().enumerate() {
+        let (variant, zero) = field.stored_zero();
+        let (lowest, count) = field
+            .class()
+            .map_or((SHORT_NUMBER.wrapping_neg(), 2 * SHORT_NUMBER), |class| (zero, class.count().into()));
+        (slots.variants[index], shape.implied[index]) = (variant, zero + implied[index] as u64);
+        (shape.lowest[index], shape.too_large[index]) = (lowest, !(count - 1));
+    }
+    shape.signature = signature(&slots);
+    shape.plans = std::array::from_fn(|bits| {
+        let numbers: [i64; USUAL_OPERANDS] =
+            std::array::from_fn(|index| if bits >> index & 1 != 0 { implied[index] } else { 1 });
+        first_plan + plans.iter().position(|plan| plan.fits(&numbers[..row.fields.len()])).unwrap_or(0) as u16
+    });
+    shape
 }

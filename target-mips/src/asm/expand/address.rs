@@ -90,8 +90,19 @@ impl Expansion {
             Source::Register(_) => return,
         };
         let into = if base == register && base != ZERO { self.at() } else { register };
+        let far = symbol_and_offset(value, context)
+            .filter(|(_, offset)| self.is_pic && into != register && !fits_signed(*offset));
+        if let Some((symbol, offset)) = far {
+            // The scratch register is needed twice, so the offset is added last.
+            self.load_address(register, (Source::Value(symbol.into()), base), wide, context);
+            return self.add_number(register, offset);
+        }
         match value {
-            Operand::Imm(number) => self.load_number(into, number, wide || self.wide_addresses),
+            Operand::Imm(number) => self.load_number(
+                into,
+                number,
+                self.wide_addresses || (wide && u32::try_from(number).is_err()),
+            ),
             _ if self.is_pic => self.load_through_got(
                 into,
                 value,
@@ -186,13 +197,13 @@ impl Expansion {
                 self.wait_for_load();
             }
             if offset != 0 {
-                self.add_number(register, offset, context);
+                self.add_number(register, offset);
             }
         }
         self.chosen("position-independent code can load only a symbol plus a number, or a 32-bit constant");
     }
 
-    fn add_number(&mut self, register: Gpr, number: i64, context: &mut Context) {
+    fn add_number(&mut self, register: Gpr, number: i64) {
         if fits_signed(number) {
             return self.add_offset(register, register, number.into());
         }
@@ -202,7 +213,7 @@ impl Expansion {
                 "the offset is too large to add to a GOT entry here; add it in a separate instruction",
             );
         }
-        self.load_halves(at, number.into(), context);
+        self.load_number(at, number, false);
         self.add_addresses(register, register, at);
     }
 

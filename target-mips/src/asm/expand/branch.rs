@@ -82,6 +82,8 @@ impl Expansion {
         match (relation, self.number(right), right) {
             // Two registers are the instruction itself, whose own error is the one to show.
             (Equal | NotEqual, _, Source::Register(_)) => return None,
+            (Greater, Some(0), _) if unsigned && left == ZERO => with_zero(self, Less, left),
+            (LessOrEqual, Some(0), _) if unsigned && left == ZERO => with_zero(self, GreaterOrEqual, left),
             (_, Some(0), _) | (_, _, Source::Register(ZERO)) => with_zero(self, relation, left),
             (Equal | NotEqual, ..) => {
                 let right = self.in_register(right, self.wide_registers, context)?;

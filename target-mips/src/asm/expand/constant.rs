@@ -141,33 +141,31 @@ impl Expansion {
         self.or_low(register, register, low);
     }
 
-    /// A register that holds `number`: `$zero`, or the scratch register once it is loaded.
+    /// The scratch register, loaded with `number`.
     fn holding(&mut self, number: i64, wide: Wide) -> Gpr {
-        if number == 0 {
-            return ZERO;
-        }
         let at = self.at();
         self.load_number(at, number, wide);
         at
     }
 
     fn load_double(&mut self, register: Fpr, bits: u64) {
-        let is_wide = self.subtarget.fp_mode() == FpMode::Wide;
-        if is_wide && self.wide_registers {
+        let mode = self.subtarget.fp_mode();
+        if mode == FpMode::Wide && self.wide_registers {
             let from = self.holding(bits as i64, true);
             return self.push(build::dmtc1(from, register));
         }
-        let low = self.holding((bits as u32).into(), false);
-        self.push(build::mtc1(low, register));
-        let high = self.holding((bits >> 32) as i64, false);
-        match Fpr::new(register.index() + 1) {
-            _ if is_wide || self.subtarget.has(R2) => self.push(build::mthc1(high, register)),
-            Some(next)
-                if register.index().is_multiple_of(2) && self.subtarget.fp_mode() == FpMode::Narrow =>
-            {
-                self.push(build::mtc1(high, next))
+        // In a 64-bit register, writing the low half leaves the high one unpredictable.
+        for is_high in [mode == FpMode::Narrow, mode != FpMode::Narrow] {
+            let half = if is_high { bits >> 32 } else { bits & u64::from(u32::MAX) } as i64;
+            let from = if half == 0 && !is_high { ZERO } else { self.holding(half, false) };
+            match Fpr::new(register.index() | 1) {
+                _ if !is_high => self.push(build::mtc1(from, register)),
+                _ if self.subtarget.has(R2) => self.push(build::mthc1(from, register)),
+                Some(next) if next != register && mode == FpMode::Narrow => {
+                    self.push(build::mtc1(from, next))
+                }
+                _ => self.fail("on this CPU, li.d needs an even register and fp=32"),
             }
-            _ => self.fail("on this CPU, li.d needs an even register and fp=32"),
         }
     }
 }
@@ -193,7 +191,10 @@ impl MipsSyntax {
             _ => {
                 let high_first = u8::from(code.subtarget.endian() == Endian::Big);
                 code.load_number(Gpr(index + 1 - high_first), (bits >> 32) as i64, false);
-                code.load_number(Gpr(index + high_first), (bits as u32).into(), false);
+                match bits as u32 {
+                    0 => code.push(build::move_(Gpr(index + high_first), ZERO)),
+                    low => code.load_number(Gpr(index + high_first), low.into(), false),
+                }
             }
         }
         self.emit_expansion(code, Some(if size == 4 { "li.s" } else { "li.d" }), parser)

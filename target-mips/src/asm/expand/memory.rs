@@ -206,10 +206,32 @@ impl Expansion {
         if opcode != op::LW && opcode != op::SW && self.subtarget.endian() == Endian::Big {
             registers.reverse();
         }
-        let (base, offsets) = self.reachable(address, 4, context);
-        let overwrites_base = opcode == op::LW && registers[0] == base.into();
-        for half in if overwrites_base { [1, 0] } else { [0, 1] } {
-            self.op(opcode, registers[half], offsets[half], base);
+        let both = |code: &mut Self, (base, offsets): (Gpr, [Operand; 2])| {
+            let overwrites_base = opcode == op::LW && registers[0] == base.into();
+            for half in if overwrites_base { [1, 0] } else { [0, 1] } {
+                code.op(opcode, registers[half], offsets[half], base);
+            }
+        };
+        let is_direct = !self.is_pic && !self.wide_symbols && !self.has_small_data;
+        match address {
+            (Source::Value(value), base) if is_direct && value.imm().is_none() => {
+                // Both words of an aligned doubleword have the same `%hi`.
+                let (at, second) = (self.at(), context.binary(BinaryOp::Add, value, 4.into()));
+                self.when(Condition::Aligned(value, 8));
+                self.lui(at, part(&HI, value, context));
+                if base != ZERO {
+                    self.add_addresses(at, base, at);
+                }
+                both(self, (at, [value, second].map(|half| part(&LO, half, context))));
+                self.when(Condition::Otherwise);
+                let whole = self.reachable(address, 4, context);
+                both(self, whole);
+                self.chosen("");
+            }
+            _ => {
+                let place = self.reachable(address, 4, context);
+                both(self, place);
+            }
         }
     }
 

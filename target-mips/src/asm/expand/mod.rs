@@ -150,21 +150,11 @@ impl Expansion {
         self.steps.iter().filter_map(|step| if let Step::Inst(inst) = step { Some(inst) } else { None })
     }
 
-    /// How many instructions it has at least.
-    fn shortest(&self) -> usize {
-        let (mut total, mut alternative, mut best) = (0, None, usize::MAX);
-        for step in &self.steps {
-            match (step, &mut alternative) {
-                (Step::Inst(_), Some(count)) => *count += 1,
-                (Step::Inst(_), None) => total += 1,
-                (Step::When(_), _) => best = best.min(alternative.replace(0).unwrap_or(usize::MAX)),
-                (Step::Chosen(_), _) => {
-                    total += std::mem::replace(&mut best, usize::MAX).min(alternative.take().unwrap_or(0))
-                }
-                _ => {}
-            }
-        }
-        total
+    /// Whether some alternative has more than one instruction, and whether layout chooses among any.
+    fn extent(&self) -> (bool, bool) {
+        let is_choice = self.steps.iter().any(|step| matches!(step, Step::When(_)));
+        let count = |steps: &[Step]| steps.iter().filter(|step| matches!(step, Step::Inst(_))).count();
+        (self.steps.split(|step| matches!(step, Step::When(_))).any(|steps| count(steps) > 1), is_choice)
     }
 
     fn check(&mut self, name: Option<&str>) {
@@ -216,15 +206,17 @@ impl MipsSyntax {
         if let Some(message) = code.error {
             return Err(parser.error_at(site, message));
         }
-        let is_long = code.shortest() > 1;
-        let warnings = [
-            code.warning,
-            (is_long && self.schedule.is_in_slot())
-                .then_some("this is several instructions, and only the first is in the delay slot"),
-            (is_long && !self.modes.macros && name.is_some())
-                .then_some("this is several instructions, although .set nomacro is in force"),
+        code.warning.into_iter().for_each(|warning| parser.warn_at(site, warning));
+        let problems = [
+            (self.schedule.is_in_slot(), "and only the first is in the delay slot"),
+            (!self.modes.macros && name.is_some(), "although .set nomacro is in force"),
         ];
-        warnings.into_iter().flatten().for_each(|warning| parser.warn_at(site, warning));
+        if let (Some((_, problem)), (true, is_choice)) =
+            (problems.iter().find(|(applies, _)| *applies), code.extent())
+        {
+            let verb = if is_choice { "may become, by how a symbol turns out," } else { "is" };
+            parser.warn_at(site, format!("this {verb} several instructions, {problem}"));
+        }
         let reorder = self.modes.reorder;
         let result = self.emit_steps(&code.steps, parser);
         self.modes.reorder = reorder;

@@ -1,0 +1,189 @@
+//! Every row and every word that decodes, through bytes, `MCInst` and text.
+
+use std::collections::BTreeSet;
+
+use mc_core::{
+    CodeBuf, Context, DecodeError, Decoder, EncodeError, Encoder, Endian, InstParser, InstPrinter, InstrInfo,
+};
+use mc_core::{MCInst, Operand, PrintContext, Reg, SubtargetInfo};
+use mc_tests::squeeze;
+use target_mips::asm::MipsParser;
+use target_mips::{MipsDecoder, MipsEncoder, MipsPrinter, PrintOptions, Subtarget, build, op, reg};
+
+use crate::support::{LEVELS, cpu, words};
+
+#[test]
+fn release6_float_vectors_hold_in_both_directions() {
+    let subtarget = Subtarget::new("mipsisa32r6el").unwrap();
+    let (decoder, printer) = (MipsDecoder::new(&subtarget), MipsPrinter::new(&subtarget));
+    let vectors = std::fs::read_to_string(mc_tests::data("mips/r6-float.txt")).unwrap();
+    let vectors: Vec<_> = vectors.lines().filter_map(|line| line.split_once(" # ")).collect();
+    assert_eq!(vectors.len(), 54);
+    for (bytes, text) in vectors {
+        let bytes: Vec<u8> =
+            bytes.split(' ').map(|byte| u8::from_str_radix(&byte[2..], 16).unwrap()).collect();
+        let (mut inst, mut code) = (MCInst::default(), CodeBuf::new());
+        assert_eq!(decoder.decode(&bytes, &mut inst), Ok(4));
+        assert_eq!(squeeze(&printer.text(&inst, &PrintContext::default()).unwrap()), text);
+        let parsed = MipsParser::new(&subtarget).parse(text, &mut Context::new()).unwrap();
+        MipsEncoder::new(&subtarget).encode(&parsed, &mut code).unwrap();
+        assert_eq!(code.bytes, bytes, "{text}");
+    }
+}
+
+#[test]
+fn every_row_round_trips_with_random_operands() {
+    let (mut rng, mut covered) = (fastrand::Rng::with_seed(1), BTreeSet::new());
+    for (place, level) in LEVELS.into_iter().enumerate() {
+        let subtarget = cpu(level).with_endian(if place % 2 == 0 { Endian::Big } else { Endian::Little });
+        let (decoder, encoder, parser) =
+            (MipsDecoder::new(&subtarget), MipsEncoder::new(&subtarget), MipsParser::new(&subtarget));
+        let printer = MipsPrinter::new(&subtarget);
+        for opcode in
+            op::all().filter(|opcode| subtarget.desc(*opcode).unwrap().is_available(subtarget.features()))
+        {
+            let desc = subtarget.desc(opcode).unwrap();
+            let mut random = || {
+                desc.operands().iter().fold(MCInst::new(opcode), |inst, info| {
+                    let bits = rng.u32(0..=u32::from(info.bits()).min(28) + 1);
+                    let (any, sign) =
+                        (rng.i64(..1 << bits).rem_euclid(1 << bits), if rng.u8(..4) == 0 { -1 } else { 1 });
+                    inst.with(
+                        info.class()
+                            .map_or(Operand::Imm(any * sign), |class| Reg::new(class, rng.u32(..32)).into()),
+                    )
+                })
+            };
+            let valid = std::iter::repeat_with(&mut random)
+                .take(5_000)
+                .filter(|inst| encoder.encode_word(inst).is_ok());
+            for inst in valid.take(12) {
+                covered.insert(opcode);
+                let (mut code, mut decoded) = (CodeBuf::new(), MCInst::default());
+                encoder.encode(&inst, &mut code).unwrap();
+                let text = printer.text(&inst, &PrintContext::default()).unwrap();
+                let parsed = parser
+                    .parse(&text, &mut Context::new())
+                    .unwrap_or_else(|error| panic!("{level} {text}: {error}"));
+                assert_eq!(encoder.encode_word(&parsed), encoder.encode_word(&inst), "{level} {text}");
+                // `cop0` and `cop1` can spell words that are no instruction.
+                if !matches!(opcode, op::COP0 | op::COP1) {
+                    decoder
+                        .decode(&code.bytes, &mut decoded)
+                        .unwrap_or_else(|error| panic!("{level} {text}: {error}"));
+                    assert_eq!(encoder.encode_word(&decoded), encoder.encode_word(&inst), "{level} {text}");
+                }
+            }
+        }
+    }
+    let missed: Vec<_> = op::all()
+        .filter(|opcode| !covered.contains(opcode))
+        .map(|opcode| cpu("mips1").desc(opcode).unwrap().name())
+        .collect();
+    assert_eq!(missed, [""; 0]);
+}
+
+#[test]
+fn every_word_that_decodes_comes_back_under_every_spelling() {
+    let words = words(&mut fastrand::Rng::with_seed(2));
+    let styles = [
+        PrintOptions::empty(),
+        PrintOptions::ABI_NAMES | PrintOptions::HEX_IMMEDIATES,
+        PrintOptions::NO_ALIASES,
+    ];
+    for level in ["mips1", "mips32r2", "mips64r2", "mips64r6"] {
+        let subtarget = cpu(level);
+        let (decoder, encoder, parser) =
+            (MipsDecoder::new(&subtarget), MipsEncoder::new(&subtarget), MipsParser::new(&subtarget));
+        let (printers, mut inst, mut decoded) =
+            (styles.map(|style| MipsPrinter::with_options(&subtarget, style)), MCInst::default(), 0);
+        for (place, &word) in words.iter().enumerate() {
+            if decoder.decode_word(word, &mut inst).is_ok() {
+                let text = printers[place % 3].text(&inst, &PrintContext::default()).unwrap();
+                let parsed = parser
+                    .parse(&text, &mut Context::new())
+                    .unwrap_or_else(|error| panic!("{level} {text}: {error}"));
+                assert_eq!(
+                    [encoder.encode_word(&inst), encoder.encode_word(&parsed)],
+                    [Ok(word); 2],
+                    "{level} {text}"
+                );
+                decoded += 1;
+            }
+        }
+        assert!(decoded > 20_000, "{level} decoded only {decoded} words");
+    }
+}
+
+#[test]
+fn builders_encode_and_name_their_mistakes() {
+    let [r1, r2, r6] = ["mips32", "mips32r2", "mips32r6"].map(|level| MipsEncoder::new(&cpu(level)));
+    assert_eq!(r2.encode_word(&build::addiu(reg::SP, reg::SP, -32)), Ok(0x27bd_ffe0));
+    assert_eq!(r2.encode_word(&build::mfc0(reg::V0, reg::Numbered(12), 1)), Ok(0x4002_6001));
+    assert_eq!(
+        [r2, r6].map(|encoder| encoder.encode_word(&build::jr(reg::RA))),
+        [Ok(0x03e0_0008), Ok(0x03e0_0009)]
+    );
+    assert_eq!(
+        r6.encode_word(&build::beqc(reg::V1, reg::V0, 8)),
+        r6.encode_word(&build::beqc(reg::V0, reg::V1, 8))
+    );
+
+    let error = |encoder: MipsEncoder, inst| encoder.encode_word(&inst).unwrap_err();
+    assert_eq!(
+        error(r1, build::seb(reg::V0, reg::A0)),
+        EncodeError::Unavailable { name: "seb", needs: "mips32r2" }
+    );
+    assert_eq!(
+        error(r2, build::sll(reg::V0, reg::A0, 32)),
+        EncodeError::OutOfRange { index: 2, min: 0, max: 31 }
+    );
+    assert_eq!(error(r2, build::b(6)), EncodeError::Misaligned { index: 2, multiple: 4 });
+    assert_eq!(error(r2, MCInst::new(op::JR)), EncodeError::OperandCount { expected: 1 });
+    assert_eq!(error(r2, MCInst::default()), EncodeError::ForeignOpcode);
+    assert!(matches!(
+        error(r2, MCInst::new(op::JR).with(reg::F0)),
+        EncodeError::WrongOperand { index: 0, .. }
+    ));
+    assert!(matches!(error(r2, build::jalr(reg::RA, reg::RA)), EncodeError::Constraint(_)));
+    assert_eq!(
+        MipsDecoder::new(&cpu("mips1")).decode(&[0; 3], &mut MCInst::default()),
+        Err(DecodeError::Truncated { needed: 4 })
+    );
+}
+
+#[test]
+fn operands_of_any_kind_give_errors_and_never_panics() {
+    let (subtarget, mut rng) = (cpu("mips64r2"), fastrand::Rng::with_seed(3));
+    let (encoder, printer) = (MipsEncoder::new(&subtarget), MipsPrinter::new(&subtarget));
+    let symbol = Context::new().symbol("elsewhere");
+    let pool: [Operand; 9] = [
+        reg::V0.into(),
+        reg::F2.into(),
+        reg::HI.into(),
+        4.into(),
+        i64::MIN.into(),
+        i64::MAX.into(),
+        1.5f32.into(),
+        symbol.into(),
+        Operand::Absent,
+    ];
+    let mut refused = 0;
+    for opcode in op::all().flat_map(|opcode| [opcode; 40]) {
+        let inst =
+            (0..rng.usize(..6)).fold(MCInst::new(opcode), |inst, _| inst.with(pool[rng.usize(..pool.len())]));
+        let is_encoded = encoder.encode_word(&inst).is_ok();
+        assert!(
+            printer.text(&inst, &PrintContext::default().at(u64::MAX)).is_ok() || !is_encoded,
+            "{inst:?}"
+        );
+        _ = (
+            subtarget.defs(&inst),
+            subtarget.flags(&inst),
+            subtarget.branch_target(&inst, u64::MAX),
+            subtarget.memory_access(&inst),
+        );
+        refused += usize::from(!is_encoded);
+    }
+    assert!(refused > 20_000);
+}
