@@ -58,8 +58,9 @@ pub enum Condition {
     Local(Operand),
     /// The value is a multiple of this, taking a symbol of another file to be one.
     Aligned(Operand, u64),
-    /// The value is an address in a section whose name starts with one of these.
-    InSection(Operand, &'static [&'static str]),
+    /// The value is an address in a section whose name starts with one of these, or in a common or
+    /// external symbol of at most this size.
+    Small(Operand, &'static [&'static str], u64),
 }
 
 /// A target, as the streamer sees it.
@@ -118,9 +119,11 @@ pub trait Backend {
         let _ = section;
     }
 
-    /// Whether local common symbols go after the rest of `.bss`, and not where they are declared.
-    fn puts_commons_last(&self) -> bool {
-        false
+    /// The section of a local common symbol of `size` bytes, and whether it goes after the rest of
+    /// that section, and not where it is declared.
+    fn common_section(&self, size: u64) -> (&'static str, bool) {
+        let _ = size;
+        (".bss", false)
     }
 
     /// The target's own sections, which are added to an object at the end.

@@ -9,6 +9,7 @@ use crate::backend::Condition;
 use crate::error::Result;
 use crate::fragment::{Marker, MarkerKind};
 use crate::streamer::leb128_len;
+use crate::symbol::Definition;
 use crate::unit::Unit;
 use crate::{Error, ErrorKind, SectionFlags, SectionId, Site};
 
@@ -196,12 +197,19 @@ impl Unit {
                 });
                 place.unwrap_or(value.number as u64).is_multiple_of(alignment)
             }
-            Condition::InSection(value, prefixes) => {
-                self.evaluate_relative(value, site)?.place().is_some_and(|(position, _)| {
-                    let name = &self.section(self.section_of(position)).spec.name;
-                    prefixes.iter().any(|prefix| name.starts_with(prefix))
-                })
-            }
+            Condition::Small(value, prefixes, limit) => self
+                .evaluate_relative(value, site)?
+                .plus
+                .is_some_and(|anchor| match (anchor.place, self.symbol(anchor.symbol).definition) {
+                    (Some((position, _)), _) => {
+                        let name = &self.section(self.section_of(position)).spec.name;
+                        prefixes.iter().any(|prefix| name.starts_with(prefix))
+                    }
+                    (None, Definition::Common { size, .. }) => (1..=limit).contains(&size),
+                    (None, _) => {
+                        self.external_sizes.get(&anchor.symbol).is_some_and(|size| (1..=limit).contains(size))
+                    }
+                }),
         })
     }
 }

@@ -58,6 +58,8 @@ pub(crate) struct Unit {
     /// By symbol; shorter than the context where the last ones have no properties yet.
     pub symbols: Vec<Symbol>,
     pub sizes: Map<SymbolId, (Operand, Site)>,
+    /// What `.extern` says about symbols of other files.
+    pub external_sizes: Map<SymbolId, u64>,
     pub versions: Vec<Version>,
     pub sections: Map<SectionKey, SectionState>,
     pub chunks: Vec<Chunk>,
@@ -87,7 +89,12 @@ impl Unit {
 
     /// A symbol's name for a message.
     pub fn quoted(&self, id: SymbolId) -> String {
-        format!("'{}'", escaped(self.context.name(id)))
+        match self.context.name(id) {
+            name if self.symbol(id).temporary && (name == ".L" || name.starts_with(".L__")) => {
+                "a numbered label or '.'".to_owned()
+            }
+            name => format!("'{}'", escaped(name)),
+        }
     }
 
     #[inline]

@@ -134,6 +134,11 @@ impl<'a, B: Backend> Parser<'a, B> {
         Ok(symbol)
     }
 
+    /// Whether no error has been reported yet.
+    pub fn diagnostics_are_clean(&self) -> bool {
+        self.diagnostics.check().is_ok()
+    }
+
     /// Reports a warning about the bytes `span` of the text being parsed.
     #[cold]
     pub fn warn(&mut self, span: Range<usize>, message: impl Into<String>) {

@@ -155,6 +155,9 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
             }
             _ if name.first() == Some(&b'.') => {
                 *cursor = after;
+                if self.debug_files.is_some() && self.target.makes_code(name) {
+                    self.debug_line()?;
+                }
                 self.directive(name, start, cursor)?;
                 if self.flow == Flow::Resume {
                     self.flow = Flow::Continue;

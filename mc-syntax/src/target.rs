@@ -74,6 +74,11 @@ pub trait Target {
         false
     }
 
+    /// Whether the directive `name` makes instructions, so that `-g` gives it a line row.
+    fn makes_code(&self, name: &[u8]) -> bool {
+        false
+    }
+
     /// The section that a directive of the target's selects, as `.rdata` selects `.rodata`.
     fn section_directive(&self, name: &[u8]) -> Option<&'static str> {
         None

@@ -56,13 +56,14 @@ bitflags::bitflags! {
     }
 }
 
-const CONVENTIONS: [(&str, Conventions); 9] = [
+const CONVENTIONS: [(&str, Conventions); 10] = [
     ("nan2008", Conventions::NAN_2008),
     ("nooddspreg", Conventions::NO_ODD_SINGLES),
     ("noabicalls", Conventions::NO_ABICALLS),
     ("xgot", Conventions::LARGE_GOT),
     ("sym32", Conventions::SYMBOLS_32),
     ("use-tcc-in-div", Conventions::TRAP_IN_DIVISION),
+    ("gp64", Conventions::COMPILER_ONLY),
     ("abs2008", Conventions::COMPILER_ONLY),
     ("long-calls", Conventions::COMPILER_ONLY),
     ("nomadd4", Conventions::COMPILER_ONLY),
@@ -117,6 +118,16 @@ impl Subtarget {
         "mipsisa32r6el",
         "mipsisa64r6",
         "mipsisa64r6el",
+        "mipseb",
+        "mips64eb",
+        "mipsr6",
+        "mipsr6el",
+        "mips64r6",
+        "mips64r6el",
+        "mipsn32",
+        "mipsn32el",
+        "mipsn32r6",
+        "mipsn32r6el",
     ];
 
     /// The defaults for a triple such as `mipsel` or `mips64-linux-gnuabin32`: the CPU is `mips32`,
@@ -126,10 +137,10 @@ impl Subtarget {
         if !Self::ARCHITECTURES.contains(&architecture) {
             return Err(SubtargetError::unknown("triple", architecture, Self::ARCHITECTURES.iter().copied()));
         }
-        let is_64 = architecture.contains("64");
+        let is_64 = architecture.contains("64") || architecture.contains("n32");
         let abi = if !is_64 || triple.ends_with("abi32") {
             Abi::O32
-        } else if triple.ends_with("abin32") {
+        } else if triple.ends_with("abin32") || architecture.contains("n32") {
             Abi::N32
         } else {
             Abi::N64

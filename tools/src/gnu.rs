@@ -86,7 +86,8 @@ pub struct Mips {
     is_pic: bool,
     is_shared: bool,
     fills_delay_slots: bool,
-    has_small_data: bool,
+    small_data: u32,
+    has_descriptors: bool,
 }
 
 impl Mips {
@@ -101,7 +102,8 @@ impl Mips {
             is_pic: false,
             is_shared: true,
             fills_delay_slots: false,
-            has_small_data: false,
+            small_data: if is_gnu { 8 } else { 0 },
+            has_descriptors: true,
         })
     }
 
@@ -123,8 +125,9 @@ impl Mips {
             "-march" => (self.subtarget, self.has_cpu) = (subtarget.with_cpu(value)?, true),
             "-mshared" | "-mno-shared" => self.is_shared = name == "-mshared",
             "-O" | "-O0" | "-O1" | "-O2" | "-O3" => self.fills_delay_slots = matches!(name, "-O2" | "-O3"),
-            _ if name.strip_prefix("-G").is_some_and(|size| size.parse::<u32>().is_ok()) => {
-                self.has_small_data = name != "-G0"
+            "-mpdr" | "-mno-pdr" => self.has_descriptors = name == "-mpdr",
+            _ if let Some(size) = name.strip_prefix("-G").and_then(|size| size.parse().ok()) => {
+                self.small_data = size
             }
             _ if MIPS_INERT.contains(&name) || name.starts_with("-mno-fix-") => {}
             _ if Subtarget::cpus().any(|cpu| cpu == &name[1..]) => {
@@ -161,7 +164,8 @@ impl Mips {
         let assembler = assembler.position_independent(self.is_pic || is_pic).shared(self.is_shared);
         assembler
             .fill_delay_slots(self.fills_delay_slots)
-            .small_data(self.has_small_data)
+            .small_data(self.small_data)
+            .procedure_descriptors(self.has_descriptors)
             .gnu_layout(self.implies_defaults)
     }
 }
@@ -178,12 +182,11 @@ const FEATURES: [(&str, &str); 23] = [
 ];
 
 /// The flags that name a default, follow from the ABI, or only tune a schedule.
-const MIPS_INERT: [&str; 9] = [
+const MIPS_INERT: [&str; 8] = [
     "-mtune",
     "-mgp32",
     "-mgp64",
     "-no-mdebug",
-    "-mpdr",
     "-mno-relax-branch",
     "-construct-floats",
     "-mno-insn32",

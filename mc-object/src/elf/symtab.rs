@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::resolve::Contents;
 use crate::symbol::Definition;
 use crate::unit::Unit;
-use crate::{Binding, Error, ErrorKind, Errors, SectionFlags, SectionId, SymbolType};
+use crate::{Binding, Error, ErrorKind, Errors, SectionFlags, SectionId, SymbolType, Visibility};
 
 const STT_SECTION: u8 = 3;
 const STT_FILE: u8 = 4;
@@ -185,7 +185,11 @@ fn describe(unit: &Unit, id: SymbolId, demand: Demand) -> Result<Option<Entry>> 
                 && let Some(section) = group()
             {
                 (Home::Section(SectionId(section)), 0)
-            } else if demand.needed || symbol.used || symbol.binding == Some(Binding::Global) {
+            } else if demand.needed
+                || symbol.used
+                || symbol.binding == Some(Binding::Global)
+                || symbol.visibility != Visibility::Default
+            {
                 let only_weakly = demand.weakly_referenced && !symbol.used;
                 binding = symbol.binding.unwrap_or(if only_weakly { Binding::Weak } else { Binding::Global });
                 (Home::Undefined, 0)

@@ -253,7 +253,8 @@ pub(crate) fn check_fits(value: i64, size: usize, site: Site) -> Result {
     if size >= 8 {
         return Ok(());
     }
-    let (min, max) = (-(1i64 << (8 * size)) / 2, (1i64 << (8 * size)) - 1);
+    // The bits above must be all zeros or all ones, so that a complemented mask fits.
+    let (min, max) = (-(1i64 << (8 * size)), (1i64 << (8 * size)) - 1);
     if (min..=max).contains(&value) {
         return Ok(());
     }

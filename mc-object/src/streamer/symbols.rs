@@ -234,16 +234,22 @@ impl<B: Backend> Streamer<B> {
         if entry.binding != Some(Binding::Local) && self.unit.base.is_none() {
             return self.define(symbol, common);
         }
-        // Inside `.bss` itself, it must not land in the middle of what is being defined there.
-        let goes_last = self.backend.puts_commons_last()
-            || (self.current_section().name == ".bss" && self.has_label_here());
-        self.aside(Section::new(".bss"), |this| {
+        let (name, goes_last) = self.backend.common_section(size);
+        // Inside that very section, it must not take the place that a label is waiting for.
+        let goes_last = goes_last || (self.current_section().name == name && self.has_label_here());
+        self.aside(Section::new(name), |this| {
             this.switch_to(this.position().0, goes_last.into())?;
             this.align(alignment)?;
             this.define(symbol, Definition::Label(this.here()))?;
             this.set_size(symbol, size as i64);
             this.fill(size as i64, 1, 0)
         })
+    }
+
+    /// Records the size that a symbol of another file has, which may shorten the code that reaches it.
+    #[doc(hidden)]
+    pub fn note_external_size(&mut self, symbol: SymbolId, size: u64) {
+        self.unit.external_sizes.insert(symbol, size);
     }
 
     /// Makes `alias` stand for `target`, which is weak unless something names it directly.

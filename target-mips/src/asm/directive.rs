@@ -31,6 +31,14 @@ impl MipsSyntax {
             b".option" => self.option(parser, cursor)?,
             b".nan" => nan(parser, cursor)?,
             b".gnu_attribute" => attribute(parser, cursor)?,
+            b".extern" => {
+                let symbol = parser.symbol_name(cursor)?;
+                if cursor.accept(b',') && cursor.peek().is_ascii_digit() {
+                    let size = parser.constant_in(cursor, "the size", 0..=i64::MAX)?;
+                    parser.out.note_external_size(symbol, size as u64);
+                }
+                cursor.take_statement();
+            }
             b".weakext" => weak_external(parser, cursor)?,
             b".ent" | b".aent" => self.enter_function(name == b".ent", parser, cursor)?,
             b".end" => self.end_function(parser, cursor)?,
@@ -53,8 +61,7 @@ impl MipsSyntax {
 
     fn align(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
         let log2 = parser.constant_in(cursor, "the alignment, as a power of two,", 0..=28)?;
-        let fill = cursor
-            .accept(b',')
+        let fill = (cursor.accept(b',') && !cursor.at_end())
             .then(|| parser.constant_in(cursor, "the fill value", -128..=255))
             .transpose()?;
         self.aligns_data = log2 != 0;

@@ -132,7 +132,10 @@ impl MipsSyntax {
         if let Some((.., site)) = self.frames.open {
             parser.warn_at(site, "this .ent has no .end");
         }
-        if self.frames.done.is_empty() || parser.options().output != Output::Object {
+        if self.frames.done.is_empty()
+            || !self.settings.has_descriptors
+            || parser.options().output != Output::Object
+        {
             return Ok(());
         }
         Ok(parser.out.aside(Section::new(".pdr"), |out| {

@@ -81,6 +81,15 @@ impl Mnemonic {
         })
     }
 
+    /// Whether its last operand is a distance from the instruction.
+    pub fn counts_from_itself(&self) -> bool {
+        let is_relative = |row: &Row| {
+            row.fields.last().is_some_and(|field| matches!(field.look, Look::Branch | Look::Literal))
+        };
+        matches!(self.expansion, Some(Macro::Branch(..)))
+            || self.forms.iter().any(|(_, row)| is_relative(row))
+    }
+
     /// `addu $2, $3` stands for `addu $2, $2, $3`.
     pub fn with_destination_repeated(&self, args: &[Arg]) -> Option<Args> {
         let first = args.first().filter(|first| matches!(first.kind, Kind::Register(_)))?;

@@ -42,7 +42,8 @@ pub struct Assembler {
     is_pic: bool,
     is_shared: bool,
     fills_delay_slots: bool,
-    has_small_data: bool,
+    small_data: u32,
+    has_descriptors: bool,
     numbers_are_addresses: bool,
     has_gnu_layout: bool,
 }
@@ -55,7 +56,8 @@ impl Assembler {
             is_pic: false,
             is_shared: true,
             fills_delay_slots: false,
-            has_small_data: false,
+            small_data: 0,
+            has_descriptors: true,
             numbers_are_addresses: false,
             has_gnu_layout: false,
         }
@@ -80,10 +82,17 @@ impl Assembler {
         Self { fills_delay_slots, ..self }
     }
 
-    /// Whether macros reach symbols in `.sdata` and `.sbss` through `$gp`, as with `-G8`.
+    /// Above 0, macros reach `.sdata`, `.sbss`, and common and `.extern` symbols of up to `bytes` through
+    /// `$gp`, as with `-G`. It needs the feature `noabicalls`.
     #[must_use]
-    pub fn small_data(self, has_small_data: bool) -> Self {
-        Self { has_small_data, ..self }
+    pub fn small_data(self, bytes: u32) -> Self {
+        Self { small_data: bytes, ..self }
+    }
+
+    /// Whether `.ent` and `.frame` fill the section `.pdr`.
+    #[must_use]
+    pub fn procedure_descriptors(self, has_descriptors: bool) -> Self {
+        Self { has_descriptors, ..self }
     }
 
     /// Whether a bare number as a branch target is an address, and not llvm-mc's offset.
@@ -101,7 +110,7 @@ impl Assembler {
 
     fn backend(&self) -> MipsBackend {
         let mut backend = MipsBackend::new(self.subtarget, self.is_pic);
-        backend.has_gnu_layout = self.has_gnu_layout;
+        (backend.has_gnu_layout, backend.small_data) = (self.has_gnu_layout, self.small_data);
         backend
     }
 

@@ -57,7 +57,13 @@ impl MipsSyntax {
         if parser.out.writes_text() {
             let has_hazard = issued.has(InstFlags::DELAY_SLOT)
                 || issued.gap_before(None, &parser.out.backend().current) != 0;
-            self.echo_modes([has_hazard, inst.operands().any(|operand| operand == AT.into())], parser);
+            self.echo_modes(
+                [
+                    has_hazard,
+                    self.modes.scratch.is_none() || inst.operands().any(|operand| operand == AT.into()),
+                ],
+                parser,
+            );
         }
         if !parser.out.is_aligned(4) && parser.out.is_misaligned(4) {
             parser.warn_at(

@@ -37,6 +37,8 @@ pub(super) struct MipsSyntax {
     /// `.align 0` stops `.word` and its kin from aligning, until the section changes.
     pub aligns_data: bool,
     pub has_code: bool,
+    /// Symbols that are spelled like registers, and may be ones that lack their `$`.
+    suspects: Vec<(mc_core::Operand, mc_object::Site)>,
 }
 
 impl MipsSyntax {
@@ -51,6 +53,7 @@ impl MipsSyntax {
             frames: Frames::default(),
             aligns_data: true,
             has_code: false,
+            suspects: Vec::new(),
         }
     }
 
@@ -164,6 +167,19 @@ impl Target for MipsSyntax {
         {
             parser.warn(arg.span(), "macros may overwrite $at; write .set noat before using it");
         }
+        if parser.out.writes_text()
+            && mnemonic.counts_from_itself()
+            && let Some(Arg { kind: kind @ Kind::Constant(_), .. }) = args.last_mut()
+        {
+            *kind = named(*kind, parser)?;
+        }
+        if let Some(arg @ Arg { kind: Kind::Unknown(value), .. }) = args.last()
+            && arg.span().len() <= 6
+            && !mnemonic.name.starts_with("jal")
+            && self.lacks_dollar(arg, parser)
+        {
+            self.suspects.push((*value, parser.site(arg.span().start)));
+        }
         if self.attempt(mnemonic, &args, parser)? || self.attempt_harder(mnemonic, &mut args, parser)? {
             return Ok(());
         }
@@ -183,6 +199,10 @@ impl Target for MipsSyntax {
             None => {}
         }
         register.is_some()
+    }
+
+    fn makes_code(&self, name: &[u8]) -> bool {
+        name.starts_with(b".cp")
     }
 
     fn section_directive(&self, name: &[u8]) -> Option<&'static str> {
@@ -222,8 +242,26 @@ impl Target for MipsSyntax {
 
     fn finish(&mut self, parser: &mut Parser<'_>) -> Result {
         self.drain(parser)?;
+        for (symbol, site) in self.suspects.iter().filter_map(|(value, site)| Some((value.symbol()?, *site)))
+        {
+            if parser.out.known(symbol) == Known::Undefined && parser.diagnostics_are_clean() {
+                let name = parser.out.context().name(symbol);
+                parser.warn_at(
+                    site,
+                    format!("'{name}' is an undefined symbol; for the register, write ${name}"),
+                );
+            }
+        }
         self.finish_frames(parser)
     }
+}
+
+/// A target's address as a symbol, since in text a bare number would be read as an offset.
+fn named(kind: Kind, parser: &mut Parser<'_>) -> Result<Kind> {
+    let Kind::Constant(address) = kind else { return Ok(kind) };
+    let symbol = parser.out.temporary();
+    parser.out.assign(symbol, address)?;
+    Ok(Kind::Unknown(symbol.into()))
 }
 
 /// MIPS assemblers take the labels just before an aligned value to mean that value, not the padding.

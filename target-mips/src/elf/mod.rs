@@ -33,6 +33,7 @@ pub struct MipsBackend {
     pub(crate) has_noreorder: bool,
     /// See `Assembler::gnu_layout`.
     pub(crate) has_gnu_layout: bool,
+    pub(crate) small_data: u32,
     /// From `.gnu_attribute`, by tag.
     pub(crate) attributes: Vec<(u32, u32)>,
     /// A bit for each general and each floating-point register that an instruction names.
@@ -48,9 +49,19 @@ impl MipsBackend {
             is_pic,
             has_noreorder: false,
             has_gnu_layout: false,
+            small_data: 0,
             attributes: Vec::new(),
             used: [0; 2],
             printer: OnceCell::new(),
+        }
+    }
+
+    /// The size up to which data is reached through `$gp`. With `.abicalls`, that points at the GOT instead.
+    pub(crate) fn small_data_limit(&self) -> u64 {
+        if self.module.conventions.contains(Conventions::NO_ABICALLS) && !self.is_pic {
+            self.small_data.into()
+        } else {
+            0
         }
     }
 
@@ -147,8 +158,8 @@ impl Backend for MipsBackend {
         }
     }
 
-    fn puts_commons_last(&self) -> bool {
-        self.has_gnu_layout
+    fn common_section(&self, size: u64) -> (&'static str, bool) {
+        (if (1..=self.small_data_limit()).contains(&size) { ".sbss" } else { ".bss" }, self.has_gnu_layout)
     }
 
     fn own_sections(&self) -> Vec<(Section, Vec<u8>)> {

@@ -205,7 +205,7 @@ fn specified(module: &Subtarget, patch: &mut Patch<'_>) -> Result {
 fn evaluate(module: &Subtarget, patch: &Patch<'_>, specifier: &Specifier, value: i64) -> Option<Result<i64>> {
     let from_here = || Some(distance(module, value.wrapping_sub(patch.address()? as i64)));
     Some(Ok(match specifier.code() {
-        r::HI16 if module.abi() != Abi::N64 && !(i32::MIN.into()..=u32::MAX.into()).contains(&value) => {
+        r::HI16 if module.abi() != Abi::N64 && !matches!(value >> 32, 0 | -1) => {
             return Some(Err(patch.out_of_range(format!("{value:#x} does not fit a 32-bit address"))));
         }
         r::_16 => value,

@@ -2,11 +2,11 @@
 .byte 1 < 2, 2 <= 1, 3 == 1 + 2, 1 <> 1, 2 && 3, 0 || 0, 1 || 0 && 0, -1 >> 57, 5 ^ 1
 
 .byte 010, 0x1F, 0b101, 'a', '\n', 'b, 3U, 0
-.2byte -2, 0xffff; .4byte 0x80000000; .8byte -3, 0xfedcba9876543210
+.byte ~0x80; .2byte -2, 0xffff, ~0x8000; .4byte 0x80000000; .8byte -3, 0xfedcba9876543210
 
 .octa 0x0102030405060708090a0b0c0d0e0f10, 1
-.word 7:2; .half 1, 2; .quad 9
-.float 1.5, -0.0, 0f3.25, 1e-45, 16777217, inf
+.word 7:2; .half 1, 2, 3, 4; .quad 9
+.float 1.5, -0.0, 0f3.25, 1e-45, 16777219, inf
 .double 0.1, -2.5e300
 
 .ascii "a;b#c", "\t\"\\\101\x41z"; .asciz "", "x" /* between */ , "y"

@@ -61,8 +61,8 @@ fn sections_follow_each_other_in_bare_bytes() {
 fn mistakes_are_located_also_in_layout() {
     let cases = [
         (".wrod 1", "1:1", "did you mean '.word'"),
-        (".byte 1, 256", "1:10", "-128 to 255"),
-        (".byte 1, later\nlater = 256", "1:10", "-128 to 255"),
+        (".byte 1, 256", "1:10", "-256 to 255"),
+        (".byte 1, later\nlater = 256", "1:10", "-256 to 255"),
         (".byte 1 / 0", "1:9", "division by zero"),
         (".byte 09", "1:7", "octal"),
         (".8byte 0x10000000000000000", "1:8", "64 bits"),

@@ -66,6 +66,7 @@ fn doubtful_code_gets_a_warning() {
         (".set noreorder; jr $ra; li $2, 0x12345", "only the first is in the delay slot"),
         (".set noreorder; jr $ra; li $2, N; N = 0x12345", "may become"),
         (".set mips32r6; .set noreorder; 1: beqzc $2, 1b; jrc $ra", "raises an exception"),
+        ("j ra", "write $ra"),
         (".set nomacro; li $2, 0x12345", "nomacro"),
         ("move $at, $2", ".set noat"),
         ("add.d $f1, $f2, $f4", "even register"),

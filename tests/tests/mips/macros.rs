@@ -67,6 +67,11 @@ fn spellings_from_hand_written_sources() {
     );
     check(
         "mips32",
+        "li $2, ~0x80000000; and $2, ~M; M = 0xf0000000",
+        "lui $2, 32767; ori $2, $2, 65535; lui $1, 4096; addiu $1, $1, -1; and $2, $2, $1",
+    );
+    check(
+        "mips32",
         ".set $fa0, $f12; count = $t0; mtc1 count, $fa0; .set dsp; .word 0",
         "mtc1 $8, $f12; nop",
     );
@@ -239,7 +244,7 @@ fn text_output_assembles_to_the_same_code() {
     let code = |name: &str| Elf::parse(&scratch.read(name)).unwrap().section(".text").unwrap().data.to_vec();
     for flags in MODES {
         scratch
-            .write("t.s", format!(".cprestore 16\n{}\n.data\nlocal: later:\n", generated(flags).join("\n")));
+            .write("t.s", format!(".cprestore 16\n{}\nfar = 0x1000\nbal far\n.set noat\nsw $2, N($sp)\nN = 4\n.data\nlocal: later:\n", generated(flags).join("\n")));
         for command in ["t.s -o direct.o", "t.s -show-encoding -show-inst -o text.s", "text.s -o again.o"] {
             tool!(scratch, format!("mc-asm {flags} -O2 -W {command}"), "").bytes();
         }

@@ -155,6 +155,15 @@ fn a_high_half_without_its_own_low_half_keeps_its_addend() {
 }
 
 #[test]
+fn small_data_is_reached_through_gp() {
+    let source = "lw $2, own\nlw $2, shared\nlw $2, outside\nlw $2, large\n.lcomm own, 4\n.comm shared, 8\n.extern outside, 4\n.extern large, 9\n";
+    let bytes = tool!(Scratch::new(), "mc-asm -G8 -filetype=obj", source).bytes();
+    let file = Elf::parse(&bytes).unwrap();
+    let kinds: Vec<u32> = file.section(".text").unwrap().relocations.iter().map(|entry| entry.kind).collect();
+    assert_eq!((kinds, file.section(".sbss").map(|section| section.size)), (vec![7, 7, 7, 5, 6], Some(4)));
+}
+
+#[test]
 fn local_commons_lie_where_each_reference_puts_them() {
     let offset = |gnu| {
         let assembler = Assembler::new(&cpu("mips32")).gnu_layout(gnu);

@@ -85,11 +85,13 @@ fn line_tables_views_and_frames_read_back_as_those_of_gnu_as() {
             let dump = |what: &str| {
                 scratch.run("mips-linux-gnu-readelf", &format!("--debug-dump={what} program.o"), "").text()
             };
-            let (lines, frames, locations) = (dump("decodedline"), dump("frames-interp"), dump("loc"));
-            // The end of a sequence includes padding, and a frame table's own offsets follow from its encoding.
+            let (lines, frames, locations) = (dump("decodedline"), dump("frames"), dump("loc"));
+            // The end of a sequence includes padding, and the first rule and the addresses of frames can be encoded in several ways.
             let rows = lines.lines().filter(|line| line.contains("0x") && !line.contains(" - "));
-            let rules =
-                frames.lines().filter(|line| line.contains(" r29+") && !line.trim_end().ends_with("r29+0"));
+            let rules = frames
+                .lines()
+                .filter(|line| line.contains("DW_CFA") && !line.contains("nop") && !line.contains("r29"));
+            let rules = rules.filter_map(|line| line.split(" to ").next());
             rows.chain(rules)
                 .chain(locations.lines().filter(|line| line.contains("view")))
                 .map(squeeze)

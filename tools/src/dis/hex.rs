@@ -99,6 +99,11 @@ pub fn parse(
         .filter(|(_, tokens)| !tokens.is_empty())
         .collect();
     let numbered = has_line_numbers(&lines);
+    if let Some(span) = address_column(&lines) {
+        let message =
+            "this column counts the bytes, so it may be addresses; remove it, or end each address with ':'";
+        diagnostics.push(Diagnostic::error(message).at(source.locate(span)));
+    }
     for (line, tokens) in &lines {
         if let Err(error) = reader.line(line.clone(), tokens, numbered, source.text()) {
             diagnostics.push(Diagnostic::from_parse_error(&error, source));
@@ -183,7 +188,11 @@ fn tokens(text: &[u8], line: Range<usize>) -> Vec<Token<'_>> {
         let start = scanner.at;
         let has_prefix = ["0x", "0X", "\\x"].iter().any(|prefix| scanner.eat_str(prefix));
         let mut digits = scanner.take(&WORD);
-        if scanner.at == start {
+        if has_prefix {
+            // C marks a constant as unsigned or long.
+            digits = &digits
+                [..digits.len() - digits.iter().rev().take_while(|byte| b"uUlL".contains(byte)).count()];
+        } else if scanner.at == start {
             digits = scanner.take_while(|byte| !SEPARATORS.has(byte) && !WORD.has(byte));
         }
         tokens.push(Token { span: start..scanner.at, digits, has_prefix, has_colon: scanner.eat(b':') });
@@ -205,6 +214,21 @@ fn has_line_numbers(lines: &[(Range<usize>, Vec<Token<'_>>)]) -> bool {
     let data = lines.iter().filter(|(_, tokens)| tokens.iter().all(Token::is_hex));
     let numbers: Option<Vec<u64>> = data.map(|(_, tokens)| number(tokens)).collect();
     numbers.is_some_and(|numbers| numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b))
+}
+
+/// The first number of lines that each start with one as long as a word, if those step by the bytes that follow them.
+fn address_column(lines: &[(Range<usize>, Vec<Token<'_>>)]) -> Option<Range<usize>> {
+    let start_and_end = |tokens: &[Token<'_>]| {
+        let [first, second, ..] = tokens else { return None };
+        let start = first
+            .value(16)
+            .filter(|_| first.digits.len() == 8 && second.digits.len() == 8 && !first.has_colon)?;
+        Some((start, start + tokens[1..].iter().map(|token| token.digits.len() as u64 / 2).sum::<u64>()))
+    };
+    let spans: Vec<(u64, u64)> =
+        lines.iter().map(|(_, tokens)| start_and_end(tokens)).collect::<Option<_>>()?;
+    (spans.len() > 1 && spans.windows(2).all(|pair| pair[0].1 == pair[1].0))
+        .then(|| lines[0].1[0].span.clone())
 }
 
 impl Reader<'_> {
@@ -332,7 +356,7 @@ impl Reader<'_> {
             return Ok(());
         }
         refuse(
-            "the text at the end of this line does not match its bytes, so their order is not known; use xxd or hexdump -C",
+            "the text at the end of this line does not match its bytes, so their order is not known; use xxd or hexdump -C, or write each word with 0x",
         )
     }
 }

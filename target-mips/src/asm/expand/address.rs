@@ -3,6 +3,7 @@
 use mc_core::{Context, Expr, MCInst, Operand, Specifier, SymbolId};
 use mc_object::backend::Condition;
 
+use super::constant::has_two_halves;
 use super::table::{Address, Source, Wide};
 use super::{Expansion, Step, fits_signed, part};
 use crate::asm::syntax::MipsSyntax;
@@ -117,8 +118,8 @@ impl Expansion {
     }
 
     fn load_absolute(&mut self, register: Gpr, value: Operand, base: Gpr, context: &mut Context) {
-        if self.has_small_data {
-            self.when(Condition::InSection(value, SMALL_SECTIONS));
+        if self.small_data != 0 {
+            self.when(Condition::Small(value, SMALL_SECTIONS, self.small_data));
             self.add_offset(register, GP, part(&GP_REL, value, context));
             self.when(Condition::Otherwise);
         }
@@ -138,7 +139,7 @@ impl Expansion {
             self.load_quarters(register, value, context);
             self.op(op::DADDIU, register, register, part(&LO, value, context));
         }
-        if self.has_small_data {
+        if self.small_data != 0 {
             self.chosen("");
         }
     }
@@ -182,11 +183,7 @@ impl Expansion {
 
     /// Which sequence is right is known only at the end: a later line may define the symbol, or export it.
     fn load_through_got(&mut self, register: Gpr, value: Operand, usage: Usage, context: &mut Context) {
-        self.when(Condition::Within(
-            value,
-            i32::MIN.into(),
-            if self.wide_addresses { i32::MAX.into() } else { u32::MAX.into() },
-        ));
+        self.when(has_two_halves(value, self.wide_addresses));
         self.load_halves(register, value, context);
         self.when(Condition::Local(value));
         self.load_local(register, value, context);

@@ -4,7 +4,7 @@ use mc_core::{Context, MCInst, Opcode, Operand, SubtargetInfo, UnaryOp};
 use mc_object::backend::Condition;
 
 use super::Expansion;
-use super::constant::NOT_A_CONSTANT;
+use super::constant::{NOT_A_CONSTANT, has_two_halves};
 use super::table::{Comparison, Macro, Relation, Source, Wide};
 use crate::feature::{MIPS2, R2, R6};
 use crate::op::*;
@@ -106,11 +106,7 @@ impl Expansion {
                 }
                 if self.scratch.is_some_and(|scratch| scratch != left) || !has_short {
                     let at = self.at();
-                    self.when(Condition::Within(
-                        value,
-                        i32::MIN.into(),
-                        if wide { i32::MAX.into() } else { u32::MAX.into() },
-                    ));
+                    self.when(has_two_halves(value, wide));
                     self.load_halves(at, value, context);
                     self.op(plain, result, left, at);
                 }

@@ -16,10 +16,19 @@ use crate::{build, op, specifier};
 pub(super) const NOT_A_CONSTANT: &str =
     "the value must be a constant that fits the register; for an address, use la";
 
+/// What counts as a 32-bit number: the bits above are all zeros, or all ones as in `~0x80000000`.
+const NARROW: (i64, i64) = (-(1 << 32), (1 << 32) - 1);
+
+/// Whether layout finds `value` to be a number that two instructions load into a register of this width.
+pub(super) fn has_two_halves(value: Operand, wide: Wide) -> Condition {
+    let (min, max) = if wide { (i32::MIN.into(), i32::MAX.into()) } else { NARROW };
+    Condition::Within(value, min, max)
+}
+
 impl Expansion {
     /// `value` as a register of this width holds it: a 32-bit one is sign-extended.
     pub(super) fn normalized(value: i64, wide: Wide) -> i64 {
-        if !wide && u32::try_from(value).is_ok() { (value as i32).into() } else { value }
+        if !wide && (NARROW.0..=NARROW.1).contains(&value) { (value as i32).into() } else { value }
     }
 
     pub(super) fn load_immediate(
@@ -49,11 +58,7 @@ impl Expansion {
         self.op(op::ADDIU, register, ZERO, value);
         self.when(Condition::Within(value, 0, u16::MAX.into()));
         self.op(op::ORI, register, ZERO, value);
-        self.when(Condition::Within(
-            value,
-            i32::MIN.into(),
-            if wide { i32::MAX.into() } else { u32::MAX.into() },
-        ));
+        self.when(has_two_halves(value, wide));
         self.load_halves(register, value, context);
         if wide && self.wide_registers {
             self.when(Condition::Within(value, i64::MIN, i64::MAX));

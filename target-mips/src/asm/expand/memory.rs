@@ -87,13 +87,13 @@ impl Expansion {
             );
             return finish(self, low.into());
         }
-        let is_choice = self.is_pic || self.has_small_data || !is_plain_address;
+        let is_choice = self.is_pic || self.small_data != 0 || !is_plain_address;
         if !is_plain_address || self.is_pic {
             self.when(Condition::Within(value, i16::MIN.into(), i16::MAX.into()));
             self.op(opcode, first, value, base);
         }
-        if self.has_small_data && !self.is_pic {
-            self.when(Condition::InSection(value, SMALL_SECTIONS));
+        if self.small_data != 0 && !self.is_pic {
+            self.when(Condition::Small(value, SMALL_SECTIONS, self.small_data));
             if base != ZERO {
                 self.add_addresses(temp, base, GP);
             }
@@ -212,11 +212,17 @@ impl Expansion {
                 code.op(opcode, registers[half], offsets[half], base);
             }
         };
-        let is_direct = !self.is_pic && !self.wide_symbols && !self.has_small_data;
+        let is_direct = !self.is_pic && !self.wide_symbols;
         match address {
             (Source::Value(value), base) if is_direct && value.imm().is_none() => {
                 // Both words of an aligned doubleword have the same `%hi`.
                 let (at, second) = (self.at(), context.binary(BinaryOp::Add, value, 4.into()));
+                if self.small_data != 0 && base == ZERO {
+                    self.when(Condition::Small(value, SMALL_SECTIONS, self.small_data));
+                    both(self, (GP, [value, second].map(|half| part(&GP_REL, half, context))));
+                }
+                // No choice can hold another.
+                self.small_data = 0;
                 self.when(Condition::Aligned(value, 8));
                 self.lui(at, part(&HI, value, context));
                 if base != ZERO {

@@ -47,7 +47,7 @@ pub(super) struct Expansion {
     uses_scratch: bool,
     got_pointer: Gpr,
     is_pic: bool,
-    has_small_data: bool,
+    small_data: u64,
     wide_registers: bool,
     wide_addresses: bool,
     wide_symbols: bool,
@@ -81,8 +81,7 @@ impl Expansion {
             uses_scratch: false,
             got_pointer: syntax.frames.got_pointer,
             is_pic: backend.is_pic,
-            has_small_data: syntax.settings.has_small_data
-                && subtarget.conventions.contains(Conventions::NO_ABICALLS),
+            small_data: backend.small_data_limit(),
             wide_registers,
             wide_addresses,
             wide_symbols: wide_addresses && !subtarget.conventions.contains(Conventions::SYMBOLS_32),
