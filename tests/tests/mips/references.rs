@@ -114,7 +114,10 @@ fn the_references_still_give_the_recorded_answers() {
             "-disassemble -show-encoding -triple={} -mcpu={level}",
             if is_64 { "mips64" } else { "mips" }
         );
-        let listing = String::from_utf8(scratch.run("llvm-mc-22", &flags, hex).stdout).unwrap();
+        // `rdhwr` is wrapped in `.set` lines, and its encoding follows the last of them.
+        let listing = String::from_utf8(scratch.run("llvm-mc-22", &flags, hex).stdout)
+            .unwrap()
+            .replace("\n\t.set\tpop", "");
         let by_llvm: BTreeMap<u32, String> = listing
             .lines()
             .filter_map(|line| line.split_once("# encoding: ["))

@@ -74,6 +74,7 @@ pub fn words(rng: &mut fastrand::Rng) -> Vec<u32> {
         0x5842_0001,
         0x5c42_0001,
         0x1842_0001,
+        0x7c03_e83b,
     ]);
     words
 }

@@ -64,6 +64,7 @@ pub trait Machine {
     }
 
     /// What pads code, as bytes in file order.
+    #[allow(dead_code)]
     fn padding(&self) -> &'static [u8] {
         &[0]
     }
