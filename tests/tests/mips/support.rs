@@ -76,5 +76,7 @@ pub fn words(rng: &mut fastrand::Rng) -> Vec<u32> {
         0x1842_0001,
         0x7c03_e83b,
     ]);
+    // So do the coprocessors' branches.
+    words.extend((0..16).map(|variant| 0x4100_0004 | (variant / 4) << 26 | (variant % 4) << 16));
     words
 }
