@@ -70,6 +70,7 @@ fn spellings_from_hand_written_sources() {
         "li $2, ~0x80000000; and $2, ~M; M = 0xf0000000",
         "lui $2, 32767; ori $2, $2, 65535; lui $1, 4096; addiu $1, $1, -1; and $2, $2, $1",
     );
+    check("mips32r2", "udi0 $2, $3, 37; udi1 0x8421", "udi0 $2, $3, $1, 5; udi1 $1, $1, $1, 1");
     check(
         "mips32",
         ".set $fa0, $f12; count = $t0; mtc1 count, $fa0; .set dsp; .word 0",

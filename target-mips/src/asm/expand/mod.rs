@@ -181,7 +181,10 @@ impl MipsSyntax {
         // In a sequence, `.` is the first instruction, and not the one that uses it.
         let args: SmallVec<[Kind; 5]> = args.iter().map(|arg| self.anchored(arg.kind, parser)).collect();
         let mut code = Expansion::new(self, parser.out.backend());
-        if kind.build(&mut code, self, &args, parser.out.context_mut()).is_none() {
+        if let (Macro::UserDefined, [(row, _)]) = (kind, &mnemonic.forms[..]) {
+            let Some(inst) = table::user_defined(row.opcode, &args) else { return Ok(false) };
+            code.push(inst);
+        } else if kind.build(&mut code, self, &args, parser.out.context_mut()).is_none() {
             return Ok(false);
         }
         let names_scratch = |arg: &Kind| matches!(*arg, Kind::Register((None | Some(crate::reg::Class::Gpr), index)) | Kind::Base(index) if Some(Gpr(index)) == code.scratch);

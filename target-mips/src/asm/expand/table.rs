@@ -1,6 +1,6 @@
 //! The list of macros, and which builder each one's operands go to.
 
-use mc_core::{Context, Opcode, Operand};
+use mc_core::{Context, MCInst, Opcode, Operand};
 
 use super::Expansion;
 use crate::asm::MipsBackend;
@@ -62,6 +62,8 @@ pub(in crate::asm) enum Macro {
     /// A 64-bit shift by 32 or more.
     LongShift(Opcode),
     Truncate(Opcode, Opcode),
+    /// `udi` with fewer registers, whose fields then belong to its code.
+    UserDefined,
     Jump,
     Call,
 }
@@ -116,6 +118,7 @@ pub(in crate::asm) static MACROS: &[(&str, Macro)] = {
         ("rol rotl", Rotate { wide: false, left: true }), ("ror rotr", Rotate { wide: false, left: false }),
         ("drol drotl", Rotate { wide: true, left: true }), ("dror drotr", Rotate { wide: true, left: false }),
         ("dsll", LongShift(DSLL32)), ("dsrl", LongShift(DSRL32)), ("dsra", LongShift(DSRA32)),
+        ("udi0 udi1 udi2 udi3 udi4 udi5 udi6 udi7 udi8 udi9 udi10 udi11 udi12 udi13 udi14 udi15", UserDefined),
         ("trunc.w.s", Truncate(TRUNC_W_S, CVT_W_S)), ("trunc.w.d", Truncate(TRUNC_W_D, CVT_W_D)),
     ]
 };
@@ -286,6 +289,22 @@ impl Macro {
         }
         Some(())
     }
+}
+
+/// `rs, rt, code`, `rs, code` or `code` as the four fields of a `udi`.
+pub(super) fn user_defined(opcode: Opcode, args: &[Kind]) -> Option<MCInst> {
+    let [registers @ .., Kind::Number(code) | Kind::Constant(code)] = args else { return None };
+    let width = 20usize.checked_sub(5 * registers.len()).filter(|width| code >> width == 0)?;
+    let high = registers
+        .iter()
+        .try_fold(0, |bits, register| Some(bits << 5 | i64::from(gpr(*register)?.index())))?;
+    let field = |place: u32| (high << width | code) >> (5 * place) & 31;
+    Some(
+        [3, 2, 1]
+            .into_iter()
+            .fold(MCInst::new(opcode), |inst, place| inst.with(Gpr(field(place) as u8)))
+            .with(field(0)),
+    )
 }
 
 impl MipsSyntax {
