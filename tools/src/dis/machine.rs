@@ -63,12 +63,6 @@ pub trait Machine {
         false
     }
 
-    /// What pads code, as bytes in file order.
-    #[allow(dead_code)]
-    fn padding(&self) -> &'static [u8] {
-        &[0]
-    }
-
     /// Writes `--source` lines for the bytes `block` of `region`, which run from one symbol to the next.
     /// Returns the relocations that those lines stand for; the others become `.reloc`.
     fn source_code(

@@ -10,7 +10,7 @@ use target_hsail::{Item, Printer, Subtarget};
 
 use super::Target;
 use crate::args::Common;
-use crate::asm::{AsmJob, FileType};
+use crate::asm::{AsmArgs, AsmJob, FileType};
 use crate::dis::json::{Records, push_string};
 use crate::dis::{DisJob, InputKind, RegisterNames};
 use crate::failure::{Failure, Result};
@@ -43,16 +43,7 @@ impl Target for Hsail {
 
     fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
         let (args, common) = (job.args, &job.args.common);
-        refuse(
-            common,
-            &[
-                ("-filetype=bin", job.file_type == FileType::Bin),
-                ("--defsym", !args.symbols.is_empty()),
-                ("-I", !args.include_directories.is_empty()),
-                ("-g", args.debug_lines),
-                ("-position-independent", args.position_independent),
-            ],
-        )?;
+        refuse(common, Some(args), &[("-filetype=bin", job.file_type == FileType::Bin)])?;
         let bytes = brig::assemble(job.source, &common.limits(), diagnostics)?;
         if job.file_type == FileType::Asm {
             // Going through BRIG gives -show-encoding its bytes, and both tools one listing.
@@ -77,6 +68,7 @@ impl Target for Hsail {
         let args = job.args;
         refuse(
             &args.common,
+            None,
             &[
                 ("--input=hex", args.input_kind == InputKind::Hex),
                 ("--section", !args.sections.is_empty()),
@@ -114,19 +106,12 @@ impl Target for Hsail {
 }
 
 /// Fails if any of these flags is given, or one of those that only other targets have a use for.
-fn refuse(common: &Common, flags: &[(&str, bool)]) -> Result {
+fn refuse(common: &Common, args: Option<&AsmArgs>, flags: &[(&str, bool)]) -> Result {
     if let Some(cpu) = common.cpu.as_deref().filter(|cpu| *cpu != "generic") {
         return Err(SubtargetError::unknown("CPU", cpu, ["generic"]).into());
     }
-    let shared = [
-        ("-mattr", !common.attributes.is_empty()),
-        ("-target-abi", common.abi.is_some()),
-        ("--base", common.base.is_some()),
-    ];
-    match shared.iter().chain(flags).find(|(_, is_given)| *is_given) {
-        Some((flag, _)) => Err(Failure::Usage(format!("{flag} does not apply to HSAIL"))),
-        None => Ok(()),
-    }
+    super::refuse_machine_flags("HSAIL", common, args)?;
+    super::refuse("HSAIL", flags)
 }
 
 /// Whether `--symbol` lets an item through. It names kernels and functions, with or without their `&`.

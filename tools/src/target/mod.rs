@@ -10,7 +10,7 @@ use std::path::Path;
 use mc_core::{Arch, Diagnostics, SubtargetError};
 
 use crate::args::Common;
-use crate::asm::AsmJob;
+use crate::asm::{AsmArgs, AsmJob};
 use crate::dis::DisJob;
 use crate::failure::{Failure, Result};
 use crate::files::Output;
@@ -74,6 +74,32 @@ pub fn elf_machine(bytes: &[u8]) -> Option<u16> {
 
 pub fn missing() -> Failure {
     Failure::Usage("the input does not name its target; give one with -triple=, such as -triple=mipsel, nvptx64, r600 or hsail".into())
+}
+
+/// Fails if any of `flags` is given, as `target` has no use for it.
+pub fn refuse(target: &str, flags: &[(&str, bool)]) -> Result {
+    let given = flags.iter().find(|(_, is_given)| *is_given);
+    given.map_or(Ok(()), |(flag, _)| Err(Failure::Usage(format!("{flag} does not apply to {target}"))))
+}
+
+/// Refuses the flags that only machine code has a use for: `target` is a language of whole modules.
+pub fn refuse_machine_flags(target: &str, common: &Common, args: Option<&AsmArgs>) -> Result {
+    refuse(
+        target,
+        &[
+            ("-mattr", !common.attributes.is_empty()),
+            ("-target-abi", common.abi.is_some()),
+            ("--base", common.base.is_some()),
+        ],
+    )?;
+    let Some(args) = args else { return Ok(()) };
+    let flags = [
+        ("--defsym", !args.symbols.is_empty()),
+        ("-I", !args.include_directories.is_empty()),
+        ("-g", args.debug_lines),
+        ("-position-independent", args.position_independent),
+    ];
+    refuse(target, &flags)
 }
 
 /// Answers `-mcpu=help` and `-mattr=help`, and says whether it did.

@@ -44,18 +44,7 @@ impl Target for Nvptx {
                            and NVIDIA's ptxas compiles it";
             return Err(Failure::Usage(message.into()));
         }
-        let foreign = [
-            ("-mattr", !common.attributes.is_empty()),
-            ("-target-abi", common.abi.is_some()),
-            ("--base", common.base.is_some()),
-            ("--defsym", !args.symbols.is_empty()),
-            ("-I", !args.include_directories.is_empty()),
-            ("-g", args.debug_lines),
-            ("-position-independent", args.position_independent),
-        ];
-        if let Some((flag, _)) = foreign.iter().find(|(_, is_given)| *is_given) {
-            return Err(Failure::Usage(format!("{flag} does not apply to PTX")));
-        }
+        super::refuse_machine_flags("PTX", common, Some(args))?;
         let mut parser = Parser::new().with_limits(common.limits());
         if let Some(cpu) = common.cpu.as_deref().filter(|cpu| *cpu != "generic") {
             parser = parser.with_gpu(cpu.parse()?);

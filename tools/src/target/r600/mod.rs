@@ -10,7 +10,7 @@ use target_r600::{ClauseKind, R600 as Processor, asm};
 
 use self::landmarks::Landmarks;
 use self::scan::Scanner;
-use super::{Target, elf_machine};
+use super::{Target, elf_machine, refuse};
 use crate::args::Common;
 use crate::asm::AsmJob;
 use crate::dis::{DisJob, RegisterNames, Syntax, machine};
@@ -23,13 +23,8 @@ pub struct R600;
 const BARE_CLAUSES: [(&str, ClauseKind); 2] =
     [("+alu-clause", ClauseKind::Alu), ("+fetch-clause", ClauseKind::Fetch)];
 
-fn refuse(flags: &[(bool, &str)]) -> Result {
-    let given = flags.iter().find(|(is_given, _)| *is_given);
-    given.map_or(Ok(()), |(_, flag)| Err(Failure::Usage(format!("{flag} means nothing for R600"))))
-}
-
 fn chosen_processor(common: &Common) -> Result<Option<Processor>> {
-    refuse(&[(common.abi.is_some(), "-target-abi")])?;
+    refuse("R600", &[("-target-abi", common.abi.is_some())])?;
     Ok(common.cpu.as_deref().map(Processor::new).transpose()?)
 }
 
@@ -74,17 +69,20 @@ impl Target for R600 {
 
     fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
         let common = &job.args.common;
-        refuse(&[
-            (!common.attributes.is_empty(), "-mattr"),
-            (job.args.position_independent, "-position-independent"),
-        ])?;
+        refuse(
+            "R600",
+            &[
+                ("-mattr", !common.attributes.is_empty()),
+                ("-position-independent", job.args.position_independent),
+            ],
+        )?;
         let processor = chosen_processor(common)?.unwrap_or_default();
         Ok(asm::assemble(&processor, job.source, &job.syntax_options(), diagnostics)?)
     }
 
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {
         let args = job.args;
-        refuse(&[(args.reg_names != RegisterNames::Llvm, "--reg-names")])?;
+        refuse("R600", &[("--reg-names", args.reg_names != RegisterNames::Llvm)])?;
         let syntax = match (args.syntax, args.no_aliases) {
             (Syntax::Exact, false) => target_r600::Syntax::Exact,
             (Syntax::Exact, true) => target_r600::Syntax::Hardware,

@@ -245,10 +245,6 @@ impl Machine for Scanner<'_> {
         out.text.push_str(&format!("\t.cpu\t{}\n", self.target.cpu()));
     }
 
-    fn padding(&self) -> &'static [u8] {
-        const { &FILL.to_le_bytes() }
-    }
-
     fn source_code(
         &self,
         region: &Region<'_>,
