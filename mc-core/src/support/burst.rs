@@ -39,6 +39,16 @@ static TRIPLES: [u32; 1024] = {
     triples
 };
 
+/// Each byte's two hexadecimal digits and a space, the first in the lowest byte.
+static SPACED_HEX: [u32; 256] = {
+    let (mut table, mut byte, digits) = ([0; 256], 0, b"0123456789abcdef");
+    while byte < 256 {
+        table[byte] = u32::from_le_bytes([digits[byte >> 4], digits[byte & 15], b' ', 0]);
+        byte += 1;
+    }
+    table
+};
+
 impl<'a> Burst<'a> {
     pub(crate) const WINDOW: usize = 256 + 32;
 
@@ -128,8 +138,8 @@ impl<'a> Burst<'a> {
     /// Appends four bytes as `27 bd ff e0`.
     #[inline(always)]
     pub fn spaced_hex(&mut self, bytes: [u8; 4]) {
-        let [a, b, c, d, e, f, g, h] = hex_digits(u32::from_be_bytes(bytes));
-        self.text(&[a, b, b' ', c, d, b' ', e, f, b' ', g, h]);
+        let [a, b, c, d] = bytes.map(|byte| u128::from(SPACED_HEX[usize::from(byte)]));
+        self.partial(&(a | b << 24 | c << 48 | d << 72).to_le_bytes(), 11);
     }
 
     /// Appends lower-case hexadecimal digits, padded with zeros to `min_digits` (at most 16).

@@ -61,7 +61,7 @@ impl MipsPrinter {
     }
 
     #[inline(always)]
-    fn print_usual(&self, plan: &Plan, values: &[u64; INLINE], out: &mut TextBuf) {
+    fn print_usual(&self, plan: &Plan, values: &[u64; INLINE], address: Option<u64>, out: &mut TextBuf) {
         // A stored register's low byte is its index.
         let name = |name: Name| {
             &self.names[usize::from(name.first.wrapping_add(values[name.operand as usize] as u8 & name.mask))]
@@ -72,6 +72,10 @@ impl MipsPrinter {
             out.name(name(plan.registers[0]));
             out.name(name(plan.registers[1]));
             out.name(name(plan.registers[2]));
+            if let (Some(address), Some(look)) = (address, plan.target) {
+                out.text(b"0x");
+                return out.hex(self.subtarget.destination(look, number.into(), address), 1);
+            }
             out.name(&plan.signs[usize::from(number < 0)]);
             out.short_if(plan.has_number, number.unsigned_abs());
             out.name(name(plan.base));
@@ -94,8 +98,8 @@ impl InstPrinter for MipsPrinter {
                 bits | usize::from(slots.values[index] == shape.implied[index]) << index
             });
             let plan = &self.plans[usize::from(shape.plans[implied])];
-            if plan.is_usual[usize::from(cx.address().is_some())] {
-                self.print_usual(plan, &slots.values, out);
+            if plan.is_usual {
+                self.print_usual(plan, &slots.values, cx.address(), out);
                 return Ok(());
             }
         }

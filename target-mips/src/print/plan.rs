@@ -61,12 +61,14 @@ pub(super) struct Plan {
     /// The operands that follow the head, and what the others must be.
     pub written: &'static [u8],
     rest: Rest,
-    /// Without an address and with one: whether the fields below describe it, so that the fixed sequence can print it.
-    pub is_usual: [bool; 2],
+    /// Whether the fields below describe it, so that the fixed sequence can print it.
+    pub is_usual: bool,
     pub registers: [Name; USUAL_OPERANDS],
     pub base: Name,
     pub number: Place,
     pub has_number: bool,
+    /// The number's look, if it is a branch's or a jump's target.
+    pub target: Option<Look>,
     /// What goes before the digits of a number that is not negative, and of one that is.
     pub signs: [ShortName<4>; 2],
     /// The length of the separator that the last name leaves behind.
@@ -86,11 +88,12 @@ impl Plan {
                 .then(zero),
             written,
             rest: spelling.rest,
-            is_usual: [true; 2],
+            is_usual: true,
             registers: [no_name; USUAL_OPERANDS],
             base: no_name,
             number: Place::First,
             has_number: false,
+            target: None,
             signs: [ShortName::new(""); 2],
             trailing: 0,
         };
@@ -107,12 +110,10 @@ impl Plan {
                     (plan.number, plan.has_number, plan.trailing) = (operand, true, 0);
                     let has_dot = look == Look::Branch && !options.contains(PrintOptions::LLVM);
                     plan.signs = if has_dot { [".+", ".-"] } else { ["", "-"] }.map(ShortName::new);
-                    plan.is_usual[1] &= !matches!(look, Look::Branch | Look::Jump);
-                    plan.is_usual = plan
-                        .is_usual
-                        .map(|is_usual| is_usual && !options.contains(PrintOptions::HEX_IMMEDIATES));
+                    plan.target = matches!(look, Look::Branch | Look::Jump).then_some(look);
+                    plan.is_usual &= !options.contains(PrintOptions::HEX_IMMEDIATES);
                 }
-                _ => plan.is_usual = [false; 2],
+                _ => plan.is_usual = false,
             }
         }
         plan

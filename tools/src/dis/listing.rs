@@ -7,20 +7,18 @@ use mc_core::{BranchTarget, DecodeError, InstFlags, InstPrinter, InstrInfo, MCIn
 use mc_object::SectionFlags;
 use mc_object::elf::read::{Elf, Home, Relocation, Symbol};
 
+use super::landmarks::{Landmarks, close_place, push_name};
 use super::machine::{Item, Machine};
 use super::region::Region;
 use super::{DisJob, lines};
 use crate::failure::Result;
 use crate::files::Output;
 
-/// The symbols that branch targets are shown by, sorted by address.
-type Landmarks<'a> = Vec<(u64, &'a [u8])>;
-
 struct Listing<'a, M> {
     machine: &'a M,
     job: &'a DisJob<'a>,
     elf: Option<&'a Elf<'a>>,
-    landmarks: Landmarks<'a>,
+    landmarks: Landmarks,
     /// Those of the current region that are not listed yet, the next one last.
     relocations: Vec<Relocation>,
     address_digits: u32,
@@ -39,7 +37,7 @@ pub fn write(
         machine,
         job,
         elf,
-        landmarks: Vec::new(),
+        landmarks: Landmarks::default(),
         relocations: Vec::new(),
         address_digits: 8,
         annotates,
@@ -57,14 +55,11 @@ pub fn write(
             .filter(is_code)
             .filter(|symbol| !symbol.name.is_empty())
             .map(|symbol| (symbol.value, symbol.name));
-        listing.landmarks = regions.iter().flat_map(landmarks).chain(others).collect();
-        listing.landmarks.sort_by_key(|(address, _)| *address);
-        listing.landmarks.dedup_by_key(|(address, _)| *address);
+        listing.landmarks = Landmarks::new(regions.iter().flat_map(landmarks).chain(others));
     }
     for region in regions {
         if linked.is_none() {
-            listing.landmarks = landmarks(region).collect();
-            listing.landmarks.dedup_by_key(|(address, _)| *address);
+            listing.landmarks = Landmarks::new(landmarks(region));
         }
         listing.region(region, out)?;
     }
@@ -75,14 +70,6 @@ fn landmarks<'a>(region: &Region<'a>) -> impl Iterator<Item = (u64, &'a [u8])> {
     let start = region.section.filter(|_| region.symbols.first().is_none_or(|(offset, _)| *offset != 0));
     let symbols = region.symbols.iter().map(|(offset, symbol)| (region.address_of(*offset), symbol.name));
     start.map(|(_, section)| (region.address, section.name)).into_iter().chain(symbols)
-}
-
-fn push_name(name: &[u8], text: &mut TextBuf) {
-    if name.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte)) {
-        text.push_bytes(name);
-    } else {
-        text.push_str(&escaped(name));
-    }
 }
 
 impl<M: Machine> Listing<'_, M> {
@@ -100,7 +87,9 @@ impl<M: Machine> Listing<'_, M> {
             if let Some(name) = name.or(region.section.map(|(_, section)| section.name)) {
                 out.text.push(b'\n');
                 out.text.push_hex(region.address_of(block.shown.start), self.machine.address_bits() / 4);
-                push_place(name, (block.shown.start - block.range.start) as u64, &mut out.text);
+                out.text.push_str(" <");
+                push_name(name, &mut out.text);
+                close_place((block.shown.start - block.range.start) as u64, &mut out.text);
                 out.text.push_str(":\n");
             }
             while self.relocations.pop_if(|relocation| relocation.offset < block.shown.start as u64).is_some()
@@ -155,20 +144,33 @@ impl<M: Machine> Listing<'_, M> {
 
     #[inline(always)]
     fn columns(&self, address: u64, bytes: &[u8], text: &mut TextBuf) {
+        match (<[u8; 4]>::try_from(bytes), u32::try_from(address), self.address_digits) {
+            // With every width known, the usual line is a few stores at fixed places.
+            (Ok(word), Ok(address), 8) => text.burst(|out| {
+                out.text(b"  ");
+                out.hex(address.into(), 8);
+                out.text(b":  ");
+                out.spaced_hex(word);
+                out.text(b"\t");
+            }),
+            _ => self.any_columns(address, bytes, text),
+        }
+    }
+
+    fn any_columns(&self, address: u64, bytes: &[u8], text: &mut TextBuf) {
         text.burst(|out| {
             out.text(b"  ");
             out.hex(address, self.address_digits);
             out.text(b": ");
             // At most 16 bytes, so that the line fits a burst.
-            for word in bytes.chunks(4).take(4) {
+            let (words, rest) = bytes[..bytes.len().min(16)].as_chunks();
+            for word in words {
                 out.text(b" ");
-                match word.first_chunk() {
-                    Some(word) => out.spaced_hex(*word),
-                    None => word.iter().enumerate().for_each(|(index, byte)| {
-                        out.text_if(index != 0, b" ");
-                        out.hex((*byte).into(), 2);
-                    }),
-                }
+                out.spaced_hex(*word);
+            }
+            for byte in rest {
+                out.text(b" ");
+                out.hex((*byte).into(), 2);
             }
             out.text(b"\t");
         });
@@ -176,7 +178,13 @@ impl<M: Machine> Listing<'_, M> {
 
     /// `address` is `None` where a relocation decides the target, so that the bytes name no real one.
     #[inline(always)]
-    fn instruction(&self, inst: &MCInst, address: Option<u64>, bytes: &[u8], text: &mut TextBuf) -> Result {
+    fn instruction(
+        &mut self,
+        inst: &MCInst,
+        address: Option<u64>,
+        bytes: &[u8],
+        text: &mut TextBuf,
+    ) -> Result {
         let (info, cx) = (self.machine.info(), PrintContext::default());
         self.machine
             .printer()
@@ -189,10 +197,7 @@ impl<M: Machine> Listing<'_, M> {
             && let Some(BranchTarget::Address(target)) =
                 address.and_then(|address| info.branch_target(inst, address))
         {
-            let after = self.landmarks.partition_point(|(address, _)| *address <= target);
-            if let Some((address, name)) = after.checked_sub(1).map(|last| self.landmarks[last]) {
-                push_place(name, target - address, text);
-            }
+            self.landmarks.push_place(target, text);
         }
         if self.annotates {
             lines::annotate(self.machine, &self.job.args.common, inst, bytes, text)
@@ -214,17 +219,4 @@ impl<M: Machine> Listing<'_, M> {
         }
         text.push(b'\n');
     }
-}
-
-/// Appends ` <name+0x10>`.
-fn push_place(name: &[u8], offset: u64, text: &mut TextBuf) {
-    text.push_str(" <");
-    push_name(name, text);
-    text.burst(|out| {
-        if offset != 0 {
-            out.text(b"+0x");
-            out.hex(offset, 1);
-        }
-        out.text(b">");
-    });
 }

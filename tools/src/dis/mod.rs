@@ -2,6 +2,7 @@
 
 mod hex;
 pub mod json;
+mod landmarks;
 mod lines;
 mod listing;
 pub mod machine;
