@@ -9,6 +9,7 @@ use mc_core::support::{ByteSet, Scanner};
 pub static NAME: ByteSet = ByteSet::alphanumeric(b"_.$");
 /// A macro's body has names such as `\label\()_end` before its arguments are put in.
 static UNEXPANDED_NAME: ByteSet = ByteSet::alphanumeric(b"_.$\\()@");
+static MAY_START_BLANK: ByteSet = ByteSet::of(b" \t\r\x0c/");
 
 /// A [`Scanner`] that knows the language's blanks, comments and statement ends.
 #[derive(Clone, Copy, Debug)]
@@ -43,11 +44,12 @@ impl<'t> Cursor<'t> {
     /// Skips blanks and `/* */` comments.
     #[inline(always)]
     pub fn skip_blanks(&mut self) {
-        loop {
-            match self.peek() {
-                b' ' | b'\t' => self.at += 1,
-                b'/' | b'\r' | 0x0c if self.skip_rare_blank() => {}
-                _ => return,
+        // A table, because a `match` would become an indirect jump, which is mispredicted often.
+        while MAY_START_BLANK.has(self.peek()) {
+            if matches!(self.peek(), b' ' | b'\t') {
+                self.at += 1;
+            } else if !self.skip_rare_blank() {
+                return;
             }
         }
     }

@@ -136,17 +136,18 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
             self.spend(1, 0)?;
         }
         let name = cursor.name();
-        let mut after = *cursor;
-        if name.is_empty() && after.peek() == b'"' {
-            after.skip_piece();
+        let name_end = cursor.at;
+        if name.is_empty() && cursor.peek() == b'"' {
+            cursor.skip_piece();
         }
-        after.skip_blanks();
-        match after.peek() {
-            b':' | b'=' if after.at > start => {
+        cursor.skip_blanks();
+        match cursor.peek() {
+            b':' | b'=' if cursor.at > start => {
+                let (is_label, next) = (cursor.accept(b':'), cursor.at);
                 cursor.at = start;
-                if after.accept(b':') {
+                if is_label {
                     let label = self.label_name(name, cursor)?;
-                    *cursor = after;
+                    cursor.at = next;
                     self.target.before_label(label, &mut self.parser)?;
                     self.parser.out.label(label)?;
                     return Ok(true);
@@ -154,7 +155,6 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                 self.assignment(cursor)?;
             }
             _ if name.first() == Some(&b'.') => {
-                *cursor = after;
                 if self.debug_files.is_some() && self.target.makes_code(name) {
                     self.debug_line()?;
                 }
@@ -164,15 +164,18 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                     return Ok(true);
                 }
             }
-            _ => match self.macros.find(name) {
-                Some(definition) => self.call_macro(&definition, cursor)?,
-                None => {
-                    if self.debug_files.is_some() {
-                        self.debug_line()?;
+            _ => {
+                cursor.at = name_end;
+                match self.macros.find(name) {
+                    Some(definition) => self.call_macro(&definition, cursor)?,
+                    None => {
+                        if self.debug_files.is_some() {
+                            self.debug_line()?;
+                        }
+                        self.target.instruction(name, &mut self.parser, cursor)?;
                     }
-                    self.target.instruction(name, &mut self.parser, cursor)?;
                 }
-            },
+            }
         }
         cursor.require_end().map(|()| false).map_err(Error::from)
     }

@@ -59,12 +59,13 @@ pub(super) fn register(cursor: &mut Cursor<'_>, abi: Abi, aliases: &Aliases) -> 
     if cursor.peek() != b'$' && aliases.is_empty() {
         return None;
     }
-    let mut ahead = *cursor;
-    let name = ahead.word();
+    let (start, name) = (cursor.at, cursor.word());
     let alias = if aliases.is_empty() { None } else { aliases.get(name).copied() };
-    let named = alias.or_else(|| lookup(abi, name.strip_prefix(b"$")?))?;
-    cursor.at = ahead.at;
-    Some(named)
+    let named = alias.or_else(|| lookup(abi, name.strip_prefix(b"$")?));
+    if named.is_none() {
+        cursor.at = start;
+    }
+    named
 }
 
 /// Takes all operands.
