@@ -25,14 +25,20 @@ pub(super) struct Mnemonic {
     pub expansion: Option<Macro>,
 }
 
-static MNEMONICS: LazyLock<HashMap<&[u8], Mnemonic>> = LazyLock::new(|| {
-    let mut all = HashMap::<&[u8], Mnemonic>::with_capacity_and_hasher(isa::COUNT + 200, Default::default());
+/// A name's last 16 bytes, which compare without a call. Every mnemonic is shorter, and no name has a zero byte.
+#[inline]
+fn key(name: &[u8]) -> u128 {
+    name.iter().fold(0, |key, byte| key << 8 | u128::from(byte.to_ascii_lowercase()))
+}
+
+static MNEMONICS: LazyLock<HashMap<u128, Mnemonic>> = LazyLock::new(|| {
+    let mut all = HashMap::<u128, Mnemonic>::with_capacity_and_hasher(isa::COUNT + 200, Default::default());
     let named = |name: &'static str| Mnemonic { name, ..Mnemonic::default() };
     for (spelling, row) in spellings()
         .filter(|spelling| spelling.used != isa::alias::Use::Lossy)
         .filter_map(|spelling| Some((spelling, isa::row(spelling.opcode)?)))
     {
-        all.entry(spelling.mnemonic.as_bytes())
+        all.entry(key(spelling.mnemonic.as_bytes()))
             .or_insert_with(|| named(spelling.mnemonic))
             .forms
             .push((spelling, row));
@@ -40,14 +46,14 @@ static MNEMONICS: LazyLock<HashMap<&[u8], Mnemonic>> = LazyLock::new(|| {
     for (name, expansion) in
         MACROS.iter().flat_map(|(names, expansion)| names.split(' ').map(move |name| (name, expansion)))
     {
-        all.entry(name.as_bytes()).or_insert_with(|| named(name)).expansion = Some(*expansion);
+        all.entry(key(name.as_bytes())).or_insert_with(|| named(name)).expansion = Some(*expansion);
     }
     all
 });
 
 #[inline]
 pub(super) fn find(name: &[u8]) -> Option<&'static Mnemonic> {
-    MNEMONICS.get(name).or_else(|| MNEMONICS.get(&name.to_ascii_lowercase()[..]))
+    MNEMONICS.get(&key(name))
 }
 
 /// Every mnemonic, in the tables' order.
@@ -60,7 +66,7 @@ const IN_PLACE: [&str; 12] =
     ["neg", "negu", "dneg", "dnegu", "not", "abs", "dabs", "seb", "seh", "wsbh", "dsbh", "dshd"];
 
 impl Mnemonic {
-    /// The one real instruction that `args` make on this CPU.
+    /// Makes `inst` the one real instruction that `args` make on this CPU, and returns whether there is one.
     #[inline]
     pub fn matching(
         &self,
@@ -68,16 +74,17 @@ impl Mnemonic {
         subtarget: &Subtarget,
         numbers_are_addresses: bool,
         context: &mut Context,
-    ) -> Option<MCInst> {
+        inst: &mut MCInst,
+    ) -> bool {
         let features = subtarget.features();
         let usable = |(spelling, row): &&(Spelling, &Row)| {
             spelling.written.len() == args.len()
                 && row.desc.is_available(features)
                 && spelling.isa.includes(features)
         };
-        self.forms.iter().filter(usable).find_map(|(spelling, row)| {
-            let inst = fit(spelling, row, args, numbers_are_addresses, context).ok()?;
-            subtarget.encode(&inst).is_ok().then_some(inst)
+        self.forms.iter().filter(usable).any(|(spelling, row)| {
+            fit(spelling, row, args, numbers_are_addresses, context, inst).is_ok()
+                && subtarget.encode(inst).is_ok()
         })
     }
 
@@ -105,7 +112,7 @@ impl Mnemonic {
     }
 }
 
-/// The instruction that `args` make under `spelling`, with no range checked. The error is the first operand of a wrong kind.
+/// Makes `inst` what `args` are under `spelling`, with no range checked. The error is the first operand of a wrong kind.
 #[inline]
 pub(super) fn fit(
     spelling: &Spelling,
@@ -113,8 +120,10 @@ pub(super) fn fit(
     args: &[Arg],
     numbers_are_addresses: bool,
     context: &mut Context,
-) -> Result<MCInst, usize> {
-    let mut slots = Slots { len: row.fields.len() as u8, ..Slots::default() };
+    inst: &mut MCInst,
+) -> Result<(), usize> {
+    let slots = inst.refill(spelling.opcode);
+    *slots = Slots { len: row.fields.len() as u8, ..Slots::default() };
     if spelling.written.len() != row.fields.len() {
         for (index, field) in row.fields.iter().enumerate().take(INLINE) {
             let rest = match (spelling.rest, field.class()) {
@@ -139,9 +148,7 @@ pub(super) fn fit(
     if spelling.rest == Rest::Repeat {
         slots.values[1] = slots.values[0];
     }
-    let mut inst = MCInst::default();
-    inst.fill(spelling.opcode, 0, slots);
-    Ok(inst)
+    Ok(())
 }
 
 /// What `kind` is in `field`, if it can stand there.

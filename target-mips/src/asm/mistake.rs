@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use mc_core::support::{DidYouMean, closest, escaped, one_of};
-use mc_core::{Context, EncodeError, ParseError, SubtargetInfo};
+use mc_core::{Context, EncodeError, MCInst, ParseError, SubtargetInfo};
 use mc_syntax::target::Cursor;
 
 use super::matcher::{self, Mnemonic, fit};
@@ -144,8 +144,9 @@ pub(super) fn explain(
             arg(index).map_or(ParseError::new(name.clone(), &message), |arg| at(arg, message))
         };
         let field = |index: u8| row.fields[usize::from(index)];
-        let (rank, error) = match fit(spelling, row, args, false, &mut Context::new())
-            .map(|inst| subtarget.encode(&inst))
+        let mut inst = MCInst::default();
+        let (rank, error) = match fit(spelling, row, args, false, &mut Context::new(), &mut inst)
+            .map(|()| subtarget.encode(&inst))
         {
             Err(place) => {
                 let field = row.fields.get(usize::from(spelling.written[place]));

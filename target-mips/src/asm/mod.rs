@@ -198,8 +198,12 @@ impl InstParser for MipsParser {
         if !cursor.is_done() {
             return Err(cursor.expected("only one instruction"));
         }
-        let mut matched = |args: &[operand::Arg]| mnemonic.matching(args, &self.0, false, context);
-        let inst = matched(&args).or_else(|| matched(&mnemonic.with_destination_repeated(&args)?));
-        inst.ok_or_else(|| mistake::explain(mnemonic, start..start + name.len(), &args, &self.0, &cursor))
+        let mut inst = MCInst::default();
+        let mut matches = |args: &[operand::Arg]| mnemonic.matching(args, &self.0, false, context, &mut inst);
+        if matches(&args) || mnemonic.with_destination_repeated(&args).is_some_and(|longer| matches(&longer))
+        {
+            return Ok(inst);
+        }
+        Err(mistake::explain(mnemonic, start..start + name.len(), &args, &self.0, &cursor))
     }
 }

@@ -80,14 +80,10 @@ impl MipsSyntax {
         if is_replaced && self.expand(mnemonic, args, parser)? {
             return Ok(true);
         }
-        let Some(inst) = mnemonic.matching(
-            args,
-            &subtarget,
-            self.settings.numbers_are_addresses,
-            parser.out.context_mut(),
-        ) else {
+        let (mut inst, context) = (MCInst::default(), parser.out.context_mut());
+        if !mnemonic.matching(args, &subtarget, self.settings.numbers_are_addresses, context, &mut inst) {
             return self.expand(mnemonic, args, parser);
-        };
+        }
         if args
             .iter()
             .any(|arg| matches!(arg.kind, Kind::Register((None | Some(Class::Fpr), index)) if index % 2 == 1))
