@@ -41,6 +41,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+use alloc::vec::Vec;
+use core::fmt;
+
 use crate::{InstFlags, InstrInfo, MCInst};
 
 /// Instructions that run one after another. Only the last may be a terminator.
@@ -134,6 +137,12 @@ pub struct Insertion<'a> {
     origin: usize,
     rest: &'a [MCInst],
     later: &'a [BasicBlock],
+}
+
+impl fmt::Debug for Insertion<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Insertion").field("origin", &self.origin).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Insertion<'a> {

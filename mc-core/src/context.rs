@@ -1,6 +1,9 @@
 //! The owner of symbol names and expressions, which instructions refer to by number.
 
-use std::hash::BuildHasher;
+use alloc::borrow::ToOwned;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::hash::BuildHasher;
 
 use hashbrown::HashTable;
 
@@ -124,7 +127,7 @@ impl Context {
     }
 
     #[inline]
-    fn name_range(&self, symbol: SymbolId) -> Option<std::ops::Range<usize>> {
+    fn name_range(&self, symbol: SymbolId) -> Option<core::ops::Range<usize>> {
         let end = *self.name_ends.get(symbol.index())?;
         Some(symbol.index().checked_sub(1).map_or(0, |before| self.name_ends[before])..end)
     }

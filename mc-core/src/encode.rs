@@ -1,5 +1,7 @@
 //! From instructions to bytes, and the holes that symbols leave in them.
 
+use alloc::vec::Vec;
+
 use crate::{MCInst, Operand};
 
 /// Turns instructions into bytes.
@@ -123,7 +125,7 @@ pub enum FixupKind {
 }
 
 /// A hole in encoded bytes, to be filled when a symbol's value is known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Fixup {
     /// Where the instruction or datum starts in its buffer.

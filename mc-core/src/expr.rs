@@ -9,7 +9,7 @@ use crate::{Context, Operand, PrintError, SymbolId, TextBuf};
 pub struct ExprId(pub(crate) u32);
 
 /// One node of an expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Expr {
     /// A number.
@@ -25,7 +25,7 @@ pub enum Expr {
 }
 
 /// A relocation operator. Targets export theirs as constants.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Specifier {
     name: &'static str,
     code: u32,

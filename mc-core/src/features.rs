@@ -1,5 +1,8 @@
 //! What one processor of a target can do.
 
+use alloc::borrow::ToOwned;
+use alloc::string::String;
+
 use crate::Arch;
 
 /// A set of processor features. Each target defines its own constants.
@@ -39,6 +42,15 @@ impl Features {
     #[inline]
     pub const fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
+    }
+}
+
+impl core::ops::BitOr for Features {
+    type Output = Self;
+
+    #[inline]
+    fn bitor(self, other: Self) -> Self {
+        self.union(other)
     }
 }
 

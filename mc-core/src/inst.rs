@@ -1,7 +1,8 @@
 //! The instruction value.
 
-use std::fmt;
-use std::hash::{Hash, Hasher};
+use alloc::boxed::Box;
+use core::fmt;
+use core::hash::{Hash, Hasher};
 
 use crate::operand::Variant;
 use crate::{Opcode, Operand};
@@ -174,7 +175,7 @@ impl MCInst {
     #[inline]
     pub fn refill(&mut self, opcode: Opcode) -> &mut Slots {
         if let Some(more) = &mut self.overflow {
-            std::hint::cold_path();
+            core::hint::cold_path();
             more.0.clear();
         }
         (self.opcode, self.modifiers) = (opcode, 0);

@@ -28,6 +28,12 @@
 //! assert_eq!(*Toy.uses(&inst), [r2]);
 //! assert_eq!(Toy.operand_info(&inst, 0).map(|info| info.bits()), Some(32));
 //! ```
+//!
+//! The crate needs `alloc`, but not `std`.
+
+#![cfg_attr(not(test), no_std)]
+
+extern crate alloc;
 
 pub mod block;
 mod context;
@@ -54,7 +60,7 @@ pub mod support;
 mod text;
 
 pub use context::{Context, SymbolId};
-pub use decode::{DecodeError, Decoder};
+pub use decode::{DecodeAll, DecodeError, Decoder};
 pub use desc::{InstFlags, MCInstrDesc};
 pub use diagnostic::{Diagnostic, Diagnostics, Failed, Note, Severity};
 pub use encode::{CodeBuf, EncodeError, Encoder, Endian, Fixup, FixupKind};

@@ -3,7 +3,7 @@
 use crate::{Reg, SymbolId};
 
 /// The address operands and the shape of one memory access.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct MemoryAccess {
     /// The variable that the address starts from.

@@ -4,7 +4,8 @@
 //! Each is a [`Dialect`] that fills this shape with its own declarations, so that a pass which only
 //! walks instructions is written once for both.
 
-use std::fmt::Debug;
+use alloc::vec::Vec;
+use core::fmt::Debug;
 
 use crate::{Context, MCInst, SymbolId};
 

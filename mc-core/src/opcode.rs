@@ -1,6 +1,6 @@
 //! Which target an instruction belongs to, and which instruction it is.
 
-use std::fmt;
+use core::fmt;
 
 /// An instruction set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]

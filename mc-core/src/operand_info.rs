@@ -39,7 +39,7 @@ pub enum Role {
 }
 
 /// The kind, register class, role, direction and size of one operand.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OperandInfo {
     name: &'static str,
     kind: OperandKind,

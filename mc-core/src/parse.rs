@@ -1,6 +1,8 @@
 //! From text to instructions.
 
-use std::ops::Range;
+use alloc::boxed::Box;
+use alloc::string::String;
+use core::ops::Range;
 
 use crate::{Context, MCInst};
 

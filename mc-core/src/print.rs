@@ -1,5 +1,7 @@
 //! From instructions to text.
 
+use alloc::string::{String, ToString};
+
 use crate::{Context, MCInst, Operand, Reg, TextBuf};
 
 /// Turns instructions into assembly text.

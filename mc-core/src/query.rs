@@ -1,6 +1,6 @@
 //! Questions that can be asked about an instruction of any target.
 
-use std::ops::Deref;
+use core::ops::Deref;
 
 use smallvec::SmallVec;
 
@@ -10,7 +10,7 @@ use crate::{
 };
 
 /// Where a branch or call goes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum BranchTarget {
     /// A known address.
@@ -40,6 +40,15 @@ impl FromIterator<Reg> for RegSet {
         let mut set = Self::default();
         set.extend(regs);
         set
+    }
+}
+
+impl<'a> IntoIterator for &'a RegSet {
+    type Item = &'a Reg;
+    type IntoIter = core::slice::Iter<'a, Reg>;
+
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
     }
 }
 

@@ -1,6 +1,6 @@
 //! Registers and their classes.
 
-use std::fmt;
+use core::fmt;
 
 use crate::Arch;
 
@@ -74,7 +74,7 @@ pub enum RegKind {
 }
 
 /// What the registers of a class have in common.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RegClass {
     name: &'static str,
     bits: u16,

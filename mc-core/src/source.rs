@@ -1,7 +1,11 @@
 //! Input text, and the lines and columns that offsets in it stand for.
 
-use std::ops::Range;
-use std::sync::OnceLock;
+use alloc::boxed::Box;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::ops::Range;
+
+use once_cell::race::OnceBox;
 
 /// A named input text with `\n` line ends.
 ///
@@ -11,7 +15,7 @@ pub struct Source {
     name: String,
     text: Vec<u8>,
     /// Built on the first error, as most runs never need a line number.
-    line_starts: OnceLock<Vec<usize>>,
+    line_starts: OnceBox<Vec<usize>>,
 }
 
 /// Why a file is not usable as text.
@@ -75,7 +79,7 @@ impl Source {
             }
             text.truncate(kept);
         }
-        Self { name, text, line_starts: OnceLock::new() }
+        Self { name, text, line_starts: OnceBox::new() }
     }
 
     /// The name that diagnostics show.
@@ -117,7 +121,7 @@ impl Source {
 
     fn line_starts(&self) -> &[usize] {
         let after_newlines = || memchr::memchr_iter(b'\n', &self.text).map(|at| at + 1);
-        self.line_starts.get_or_init(|| [0].into_iter().chain(after_newlines()).collect())
+        self.line_starts.get_or_init(|| Box::new([0].into_iter().chain(after_newlines()).collect()))
     }
 }
 

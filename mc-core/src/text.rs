@@ -1,6 +1,8 @@
 //! A text buffer for printers that run once for each instruction.
 
-use std::fmt;
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::fmt;
 
 use crate::support::{Burst, ShortName};
 

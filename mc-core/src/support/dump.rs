@@ -1,6 +1,6 @@
 //! The `-show-inst` view of an instruction.
 
-use std::fmt::Write;
+use core::fmt::Write;
 
 use crate::{InstPrinter, InstrInfo, MCInst, Operand, PrintContext, PrintError, TextBuf};
 

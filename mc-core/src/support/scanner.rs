@@ -1,5 +1,9 @@
 //! The byte cursor under every lexer.
 
+use alloc::borrow::ToOwned;
+use alloc::format;
+use alloc::string::String;
+
 use crate::ParseError;
 
 /// A set of bytes, tested with one load.

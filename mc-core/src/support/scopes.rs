@@ -1,5 +1,7 @@
 //! Block-structured name lookup.
 
+use alloc::vec::Vec;
+
 use crate::SymbolId;
 
 /// What each name means in nested scopes. A lookup is one index, and leaving a scope undoes its declarations.

@@ -1,13 +1,16 @@
 //! Pieces of diagnostics: suggestions, lists, and input made safe to show.
 
-use std::fmt::{self, Write};
+use alloc::format;
+use alloc::string::{String, ToString};
+use alloc::vec::Vec;
+use core::fmt::{self, Write};
 
 /// The `known` name that `name` is most likely a slip for. Of equally close ones, the first wins.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let allowed = (name.len() / 3).clamp(1, 3) + usize::from(name.len() == 5);
     let lower = name.to_ascii_lowercase();
     let rank = |candidate: &'a str| {
-        let distance = strsim::osa_distance(&lower, &candidate.to_ascii_lowercase());
+        let distance = slips_between(lower.as_bytes(), candidate.to_ascii_lowercase().as_bytes());
         // A dropped or doubled letter leaves one name inside the other, and is the commonest slip.
         let related = is_subsequence(&lower, candidate) || is_subsequence(candidate, &lower);
         (distance <= allowed).then_some(((distance, !related, candidate.len() < name.len()), candidate))
@@ -17,6 +20,24 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
         .filter_map(rank)
         .min_by_key(|(rank, _)| *rank)
         .map(|(_, best)| best)
+}
+
+/// How many insertions, deletions, replacements and swaps of neighbours turn one name into the other.
+fn slips_between(from: &[u8], to: &[u8]) -> usize {
+    // Three rows of the usual table, taken in turn.
+    let mut rows: [Vec<usize>; 3] = core::array::from_fn(|_| (0..=to.len()).collect());
+    for (i, &old) in from.iter().enumerate() {
+        rows.rotate_left(1);
+        let [second_last, last, row] = &mut rows;
+        row[0] = i + 1;
+        for (j, &new) in to.iter().enumerate() {
+            row[j + 1] = (last[j] + usize::from(old != new)).min(last[j + 1] + 1).min(row[j] + 1);
+            if i > 0 && j > 0 && old == to[j - 1] && new == from[i - 1] {
+                row[j + 1] = row[j + 1].min(second_last[j - 1] + 1);
+            }
+        }
+    }
+    rows[2][to.len()]
 }
 
 fn is_subsequence(short: &str, long: &str) -> bool {
@@ -73,6 +94,12 @@ mod tests {
         let known = ["addu", "div", "addiu", "addi"];
         assert_eq!(closest("adiu", known), Some("addiu"));
         assert_eq!(closest("syscall", known), None);
+    }
+
+    #[test]
+    fn a_swap_is_one_slip() {
+        let pairs = [("addu", "adud"), ("kitten", "sitting"), ("", "abc"), ("abc", ""), ("ca", "abc")];
+        assert_eq!(pairs.map(|(from, to)| slips_between(from.as_bytes(), to.as_bytes())), [1, 3, 3, 3, 3]);
     }
 
     #[test]
