@@ -81,6 +81,8 @@ pub fn rewrite(
 pub struct Mips {
     subtarget: Subtarget,
     has_cpu: bool,
+    /// Each extension flag with its feature. They apply after the CPU, wherever they stand.
+    extensions: Vec<(String, String)>,
     /// GNU as takes the ABI from its own target, so without a triple the flags must imply it.
     implies_defaults: bool,
     is_pic: bool,
@@ -98,6 +100,7 @@ impl Mips {
         Ok(Self {
             subtarget,
             has_cpu,
+            extensions: Vec::new(),
             implies_defaults: is_gnu,
             is_pic: false,
             is_shared: true,
@@ -133,30 +136,23 @@ impl Mips {
             _ if Subtarget::cpus().any(|cpu| cpu == &name[1..]) => {
                 (self.subtarget, self.has_cpu) = (subtarget.with_cpu(&name[1..])?, true)
             }
-            _ => {
-                let extension =
-                    name.strip_prefix("-mno-").or(name.strip_prefix("-no-")).map(|name| format!("-{name}"));
-                let extension = extension.unwrap_or_else(|| {
-                    format!(
-                        "+{}",
-                        if name.starts_with("-mips") { &name[1..] } else { &name[2.min(name.len())..] }
-                    )
-                });
-                self.subtarget = subtarget.with_features(&extension).map_err(|error| match error {
-                    SubtargetError::Unsupported(_) => error.into(),
-                    _ => Failure::Usage(format!("the flag '{flag}' is unknown or not supported")),
-                })?;
-            }
+            "-mno-insn32" => self.extensions.retain(|(flag, _)| flag != "-minsn32"),
+            _ => self.extensions.push((flag.to_owned(), extension_feature(flag))),
         }
         Ok(())
     }
 
     pub fn subtarget(&self) -> Result<Subtarget> {
-        let default = if self.subtarget.abi() == Abi::O32 { "mips32r2" } else { "mips64r2" };
-        Ok(if self.implies_defaults && !self.has_cpu {
-            self.subtarget.with_cpu(default)?
-        } else {
-            self.subtarget
+        let mut subtarget = self.subtarget;
+        if self.implies_defaults && !self.has_cpu {
+            subtarget =
+                subtarget.with_cpu(if subtarget.abi() == Abi::O32 { "mips32r2" } else { "mips64r2" })?;
+        }
+        self.extensions.iter().try_fold(subtarget, |subtarget, (flag, feature)| {
+            subtarget.with_features(feature).map_err(|error| match error {
+                SubtargetError::Unsupported(_) => error.into(),
+                _ => Failure::Usage(format!("the flag '{flag}' is unknown or not supported")),
+            })
         })
     }
 
@@ -167,6 +163,15 @@ impl Mips {
             .small_data(self.small_data)
             .procedure_descriptors(self.has_descriptors)
             .gnu_layout(self.implies_defaults)
+    }
+}
+
+/// `+msa` for `-mmsa` and `-msa` for `-mno-msa`. `-mips3d` and `-no-mips3d` have no `m` of their own.
+fn extension_feature(flag: &str) -> String {
+    match flag.strip_prefix("-mno-").or(flag.strip_prefix("-no-")) {
+        Some(name) => format!("-{name}"),
+        None if flag.starts_with("-mips") => format!("+{}", &flag[1..]),
+        None => format!("+{}", flag.strip_prefix("-m").unwrap_or(flag)),
     }
 }
 
@@ -182,13 +187,12 @@ const FEATURES: [(&str, &str); 23] = [
 ];
 
 /// The flags that name a default, follow from the ABI, or only tune a schedule.
-const MIPS_INERT: [&str; 8] = [
+const MIPS_INERT: [&str; 7] = [
     "-mtune",
     "-mgp32",
     "-mgp64",
     "-no-mdebug",
     "-mno-relax-branch",
     "-construct-floats",
-    "-mno-insn32",
     "-mno-ignore-branch-isa",
 ];
