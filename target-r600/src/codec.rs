@@ -6,8 +6,9 @@ use mc_core::{CodeBuf, DecodeError, Decoder, EncodeError, Encoder, Fixup, MCInst
 use crate::isa::form::Space;
 use crate::isa::index::{Entry, Index};
 use crate::isa::{__, Row};
-use crate::reg::{Marked, class, mark};
-use crate::{Generation, R600, op, operand};
+use crate::mark;
+use crate::reg::{Marked, class};
+use crate::{Generation, Subtarget, op, operand};
 
 /// The three kinds of instruction. Bytes alone do not say which they are: control flow points at the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +38,7 @@ impl ClauseKind {
     }
 }
 
-/// Decodes instructions of one [`ClauseKind`]. [`R600::decoder`] makes one.
+/// Decodes instructions of one [`ClauseKind`]. [`Subtarget::decoder`] makes one.
 #[derive(Clone, Copy, Debug)]
 pub struct ClauseDecoder {
     index: &'static Index,
@@ -45,7 +46,7 @@ pub struct ClauseDecoder {
     kind: ClauseKind,
 }
 
-impl R600 {
+impl Subtarget {
     /// The decoder for one kind of instruction. To decode a whole program, use
     /// [`Outline`](crate::Outline) or [`Program::decode`](crate::Program::decode).
     #[inline]
@@ -176,7 +177,7 @@ impl Decoder for ClauseDecoder {
 
 /// A symbolic literal gives a [`FixupKind::Data`](mc_core::FixupKind::Data) fixup. A symbolic address or
 /// count gives a target fixup, which the [assembler](crate::asm) fills.
-impl Encoder for R600 {
+impl Encoder for Subtarget {
     fn encode(&self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
         let (word, entry) = self.pack(inst)?;
         for (slot, value) in entry.row.form.slots.iter().zip(inst.operands()) {

@@ -6,9 +6,9 @@ use smallvec::SmallVec;
 
 use crate::isa::form::Layout;
 use crate::isa::{self, Row, Unit};
-use crate::modifier::{LAST, SLOT};
+use crate::modifiers::{LAST, SLOT};
 use crate::reg::{self, class, sel};
-use crate::{Generation, R600, build};
+use crate::{Generation, Subtarget, build};
 
 /// Why instructions do not form a group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -172,7 +172,7 @@ pub(crate) struct GroupBuilder {
 }
 
 impl GroupBuilder {
-    pub fn add(&mut self, target: &R600, inst: &mut MCInst) -> Result<(), GroupError> {
+    pub fn add(&mut self, target: &Subtarget, inst: &mut MCInst) -> Result<(), GroupError> {
         let row = isa::row(inst.opcode()).ok_or(EncodeError::ForeignOpcode)?;
         target.check_encodable(row)?;
         if !row.is_alu() {
@@ -191,9 +191,10 @@ impl GroupBuilder {
 /// ALU instructions that issue together, with their literals. All of them read before any writes.
 ///
 /// ```
-/// use target_r600::{Channel::*, Gpr, Group, R600, build};
+/// use target_r600::reg::{Channel::*, Gpr};
+/// use target_r600::{Group, Subtarget, build};
 ///
-/// let target = R600::new("rv770")?;
+/// let target = Subtarget::new("r600")?.with_cpu("rv770")?;
 /// let (x, y) = (Gpr::new(0, X), Gpr::new(0, Y));
 /// let group = Group::new(&target, [build::add(x, x, 2.5), build::mul(y, y, 2.5)])?;
 /// assert_eq!(group.literals(), [2.5f32.into()]);
@@ -208,13 +209,13 @@ pub struct Group {
 
 impl Group {
     /// A group whose sources give their literals as values. It sets [`LAST`] on the last instruction alone.
-    pub fn new(target: &R600, insts: impl IntoIterator<Item = MCInst>) -> Result<Self, GroupError> {
+    pub fn new(target: &Subtarget, insts: impl IntoIterator<Item = MCInst>) -> Result<Self, GroupError> {
         Self::with_literals(target, insts, &[])
     }
 
-    /// A group whose sources name their slots, with [`Src::literal`](crate::Src::literal).
+    /// A group whose sources name their slots, with [`Src::literal`](crate::reg::Src::literal).
     pub fn with_literals(
-        target: &R600,
+        target: &Subtarget,
         insts: impl IntoIterator<Item = MCInst>,
         literals: &[Operand],
     ) -> Result<Self, GroupError> {

@@ -7,22 +7,16 @@ use mc_core::{
 
 use crate::isa::form::{Kind, Layout, Selectors, Slot, Space};
 use crate::isa::{self, Row};
-use crate::modifier::{
+use crate::mark;
+use crate::modifiers::{
     COMP_MASK, END_OF_PROGRAM, INDEX_GPR, INDEX_MODE, MASKED, Modifier, PRED_SEL, RAT_OP, RatOp, SRC2_GPR,
     UPDATE_EXEC_MASK, UPDATE_PRED, WRITE_TYPE,
 };
-use crate::reg::{self, Marked, class, mark, sel};
-use crate::{R600, op};
+use crate::reg::{self, Marked, class, sel};
+use crate::{Subtarget, op};
 
 /// The selector that leaves a channel alone.
 pub(crate) const UNWRITTEN: usize = 7;
-
-impl R600 {
-    /// Every opcode of the target, pseudo-instructions and those of other generations included.
-    pub fn opcodes() -> impl Iterator<Item = Opcode> {
-        isa::rows().map(|(opcode, _)| opcode)
-    }
-}
 
 fn is_set(modifier: Modifier, inst: &MCInst) -> bool {
     modifier.get(inst).is_some_and(|value| value != 0)
@@ -69,7 +63,7 @@ pub(crate) fn reads_address_register(inst: &MCInst) -> bool {
 
 /// Registers are reported one channel at a time, and built-in constants and literals are not registers.
 /// A numeric address counts from the start of its program, so [`InstrInfo::branch_target`] knows only labels.
-impl InstrInfo for R600 {
+impl InstrInfo for Subtarget {
     fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {
         isa::row(opcode).map(|row| &row.desc)
     }

@@ -4,7 +4,8 @@ use mc_core::{EncodeError, FixupKind, Operand, Reg};
 
 use crate::Generation;
 use crate::isa::form::{Kind, RESULT_SELECTORS, Selectors};
-use crate::reg::{self, GPR_COUNT, Marked, SPECIAL_NAMES, class, mark, sel};
+use crate::mark;
+use crate::reg::{self, GPR_COUNT, Marked, SPECIAL_NAMES, class, sel};
 
 const fn ones(at: u8, width: u8) -> u128 {
     ((1 << width) - 1) << at

@@ -9,8 +9,8 @@ use crate::codec::{decode_literals, read_word};
 use crate::group::{MOST_SLOTS, Occupancy};
 use crate::isa::Row;
 use crate::isa::form::Kind;
-use crate::modifier::{COND, END_OF_PROGRAM, LAST};
-use crate::{ClauseKind, R600, op};
+use crate::modifiers::{COND, END_OF_PROGRAM, LAST};
+use crate::{ClauseKind, Subtarget, op};
 
 /// Addresses and counts are in units of this many bytes.
 pub(crate) const UNIT: usize = 8;
@@ -67,11 +67,11 @@ pub struct Piece<'a> {
 ///
 /// ```
 /// use mc_core::{InstPrinter, PrintContext};
-/// use target_r600::{Content, Outline, R600};
+/// use target_r600::{Content, Outline, Subtarget};
 ///
 /// let words: [u64; 3] = [0xa000_0000_0000_0002, 0x8020_0000_0000_0000, 0x0000_0c90_8000_00f9];
 /// let code = words.map(u64::to_le_bytes).concat();
-/// let (target, mut lines) = (R600::new("rv770")?, Vec::new());
+/// let (target, mut lines) = (Subtarget::new("r600")?.with_cpu("rv770")?, Vec::new());
 /// Outline::new(&target, &code).walk(|piece| {
 ///     if let Content::Inst(inst) = piece.content {
 ///         lines.push(target.text(inst, &PrintContext::default())?);
@@ -83,7 +83,7 @@ pub struct Piece<'a> {
 /// ```
 #[derive(Clone, Debug)]
 pub struct Outline<'a> {
-    target: R600,
+    target: Subtarget,
     code: &'a [u8],
     /// The end and kind of each run of control flow and each clause, by its start. None overlap.
     parts: BTreeMap<usize, (usize, ClauseKind)>,
@@ -101,7 +101,7 @@ enum Flow {
 
 impl<'a> Outline<'a> {
     /// The outline of the program that `code` starts with.
-    pub fn new(target: &R600, code: &'a [u8]) -> Self {
+    pub fn new(target: &Subtarget, code: &'a [u8]) -> Self {
         let mut outline =
             Self { target: *target, code, parts: BTreeMap::new(), jump_targets: BTreeSet::new() };
         let mut next = Some(0);
@@ -118,7 +118,7 @@ impl<'a> Outline<'a> {
     }
 
     /// The outline of `code` taken as bare instructions of one kind, which nothing points at.
-    pub fn of_clause(target: &R600, kind: ClauseKind, code: &'a [u8]) -> Self {
+    pub fn of_clause(target: &Subtarget, kind: ClauseKind, code: &'a [u8]) -> Self {
         let end = code.len() - code.len() % kind.size();
         let parts = (end > 0).then_some((0, (end, kind))).into_iter().collect();
         Self { target: *target, code, parts, jump_targets: BTreeSet::new() }

@@ -6,9 +6,9 @@ use mc_core::{CodeBuf, EncodeError, Encoder, MCInst, Operand};
 
 use crate::isa::form::Kind;
 use crate::isa::{self, Row};
-use crate::modifier::LAST;
+use crate::modifiers::LAST;
 use crate::outline::{UNIT, clause_kind};
-use crate::{ClauseKind, Content, Group, Outline, R600, build, op};
+use crate::{ClauseKind, Content, Group, Outline, Subtarget, build, op};
 
 /// The most 8-byte units that an ALU clause may hold, literals included.
 pub(crate) const ALU_CLAUSE_LIMIT: usize = 128;
@@ -96,10 +96,11 @@ pub enum ProgramError {
 ///
 /// ```
 /// use mc_core::CodeBuf;
-/// use target_r600::modifier::ExportType;
-/// use target_r600::{Channel::X, Clause, Gpr, Group, Program, R600, Vector, build};
+/// use target_r600::modifiers::ExportType;
+/// use target_r600::reg::{Channel::X, Gpr, Vector};
+/// use target_r600::{Clause, Group, Program, Subtarget, build};
 ///
-/// let target = R600::new("rv770")?;
+/// let target = Subtarget::new("r600")?.with_cpu("rv770")?;
 /// let group = Group::new(&target, [build::mov(Gpr::new(0, X), 0.25)])?;
 /// let mut program = Program::new();
 /// program.push_clause(build::cf_alu(None, 0), Clause::Alu(vec![group]));
@@ -117,7 +118,7 @@ pub struct Program {
     steps: Vec<Step>,
 }
 
-impl R600 {
+impl Subtarget {
     /// The most instructions and pairs of literals that a clause may hold.
     pub(crate) fn clause_limit(&self, kind: ClauseKind) -> usize {
         if kind == ClauseKind::Alu { ALU_CLAUSE_LIMIT } else { self.generation().fetch_clause_limit() }
@@ -153,7 +154,7 @@ impl Program {
     /// Appends the control flow, a `PAD` if its length is odd, the fetch clauses and the ALU clauses.
     ///
     /// After an error, `out` is as it was.
-    pub fn encode(&self, target: &R600, out: &mut CodeBuf) -> Result<(), ProgramError> {
+    pub fn encode(&self, target: &Subtarget, out: &mut CodeBuf) -> Result<(), ProgramError> {
         let (bytes, fixups) = (out.bytes.len(), out.fixups.len());
         let encoded = self.lay_out(target, |step, line| match line {
             Line::Heading(..) => Ok(()),
@@ -176,7 +177,7 @@ impl Program {
     /// Shows `emit` the program in the order of its bytes, with the step that each line belongs to.
     pub(crate) fn lay_out<E: From<ProgramError>>(
         &self,
-        target: &R600,
+        target: &Subtarget,
         mut emit: impl FnMut(usize, Line<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut next_fetch = self.steps.len().next_multiple_of(2) * UNIT;
@@ -226,7 +227,7 @@ impl Program {
 
     /// The program that `code` starts with. Gaps and the closing `PAD` are dropped; to keep every byte, or to
     /// read damaged code, use [`Outline`].
-    pub fn decode(target: &R600, code: &[u8]) -> Result<Self, ProgramError> {
+    pub fn decode(target: &Subtarget, code: &[u8]) -> Result<Self, ProgramError> {
         let mut control = Vec::new();
         let mut clauses: BTreeMap<usize, Vec<MCInst>> = BTreeMap::new();
         Outline::new(target, code).walk(|piece| {
@@ -284,7 +285,7 @@ pub(crate) fn kind_of(inst: &MCInst) -> Option<ClauseKind> {
 }
 
 fn row_of_kind(
-    target: &R600,
+    target: &Subtarget,
     inst: &MCInst,
     kind: ClauseKind,
     step: usize,
@@ -299,7 +300,7 @@ fn row_of_kind(
     }
 }
 
-fn clause_from(target: &R600, kind: ClauseKind, mut insts: &[MCInst]) -> Option<Clause> {
+fn clause_from(target: &Subtarget, kind: ClauseKind, mut insts: &[MCInst]) -> Option<Clause> {
     if kind == ClauseKind::Fetch {
         return Some(Clause::Fetch(insts.to_vec()));
     }

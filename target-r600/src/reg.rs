@@ -4,6 +4,8 @@ use std::ops::Neg;
 
 use mc_core::{Arch, ExprId, Operand, Reg, RegClassId, SymbolId};
 
+use crate::mark;
+
 /// The register classes.
 pub mod class {
     use super::{Arch, RegClassId};
@@ -13,7 +15,7 @@ pub mod class {
     /// A whole general register, such as `T1`.
     pub const VECTOR: RegClassId = RegClassId::new(Arch::R600, 1);
     /// Any other ALU source: constants, earlier results, parameters and queues. Compare it with
-    /// [`Src::reg`](crate::Src::reg), as its index is not promised.
+    /// [`Src::reg`](crate::reg::Src::reg), as its index is not promised.
     pub const INPUT: RegClassId = RegClassId::new(Arch::R600, 2);
     /// One channel of a constant buffer's element, before lowering gives it a place in the constant cache.
     pub const BUFFER: RegClassId = RegClassId::new(Arch::R600, 3);
@@ -29,26 +31,6 @@ pub const PREDICATE: Reg = Reg::new(class::CONDITION, 0);
 pub const EXEC_MASK: Reg = Reg::new(class::CONDITION, 1);
 /// `AR.x`, which relative operands add to their register number.
 pub const ADDRESS: Reg = Reg::new(class::ADDRESS, 0);
-
-/// The bits of an operand's [marks](mc_core::MCInst::marks). The builders' typed operands set them.
-pub mod mark {
-    /// The index register is added to the operand's number at run time.
-    pub const RELATIVE: u16 = 1 << 12;
-    /// The source's sign is flipped, after any absolute value is taken.
-    pub const NEGATE: u16 = 1 << 13;
-    /// The source's absolute value is taken.
-    pub const ABSOLUTE: u16 = 1 << 14;
-    /// Three bits for each selector, stored as their difference from `XYZW`.
-    pub(crate) const SWIZZLE: u16 = 0xfff;
-    pub(crate) const IDENTITY: u16 = 0o3210;
-    /// No operand may have this one. It makes a mistake in a builder's argument an error later.
-    pub(crate) const INVALID: u16 = 1 << 15;
-
-    /// The selectors in the marks of a whole register, as [`Vector::swizzle`](crate::Vector::swizzle) takes them.
-    pub fn selectors(marks: u16) -> [u8; 4] {
-        [0, 1, 2, 3].map(|place| super::SELECTORS[super::selector(marks, place)])
-    }
-}
 
 /// Source numbers. They are the hardware's, except that Evergreen's from 256 on lie 256 higher, as
 /// R600 has other sources there.

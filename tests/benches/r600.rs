@@ -7,7 +7,8 @@ use mc_core::{CodeBuf, Diagnostics, InstPrinter, PrintContext, PrintError, Sourc
 use mc_object::Output;
 use mc_object::elf::read::{Elf, Symbol};
 use mc_syntax::Options;
-use target_r600::{Channel, Content, Gpr, Outline, Program, R600, asm, build};
+use target_r600::reg::{Channel, Gpr};
+use target_r600::{Content, Outline, Program, Subtarget, asm, build};
 
 const KERNELS: [(&str, &str); 3] = [("flow", "redwood"), ("memory", "cypress"), ("numbers", "cayman")];
 
@@ -16,13 +17,16 @@ fn read(kernel: &str, cpu: &str, ending: &str) -> Vec<u8> {
 }
 
 /// The first function of each kernel.
-fn programs() -> [(R600, Vec<u8>); 3] {
+fn programs() -> [(Subtarget, Vec<u8>); 3] {
     KERNELS.map(|(kernel, cpu)| {
         let object = read(kernel, cpu, "o");
         let elf = Elf::parse(&object).unwrap();
         let function =
             elf.symbols.iter().find(|symbol| symbol.kind == Symbol::FUNCTION && symbol.value == 0).unwrap();
-        (R600::new(cpu).unwrap(), elf.section(".text").unwrap().data[..function.size as usize].to_vec())
+        (
+            Subtarget::default().with_cpu(cpu).unwrap(),
+            elf.section(".text").unwrap().data[..function.size as usize].to_vec(),
+        )
     })
 }
 
@@ -67,7 +71,10 @@ fn machine_code(criterion: &mut Criterion) {
 
 fn source(criterion: &mut Criterion) {
     let sources = KERNELS.map(|(kernel, cpu)| {
-        (R600::new(cpu).unwrap(), Source::from_bytes(kernel, read(kernel, cpu, "s")).unwrap())
+        (
+            Subtarget::default().with_cpu(cpu).unwrap(),
+            Source::from_bytes(kernel, read(kernel, cpu, "s")).unwrap(),
+        )
     });
     let mut group = criterion.benchmark_group("r600");
     group.throughput(Throughput::Bytes(sources.iter().map(|(_, source)| source.text().len() as u64).sum()));
@@ -75,7 +82,7 @@ fn source(criterion: &mut Criterion) {
     group.bench_function("assemble", |bencher| {
         bencher.iter(|| {
             sources.each_ref().map(|(target, source)| {
-                asm::assemble(target, source, &options, &mut Diagnostics::new()).unwrap()
+                asm::Assembler::new(target).assemble(source, &options, &mut Diagnostics::new()).unwrap()
             })
         });
     });

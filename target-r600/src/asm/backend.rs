@@ -7,11 +7,13 @@ use mc_object::backend::{self, FixupField, Format, Patch};
 use crate::isa::form::Kind;
 use crate::operand::{self, FIXUP_FIELDS};
 use crate::outline::UNIT;
-use crate::{FILL, R600};
+use crate::{FILL, Subtarget};
 
 /// `EM_AMDGPU`, the `e_machine` of the objects.
+#[doc(hidden)]
 pub const ELF_MACHINE: u16 = 224;
 /// The relocation of a literal or datum that holds a symbol's address.
+#[doc(hidden)]
 pub const R_AMDGPU_ABS32: u32 = 6;
 /// The other relocation that data can need.
 const R_AMDGPU_ABS64: u32 = 3;
@@ -30,21 +32,22 @@ const RELOCATIONS: [&str; 7] = [
 const EXPLICIT: u8 = 0x80;
 
 /// The name of the relocation with this `r_type`.
+#[doc(hidden)]
 pub fn relocation_name(kind: u32) -> Option<&'static str> {
     RELOCATIONS.get(kind as usize).copied()
 }
 
-/// The R600 part of a [`Streamer`](mc_object::Streamer). [`streamer`](super::streamer) makes one.
+/// The R600 part of a [`Streamer`](mc_object::Streamer). [`Assembler::streamer`](super::Assembler::streamer) makes one.
 #[derive(Clone, Debug)]
-pub struct Backend {
-    pub(super) target: R600,
+pub struct R600Backend {
+    pub(super) target: Subtarget,
     /// What to encode for the next instruction. Text output keeps the labels that the source had, while
     /// the bytes need distances from the program's start.
     pub(super) substitute: Option<MCInst>,
 }
 
-impl Backend {
-    pub(super) fn new(target: R600) -> Self {
+impl R600Backend {
+    pub(super) fn new(target: Subtarget) -> Self {
         Self { target, substitute: None }
     }
 
@@ -68,7 +71,7 @@ impl Backend {
     }
 }
 
-impl backend::Backend for Backend {
+impl backend::Backend for R600Backend {
     const COMMENT: &'static str = ";";
     const INSTRUCTION_ALIGNMENT: u64 = UNIT as u64;
     const CODE_PADDING: &'static [u8] = &FILL.to_le_bytes();

@@ -5,7 +5,7 @@ use mc_syntax::target::{Cursor, Result};
 
 use super::statement::{Parser, Statements};
 use crate::outline::UNIT;
-use crate::{ClauseKind, R600};
+use crate::{ClauseKind, Subtarget};
 
 impl Statements {
     /// `ALU clause[ starting at N]:`, with the cursor after `clause`.
@@ -69,7 +69,9 @@ impl Statements {
     pub(super) fn choose_cpu(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
         let start = cursor.at;
         let name = String::from_utf8_lossy(cursor.word());
-        let chosen = R600::new(&name).map_err(|error| cursor.error_from(start, error.to_string()))?;
+        let chosen = Subtarget::default()
+            .with_cpu(&name)
+            .map_err(|error| cursor.error_from(start, error.to_string()))?;
         if chosen.cpu != self.target.cpu && !self.layout.programs.is_empty() {
             return Err(cursor
                 .error_from(start, "an object is for one CPU, so .cpu must come before any code")

@@ -1,20 +1,15 @@
 //! The assembler: source text or a [`Program`] to an ELF object, bare bytes or canonical text.
 //!
 //! ```
-//! use mc_core::{Diagnostics, Source};
-//! use mc_object::Output;
-//! use mc_syntax::Options;
-//! use target_r600::{R600, asm};
+//! use target_r600::Subtarget;
+//! use target_r600::asm::Assembler;
 //!
-//! let source = Source::new(
-//!     "grey.s",
-//!     "    ALU @shade
-//!          EXPORT_DONE T0.XXX1 EOP
-//!      shade:
-//!          MOV * T0.X, 0.25",
-//! );
-//! let options = Options::new(Output::Flat { base: 0 });
-//! let code = asm::assemble(&R600::new("rv770")?, &source, &options, &mut Diagnostics::new())?;
+//! let text = "    ALU @shade
+//!                 EXPORT_DONE T0.XXX1 EOP
+//!             shade:
+//!                 MOV * T0.X, grey";
+//! let assembler = Assembler::new(&Subtarget::new("r600")?.with_cpu("rv770")?);
+//! let code = assembler.assemble_at(text, 0, |name| (name == "grey").then_some(0.25f32.to_bits().into()))?;
 //! assert_eq!(code[24..28], 0.25f32.to_le_bytes());
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -26,27 +21,66 @@ mod placement;
 mod statement;
 
 use mc_core::{BinaryOp, Diagnostics, Failed, Source, SymbolId};
-use mc_object::{Output, Streamer, SymbolType};
-use mc_syntax::Options;
+pub use mc_object::Output;
+use mc_object::{Streamer, SymbolType};
+pub use mc_syntax::Options;
 
-pub use self::backend::{Backend, ELF_MACHINE, R_AMDGPU_ABS32, relocation_name};
+pub use self::backend::{ELF_MACHINE, R_AMDGPU_ABS32, R600Backend, relocation_name};
 use crate::program::Line;
-use crate::{PROGRAM_ALIGNMENT, Program, ProgramError, R600};
+use crate::{PROGRAM_ALIGNMENT, Program, ProgramError, Subtarget};
 
-/// Assembles `source`. Errors and warnings go to `diagnostics`.
-pub fn assemble(
-    target: &R600,
-    source: &Source,
-    options: &Options,
-    diagnostics: &mut Diagnostics,
-) -> Result<Vec<u8>, Failed> {
-    let (mut statements, backend) = (statement::Statements::new(*target), Backend::new(*target));
-    mc_syntax::target::assemble(&mut statements, backend, source, options, &mut |_| None, diagnostics)
-}
+/// Assembles for one processor, unless a source chooses another with `.cpu`.
+#[derive(Clone, Copy, Debug)]
+pub struct Assembler(Subtarget);
 
-/// A streamer for a compiler to feed, with [`stream_program`] for its code.
-pub fn streamer(target: &R600, output: Output) -> Streamer<Backend> {
-    Streamer::new(Backend::new(*target), output)
+impl Assembler {
+    /// An assembler for `subtarget`.
+    pub fn new(subtarget: &Subtarget) -> Self {
+        Self(*subtarget)
+    }
+
+    /// Assembles a source to what `options` ask for. Errors and warnings go to `diagnostics`.
+    pub fn assemble(
+        &self,
+        source: &Source,
+        options: &Options,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<u8>, Failed> {
+        self.assemble_with(source, options, |_| None, diagnostics)
+    }
+
+    /// Like [`Self::assemble`], and asks `resolver` for each symbol that the source does not define.
+    pub fn assemble_with(
+        &self,
+        source: &Source,
+        options: &Options,
+        mut resolver: impl FnMut(&str) -> Option<u64>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<u8>, Failed> {
+        let (mut statements, backend) = (statement::Statements::new(self.0), R600Backend::new(self.0));
+        mc_syntax::target::assemble(&mut statements, backend, source, options, &mut resolver, diagnostics)
+    }
+
+    /// The bytes of `text` when it lies at `address`. `resolver` gives the address of each symbol that the
+    /// text does not define. No file is read.
+    pub fn assemble_at(
+        &self,
+        text: &str,
+        address: u64,
+        resolver: impl FnMut(&str) -> Option<u64>,
+    ) -> Result<Vec<u8>, Diagnostics> {
+        let (mut options, mut diagnostics) =
+            (Options::new(Output::Flat { base: address }), Diagnostics::new());
+        options.read_files = false;
+        let result =
+            self.assemble_with(&Source::new("<snippet>", text), &options, resolver, &mut diagnostics);
+        result.map_err(|Failed| diagnostics)
+    }
+
+    /// A streamer for a compiler to feed, with [`stream_program`] for its code.
+    pub fn streamer(&self, output: Output) -> Streamer<R600Backend> {
+        Streamer::new(R600Backend::new(self.0), output)
+    }
 }
 
 /// Why a program could not be streamed.
@@ -64,11 +98,11 @@ pub enum StreamError {
 /// Adds `program` as the function `name`, aligned and sized as llc's functions are.
 ///
 /// ```
-/// use mc_object::Output;
-/// use target_r600::{Channel::X, Gpr, R600, asm, build};
+/// use target_r600::reg::{Channel::X, Gpr};
+/// use target_r600::{Subtarget, asm, build};
 ///
-/// let target = R600::new("cypress")?;
-/// let mut out = asm::streamer(&target, Output::Object);
+/// let target = Subtarget::new("r600")?.with_cpu("cypress")?;
+/// let mut out = asm::Assembler::new(&target).streamer(asm::Output::Object);
 /// let (name, table) = (out.symbol("main"), out.symbol("table"));
 /// let lowered = target.lower([build::mov_imm_global_addr(Gpr::new(0, X), table)])?;
 /// asm::stream_program(&mut out, name, &lowered.program)?;
@@ -76,7 +110,7 @@ pub enum StreamError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn stream_program(
-    out: &mut Streamer<Backend>,
+    out: &mut Streamer<R600Backend>,
     name: SymbolId,
     program: &Program,
 ) -> Result<(), StreamError> {

@@ -6,18 +6,18 @@ use mc_core::{BinaryOp, InstFlags, InstrInfo, Operand, ParseError, SymbolId};
 use mc_object::Site;
 use mc_syntax::target::{Cursor, Error, Result, Target};
 
-use super::Backend;
+use super::R600Backend;
 use super::directive::common;
 use super::layout::{Count, Layout, Place, Reference};
 use crate::group::{GroupBuilder, Occupancy};
 use crate::isa::form::Kind;
 use crate::isa::{self, Row};
-use crate::modifier::LAST;
+use crate::modifiers::LAST;
 use crate::outline::{UNIT, clause_kind};
 use crate::parse::{self, Parsed};
-use crate::{ClauseKind, Generation, R600, op};
+use crate::{ClauseKind, Generation, Subtarget, op};
 
-pub(super) type Parser<'a> = mc_syntax::target::Parser<'a, Backend>;
+pub(super) type Parser<'a> = mc_syntax::target::Parser<'a, R600Backend>;
 
 /// What the next ALU statement must be.
 #[derive(Debug, Default)]
@@ -34,7 +34,7 @@ enum Expect {
 }
 
 pub(super) struct Statements {
-    pub target: R600,
+    pub target: Subtarget,
     pub layout: Layout,
     /// The labels since the last instruction or datum.
     pub labels: Vec<SymbolId>,
@@ -49,7 +49,7 @@ pub(super) struct Statements {
 }
 
 impl Statements {
-    pub fn new(target: R600) -> Self {
+    pub fn new(target: Subtarget) -> Self {
         let (layout, labels, expect, group, strict_slots, warned) = Default::default();
         Self { target, layout, labels, in_clause: false, expect, group, strict_slots, warned }
     }
@@ -241,7 +241,7 @@ impl Statements {
 }
 
 impl Target for Statements {
-    type Backend = Backend;
+    type Backend = R600Backend;
     const DIRECTIVES: &'static [&'static str] = &[".inst", ".cpu"];
 
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {

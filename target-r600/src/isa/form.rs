@@ -3,7 +3,7 @@
 use mc_core::{OperandInfo, OperandKind, Role};
 
 use crate::Generation;
-use crate::modifier::Modifier;
+use crate::modifiers::Modifier;
 use crate::reg::class;
 
 /// A set of generations, one bit for each.

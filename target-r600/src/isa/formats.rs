@@ -7,7 +7,7 @@ use mc_core::Role;
 use super::form::{
     CM, EG, Field, Form, Kind, Layout, Lead, NEW, OLD, R6, R7, RESULT_SELECTORS, Selectors, Slot, Space, form,
 };
-use crate::modifier::*;
+use crate::modifiers::*;
 
 const fn field(modifier: Modifier) -> Field {
     Field::of(modifier)

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::form::{GDS_ESCAPE, LDS_ESCAPE, Layout, MEMORY_ESCAPE, Space};
 use super::{__, Llvm, Row, TABLES, rows};
-use crate::modifier::{LAST, MASKED};
+use crate::modifiers::{LAST, MASKED};
 use crate::{ClauseKind, Generation, Syntax, op, operand, reg};
 
 /// Modifier bits that lie `distance` bits higher in the instruction than in the modifier word.

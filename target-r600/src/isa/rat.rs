@@ -1,6 +1,6 @@
 //! LLVM's names for the operations on a random-access target.
 
-use crate::modifier::RatOp;
+use crate::modifiers::RatOp;
 
 /// The name after `ATOMIC_`, then what LLVM encodes for it without and with `_RTN`. The hardware has
 /// them the other way round.

@@ -8,20 +8,20 @@ macro_rules! builder {
         #[allow(clippy::too_many_arguments)]
         pub fn $name($($operand: builder!(@type $kind),)* $($($setting: $type),*)?) -> mc_core::MCInst {
             let inst = crate::isa::assemble(super::op::$constant, [$(builder!(@value $kind $operand).into()),*]);
-            $($(let inst = crate::modifier::Modify::set(inst, crate::modifier::$modifier.to($setting as i64));)*)?
+            $($(let inst = crate::modifiers::Modify::set(inst, crate::modifiers::$modifier.to($setting as i64));)*)?
             inst
         }
     };
-    (@type Src) => { impl Into<crate::Src> };
+    (@type Src) => { impl Into<crate::reg::Src> };
     (@type Value) => { impl Into<mc_core::Operand> };
     (@type Count) => { Option<u8> };
-    (@type Gpr) => { crate::Gpr };
-    (@type Vector) => { crate::Vector };
+    (@type Gpr) => { crate::reg::Gpr };
+    (@type Vector) => { crate::reg::Vector };
     (@type Reg) => { mc_core::Reg };
     (@type Test) => { crate::Test };
-    (@type Channel) => { crate::Channel };
+    (@type Channel) => { crate::reg::Channel };
     (@type $other:ty) => { $other };
-    (@value Src $value:ident) => { Into::<crate::Src>::into($value) };
+    (@value Src $value:ident) => { Into::<crate::reg::Src>::into($value) };
     (@value Value $value:ident) => { Into::<mc_core::Operand>::into($value) };
     (@value Reg $value:ident) => { mc_core::Operand::Reg($value) };
     (@value Count $value:ident) => { $value.map_or(mc_core::Operand::Absent, |count| u32::from(count).into()) };
@@ -54,9 +54,9 @@ signatures! { $
     LOOP | TABLE              => (address: Value)
     JUMP                      => (address: Value; pop_count: u8 => POP_COUNT)
     FETCHES | ALUS            => (count: Count, address: Value)
-    EXPORT                    => (data: Vector; kind: crate::modifier::ExportType => EXPORT_TYPE, base: u16 => ARRAY_BASE)
+    EXPORT                    => (data: Vector; kind: crate::modifiers::ExportType => EXPORT_TYPE, base: u16 => ARRAY_BASE)
     WRITE                     => (data: Vector; base: u16 => ARRAY_BASE)
-    RAT                       => (data: Vector, index: Gpr; op: crate::modifier::RatOp => RAT_OP, id: u8 => RAT_ID)
+    RAT                       => (data: Vector, index: Gpr; op: crate::modifiers::RatOp => RAT_OP, id: u8 => RAT_ID)
     TEX | TEX_POINTER         => (dst: Vector, src: Vector; resource: u8 => RESOURCE_ID, sampler: u8 => SAMPLER_ID)
     VTX | READ_8 | READ_16 | READ_32 | READ_64 | READ_128 => (dst: Vector, index: Gpr, offset: u16, buffer: u8)
     READ_CONSTANTS | READ_TEXELS => (dst: Vector, index: Gpr, offset: u16; buffer: u8 => BUFFER_ID)

@@ -8,13 +8,13 @@ use mc_core::{CodeBuf, Context, Decoder, Encoder, InstParser, InstPrinter, MCIns
 use super::form::Space;
 use super::index::Entry;
 use super::{__, rows};
-use crate::{R600, Syntax, operand};
+use crate::{Subtarget, Syntax, operand};
 
-fn targets() -> [R600; 4] {
-    ["r600", "rv770", "cypress", "cayman"].map(|cpu| R600::new(cpu).unwrap())
+fn targets() -> [Subtarget; 4] {
+    ["r600", "rv770", "cypress", "cayman"].map(|cpu| Subtarget::default().with_cpu(cpu).unwrap())
 }
 
-fn entries(target: &R600) -> impl Iterator<Item = &'static Entry> {
+fn entries(target: &Subtarget) -> impl Iterator<Item = &'static Entry> {
     let real = rows()
         .filter(|(_, row)| row.form.space != Space::Pseudo && row.codes[target.generation() as usize] != __);
     real.map(|(opcode, _)| target.index().entry(opcode).unwrap())

@@ -10,11 +10,11 @@ use super::{Located, LowerError, LowerReason};
 use crate::group::Occupancy;
 use crate::info::{queues_result, reads_address_register};
 use crate::isa::Row;
-use crate::modifier::{KCACHE, LAST, Modify, PRED_SEL, UPDATE_EXEC_MASK, UPDATE_PRED};
+use crate::modifiers::{KCACHE, LAST, Modify, PRED_SEL, UPDATE_EXEC_MASK, UPDATE_PRED};
 use crate::outline::UNIT;
 use crate::program::ALU_CLAUSE_LIMIT;
 use crate::reg::{self, sel};
-use crate::{Clause, Generation, Group, Program, R600, build};
+use crate::{Clause, Generation, Group, Program, Subtarget, build};
 
 /// A constant buffer, and one of its lines of 16 constants.
 type Line = (u32, u32);
@@ -71,7 +71,13 @@ impl AluRun {
         self.groups.last().is_some_and(|last| last.group.insts.iter().any(narrows))
     }
 
-    pub fn push(&mut self, target: &R600, origin: usize, inst: MCInst, row: &Row) -> Result<(), LowerError> {
+    pub fn push(
+        &mut self,
+        target: &Subtarget,
+        origin: usize,
+        inst: MCInst,
+        row: &Row,
+    ) -> Result<(), LowerError> {
         target.check_encodable(row).at(origin)?;
         self.occupancy.add(&inst, row, target.generation(), true).at(origin)?;
         self.follow_dependencies(&inst, row).at(origin)?;
@@ -134,7 +140,7 @@ impl AluRun {
         Ok(())
     }
 
-    fn close_group(&mut self, target: &R600) -> Result<(), LowerError> {
+    fn close_group(&mut self, target: &Subtarget) -> Result<(), LowerError> {
         let origin = self.open_origin;
         let group = Group::new(target, self.open.drain(..)).at(origin)?;
         check_constant_ports(&group, target.generation()).at(origin)?;
@@ -149,7 +155,7 @@ impl AluRun {
     }
 
     /// Appends the run to `program` as `ALU` steps, and starts a new one.
-    pub fn flush(&mut self, target: &R600, program: &mut Program) -> Result<(), LowerError> {
+    pub fn flush(&mut self, target: &Subtarget, program: &mut Program) -> Result<(), LowerError> {
         if self.has_open_group() {
             return Err(LowerReason::Rule("this ALU group never ends; set LAST on its last instruction"))
                 .at(self.open_origin);
@@ -203,7 +209,7 @@ fn locks_for_one_clause(groups: &[Pending]) -> Option<SmallVec<[Lock; 4]>> {
     Some(locks(&lines)).filter(|locks| locks.len() <= 2 && size <= ALU_CLAUSE_LIMIT * UNIT)
 }
 
-fn emit(target: &R600, groups: &[Pending], program: &mut Program) -> Result<(), LowerError> {
+fn emit(target: &Subtarget, groups: &[Pending], program: &mut Program) -> Result<(), LowerError> {
     let problem = "these instructions must share a clause, but are too many or read constants too far apart";
     let locks = locks_for_one_clause(groups).ok_or(LowerReason::Rule(problem)).at(groups[0].origin)?;
     let mut step = build::cf_alu(None, 0);

@@ -5,9 +5,11 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{LowerReason, Test};
 use crate::isa::{self, Row, Unit, assemble};
-use crate::modifier::{LAST, MASKED, Modify, UPDATE_EXEC_MASK, UPDATE_PRED};
-use crate::reg::{self, GPR_COUNT, Marked, class, mark};
-use crate::{Channel, Generation, Gpr, Src, op};
+use crate::mark;
+use crate::modifiers::{LAST, MASKED, Modify, UPDATE_EXEC_MASK, UPDATE_PRED};
+use crate::reg::{self, GPR_COUNT, Marked, class};
+use crate::reg::{Channel, Gpr, Src};
+use crate::{Generation, op};
 
 pub(super) type Expansion = SmallVec<[MCInst; 4]>;
 

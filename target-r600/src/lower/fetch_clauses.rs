@@ -7,8 +7,9 @@ use mc_core::{InstrInfo, MCInst, Opcode};
 use super::{Located, LowerError, LowerReason};
 use crate::isa::form::Space;
 use crate::isa::{self, Row};
-use crate::reg::{Marked, mark};
-use crate::{Clause, Generation, Program, R600, op};
+use crate::mark;
+use crate::reg::Marked;
+use crate::{Clause, Generation, Program, Subtarget, op};
 
 #[derive(Debug)]
 struct Pending {
@@ -36,14 +37,20 @@ fn prepares_next(opcode: Opcode) -> bool {
 }
 
 /// Whether `later` may read what `earlier` writes. The fetches of a clause do not wait for each other.
-fn depends(target: &R600, earlier: &MCInst, later: &MCInst) -> bool {
+fn depends(target: &Subtarget, earlier: &MCInst, later: &MCInst) -> bool {
     let (written, read) = (target.defs(earlier), target.uses(later));
     let is_relative = (earlier.marks(0) | later.marks(1)) & mark::RELATIVE != 0;
     !written.is_empty() && (is_relative || read.iter().any(|reg| written.contains(reg)))
 }
 
 impl FetchRun {
-    pub fn push(&mut self, target: &R600, origin: usize, inst: MCInst, row: &Row) -> Result<(), LowerError> {
+    pub fn push(
+        &mut self,
+        target: &Subtarget,
+        origin: usize,
+        inst: MCInst,
+        row: &Row,
+    ) -> Result<(), LowerError> {
         target.pack(&inst).at(origin)?;
         // From Evergreen on, the texture cache serves vertices too, and some chips have no other.
         let runner = match row.form.space {
@@ -59,7 +66,7 @@ impl FetchRun {
     }
 
     /// Appends the run to `program`, and starts a new one.
-    pub fn flush(&mut self, target: &R600, program: &mut Program) -> Result<(), LowerError> {
+    pub fn flush(&mut self, target: &Subtarget, program: &mut Program) -> Result<(), LowerError> {
         let limit = target.generation().fetch_clause_limit();
         let fetches = mem::take(&mut self.0);
         let mut clauses: Vec<(Opcode, Vec<MCInst>)> = Vec::new();

@@ -8,9 +8,9 @@ use super::fetch_clauses::FetchRun;
 use super::stack::Stack;
 use super::{Located, LowerError, LowerReason, Lowered, Test, checked_row, ends_program};
 use crate::isa::form::Kind;
-use crate::modifier::{LAST, POP_COUNT};
+use crate::modifiers::{LAST, POP_COUNT};
 use crate::reg::Marked;
-use crate::{ClauseKind, Program, R600, build, op};
+use crate::{ClauseKind, Program, Subtarget, build, op};
 
 /// A construct that has not ended yet. The numbers are those of steps whose address is still unknown.
 #[derive(Debug)]
@@ -50,7 +50,7 @@ fn conditional(opcode: Opcode) -> Option<(Test, Then)> {
 
 #[derive(Debug)]
 pub(super) struct Lowering {
-    target: R600,
+    target: Subtarget,
     program: Program,
     alus: AluRun,
     fetches: FetchRun,
@@ -63,7 +63,7 @@ pub(super) struct Lowering {
 }
 
 impl Lowering {
-    pub fn new(target: R600) -> Self {
+    pub fn new(target: Subtarget) -> Self {
         let (program, alus, fetches, open, stack, opcode) = Default::default();
         Self { target, program, alus, fetches, open, stack, origin: 0, opcode }
     }

@@ -7,13 +7,15 @@ use super::{LowerReason, Test, checked_row, ends_program};
 use crate::info::UNWRITTEN;
 use crate::isa::form::{Kind, Selectors, Space};
 use crate::isa::{self, Row};
-use crate::modifier::{
+use crate::mark;
+use crate::modifiers::{
     COORD_TYPES, END_OF_PROGRAM, EXPORT_TYPE, MASKED, Modify, RAT_OP, RESOURCE_ID, RatOp, SAMPLER_ID,
 };
-use crate::reg::{self, Marked, mark, sel};
-use crate::{Generation, R600, Src, build, op};
+use crate::reg::Src;
+use crate::reg::{self, Marked, sel};
+use crate::{Generation, Subtarget, build, op};
 
-impl CustomInserter for R600 {
+impl CustomInserter for Subtarget {
     type Error = LowerReason;
 
     fn insert(&self, inst: MCInst, at: &mut Insertion<'_>) -> Result<(), LowerReason> {
@@ -73,7 +75,7 @@ pub(super) fn reads_queue(inst: &MCInst) -> bool {
         .any(|source| matches!(reg::source_parts(source), Some((sel::FIRST_SPECIAL..=sel::QUEUE_B_POP, _))))
 }
 
-impl R600 {
+impl Subtarget {
     /// Cayman has no end-of-program bit.
     fn end_if_last(&self, inst: MCInst, at: &Insertion<'_>) -> MCInst {
         let is_last = at.later().next().is_some_and(ends_program) && self.generation() != Generation::Cayman;

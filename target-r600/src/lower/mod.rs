@@ -14,7 +14,7 @@ use mc_core::block::Function;
 use mc_core::{EncodeError, MCInst};
 
 use self::flow::Lowering;
-use crate::{GroupError, Program, R600, build, isa, op};
+use crate::{GroupError, Program, Subtarget, build, isa, op};
 
 /// A comparison with zero, for [`build::pred_x`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -102,17 +102,18 @@ fn ends_program(inst: &MCInst) -> bool {
     matches!(inst.opcode(), op::RETURN | op::END | op::ENDMAIN | op::CF_END)
 }
 
-impl R600 {
+impl Subtarget {
     /// Turns a flat list of real and pseudo-instructions into a program.
     ///
-    /// Instructions run in order. An ALU instruction without [`LAST`](crate::modifier::LAST) shares a group
-    /// with the next. Constants come from [`Src::buffer`](crate::Src::buffer), and literals are values.
+    /// Instructions run in order. An ALU instruction without [`LAST`](crate::modifiers::LAST) shares a group
+    /// with the next. Constants come from [`Src::buffer`](crate::reg::Src::buffer), and literals are values.
     ///
     /// ```
-    /// use target_r600::{Channel::X, Gpr, R600, build};
+    /// use target_r600::reg::{Channel::X, Gpr};
+    /// use target_r600::{Subtarget, build};
     ///
     /// let count = Gpr::new(0, X);
-    /// let lowered = R600::new("cypress")?.lower([
+    /// let lowered = Subtarget::new("r600")?.with_cpu("cypress")?.lower([
     ///     build::whileloop(),
     ///     build::break_logicalz_i32(count),
     ///     build::sub_int(count, count, 1),

@@ -5,13 +5,15 @@ use mc_core::{Operand, ParseError};
 
 use super::Parser;
 use super::lex::WORD;
+use crate::Generation;
 use crate::isa::form::{Layout, Space};
 use crate::isa::index::Entry;
-use crate::modifier::{
+use crate::mark;
+use crate::modifiers::{
     FOG_MERGE, INDEX_MODE, LAST, MASKED, Modifier, OMOD, PRED_SEL, Predicate, UPDATE_EXEC_MASK, UPDATE_PRED,
 };
-use crate::reg::{self, ARRAYS, GPR_COUNT, Marked, SPECIAL_NAMES, mark, sel};
-use crate::{Channel, Generation, Src};
+use crate::reg::{self, ARRAYS, GPR_COUNT, Marked, SPECIAL_NAMES, sel};
+use crate::reg::{Channel, Src};
 
 impl Parser<'_, '_> {
     pub(super) fn alu(&mut self, entry: &Entry) -> Result<(), ParseError> {

@@ -5,7 +5,7 @@ use mc_core::support::{ByteSet, DidYouMean, closest, escaped, one_of};
 
 use super::Parser;
 use crate::isa::index::Entry;
-use crate::modifier::{FORMAT, Modifier, Style};
+use crate::modifiers::{FORMAT, Modifier, Style};
 
 static VALUE_NAME: ByteSet = ByteSet::alphanumeric(b"_/");
 

@@ -14,9 +14,9 @@ use mc_syntax::target::{Cursor, expression};
 use self::lex::WORD;
 use crate::isa::form::{Layout, Space};
 use crate::isa::index::{self, Entry};
-use crate::modifier::CLAMP;
+use crate::modifiers::CLAMP;
 use crate::reg::Marked;
-use crate::{R600, op};
+use crate::{Subtarget, op};
 
 /// Starts a comment.
 pub(crate) const COMMENT: u8 = b';';
@@ -55,14 +55,14 @@ impl Parsed {
 
 /// Parses one instruction.
 pub(crate) struct Parser<'a, 'text> {
-    target: R600,
+    target: Subtarget,
     text: Cursor<'text>,
     read_expression: ReadExpression<'a>,
     parsed: Parsed,
     modifiers: u64,
 }
 
-impl InstParser for R600 {
+impl InstParser for Subtarget {
     fn parse(&self, text: &str, context: &mut Context) -> Result<MCInst, ParseError> {
         let mut cursor = Cursor::new(text.as_bytes(), COMMENT);
         let parsed = parse(*self, &mut cursor, &mut |cursor| expression(context, cursor))?;
@@ -74,7 +74,7 @@ impl InstParser for R600 {
 
 /// Parses the instruction or literal line at `text`, and stops at the end of its statement.
 pub(crate) fn parse(
-    target: R600,
+    target: Subtarget,
     text: &mut Cursor<'_>,
     read_expression: ReadExpression<'_>,
 ) -> Result<Parsed, ParseError> {

@@ -8,8 +8,9 @@ use super::fields::channel_mask;
 use crate::isa::form::{Form, Kind, Layout, Lead, RESULT_SELECTORS, Selectors, Slot};
 use crate::isa::index::Entry;
 use crate::isa::rat::{LLVM_ATOMICS, MSKOR_CHANNELS};
-use crate::modifier::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
-use crate::reg::{self, Marked, class, mark};
+use crate::mark;
+use crate::modifiers::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
+use crate::reg::{self, Marked, class};
 
 impl Parser<'_, '_> {
     /// One or two values. A missing second one is 0.

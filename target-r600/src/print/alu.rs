@@ -10,11 +10,12 @@ use super::Printer;
 use crate::isa::Llvm;
 use crate::isa::form::{Layout, Space};
 use crate::isa::index::Entry;
-use crate::modifier::{
+use crate::mark;
+use crate::modifiers::{
     BANK_SWIZZLE, CLAMP, FOG_MERGE, INDEX_MODE, LAST, MASKED, OMOD, PRED_SEL, UPDATE_EXEC_MASK, UPDATE_PRED,
 };
-use crate::reg::{self, ARRAYS, GPR_COUNT, Marked, SPECIAL_NAMES, class, mark, sel};
-use crate::{Generation, R600, Syntax, operand};
+use crate::reg::{self, ARRAYS, GPR_COUNT, Marked, SPECIAL_NAMES, class, sel};
+use crate::{Generation, Subtarget, Syntax, operand};
 
 /// The text of one source number.
 #[derive(Clone, Copy)]
@@ -57,7 +58,7 @@ fn plain_source(names: &[Option<SourceName>], operand: Operand, exact: bool, out
 
 /// Any source. A relative register names `AR.x` if `by_address_register` says that is what it adds.
 pub(super) fn print_source(
-    target: &R600,
+    target: &Subtarget,
     Marked(operand, marks): Marked,
     by_address_register: bool,
     cx: &PrintContext<'_>,

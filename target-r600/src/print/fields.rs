@@ -3,7 +3,7 @@
 use mc_core::TextBuf;
 
 use super::Printer;
-use crate::modifier::{Modifier, Style};
+use crate::modifiers::{Modifier, Style};
 
 impl Printer<'_> {
     pub(super) fn field(&mut self, modifier: Modifier) {

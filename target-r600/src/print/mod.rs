@@ -12,13 +12,14 @@ use self::fields::print_value;
 use crate::isa::form::{Form, Kind, Layout, Lead, RESULT_SELECTORS, Selectors, Slot, Space};
 use crate::isa::index::Entry;
 use crate::isa::rat::{LLVM_ATOMICS, MSKOR_CHANNELS};
-use crate::modifier::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
-use crate::reg::{self, GPR_COUNT, Marked, class, mark};
-use crate::{Generation, R600, Syntax, op, operand};
+use crate::mark;
+use crate::modifiers::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
+use crate::reg::{self, GPR_COUNT, Marked, class};
+use crate::{Generation, Subtarget, Syntax, op, operand};
 
 /// Prints one instruction.
 struct Printer<'a> {
-    target: &'a R600,
+    target: &'a Subtarget,
     cx: &'a PrintContext<'a>,
     out: &'a mut TextBuf,
     inst: &'a MCInst,
@@ -27,7 +28,7 @@ struct Printer<'a> {
     implied: u64,
 }
 
-impl InstPrinter for R600 {
+impl InstPrinter for Subtarget {
     #[inline]
     fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
         let (entry, start) = (self.index().entry(inst.opcode()).ok_or(PrintError::ForeignOpcode)?, out.len());
@@ -58,7 +59,7 @@ impl InstPrinter for R600 {
     }
 }
 
-impl R600 {
+impl Subtarget {
     #[inline(never)]
     fn print_in_full(
         &self,

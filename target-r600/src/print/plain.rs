@@ -7,9 +7,10 @@ use mc_core::{MCInst, Operand, PrintContext, TextBuf};
 
 use super::alu::print_source;
 use crate::isa::index::Entry;
-use crate::modifier::{LAST, MASKED};
-use crate::reg::{self, GPR_COUNT, Marked, mark, sel};
-use crate::{R600, Syntax};
+use crate::mark;
+use crate::modifiers::{LAST, MASKED};
+use crate::reg::{self, GPR_COUNT, Marked, sel};
+use crate::{Subtarget, Syntax};
 
 /// The text of a register, with the comma and space after it.
 #[derive(Clone, Copy, Default)]
@@ -30,8 +31,13 @@ static NAMES: LazyLock<Box<[Name; 1024]>> = LazyLock::new(|| {
         let is_odd =
             number >= sel::FIRST_SPECIAL && !matches!(number, sel::LITERAL | sel::PV) && channel != 0;
         text.clear();
-        let printed =
-            print_source(&R600::default(), Marked(operand, 0), true, &PrintContext::default(), &mut text);
+        let printed = print_source(
+            &Subtarget::default(),
+            Marked(operand, 0),
+            true,
+            &PrintContext::default(),
+            &mut text,
+        );
         text.push_str(", ");
         if let (Ok(()), Some(room), false) = (printed, name.text.get_mut(..text.len()), is_odd) {
             room.copy_from_slice(text.as_bytes());
@@ -88,7 +94,7 @@ mod tests {
     fn agrees_with_the_general_printer() {
         let (mut random, mut inst, mut taken) = (fastrand::Rng::with_seed(2), MCInst::default(), 0);
         for syntax in [Syntax::Exact, Syntax::Llvm].into_iter().cycle().take(60_000) {
-            let target = R600::new("cypress").unwrap().with_syntax(syntax);
+            let target = Subtarget::default().with_cpu("cypress").unwrap().with_syntax(syntax);
             let word = random.u64(..)
                 & [0x6fe0_7f90_839f_fcff, 0x6003_fcff_839f_fcff, 0x0000_3f90_819f_ecff][random.usize(..3)];
             if target.decoder(ClauseKind::Alu).decode(&word.to_le_bytes(), &mut inst).is_ok() {

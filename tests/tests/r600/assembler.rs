@@ -2,7 +2,8 @@
 
 use mc_object::elf::read::Elf;
 use mc_object::{Annotations, Output};
-use target_r600::{Channel::X, Gpr, asm, build};
+use target_r600::reg::{Channel::X, Gpr};
+use target_r600::{asm, build};
 
 use crate::{assemble, assemble_as, listing, target};
 
@@ -114,7 +115,7 @@ fn symbols_in_literals_are_relocated() {
 fn a_streamed_program_is_one_that_the_assembler_reads() {
     let target = target("cayman");
     let streamed = |output| {
-        let mut out = asm::streamer(&target, output);
+        let mut out = asm::Assembler::new(&target).streamer(output);
         let (name, table) = (out.symbol("main"), out.symbol("table"));
         let lowered = target.lower([
             build::whileloop(),

@@ -5,8 +5,9 @@ use mc_core::{
     Arch, CodeBuf, Context, DecodeError, Decoder, Encoder, InstFlags, InstParser, InstPrinter, InstrInfo,
     MCInst, Opcode, Operand, PrintContext, Reg, RegClassId, TextBuf,
 };
-use target_r600::modifier::{self, BankSwizzle, Modify, Omod, Predicate, RatOp};
-use target_r600::{Channel::*, ClauseKind, Gpr, R600, Src, Syntax, Vector, build};
+use target_r600::modifiers::{self, BankSwizzle, Modify, Omod, Predicate, RatOp};
+use target_r600::reg::{Channel::*, Gpr, Src, Vector};
+use target_r600::{ClauseKind, Syntax, build, op};
 
 use crate::{CPUS, encode, parse, target, text};
 
@@ -15,22 +16,22 @@ fn builders_give_what_the_text_says() {
     let (x, y, v) = (Gpr::new(1, X), Gpr::new(2, Y), Vector::new(3));
     #[rustfmt::skip]
     let cases = [
-        (build::mul(x.relative(), -Src::kcache(1, 31, W).abs(), Src::literal(Z)).set(modifier::CLAMP).set(Omod::D2),
+        (build::mul(x.relative(), -Src::kcache(1, 31, W).abs(), Src::literal(Z)).set(modifiers::CLAMP).set(Omod::D2),
          "MUL NON-IEEE_SAT * T(1 + AR.x).X+ / 2.0, -|KC1[31].W|, literal.z,"),
-        (build::cnde(x, y, -1, -Src::from(1)).set(Predicate::Zero).set(BankSwizzle::Vec201).set(modifier::LAST.to(0)),
+        (build::cnde(x, y, -1, -Src::from(1)).set(Predicate::Zero).set(BankSwizzle::Vec201).set(modifiers::LAST.to(0)),
          "CNDE   T1.X, T2.Y, -1, -(1), Pred_sel_zeroBS:VEC_201"),
-        (build::mov(x, Src::from(y).relative()).set(modifier::INDEX_MODE.to(4)), "MOV * T1.X, T2.Y+, INDEX:LOOP"),
+        (build::mov(x, Src::from(y).relative()).set(modifiers::INDEX_MODE.to(4)), "MOV * T1.X, T2.Y+, INDEX:LOOP"),
         (build::add(x, -1.0, -Src::from(1.0)),                "ADD * T1.X, (-1.0), -1.0,"),
         (build::interp_xy(x, y, Src::parameter(2, X)),        "INTERP_XY * T1.X, T2.Y, Param[2].X,  BS:VEC_210"),
-        (build::lds_read2_ret(x, y).set(modifier::LDS_OFFSET.to(33)), "LDS_READ2_RET * OQAP, T1.X, T2.Y, OFFSET:33"),
+        (build::lds_read2_ret(x, y).set(modifiers::LDS_OFFSET.to(33)), "LDS_READ2_RET * OQAP, T1.X, T2.Y, OFFSET:33"),
         (build::group_barrier(),                              "GROUP_BARRIER"),
-        (build::cf_jump(9, 1).set(modifier::NO_BARRIER),      "JUMP @9 POP:1 NO_BARRIER"),
+        (build::cf_jump(9, 1).set(modifiers::NO_BARRIER),      "JUMP @9 POP:1 NO_BARRIER"),
         (build::cf_tex(Some(2), 40),                          "TEX 2 @40"),
         (build::mem_rat(v, x, RatOp::AddRtn, 2),              "MEM_RAT ATOMIC_ADD T3, T1.X RAT_ID:2"),
-        (build::mem_scratch(v, 16).set(modifier::COMP_MASK.to(5)), "MEM_SCRATCH T3 BASE:16 MASK:XZ"),
-        (build::tex_gather4(v.swizzle(b"W_01").relative(), v, 1, 2).set(modifier::OFFSET_Y.to(-16)),
+        (build::mem_scratch(v, 16).set(modifiers::COMP_MASK.to(5)), "MEM_SCRATCH T3 BASE:16 MASK:XZ"),
+        (build::tex_gather4(v.swizzle(b"W_01").relative(), v, 1, 2).set(modifiers::OFFSET_Y.to(-16)),
          "TEX_GATHER4 T3.W_01+, T3.XYZW RID:1 SID:2 CT:NNNN OFFSET_Y:-16"),
-        (build::vfetch(v, y, 12, 160).set(modifier::FORMAT.to(0x30)), "VFETCH T3.XYZW, T2.Y, 12, #160 FORMAT:32_32_32_FLOAT"),
+        (build::vfetch(v, y, 12, 160).set(modifiers::FORMAT.to(0x30)), "VFETCH T3.XYZW, T2.Y, 12, #160 FORMAT:32_32_32_FLOAT"),
         (build::semfetch(7, x, 0, 1),                         "SEMFETCH S7.XYZW, T1.X, 0, #1"),
     ];
     let target = target("cypress");
@@ -95,9 +96,9 @@ fn registers_are_reported_by_channel() {
 fn mistakes_in_builders_are_refused_when_encoding() {
     let (x, v) = (Gpr::new(0, X), Vector::new(0));
     let mistakes = [
-        build::mov(x, x).set(modifier::POP_COUNT.to(1)).set(modifier::CLAMP),
+        build::mov(x, x).set(modifiers::POP_COUNT.to(1)).set(modifiers::CLAMP),
         build::cf_jump(0, 8),
-        build::mov(x, x).set(modifier::FOG_MERGE),
+        build::mov(x, x).set(modifiers::FOG_MERGE),
         build::mov(x, Src::kcache(0, 32, X)),
         build::mov(x, Src::constant_file(0, X)),
         build::muladd(x, Src::from(x).abs(), x, x),
@@ -123,7 +124,7 @@ fn short_input_is_truncated_and_not_invalid() {
 #[test]
 fn hand_made_instructions_never_panic_and_encode_only_what_decodes_alike() {
     let mut random = Rng::with_seed(7);
-    let opcodes: Vec<Opcode> = R600::opcodes()
+    let opcodes: Vec<Opcode> = op::all()
         .chain([Opcode::default(), Opcode::new(Arch::R600, 0x4ff), Opcode::new(Arch::Mips, 1)])
         .collect();
     let mut encodable = 0;

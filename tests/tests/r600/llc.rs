@@ -3,7 +3,8 @@
 use mc_core::MCInst;
 use mc_object::elf::read::Elf;
 use mc_tests::{Scratch, data, squeeze, tool};
-use target_r600::{Channel::X, Gpr, build};
+use target_r600::build;
+use target_r600::reg::{Channel::X, Gpr};
 
 use crate::target;
 

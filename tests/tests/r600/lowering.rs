@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 use mc_core::{CodeBuf, MCInst};
-use target_r600::modifier::{self, ExportType, Modify, RatOp};
-use target_r600::{Channel, Channel::*, Gpr, PREDICATE, Program, R600, Src, Test, Vector, build};
+use target_r600::modifiers::{self, ExportType, Modify, RatOp};
+use target_r600::reg::{Channel, Channel::*, Gpr, PREDICATE, Src, Vector};
+use target_r600::{Program, Subtarget, Test, build};
 
 use crate::interpreter::{LANES, Registers, Wavefront, constant};
 use crate::{listing, target};
@@ -211,7 +212,7 @@ fn flatten(block: &[Statement], out: &mut Vec<MCInst>) {
     }
 }
 
-fn encoded(target: &R600, program: &Program) -> Vec<u8> {
+fn encoded(target: &Subtarget, program: &Program) -> Vec<u8> {
     let mut code = CodeBuf::new();
     program.encode(target, &mut code).unwrap();
     code.bytes
@@ -400,7 +401,7 @@ fn mistakes_name_their_instruction() {
         (vec![build::ifc_i32(x, x)],                           "0: IFC_i32 cannot be lowered"),
         (vec![test(), build::return_(), build::endif()],       "1: a program can end only at the end"),
         (vec![mov(), build::if_predicate_set(PREDICATE)],      "1: IF_PREDICATE_SET must follow PRED_X"),
-        (vec![mov().set(modifier::LAST.to(0)), build::cf_nop()], "0: this ALU group never ends"),
+        (vec![mov().set(modifiers::LAST.to(0)), build::cf_nop()], "0: this ALU group never ends"),
         (vec![build::cf_nop(), build::mov(x, Src::PS)],        "1: no ALU group comes just before"),
         (vec![build::muladd(x, far(0), far(1), far(2))],       "0: the ALU group reads more constants"),
         (vec![mov(), build::fma(x, x, x, x)],                  "1: FMA is not available on this CPU"),

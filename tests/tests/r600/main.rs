@@ -15,27 +15,27 @@ use mc_core::{
 };
 use mc_object::Output;
 use mc_syntax::Options;
-use target_r600::{Content, Outline, R600, asm};
+use target_r600::{Content, Outline, Subtarget, asm};
 
 /// A processor of each encoding.
 const CPUS: [&str; 4] = ["r600", "rv770", "cypress", "cayman"];
 
-fn target(cpu: &str) -> R600 {
-    R600::new(cpu).unwrap()
+fn target(cpu: &str) -> Subtarget {
+    Subtarget::default().with_cpu(cpu).unwrap()
 }
 
 #[track_caller]
-fn parse(target: &R600, text: &str) -> MCInst {
+fn parse(target: &Subtarget, text: &str) -> MCInst {
     target.parse(text, &mut Context::new()).unwrap_or_else(|error| panic!("{text}: {error}"))
 }
 
 #[track_caller]
-fn text(target: &R600, inst: &MCInst) -> String {
+fn text(target: &Subtarget, inst: &MCInst) -> String {
     target.text(inst, &PrintContext::default()).unwrap()
 }
 
 #[track_caller]
-fn encode(target: &R600, inst: &MCInst) -> Vec<u8> {
+fn encode(target: &Subtarget, inst: &MCInst) -> Vec<u8> {
     let mut code = CodeBuf::new();
     target.encode(inst, &mut code).unwrap_or_else(|error| panic!("{}: {error}", text(target, inst)));
     code.bytes
@@ -44,8 +44,11 @@ fn encode(target: &R600, inst: &MCInst) -> Vec<u8> {
 /// The output, if there is one, and the first line of each diagnostic.
 fn assemble_as(output: Output, cpu: &str, source: &str) -> (Option<Vec<u8>>, Vec<String>) {
     let mut diagnostics = Diagnostics::new();
-    let bytes =
-        asm::assemble(&target(cpu), &Source::new("t.s", source), &Options::new(output), &mut diagnostics);
+    let bytes = asm::Assembler::new(&target(cpu)).assemble(
+        &Source::new("t.s", source),
+        &Options::new(output),
+        &mut diagnostics,
+    );
     let first_line =
         |diagnostic: &mc_core::Diagnostic| diagnostic.to_string().lines().next().unwrap().to_owned();
     (bytes.ok(), diagnostics.as_slice().iter().map(first_line).collect())
@@ -60,7 +63,7 @@ fn assemble(cpu: &str, source: &str) -> Vec<u8> {
 }
 
 /// The lines of the program that `code` starts with, each with its blanks squeezed.
-fn listing(target: &R600, code: &[u8]) -> Vec<String> {
+fn listing(target: &Subtarget, code: &[u8]) -> Vec<String> {
     let mut lines = Vec::new();
     let walked = Outline::new(target, code).walk(|piece| {
         lines.push(match piece.content {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use mc_core::{InstFlags, InstrInfo, MCInstrDesc, SubtargetInfo};
-use target_r600::R600;
+use target_r600::{Subtarget, op};
 
 use crate::{CPUS, assemble, target};
 
@@ -46,8 +46,8 @@ These other names are read too. All but the last two rows are LLVM's, and are pr
 /// With `MC_RECORD` set, this writes the page.
 #[test]
 fn the_list_of_instructions_is_current() {
-    let info = R600::default();
-    let real: Vec<&MCInstrDesc> = R600::opcodes()
+    let info = Subtarget::default();
+    let real: Vec<&MCInstrDesc> = op::all()
         .flat_map(|opcode| info.desc(opcode))
         .filter(|desc| desc.size() > 0 && desc.name() != "LITERALS")
         .collect();

@@ -2,7 +2,8 @@
 
 use mc_core::block::Function;
 use mc_core::{CodeBuf, EncodeError, Encoder, InstFlags, InstrInfo, MCInst, Operand, OperandKind, Reg};
-use target_r600::{Channel::*, Gpr, PREDICATE, R600, Src, Vector, build, class};
+use target_r600::reg::{Channel::*, Gpr, PREDICATE, Src, Vector, class};
+use target_r600::{Subtarget, build, op};
 
 use crate::{parse, target, text};
 
@@ -30,7 +31,7 @@ const FLAGS: [(&str, &str); 14] = [
 ];
 
 /// Each pseudo-instruction, with operands of the right kinds.
-fn pseudos(target: &R600) -> Vec<MCInst> {
+fn pseudos(target: &Subtarget) -> Vec<MCInst> {
     let with_operands = |opcode| {
         let desc = target.desc(opcode).filter(|desc| desc.flags().contains(InstFlags::PSEUDO))?;
         let operand = |(place, info): (u32, &mc_core::OperandInfo)| match (info.kind(), info.class()) {
@@ -42,12 +43,12 @@ fn pseudos(target: &R600) -> Vec<MCInst> {
         };
         Some((0..).zip(desc.operands()).map(operand).fold(MCInst::new(opcode), MCInst::with))
     };
-    R600::opcodes().filter_map(with_operands).collect()
+    op::all().filter_map(with_operands).collect()
 }
 
 #[test]
 fn all_58_have_llvms_flags() {
-    let target = R600::default();
+    let target = Subtarget::default();
     assert_eq!(pseudos(&target).len(), 58);
     for inst in pseudos(&target) {
         let desc = target.desc(inst.opcode()).unwrap();
@@ -61,7 +62,7 @@ fn all_58_have_llvms_flags() {
 
 #[test]
 fn fourteen_take_one_32_bit_register() {
-    let target = R600::default();
+    let target = Subtarget::default();
     let descs = pseudos(&target).into_iter().map(|inst| *target.desc(inst.opcode()).unwrap());
     let is_named =
         |name: &str| name.contains("_LOGICAL") || ["IF_PREDICATE_SET", "MASK_WRITE"].contains(&name);

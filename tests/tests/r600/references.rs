@@ -4,13 +4,14 @@
 use std::collections::BTreeSet;
 
 use mc_core::{Decoder, InstFlags, InstrInfo, MCInst, Opcode, SubtargetInfo};
-use target_r600::modifier::{LAST, Modify, SLOT};
-use target_r600::{Channel, ClauseKind, Generation, Gpr, Group, R600, Syntax, build, op};
+use target_r600::modifiers::{LAST, Modify, SLOT};
+use target_r600::reg::{Channel, Gpr};
+use target_r600::{ClauseKind, Generation, Group, Subtarget, Syntax, build, op};
 
 use crate::{CPUS, encode, from_hex, parse, target, text};
 
 /// Each line's target, bytes and text.
-fn recorded(name: &str) -> Vec<(R600, Vec<u8>, String)> {
+fn recorded(name: &str) -> Vec<(Subtarget, Vec<u8>, String)> {
     let all = std::fs::read_to_string(mc_tests::data(name)).unwrap();
     let fields = |line: &str| {
         let [cpu, bytes, text] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else { panic!("{line}") };
@@ -20,7 +21,7 @@ fn recorded(name: &str) -> Vec<(R600, Vec<u8>, String)> {
 }
 
 /// What `bytes` decode to in the kind of clause that `like` belongs in.
-fn decode_like(target: &R600, like: &MCInst, bytes: &[u8]) -> MCInst {
+fn decode_like(target: &Subtarget, like: &MCInst, bytes: &[u8]) -> MCInst {
     let is_alu = target.flags(like).contains(InstFlags::PREDICABLE);
     let kind =
         [(bytes.len() == 16, ClauseKind::Fetch), (is_alu, ClauseKind::Alu)].into_iter().find(|(is, _)| *is);
@@ -79,7 +80,7 @@ fn mesa_reads_every_field_as_we_do() {
     let is_unchecked =
         |name: &str| ["VTX_READ_", "DS_", "READ_REDUCTION"].iter().any(|start| name.starts_with(start));
     for target in CPUS.map(target) {
-        for opcode in R600::opcodes().filter(|opcode| !ONLY_LLVM.contains(opcode)) {
+        for opcode in op::all().filter(|opcode| !ONLY_LLVM.contains(opcode)) {
             let desc = target.desc(opcode).unwrap();
             let is_real = desc.is_available(target.features()) && !desc.flags().contains(InstFlags::PSEUDO);
             let is_checked = seen.contains(&(target.generation(), opcode)) || is_unchecked(desc.name());

@@ -6,7 +6,7 @@ mod source;
 
 use mc_core::{Arch, Diagnostics, SubtargetError};
 use mc_object::elf::read::Home;
-use target_r600::{ClauseKind, R600 as Processor, asm};
+use target_r600::{ClauseKind, Subtarget as Processor, asm};
 
 use self::landmarks::Landmarks;
 use self::scan::Scanner;
@@ -25,7 +25,7 @@ const BARE_CLAUSES: [(&str, ClauseKind); 2] =
 
 fn chosen_processor(common: &Common) -> Result<Option<Processor>> {
     refuse("R600", &[("-target-abi", common.abi.is_some())])?;
-    Ok(common.cpu.as_deref().map(Processor::new).transpose()?)
+    Ok(common.cpu.as_deref().map(|cpu| Processor::default().with_cpu(cpu)).transpose()?)
 }
 
 fn bare_clause(common: &Common) -> Result<Option<ClauseKind>> {
@@ -52,8 +52,8 @@ impl Target for R600 {
     }
 
     fn help(&self) -> String {
-        let mut all: Vec<_> = Processor::cpu_names()
-            .flat_map(|name| Some((Processor::new(name).ok()?.generation(), name)))
+        let mut all: Vec<_> = Processor::cpus()
+            .flat_map(|name| Some((Processor::default().with_cpu(name).ok()?.generation(), name)))
             .collect();
         all.sort_by_key(|(generation, _)| *generation);
         let line = |cpus: &[(_, &str)]| {
@@ -77,7 +77,7 @@ impl Target for R600 {
             ],
         )?;
         let processor = chosen_processor(common)?.unwrap_or_default();
-        Ok(asm::assemble(&processor, job.source, &job.syntax_options(), diagnostics)?)
+        Ok(asm::Assembler::new(&processor).assemble(job.source, &job.syntax_options(), diagnostics)?)
     }
 
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {

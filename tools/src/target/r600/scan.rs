@@ -9,7 +9,7 @@ use mc_core::{
     Opcode, PrintContext, RegClass, RegClassId, RegSet, Role, SubtargetInfo, TextBuf,
 };
 use mc_object::elf::read::{Elf, Relocation};
-use target_r600::{ClauseKind, Content, FILL, Outline, PROGRAM_ALIGNMENT, R600, asm};
+use target_r600::{ClauseKind, Content, FILL, Outline, PROGRAM_ALIGNMENT, Subtarget, asm};
 
 use super::landmarks::Landmarks;
 use crate::dis::machine::{Item, Machine, Sink};
@@ -22,7 +22,7 @@ use crate::files::Output;
 pub const UNIT: usize = 8;
 
 pub struct Scanner<'a> {
-    pub target: R600,
+    pub target: Subtarget,
     /// The kind of the one clause that the input is, if it is no program.
     pub bare: Option<ClauseKind>,
     pub landmarks: Landmarks<'a>,
@@ -41,7 +41,7 @@ pub enum Stretch<'c> {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(target: R600, bare: Option<ClauseKind>, landmarks: Landmarks<'a>) -> Self {
+    pub fn new(target: Subtarget, bare: Option<ClauseKind>, landmarks: Landmarks<'a>) -> Self {
         Self {
             target,
             bare,
@@ -223,10 +223,11 @@ impl Machine for Scanner<'_> {
     fn advice(&self, bytes: &[u8]) -> Option<String> {
         let kind = self.position.get().1;
         let decodes =
-            |target: &R600, kind| target.decoder(kind).decode(bytes, &mut MCInst::default()).is_ok();
+            |target: &Subtarget, kind| target.decoder(kind).decode(bytes, &mut MCInst::default()).is_ok();
         let others = ["r600", "rv770", "cypress", "cayman"].into_iter();
-        let cpus: Vec<_> =
-            others.filter(|cpu| R600::new(cpu).is_ok_and(|other| decodes(&other, kind))).collect();
+        let cpus: Vec<_> = others
+            .filter(|cpu| Subtarget::default().with_cpu(cpu).is_ok_and(|other| decodes(&other, kind)))
+            .collect();
         if !cpus.is_empty() {
             Some(format!("it decodes with -mcpu={}", one_of(cpus)))
         } else {

@@ -4,12 +4,13 @@
 //! spelling for it.
 //!
 //! ```
-//! use target_r600::modifier::{self, Modify, Omod};
-//! use target_r600::{Channel::X, Gpr, build};
+//! use target_r600::modifiers::{self, Modify, Omod};
+//! use target_r600::reg::{Channel::X, Gpr};
+//! use target_r600::build;
 //!
-//! let inst = build::mov(Gpr::new(0, X), Gpr::new(1, X)).set(modifier::CLAMP).set(Omod::M2);
-//! assert_eq!(modifier::OMOD.get(&inst), Some(Omod::M2 as i64));
-//! assert_eq!(modifier::POP_COUNT.get(&inst), None);
+//! let inst = build::mov(Gpr::new(0, X), Gpr::new(1, X)).set(modifiers::CLAMP).set(Omod::M2);
+//! assert_eq!(modifiers::OMOD.get(&inst), Some(Omod::M2 as i64));
+//! assert_eq!(modifiers::POP_COUNT.get(&inst), None);
 //! ```
 
 use std::ops::RangeInclusive;

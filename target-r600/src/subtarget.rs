@@ -40,7 +40,7 @@ impl Generation {
     }
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Cpu {
     name: &'static str,
     generation: Generation,
@@ -112,55 +112,68 @@ pub enum Syntax {
     Hardware,
 }
 
-/// The target, set up for one processor. It is cheap to copy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct R600 {
+/// A processor, with the options of its text. It encodes, prints, parses and lowers, and answers queries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Subtarget {
     pub(crate) cpu: &'static Cpu,
     pub(crate) syntax: Syntax,
     pub(crate) hex_literals: bool,
 }
 
 /// The first processor, `r600`, as in LLVM.
-impl Default for R600 {
+impl Default for Subtarget {
     fn default() -> Self {
         Self::of(&CPUS[0])
     }
 }
 
-impl R600 {
+impl Subtarget {
+    /// The first parts of the triples that [`Self::new`] takes.
+    pub const ARCHITECTURES: &[&str] = &["r600"];
+
     fn of(cpu: &'static Cpu) -> Self {
         Self { cpu, syntax: Syntax::Exact, hex_literals: false }
     }
 
-    /// The target for the processor that `-mcpu` calls `cpu`.
-    pub fn new(cpu: &str) -> Result<Self, SubtargetError> {
-        let found = CPUS.iter().find(|known| known.name.eq_ignore_ascii_case(cpu));
-        found.map(Self::of).ok_or_else(|| SubtargetError::unknown("CPU", cpu, Self::cpu_names()))
+    /// The default processor for a triple such as `r600` or `r600--`.
+    pub fn new(triple: &str) -> Result<Self, SubtargetError> {
+        match triple.split('-').next().unwrap_or(triple) {
+            "r600" => Ok(Self::default()),
+            other => Err(SubtargetError::unknown("triple", other, Self::ARCHITECTURES.iter().copied())),
+        }
     }
 
-    /// The target for the processor that an ELF header's `e_flags` name.
+    /// This subtarget with the processor that `-mcpu` calls `name`.
+    pub fn with_cpu(self, name: &str) -> Result<Self, SubtargetError> {
+        let found = CPUS.iter().find(|known| known.name.eq_ignore_ascii_case(name));
+        found
+            .map(|cpu| Self { cpu, ..self })
+            .ok_or_else(|| SubtargetError::unknown("CPU", name, Self::cpus()))
+    }
+
+    /// The subtarget for the processor that an ELF header's `e_flags` name.
     pub fn from_elf_flags(flags: u32) -> Option<Self> {
         CPUS.iter().find(|cpu| cpu.elf_flags == flags & 0xff).map(Self::of)
     }
 
-    /// The names that [`Self::new`] takes.
-    pub fn cpu_names() -> impl Iterator<Item = &'static str> {
+    /// The names that [`Self::with_cpu`] takes.
+    pub fn cpus() -> impl Iterator<Item = &'static str> {
         CPUS.iter().map(|cpu| cpu.name)
     }
 
-    /// This target, printing in `syntax`.
+    /// This subtarget, printing in `syntax`.
     #[must_use]
     pub fn with_syntax(self, syntax: Syntax) -> Self {
         Self { syntax, ..self }
     }
 
-    /// This target, printing the bits of literals in hexadecimal if `hex`.
+    /// This subtarget, printing the bits of literals in hexadecimal if `hex`.
     #[must_use]
     pub fn with_hex_literals(self, hex: bool) -> Self {
         Self { hex_literals: hex, ..self }
     }
 
-    /// How this target prints.
+    /// How this subtarget prints.
     pub fn syntax(&self) -> Syntax {
         self.syntax
     }
@@ -177,7 +190,7 @@ impl R600 {
     }
 }
 
-impl SubtargetInfo for R600 {
+impl SubtargetInfo for Subtarget {
     fn arch(&self) -> Arch {
         Arch::R600
     }
