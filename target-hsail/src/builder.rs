@@ -3,10 +3,9 @@
 use mc_core::{Context, Diagnostics, MCInst, Opcode, SymbolId};
 
 use crate::isa::slot::{Count, Slot};
-use crate::{
-    Address, Directive, Function, FunctionKind, Header, Item, Modifiers, Module, Segment, Signature,
-    Statement, Subtarget, Type, Value, Variable,
-};
+use crate::modifiers::{Modifiers, Segment};
+use crate::module::{Directive, Function, FunctionKind, Header, Item, Signature, Statement, Variable};
+use crate::{Address, Module, Subtarget, Type, Value};
 
 /// The instruction that one of the [`build`](crate::build) functions is putting together.
 pub(crate) struct Draft {
@@ -47,7 +46,7 @@ impl Draft {
 
     #[inline]
     pub fn finish(self) -> MCInst {
-        self.inst.with_modifiers(self.modifiers.word())
+        self.inst.with_modifiers(self.modifiers.bits())
     }
 }
 
@@ -55,17 +54,19 @@ impl Draft {
 ///
 /// ```
 /// use target_hsail::reg::{d, s};
-/// use target_hsail::{Address, Modifiers, ModuleBuilder, Segment, Subtarget, Type, brig, build};
+/// use target_hsail::build::ModuleBuilder;
+/// use target_hsail::modifiers::{Modifiers, Segment};
+/// use target_hsail::{Address, Subtarget, Type, brig, build};
 ///
 /// let mut module = ModuleBuilder::new("&ids", Subtarget::default());
 /// let out = module.variable("%out", Segment::Kernarg, Type::U64);
 /// let pointer = Address::variable(out.name);
 /// module
 ///     .kernel("&store_id", vec![out])
-///     .inst(build::ld(Modifiers::new(Type::U64).with_segment(Segment::Kernarg), [d(0)], pointer))
-///     .inst(build::workitemabsid(Type::U32, s(0), 0))
-///     .inst(build::st(Type::U32, [s(0)], Address::register(d(0))))
-///     .inst(build::ret(Modifiers::NONE));
+///     .instruction(build::ld(Modifiers::new(Type::U64).with_segment(Segment::Kernarg), [d(0)], pointer))
+///     .instruction(build::workitemabsid(Type::U32, s(0), 0))
+///     .instruction(build::st(Type::U32, [s(0)], Address::register(d(0))))
+///     .instruction(build::ret(Modifiers::NONE));
 /// let bytes = brig::write(&module.finish()?)?;
 /// assert!(bytes.starts_with(b"HSA BRIG"));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
@@ -79,16 +80,16 @@ pub struct ModuleBuilder {
 
 /// Appends to the body of the function that a [`ModuleBuilder`] started last.
 #[derive(Debug)]
-pub struct BodyBuilder<'a> {
+pub struct FunctionBuilder<'a> {
     context: &'a mut Context,
     body: &'a mut Vec<Statement>,
 }
 
 impl ModuleBuilder {
     /// An empty module. Here as everywhere, a name includes its `&`, `%` or `@`.
-    pub fn new(name: &str, target: Subtarget) -> Self {
+    pub fn new(name: &str, subtarget: Subtarget) -> Self {
         let mut context = Context::new();
-        let header = Header::new(context.symbol(name), target);
+        let header = Header::new(context.symbol(name), subtarget);
         Self { module: Module::new(context, header), open: None }
     }
 
@@ -118,15 +119,15 @@ impl ModuleBuilder {
     }
 
     /// Starts the definition of a kernel or function.
-    pub fn define(&mut self, name: &str, signature: Signature) -> BodyBuilder<'_> {
+    pub fn define(&mut self, name: &str, signature: Signature) -> FunctionBuilder<'_> {
         self.close();
         let name = self.symbol(name);
         let function = self.open.insert(Function::new(name, signature, None));
-        BodyBuilder { context: &mut self.module.context, body: function.body.insert(Vec::new()) }
+        FunctionBuilder { context: &mut self.module.context, body: function.body.insert(Vec::new()) }
     }
 
     /// Starts the definition of a kernel that the whole program sees.
-    pub fn kernel(&mut self, name: &str, arguments: Vec<Variable>) -> BodyBuilder<'_> {
+    pub fn kernel(&mut self, name: &str, arguments: Vec<Variable>) -> FunctionBuilder<'_> {
         self.define(
             name,
             Signature { is_prog: true, ..Signature::new(FunctionKind::Kernel, Vec::new(), arguments) },
@@ -144,18 +145,25 @@ impl ModuleBuilder {
     }
 }
 
-impl BodyBuilder<'_> {
+impl FunctionBuilder<'_> {
     /// The symbol for a name.
     pub fn symbol(&mut self, name: &str) -> SymbolId {
         self.context.symbol(name)
     }
 
     /// Appends an instruction.
-    pub fn inst(&mut self, inst: MCInst) -> &mut Self {
+    pub fn instruction(&mut self, inst: MCInst) -> &mut Self {
         self.push(Statement::Inst(inst))
     }
 
-    /// Appends a label.
+    /// A label whose name nothing in the module has yet, which [`Self::label`] places.
+    pub fn new_label(&mut self) -> SymbolId {
+        let names = (self.context.symbols().len()..).map(|number| format!("@L{number}"));
+        let name = { names }.find(|name| self.context.find(name).is_none()).unwrap_or_default();
+        self.symbol(&name)
+    }
+
+    /// Places `label` before the next instruction.
     pub fn label(&mut self, label: SymbolId) -> &mut Self {
         self.push(Statement::Label(label))
     }

@@ -1,6 +1,8 @@
 //! The constants of initialisers and pragmas.
 
-use crate::{Addressing, ChannelOrder, ChannelType, Coordinates, Filter, Geometry, Type};
+use crate::Type;
+use crate::modifiers::Geometry;
+use crate::module::{Addressing, ChannelOrder, ChannelType, Coordinates, Filter};
 
 /// A constant in an initialiser or a pragma. None has a `b` type: a `b32` variable starts with a `u32`.
 #[derive(Clone, Debug, PartialEq, Eq)]

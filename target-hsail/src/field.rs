@@ -2,10 +2,11 @@
 
 use mc_core::TextBuf;
 
+use crate::Type;
 use crate::keywords::Keyword;
-use crate::{
+use crate::modifiers::{
     AtomicOp, Compare, Geometry, ImageQuery, MemoryOrder, MemoryScope, Packing, Rounding, SamplerQuery,
-    Segment, Type,
+    Segment,
 };
 
 /// One kind of modifier. Its value is 0 where it is not written.

@@ -2,7 +2,7 @@
 //! directions.
 //!
 //! ```
-//! use mc_core::{Diagnostics, InstrInfo, Limits, Source, TextBuf};
+//! use mc_core::InstrInfo;
 //! use target_hsail::{brig, op, reg};
 //!
 //! let text = "module &m:1:0:$full:$large:$default;\n\
@@ -12,20 +12,17 @@
 //!             \tld_kernarg_u32\t$s0, [%n];\n\
 //!             \tadd_u32\t$s1, $s0, $s0;\n\
 //!             };\n";
-//! let mut diagnostics = Diagnostics::new();
-//! let module = target_hsail::parse(&Source::new("twice.hsail", text), &Limits::default(), &mut diagnostics)?;
+//! let module = target_hsail::parse(text)?;
 //!
 //! let sum = module.instructions().find(|inst| inst.opcode() == op::ADD).unwrap();
-//! assert_eq!(*module.header.target.defs(sum), [reg::s(1)]);
+//! assert_eq!(*module.header.subtarget.defs(sum), [reg::s(1)]);
 //!
-//! let mut again = TextBuf::new();
-//! target_hsail::print(&brig::read(&brig::write(&module)?)?, &mut again)?;
-//! assert_eq!(again.to_string(), text);
+//! assert_eq!(target_hsail::print(&brig::read(&brig::write(&module)?)?)?, text);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! - A [`Module`] comes from [`parse`], [`brig::read`] or a [`ModuleBuilder`], and each of them checks it.
-//! - An instruction is an [`MCInst`](mc_core::MCInst): an opcode of [`op`], [`Modifiers`], and operands
+//! - A [`Module`] comes from [`parse`], [`brig::read`] or a [`build::ModuleBuilder`], and each of them checks it.
+//! - An instruction is an [`MCInst`](mc_core::MCInst): an opcode of [`op`], [`modifiers`], and operands
 //!   in the order of the text. A vector takes one operand for each element, an address three (variable,
 //!   register and offset), and [`mark`] tells the rest apart. The functions of [`build`] make them.
 //! - A [`Subtarget`] prints and parses single instructions, answers the queries of
@@ -39,8 +36,8 @@ mod constant;
 mod field;
 mod isa;
 mod keywords;
-mod modifiers;
-mod module;
+pub mod modifiers;
+pub mod module;
 mod operands;
 mod parse;
 mod print;
@@ -51,22 +48,12 @@ mod subtarget;
 mod tests;
 mod types;
 
-pub use builder::{BodyBuilder, ModuleBuilder};
 pub use check::check;
-pub use constant::{Constant, Image, Sampler};
 pub use isa::{build, op};
-pub use keywords::{
-    Addressing, AtomicOp, ChannelOrder, ChannelType, Compare, Control, Coordinates, DefaultRounding, Filter,
-    Geometry, ImageQuery, MachineModel, MemoryOrder, MemoryScope, Packing, Profile, Rounding, SamplerQuery,
-    Segment,
-};
-pub use modifiers::{Modifiers, Width};
-pub use module::{
-    Argument, Directive, Fbarrier, Function, FunctionKind, Header, Hsail, Item, Length, Module, Signature,
-    Statement, Variable,
-};
+pub use keywords::{MachineModel, Profile};
+pub use module::Module;
 pub use operands::{Address, Value, mark};
-pub use parse::parse;
+pub use parse::{Parser, parse};
 pub use print::{Printer, print};
 pub use query::LaneOperand;
 pub use subtarget::{Subtarget, feature};

@@ -4,11 +4,12 @@ use std::fmt;
 
 use mc_core::MCInst;
 
+use crate::Type;
 use crate::field::{Field, MAX_ALIGN, MAX_WIDTH, power_of_two};
 use crate::keywords::Keyword;
-use crate::{
+pub use crate::keywords::{
     AtomicOp, Compare, Geometry, ImageQuery, MemoryOrder, MemoryScope, Packing, Rounding, SamplerQuery,
-    Segment, Type,
+    Segment,
 };
 
 /// How many consecutive work-items are known to act alike.
@@ -29,7 +30,8 @@ pub enum Width {
 /// Whether a combination is legal is checked when the instruction is printed or its module is checked.
 ///
 /// ```
-/// use target_hsail::{Modifiers, Segment, Type};
+/// use target_hsail::modifiers::{Modifiers, Segment};
+/// use target_hsail::Type;
 ///
 /// let modifiers = Modifiers::new(Type::F32).with_segment(Segment::Global).with_alignment(16);
 /// assert_eq!((modifiers.ty(), modifiers.alignment()), (Some(Type::F32), 16));
@@ -89,7 +91,7 @@ impl Modifiers {
 
     /// The word for [`MCInst::set_modifiers`]. Its layout may change between versions, so do not store it.
     #[inline]
-    pub const fn word(self) -> u64 {
+    pub const fn bits(self) -> u64 {
         self.0
     }
 

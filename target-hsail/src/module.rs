@@ -3,7 +3,12 @@
 use mc_core::module::Dialect;
 use mc_core::{Reg, SymbolId};
 
-use crate::{Constant, Control, DefaultRounding, Segment, Subtarget, Type};
+pub use crate::constant::{Constant, Image, Sampler};
+pub use crate::keywords::{
+    Addressing, ChannelOrder, ChannelType, Control, Coordinates, DefaultRounding, Filter,
+};
+use crate::modifiers::Segment;
+use crate::{Subtarget, Type};
 
 /// HSAIL as a dialect of [`mc_core::module`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,7 +37,7 @@ pub struct Header {
     /// The module's name.
     pub name: SymbolId,
     /// The machine model and profile.
-    pub target: Subtarget,
+    pub subtarget: Subtarget,
     /// The rounding of instructions that name none.
     pub rounding: DefaultRounding,
     /// The comments, `loc` directives and pragmas that come before the line.
@@ -41,8 +46,8 @@ pub struct Header {
 
 impl Header {
     /// A header that leaves the default rounding to the finalizer.
-    pub fn new(name: SymbolId, target: Subtarget) -> Self {
-        Self { name, target, rounding: DefaultRounding::Default, preamble: Vec::new() }
+    pub fn new(name: SymbolId, subtarget: Subtarget) -> Self {
+        Self { name, subtarget, rounding: DefaultRounding::Default, preamble: Vec::new() }
     }
 }
 
@@ -94,6 +99,7 @@ impl Signature {
 
 /// Whether a variable is an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Length {
     /// It is not.
     Scalar,

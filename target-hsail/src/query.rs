@@ -7,8 +7,9 @@ use mc_core::{
 
 use crate::isa::slot::{ADDRESS_PARTS, Kind};
 use crate::isa::{Row, Shape, format};
+use crate::modifiers::{AtomicOp, Modifiers};
 use crate::operands::Cursor;
-use crate::{Address, AtomicOp, Modifiers, Subtarget, Value, op, reg};
+use crate::{Address, Subtarget, Value, op, reg};
 
 impl InstrInfo for Subtarget {
     fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {

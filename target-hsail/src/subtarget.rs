@@ -19,7 +19,7 @@ pub mod feature {
 /// A machine model and a profile. It answers questions about single instructions, and prints and parses them.
 ///
 /// The default is the large model with the full profile. A module has its own in
-/// [`Header::target`](crate::Header).
+/// [`Header::subtarget`](crate::module::Header).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Subtarget {
     model: MachineModel,
@@ -28,13 +28,16 @@ pub struct Subtarget {
 
 impl Default for Subtarget {
     fn default() -> Self {
-        Self::new(MachineModel::Large, Profile::Full)
+        Self::of(MachineModel::Large, Profile::Full)
     }
 }
 
 impl Subtarget {
+    /// The first parts of the triples that [`Self::new`] takes.
+    pub const ARCHITECTURES: &[&str] = &["hsail", "hsail64"];
+
     /// The subtarget with this model and profile.
-    pub const fn new(model: MachineModel, profile: Profile) -> Self {
+    pub const fn of(model: MachineModel, profile: Profile) -> Self {
         Self { model, profile }
     }
 
@@ -43,16 +46,26 @@ impl Subtarget {
     /// ```
     /// use target_hsail::{MachineModel, Subtarget};
     ///
-    /// assert_eq!(Subtarget::from_triple("hsail-unknown-unknown")?.model(), MachineModel::Small);
-    /// assert!(Subtarget::from_triple("hsail32").is_err());
+    /// assert_eq!(Subtarget::new("hsail-unknown-unknown")?.model(), MachineModel::Small);
+    /// assert!(Subtarget::new("hsail32").is_err());
     /// # Ok::<(), mc_core::SubtargetError>(())
     /// ```
-    pub fn from_triple(triple: &str) -> Result<Self, SubtargetError> {
+    pub fn new(triple: &str) -> Result<Self, SubtargetError> {
         match triple.split('-').next() {
-            Some("hsail") => Ok(Self::new(MachineModel::Small, Profile::Full)),
-            Some("hsail64") => Ok(Self::new(MachineModel::Large, Profile::Full)),
-            _ => Err(SubtargetError::unknown("triple", triple, ["hsail", "hsail64"])),
+            Some("hsail") => Ok(Self::of(MachineModel::Small, Profile::Full)),
+            Some("hsail64") => Ok(Self::of(MachineModel::Large, Profile::Full)),
+            _ => Err(SubtargetError::unknown("triple", triple, Self::ARCHITECTURES.iter().copied())),
         }
+    }
+
+    /// This subtarget, if `name` is one of [`Self::cpus`].
+    pub fn with_cpu(self, name: &str) -> Result<Self, SubtargetError> {
+        if name == self.cpu() { Ok(self) } else { Err(SubtargetError::unknown("CPU", name, Self::cpus())) }
+    }
+
+    /// The names that [`Self::with_cpu`] takes. HSAIL is the same on every processor, so there is only `generic`.
+    pub fn cpus() -> impl Iterator<Item = &'static str> {
+        ["generic"].into_iter()
     }
 
     /// The machine model.

@@ -6,17 +6,10 @@ use mc_core::{
 };
 
 use crate::marks::group_end;
-use crate::regs::{self, CARRY, Special};
+use crate::reg::{self, CARRY, Special};
 use crate::subtarget::Needs;
 use crate::table::{Access, Allows, Form, Instruction, Kind, Spec};
-use crate::{Marks, PtxInst, Space, isa, op};
-
-/// The PTX target: its descriptors and its instruction printer.
-///
-/// A descriptor covers all forms of a mnemonic, and lists the operands of the first. The queries that
-/// take an instruction answer for its own form.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Nvptx;
+use crate::{Marks, PtxInst, Space, Subtarget, isa, op};
 
 /// What a spec says of the operand at `position` within its group.
 fn describe(spec: &Spec, position: usize) -> OperandInfo {
@@ -112,14 +105,16 @@ fn registers(inst: &MCInst, wanted: fn(OperandInfo) -> bool) -> impl Iterator<It
     pairs.filter(move |(_, info)| wanted(*info)).filter_map(|(operand, _)| operand.reg())
 }
 
-impl InstrInfo for Nvptx {
+/// A descriptor covers all forms of a mnemonic, and lists the operands of the first. The queries that
+/// take an instruction answer for its own form.
+impl InstrInfo for Subtarget {
     fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {
         let instruction = isa::instruction(opcode)?;
         Some(instruction.desc.get_or_init(|| Box::new(descriptor(instruction))))
     }
 
     fn reg_class(&self, id: RegClassId) -> Option<RegClass> {
-        regs::class(id)
+        reg::class(id)
     }
 
     /// With a guard, a branch or return can fall through. Ordered and volatile accesses have side
@@ -146,7 +141,7 @@ impl InstrInfo for Nvptx {
                     (form.elements(spec), spec.count.is_some() && !is_whole_vector(inst, index));
                 ty.bits() * if in_braces { 1 } else { count }
             }
-            None => reg.and_then(|reg| regs::class(reg.class())).map_or(0, RegClass::bits),
+            None => reg.and_then(|reg| reg::class(reg.class())).map_or(0, RegClass::bits),
         };
         Some(reg.map_or(info, |reg| info.with_class(reg.class())).with_bits(bits))
     }
@@ -181,7 +176,7 @@ impl InstrInfo for Nvptx {
         let is_far = form.space(spec).is_none_or(|space| space == Space::Global);
         let bits = base
             .reg()
-            .and_then(|reg| regs::class(reg.class()))
+            .and_then(|reg| reg::class(reg.class()))
             .map_or(if is_far { 64 } else { 32 }, RegClass::bits);
         let mut access = MemoryAccess::new(bits.min(64) as u8, bytes, if bytes == 0 { 1 } else { elements });
         (access.variable, access.base) = (base.symbol(), base.reg());
@@ -191,6 +186,6 @@ impl InstrInfo for Nvptx {
 }
 
 fn is_whole_vector(inst: &MCInst, index: usize) -> bool {
-    let is_vector = inst.operand(index).and_then(Operand::reg).is_some_and(regs::is_vector);
+    let is_vector = inst.operand(index).and_then(Operand::reg).is_some_and(reg::is_vector);
     is_vector && Marks::of(inst, index).component().is_none()
 }

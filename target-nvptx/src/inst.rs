@@ -37,7 +37,7 @@ pub trait PtxInst: sealed::Sealed {
     /// Changes the opcode and modifiers, and keeps the operands.
     ///
     /// It fails if no form has this mnemonic and as many operands. Their types, and the module's
-    /// version and target, are for [`verify`](crate::verify) to check.
+    /// version and target, are for [`check`](crate::check()) to check.
     fn set_mnemonic(&mut self, mnemonic: &str) -> Result<(), MnemonicError>;
 
     /// The modifiers and types, without their dots.

@@ -1,21 +1,22 @@
 //! Build, parse, check and print NVIDIA's PTX, without CUDA.
 //!
-//! [`parse()`] gives a [`Module`] whose instructions are [`MCInst`](mc_core::MCInst)s. [`Nvptx`] answers the
+//! [`parse()`] gives a [`Module`] whose instructions are [`MCInst`](mc_core::MCInst)s. A [`Subtarget`] answers the
 //! generic queries about them, [`PtxInst`] reads and changes their modifiers, and [`build`] makes new modules.
 //!
 //! ```
 //! use mc_core::InstrInfo;
-//! use target_nvptx::{Nvptx, PtxInst, op};
+//! use target_nvptx::{PtxInst, op};
 //!
 //! let mut module = target_nvptx::parse(
 //!     ".version 8.0 .target sm_80 .address_size 64
 //!      .entry scale() { .reg .f32 %f<3>; mul.f32 %f2, %f1, 0.5; ret; }",
 //! )?;
+//! let gpu = module.header.subtarget.clone();
 //! for inst in module.instructions_mut().filter(|inst| inst.opcode() == op::MUL) {
-//!     assert_eq!((Nvptx.defs(inst).len(), Nvptx.uses(inst).len()), (1, 1));
+//!     assert_eq!((gpu.defs(inst).len(), gpu.uses(inst).len()), (1, 1));
 //!     inst.set_mnemonic("mul.rz.ftz.f32")?;
 //! }
-//! target_nvptx::verify(&module)?;
+//! target_nvptx::check(&module)?;
 //! assert!(target_nvptx::print(&module)?.contains("mul.rz.ftz.f32 %f2, %f1, 0d3FE0000000000000;"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
@@ -33,17 +34,16 @@ pub mod module;
 mod oracle;
 mod parse;
 mod print;
-pub mod regs;
+pub mod reg;
 mod subtarget;
 mod table;
 mod types;
 
-pub use info::Nvptx;
 pub use inst::{Guard, MnemonicError, PtxInst};
 pub use isa::op;
 pub use marks::Marks;
 pub use module::Module;
 pub use parse::{Parser, is_ptx, parse};
-pub use print::{Printer, print, verify};
+pub use print::{Printer, check, print};
 pub use subtarget::{Subtarget, Version};
 pub use types::{Space, Type};

@@ -1,6 +1,6 @@
 //! The declarations and directives that fill a [`mc_core::module::Module`] for PTX.
 //!
-//! All of it is plain data. After changing a module, [`verify`](crate::verify) checks it again.
+//! All of it is plain data. After changing a module, [`check`](crate::check()) checks it again.
 
 use mc_core::SymbolId;
 use mc_core::module::Dialect;

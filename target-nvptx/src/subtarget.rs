@@ -87,15 +87,18 @@ fn targets_where(wanted: impl Fn(&Target) -> bool) -> u64 {
     TARGETS.iter().enumerate().map(|(index, target)| u64::from(wanted(target)) << index).sum()
 }
 
-/// A `.version` and a `.target`, which together decide what is legal.
+/// A `.version` and a `.target`, which together decide what is legal. It prints instructions and answers
+/// queries about them.
 ///
 /// ```
 /// use target_nvptx::{Subtarget, Version};
 ///
-/// assert!(Subtarget::new("sm_90a", Version::new(8, 0)).is_ok());
-/// assert!(Subtarget::new("sm_90a", Version::new(7, 8)).is_err());
+/// let hopper = Subtarget::new("nvptx64")?.with_cpu("sm_90a")?;
+/// assert!(hopper.clone().with_version(Version::new(8, 0)).is_ok());
+/// assert!(hopper.with_version(Version::new(7, 8)).is_err());
+/// # Ok::<(), mc_core::SubtargetError>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Subtarget {
     version: Version,
     name: Box<str>,
@@ -103,12 +106,43 @@ pub struct Subtarget {
     rules: u8,
 }
 
+/// `sm_75` under [`Version::LATEST`].
+impl Default for Subtarget {
+    fn default() -> Self {
+        let rules = TARGETS.iter().position(|target| target.name == "sm_75").unwrap_or(0);
+        Self { version: Version::LATEST, name: TARGETS[rules].name.into(), rules: rules as u8 }
+    }
+}
+
 impl Subtarget {
-    /// The target `cpu`, such as `sm_80`, under a version that has it.
+    /// The first parts of the triples that [`Self::new`] takes.
+    pub const ARCHITECTURES: &[&str] = &["nvptx", "nvptx64"];
+
+    /// The default subtarget, for a triple such as `nvptx64-nvidia-cuda`. The size of addresses is no part of
+    /// it, but of a module's [header](crate::module::Header).
+    pub fn new(triple: &str) -> Result<Self, SubtargetError> {
+        let (first, known) = (triple.split('-').next().unwrap_or(triple), Self::ARCHITECTURES);
+        if known.contains(&first) {
+            Ok(Self::default())
+        } else {
+            Err(SubtargetError::unknown("triple", first, known.iter().copied()))
+        }
+    }
+
+    /// This subtarget with a `.target` such as `sm_80`, which its version must have.
     ///
     /// A version after [`Version::LATEST`] may name a GPU that we do not know. It gets the rules of
     /// the nearest earlier one.
-    pub fn new(cpu: &str, version: Version) -> Result<Self, SubtargetError> {
+    pub fn with_cpu(self, name: &str) -> Result<Self, SubtargetError> {
+        Self::of(name, self.version)
+    }
+
+    /// This subtarget with a `.version`, which must have its target.
+    pub fn with_version(self, version: Version) -> Result<Self, SubtargetError> {
+        Self::of(&self.name, version)
+    }
+
+    pub(crate) fn of(cpu: &str, version: Version) -> Result<Self, SubtargetError> {
         let unsupported = |why: String| Err(SubtargetError::Unsupported(why));
         if !version.is_known() && version < Version::LATEST {
             return unsupported(format!("there is no PTX version {version}"));
@@ -156,7 +190,7 @@ impl FromStr for Subtarget {
     type Err = SubtargetError;
 
     fn from_str(cpu: &str) -> Result<Self, Self::Err> {
-        Self::new(cpu, Version::LATEST)
+        Self::of(cpu, Version::LATEST)
     }
 }
 
@@ -300,10 +334,10 @@ mod tests {
 
     #[test]
     fn only_a_newer_version_may_name_an_unknown_target() {
-        assert!(Subtarget::new("sm_110a", Version::LATEST).is_err());
-        let thor = Subtarget::new("sm_110a", Version::new(9, 0)).unwrap();
+        assert!(Subtarget::of("sm_110a", Version::LATEST).is_err());
+        let thor = Subtarget::of("sm_110a", Version::new(9, 0)).unwrap();
         assert!(Needs::parse("/101a").are_met(&thor));
         assert_eq!(thor.cpu(), "sm_110a");
-        assert!(Subtarget::new("sm_50", Version::new(7, 9)).is_err());
+        assert!(Subtarget::of("sm_50", Version::new(7, 9)).is_err());
     }
 }

@@ -55,7 +55,7 @@ fn hsail(criterion: &mut Criterion) {
         let mut text = TextBuf::new();
         bencher.iter(|| {
             let mut reader = Reader::new(black_box(&bytes), &limits).unwrap();
-            let mut printer = Printer::new(reader.header().target);
+            let mut printer = Printer::new(reader.header().subtarget);
             text.clear();
             printer.header(reader.header(), reader.context(), &mut text).unwrap();
             while let Some(item) = reader.next() {
@@ -65,10 +65,11 @@ fn hsail(criterion: &mut Criterion) {
         });
     });
     group.bench_function("parse", |bencher| {
-        bencher.iter(|| target_hsail::parse(black_box(&source), &limits, &mut Diagnostics::new()).unwrap());
+        bencher
+            .iter(|| target_hsail::Parser::new().parse(black_box(&source), &mut Diagnostics::new()).unwrap());
     });
     group.bench_function("memory_access", |bencher| {
-        let target = module.header.target;
+        let target = module.header.subtarget;
         bencher
             .iter(|| black_box(&module).instructions().filter_map(|inst| target.memory_access(inst)).count());
     });

@@ -7,7 +7,7 @@ use mc_core::{Diagnostics, InstrInfo, Source, TextBuf};
 use target_nvptx::build::types::{F32, Pred, U32, U64};
 use target_nvptx::build::{BuildError, Half, ModuleBuilder, Value};
 use target_nvptx::modifiers::{AddressSpace, Comparison, Rounding};
-use target_nvptx::{Module, Nvptx, Parser, Printer};
+use target_nvptx::{Module, Parser, Printer};
 
 /// 200 kernels of about 200 instructions, in the mix that a compiler makes of numeric code.
 fn build() -> Result<Module, BuildError> {
@@ -20,7 +20,7 @@ fn build() -> Result<Module, BuildError> {
         for step in 0..20 {
             let ([x, y, z], [next, bits]) =
                 ([(); 3].map(|()| f.register::<F32>()), [(); 2].map(|()| f.register::<U32>()));
-            let (address, is_small, skip) = (f.register::<U64>(), f.register::<Pred>(), f.label());
+            let (address, is_small, skip) = (f.register::<U64>(), f.register::<Pred>(), f.new_label());
             f.emit("mad.wide.u32", (address, index, 4, base))?;
             f.ld(AddressSpace::Global, x, address.offset(4 * step))?;
             f.setp(Comparison::Ltu, is_small, x, 0.25)?;
@@ -28,7 +28,7 @@ fn build() -> Result<Module, BuildError> {
             f.emit("fma.rn.f32", (y, x, x, 1.5f32))?;
             f.emit("ex2.approx.ftz.f32", (z, y))?;
             f.st(AddressSpace::Global, address, z)?;
-            f.bind(skip)?;
+            f.label(skip)?;
             f.cvt(Rounding::Rzi, bits, x)?;
             f.mul(Half::Lo, next, bits, 3)?;
             f.add(next, next, index)?;
@@ -62,7 +62,8 @@ fn main() {
     group.bench_function("build", |b| b.iter(|| build().expect("valid")));
     group.bench_function("defs_and_uses", |b| {
         b.iter(|| {
-            module.instructions().map(|inst| Nvptx.defs(inst).len() + Nvptx.uses(inst).len()).sum::<usize>()
+            let gpu = &module.header.subtarget;
+            module.instructions().map(|inst| gpu.defs(inst).len() + gpu.uses(inst).len()).sum::<usize>()
         });
     });
     group.finish();

@@ -3,13 +3,13 @@
 //! The writer appends what these functions give. The reader takes a record's values, makes the record again
 //! and compares, so a reserved byte or a derived field that is wrong cannot go unnoticed.
 
+use crate::Type;
 use crate::field::Field;
 use crate::isa::Shape;
 use crate::isa::format::{self, Format};
 use crate::keywords::Keyword;
-use crate::{
-    Control, Fbarrier, FunctionKind, Header, Image, Length, Sampler, Segment, Signature, Type, Variable,
-};
+use crate::modifiers::Segment;
+use crate::module::{Control, Fbarrier, FunctionKind, Header, Image, Length, Sampler, Signature, Variable};
 
 /// The kinds of record other than instructions.
 pub(super) mod kind {
@@ -146,7 +146,7 @@ pub(super) const fn type_code(ty: Type, is_array: bool) -> u16 {
 
 /// The format that HSAILasm picks: the short one if the long one would hold only defaults.
 pub(super) fn format_of(shape: &Shape) -> &'static Format {
-    let is_plain = shape.modifiers.with(Field::Type, 0).word() == 0;
+    let is_plain = shape.modifiers.with(Field::Type, 0).bits() == 0;
     if shape.row.format == format::MOD && is_plain { format::BASIC } else { shape.row.format }
 }
 
@@ -166,7 +166,8 @@ pub(super) fn instruction(shape: &Shape, format: &Format) -> Draft {
 }
 
 pub(super) fn module(header: &Header, name: u32) -> Draft {
-    let choices = [header.target.profile().code(), header.target.model().code(), header.rounding.code()];
+    let choices =
+        [header.subtarget.profile().code(), header.subtarget.model().code(), header.rounding.code()];
     Draft::new(kind::MODULE).word(name).word(1).word(0).put(choices)
 }
 

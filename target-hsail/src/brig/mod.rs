@@ -15,7 +15,7 @@ pub use self::elf::{ElfClass, is_brig, wrap_in_elf};
 pub use self::read::Reader;
 use self::write::Writer;
 use crate::Module;
-use crate::parse::Parser;
+use crate::parse::Reading;
 
 /// Why bytes gave no module. An offset counts from the start of the file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -90,7 +90,7 @@ pub fn write(module: &Module) -> Result<Vec<u8>, WriteError> {
 /// Turns text into raw BRIG, as [`parse`](crate::parse) and [`write()`] do, but holds only one function
 /// at a time.
 pub fn assemble(source: &Source, limits: &Limits, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Failed> {
-    let mut parser = Parser::new(source, limits, diagnostics);
+    let mut parser = Reading::new(source, limits, diagnostics);
     let header = parser.header()?;
     let mut writer = Ok(Writer::new(&header, &parser.context, limits.section_bytes));
     while let Some(item) = parser.item() {

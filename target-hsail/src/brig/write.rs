@@ -11,10 +11,9 @@ use super::container::{SECTION_NAMES, empty_section, frame};
 use super::layout::{self, Draft, Linkage, OPERAND_LIST_AT, kind, type_code};
 use crate::isa::slot::Kind;
 use crate::isa::{MAX_POSITIONS, Shape, Shapes};
+use crate::module::{Argument, Constant, Directive, Function, Header, Item, Statement, Variable};
 use crate::operands::Cursor;
-use crate::{
-    Argument, Constant, Directive, Function, Header, Item, Statement, Subtarget, Type, Value, Variable, reg,
-};
+use crate::{Subtarget, Type, Value, reg};
 
 /// Takes only what the checker has passed. With anything else it makes nonsense, but does not panic.
 pub(crate) struct Writer {
@@ -75,7 +74,7 @@ impl Writer {
         header.preamble.iter().for_each(|directive| out.directive(directive, Linkage::Module, names));
         let record = layout::module(header, out.name(header.name, names));
         out.declare(header.name, true, &record);
-        Self { target: header.target, shapes: Shapes::default(), out }
+        Self { target: header.subtarget, shapes: Shapes::default(), out }
     }
 
     pub fn item(&mut self, item: &Item, names: &Context) -> Result<(), WriteError> {

@@ -8,7 +8,9 @@ use super::operands::{Fault, Surroundings, operands};
 use super::{At, Checker, Stage};
 use crate::isa::slot::Kind;
 use crate::isa::{Shape, format};
-use crate::{Address, FunctionKind, Segment, Statement, op, reg};
+use crate::modifiers::Segment;
+use crate::module::{FunctionKind, Statement};
+use crate::{Address, op, reg};
 
 /// A use of a label. It is judged when the function ends, as the label may follow.
 struct Mention {

@@ -6,9 +6,9 @@ use mc_core::{MCInst, SymbolId};
 
 use super::declarations::{Layout, Meaning, Part, require};
 use super::{At, Checker, Fault};
-use crate::Length;
 use crate::isa::Shape;
 use crate::isa::slot::Kind;
+use crate::module::Length;
 use crate::operands::Cursor;
 
 impl Checker {

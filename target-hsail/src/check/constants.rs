@@ -2,8 +2,10 @@
 
 use super::declarations::require;
 use super::{At, Checker};
+use crate::Type;
 use crate::field::{MAX_ALIGN, power_of_two};
-use crate::{Addressing, ChannelOrder, Constant, Coordinates, Geometry, Image, Sampler, Type};
+use crate::modifiers::Geometry;
+use crate::module::{Addressing, ChannelOrder, Constant, Coordinates, Image, Sampler};
 
 impl Checker {
     pub(super) fn constant(&mut self, constant: &Constant, at: At) -> Result<(), String> {

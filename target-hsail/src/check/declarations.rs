@@ -4,9 +4,11 @@ use mc_core::support::{DidYouMean, closest};
 use mc_core::{Context, SymbolId};
 
 use super::{At, Checker, Stage};
+use crate::Type;
 use crate::field::{MAX_ALIGN, power_of_two};
+use crate::modifiers::Segment;
+use crate::module::{Constant, Fbarrier, FunctionKind, Length, Signature, Variable};
 use crate::parse::is_name;
-use crate::{Constant, Fbarrier, FunctionKind, Length, Segment, Signature, Type, Variable};
 
 /// What every declaration of one variable must agree on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

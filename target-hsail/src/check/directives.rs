@@ -2,7 +2,8 @@
 
 use super::declarations::require;
 use super::{At, Checker, Stage};
-use crate::{Argument, Constant, Control, Directive, Type};
+use crate::Type;
+use crate::module::{Argument, Constant, Control, Directive};
 
 #[derive(Default)]
 pub(super) struct Extensions {

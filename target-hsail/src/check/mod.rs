@@ -15,7 +15,8 @@ use self::declarations::{Access, Declared, Prototype};
 use self::directives::Extensions;
 pub(crate) use self::operands::{Fault, description, expectation, operands};
 use crate::isa::{Shape, Shapes};
-use crate::{Function, Item, Module, Statement, Subtarget};
+use crate::module::{Function, Item, Statement};
+use crate::{Module, Subtarget};
 
 /// How far a module has come. Each kind of statement has its stages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -106,7 +107,7 @@ impl Checker {
 pub fn check(module: &Module) -> Result<(), Diagnostics> {
     // A place is the number of a step. Only an error pays for finding out which statement that is.
     let (names, header) = (&module.context, &module.header);
-    let (mut checker, mut shapes, mut step) = (Checker::new(header.target), Shapes::default(), 0);
+    let (mut checker, mut shapes, mut step) = (Checker::new(header.subtarget), Shapes::default(), 0);
     header.preamble.iter().for_each(|directive| checker.directive(directive, At::new(names, step)));
     checker.module_name(header.name, At::new(names, step));
     let mut next = || {

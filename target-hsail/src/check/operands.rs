@@ -4,9 +4,10 @@ use mc_core::{MCInst, Reg, SymbolId};
 
 use crate::isa::slot::Kind;
 use crate::isa::{Position, Shape};
+use crate::modifiers::Segment;
 use crate::operands::Cursor;
 use crate::types::fits;
-use crate::{Address, Segment, Value, reg};
+use crate::{Address, Value, reg};
 
 /// What is wrong, and the index of the operand that it is about.
 #[derive(Debug)]

@@ -1,14 +1,21 @@
 //! One legal combination of types and modifiers.
 
+use crate::MachineModel;
 use crate::field::Field;
-use crate::{MachineModel, Rounding, Segment};
+use crate::modifiers::{Rounding, Segment};
 
 /// A set of a field's values, one bit each. Bit 0 stands for leaving the modifier out.
 pub(crate) type Set = u64;
 
+/// The enums that `set!` can name.
+pub(crate) mod words {
+    pub(crate) use crate::Type;
+    pub(crate) use crate::keywords::*;
+}
+
 /// The set of the listed words of one keyword type.
 macro_rules! set {
-    ($keyword:ident: $($word:ident)*) => { 0u64 $(| 2 << $crate::$keyword::$word as u32)* };
+    ($keyword:ident: $($word:ident)*) => { 0u64 $(| 2 << $crate::isa::form::words::$keyword::$word as u32)* };
 }
 pub(crate) use set;
 

@@ -1,9 +1,9 @@
 //! The types and modifiers that each family of instructions takes.
 
 use super::form::{Form, Set, set, up_to};
-use crate::Rounding::ZeroInt;
-use crate::Segment::Private;
 use crate::field::Field;
+use crate::modifiers::Rounding::ZeroInt;
+use crate::modifiers::Segment::Private;
 
 pub(super) const B1: Set = set![Type: B1];
 pub(super) const B32: Set = set![Type: B32];

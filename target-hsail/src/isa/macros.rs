@@ -80,7 +80,9 @@ macro_rules! instructions {
             )*
 
             /// Every opcode, in the order of their numbers in BRIG.
-            pub const ALL: &[Opcode] = &[$($constant),*];
+            pub fn all() -> impl ExactSizeIterator<Item = Opcode> {
+                [$($constant),*].into_iter()
+            }
         }
 
         /// A function for each opcode, which takes the modifiers and then the operands in the order of
@@ -92,7 +94,8 @@ macro_rules! instructions {
         /// ```
         /// use mc_core::{InstPrinter, PrintContext};
         /// use target_hsail::reg::{d, s};
-        /// use target_hsail::{Address, Modifiers, Segment, Subtarget, Type, build};
+        /// use target_hsail::modifiers::{Modifiers, Segment};
+        /// use target_hsail::{Address, Subtarget, Type, build};
         ///
         /// let global = Modifiers::new(Type::F32).with_segment(Segment::Global);
         /// let load = build::ld(global, [s(0), s(1)], Address::register(d(2)).with_offset(8));
@@ -106,8 +109,10 @@ macro_rules! instructions {
             use mc_core::{MCInst, Reg, SymbolId};
 
             use crate::builder::Draft;
+            pub use crate::builder::{FunctionBuilder, ModuleBuilder};
             use crate::isa::slot;
-            use crate::{Address, Modifiers, Value};
+            use crate::modifiers::Modifiers;
+            use crate::{Address, Value};
             $(
                 #[doc = concat!("`", stringify!($mnemonic), "`")]
                 #[inline]

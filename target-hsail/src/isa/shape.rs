@@ -10,7 +10,8 @@ use super::format::IMAGE;
 use super::slot::{Count, Kind, Slot, TypeOf};
 use crate::field::{Field, Spelling};
 use crate::keywords::Keyword;
-use crate::{AtomicOp, MachineModel, Modifiers, Profile, Subtarget, Type, reg};
+use crate::modifiers::{AtomicOp, Modifiers};
+use crate::{MachineModel, Profile, Subtarget, Type, reg};
 
 /// The most operands that an instruction has in text and in BRIG.
 pub(crate) const MAX_POSITIONS: usize = 5;

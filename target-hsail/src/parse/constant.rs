@@ -2,10 +2,11 @@
 
 use super::lexer::{Lexer, Parsed};
 use super::number::Number;
+use crate::Type;
 use crate::field::{MAX_ALIGN, power_of_two};
 use crate::keywords::Keyword;
+use crate::module::{Constant, Image, Sampler};
 use crate::types::fits;
-use crate::{Constant, Image, Sampler, Type};
 
 impl Lexer<'_> {
     /// The bits of a constant that must be usable as a `wanted`.

@@ -3,13 +3,14 @@
 use mc_core::support::{DidYouMean, closest};
 use mc_core::{Context, SymbolId};
 
-use super::Parser;
+use super::Reading;
 use super::lexer::{Lexer, Parsed};
 use crate::keywords::Keyword;
-use crate::{
-    Argument, Constant, Control, Directive, Fbarrier, FunctionKind, Header, Length, Segment, Signature,
-    Subtarget, Type, Variable,
+use crate::modifiers::Segment;
+use crate::module::{
+    Argument, Constant, Control, Directive, Fbarrier, FunctionKind, Header, Length, Signature, Variable,
 };
+use crate::{Subtarget, Type};
 
 /// `decl` and `prog`.
 #[derive(Clone, Copy, Default)]
@@ -41,7 +42,7 @@ impl Lexer<'_> {
         let profile = self.expect(b':').and_then(|()| self.keyword())?;
         let model = self.expect(b':').and_then(|()| self.keyword())?;
         let rounding = self.expect(b':').and_then(|()| self.keyword())?;
-        Ok(Header { rounding, ..Header::new(name, Subtarget::new(model, profile)) })
+        Ok(Header { rounding, ..Header::new(name, Subtarget::of(model, profile)) })
     }
 
     pub fn function_kind(&mut self) -> Parsed<Option<FunctionKind>> {
@@ -115,7 +116,7 @@ impl Lexer<'_> {
     }
 }
 
-impl Parser<'_> {
+impl Reading<'_> {
     /// The directive that is next; `None` if something else is.
     pub(super) fn directive(&mut self, prefix: Prefix) -> Parsed<Option<Directive>> {
         self.places.clear();

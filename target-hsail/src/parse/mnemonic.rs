@@ -4,9 +4,10 @@ use mc_core::ParseError;
 use mc_core::support::{DidYouMean, closest, escaped};
 
 use super::lexer::{Lexer, Parsed, WORD};
+use crate::Subtarget;
 use crate::field::{Field, MAX_ALIGN, MAX_WIDTH, Spelling};
 use crate::isa::{ROWS, Row, Shape};
-use crate::{Modifiers, Subtarget};
+use crate::modifiers::Modifiers;
 
 impl Lexer<'_> {
     /// `has_vendor` says that the module names a vendor extension, which an unknown word may then belong to.

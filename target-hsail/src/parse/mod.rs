@@ -20,9 +20,9 @@ use self::lexer::{Lexer, Parsed, token_end};
 use crate::check::{At, Checker};
 use crate::isa::Shape;
 use crate::keywords::Keyword;
-use crate::{
-    Argument, Control, Directive, Function, FunctionKind, Header, Item, Module, Segment, Statement, Subtarget,
-};
+use crate::modifiers::Segment;
+use crate::module::{Argument, Control, Directive, Function, FunctionKind, Header, Item, Statement};
+use crate::{Module, Subtarget};
 
 /// The words that start a statement other than an instruction, for hints. The qualifiers come first.
 const STATEMENT_WORDS: [&[&str]; 4] = [
@@ -32,17 +32,42 @@ const STATEMENT_WORDS: [&[&str]; 4] = [
     Control::NAMES,
 ];
 
-/// Parses and checks a module. Errors and warnings go to `diagnostics`, several in one run.
-pub fn parse(source: &Source, limits: &Limits, diagnostics: &mut Diagnostics) -> Result<Module, Failed> {
-    let mut parser = Parser::new(source, limits, diagnostics);
-    let header = parser.header()?;
-    let items = std::iter::from_fn(|| parser.item()).collect();
-    let mut module = Module::new(parser.finish()?, header);
-    module.items = items;
-    Ok(module)
+/// Parses and checks a module.
+pub fn parse(text: &str) -> Result<Module, Diagnostics> {
+    let mut diagnostics = Diagnostics::new();
+    Parser::new().parse(&Source::new("<hsail>", text), &mut diagnostics).map_err(|Failed| diagnostics)
 }
 
-pub(crate) struct Parser<'a> {
+/// Reads HSAIL, and finds the mistakes that HSAILasm would.
+#[derive(Clone, Debug, Default)]
+pub struct Parser {
+    limits: Limits,
+}
+
+impl Parser {
+    /// A parser with the default limits.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// This parser with other limits.
+    #[must_use]
+    pub fn with_limits(self, limits: Limits) -> Self {
+        Self { limits }
+    }
+
+    /// Parses and checks a module. Errors and warnings go to `diagnostics`, several in one run.
+    pub fn parse(&self, source: &Source, diagnostics: &mut Diagnostics) -> Result<Module, Failed> {
+        let mut parser = Reading::new(source, &self.limits, diagnostics);
+        let header = parser.header()?;
+        let items = std::iter::from_fn(|| parser.item()).collect();
+        let mut module = Module::new(parser.finish()?, header);
+        module.items = items;
+        Ok(module)
+    }
+}
+
+pub(crate) struct Reading<'a> {
     lexer: Lexer<'a>,
     source: &'a Source,
     diagnostics: &'a mut Diagnostics,
@@ -64,7 +89,7 @@ pub(crate) struct Parser<'a> {
     last_body_len: usize,
 }
 
-impl<'a> Parser<'a> {
+impl<'a> Reading<'a> {
     pub fn new(source: &'a Source, limits: &Limits, diagnostics: &'a mut Diagnostics) -> Self {
         Self {
             lexer: Lexer::new(source.text()),
@@ -117,7 +142,7 @@ impl<'a> Parser<'a> {
             }
         };
         self.lexer.expect(b';')?;
-        (self.target, self.checker) = (header.target, Checker::new(header.target));
+        (self.target, self.checker) = (header.subtarget, Checker::new(header.subtarget));
         for (directive, place, parts) in preamble {
             self.checker.directive(&directive, At { names: &self.context, place, parts: &parts });
             header.preamble.push(directive);

@@ -2,9 +2,10 @@
 
 use mc_core::TextBuf;
 
+use crate::Type;
 use crate::constant::bits_of;
+use crate::module::{Constant, Image, Sampler};
 use crate::types::sign_extend;
-use crate::{Constant, Image, Sampler, Type};
 
 /// The escapes that are printed, each with the byte that it stands for.
 pub(crate) const ESCAPES: [(u8, u8); 8] = [

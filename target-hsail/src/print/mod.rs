@@ -7,18 +7,18 @@ use mc_core::{Context, MCInst, PrintContext, PrintError, TextBuf};
 
 pub(crate) use self::constant::ESCAPES;
 use crate::isa::{Shape, Shapes};
-use crate::{
-    Argument, Constant, Directive, Function, FunctionKind, Header, Item, Length, Module, Statement,
-    Subtarget, Type, Variable,
+use crate::module::{
+    Argument, Constant, Directive, Function, FunctionKind, Header, Item, Length, Statement, Variable,
 };
+use crate::{Module, Subtarget, Type};
 
 type Printed = Result<(), PrintError>;
 
-/// Appends a module's text. It prints what it is given; [`check`](crate::check) says whether that is legal.
-pub fn print(module: &Module, out: &mut TextBuf) -> Result<(), PrintError> {
-    let mut printer = Printer::new(module.header.target);
-    printer.header(&module.header, &module.context, out)?;
-    module.items.iter().try_for_each(|item| printer.item(item, &module.context, out, |_, _| Ok(())))
+/// The text of a module. It prints what it is given; [`check`](crate::check()) says whether that is legal.
+pub fn print(module: &Module) -> Result<String, PrintError> {
+    let mut out = TextBuf::new();
+    Printer::new(module.header.subtarget).print(module, &mut out)?;
+    Ok(out.to_string())
 }
 
 /// Prints a module item by item, for a caller that does not hold it whole or adds notes to its instructions.
@@ -26,6 +26,12 @@ pub struct Printer {
     target: Subtarget,
     has_dotted_comments: bool,
     mnemonics: Shapes<(Shape, String)>,
+}
+
+impl std::fmt::Debug for Printer {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Printer").field("subtarget", &self.target).finish_non_exhaustive()
+    }
 }
 
 impl Printer {
@@ -41,13 +47,20 @@ impl Printer {
         Self { has_dotted_comments, ..self }
     }
 
+    /// Appends a whole module to `out`, under the module's own subtarget.
+    pub fn print(&self, module: &Module, out: &mut TextBuf) -> Result<(), PrintError> {
+        let mut printer = Self::new(module.header.subtarget).with_dotted_comments(self.has_dotted_comments);
+        printer.header(&module.header, &module.context, out)?;
+        module.items.iter().try_for_each(|item| printer.item(item, &module.context, out, |_, _| Ok(())))
+    }
+
     /// Appends the `module` line and what precedes it.
     pub fn header(&self, header: &Header, names: &Context, out: &mut TextBuf) -> Result<(), PrintError> {
         header
             .preamble
             .iter()
             .try_for_each(|line| directive(line, 0, self.has_dotted_comments, names, out))?;
-        let (profile, model) = (header.target.profile().name(), header.target.model().name());
+        let (profile, model) = (header.subtarget.profile().name(), header.subtarget.model().name());
         words(
             &[
                 "module ",

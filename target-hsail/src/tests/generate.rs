@@ -9,12 +9,13 @@ use crate::isa::form::Form;
 use crate::isa::slot::Kind;
 use crate::isa::{Position, ROWS, Row, Shape};
 use crate::keywords::Keyword;
-use crate::{MachineModel, Modifiers, Profile, Segment, Subtarget, Type, reg};
+use crate::modifiers::{Modifiers, Segment};
+use crate::{MachineModel, Profile, Subtarget, Type, reg};
 
 pub fn subtargets() -> impl Iterator<Item = Subtarget> {
     MachineModel::ALL
         .iter()
-        .flat_map(|&model| Profile::ALL.iter().map(move |&profile| Subtarget::new(model, profile)))
+        .flat_map(|&model| Profile::ALL.iter().map(move |&profile| Subtarget::of(model, profile)))
 }
 
 /// Every value that text can give a field, with 0 for leaving it out.

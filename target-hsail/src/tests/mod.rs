@@ -8,13 +8,14 @@ use std::process::Command;
 use fastrand::Rng;
 use mc_core::{
     Arch, Diagnostics, InstParser, InstPrinter, InstrInfo, Limits, Opcode, Operand, PrintContext, Reg,
-    RegClassId, Source, SymbolId, TextBuf,
+    RegClassId, Source, SymbolId,
 };
 
 use self::generate::{forms, modifiers, module, statement, subtargets, values};
 use crate::field::Field;
 use crate::isa::{ROWS, Shape};
-use crate::{Modifiers, Profile, Segment, Subtarget, Type, brig, op};
+use crate::modifiers::{Modifiers, Segment};
+use crate::{Profile, Subtarget, Type, brig, op};
 
 fn assemble(text: &str) -> Result<Vec<u8>, Diagnostics> {
     let mut diagnostics = Diagnostics::new();
@@ -23,9 +24,7 @@ fn assemble(text: &str) -> Result<Vec<u8>, Diagnostics> {
 }
 
 fn disassemble(bytes: &[u8]) -> String {
-    let mut text = TextBuf::new();
-    crate::print(&brig::read(bytes).unwrap(), &mut text).unwrap();
-    text.to_string()
+    crate::print(&brig::read(bytes).unwrap()).unwrap()
 }
 
 /// A module in which each form appears with each value of each of its modifiers.
@@ -60,9 +59,9 @@ fn digest(brig: &[u8], text: &str) -> u64 {
 
 #[test]
 fn rows_lie_at_their_numbers_under_their_names() {
-    assert_eq!((ROWS.len(), op::ALL.len()), (137, 137));
+    assert_eq!((ROWS.len(), op::all().len()), (137, 137));
     for (index, row) in ROWS.iter().enumerate() {
-        assert_eq!((usize::from(row.number), row.opcode()), (index, op::ALL[index]));
+        assert_eq!((usize::from(row.number), row.opcode()), (index, op::all().nth(index).unwrap()));
         assert_eq!(row.desc.name(), row.mnemonic.to_uppercase());
         // A modifier that the text has no place for could never be written.
         for (form, field) in row.forms.iter().flat_map(|form| Field::ALL.map(|field| (form, field))) {
@@ -94,11 +93,9 @@ fn every_form_survives_text_and_brig() {
             let registers = target.source_register_count(inst) + target.destination_register_count(inst);
             assert_eq!(registers, line.matches('$').count(), "{line}");
         }
-        let missing: Vec<_> = op::ALL
-            .iter()
-            .filter(|&&opcode| !instructions.iter().any(|inst| inst.opcode() == opcode))
-            .collect();
-        assert_eq!(missing, if target.profile() == Profile::Base { vec![&op::ICALL] } else { vec![] });
+        let missing: Vec<_> =
+            op::all().filter(|&opcode| !instructions.iter().any(|inst| inst.opcode() == opcode)).collect();
+        assert_eq!(missing, if target.profile() == Profile::Base { vec![op::ICALL] } else { vec![] });
     }
 }
 
@@ -148,7 +145,7 @@ fn no_hand_made_instruction_causes_a_panic() {
     }
     assert!(printed > 500 && refused > 500, "{printed} {refused}");
     assert!(matches!(brig::write(&module), Err(brig::WriteError::Illegal(_))));
-    assert!(crate::print(&module, &mut TextBuf::new()).is_err());
+    assert!(crate::print(&module).is_err());
 }
 
 /// Runs HSAILasm in a folder of its own.

@@ -1,6 +1,6 @@
 //! Builds one kernel or function.
 
-use std::fmt::Write;
+use std::fmt::{self, Write};
 use std::marker::PhantomData;
 
 use mc_core::{Operand, SymbolId};
@@ -13,7 +13,7 @@ use super::{
 };
 use crate::check::{self, Arg, Place, Prototype, Sort};
 use crate::module::{Directive, Function, Hint, Item, Linkage, Signature, Statement, Tuning, Variable};
-use crate::regs::{self, Special};
+use crate::reg::{self, Special};
 use crate::{Marks, Space, Type};
 
 /// One run of registers for each width. They are untyped, so that a cast is always legal.
@@ -46,10 +46,18 @@ pub struct FunctionBuilder<'a> {
     statements: Vec<Statement>,
     bank_sizes: [u32; BANKS.len()],
     labels: Vec<LabelState>,
-    guard: Option<Handle>,
+    pub(super) guard: Option<Handle>,
     /// Buffers that every step reuses.
     args: Vec<Arg>,
     pub(super) text: String,
+}
+
+impl fmt::Debug for FunctionBuilder<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("FunctionBuilder")
+            .field("name", &self.module.context.name(self.name))
+            .finish_non_exhaustive()
+    }
 }
 
 impl<'a> FunctionBuilder<'a> {
@@ -142,22 +150,22 @@ impl<'a> FunctionBuilder<'a> {
         self.bank_sizes[bank] += 1;
         let name = self.numbered(stem, self.bank_sizes[bank] as usize);
         // Past the limit on names there is no register, and using this one is an error.
-        let handle = match regs::declared(name, ty, 1) {
+        let handle = match reg::declared(name, ty, 1) {
             Some(reg) => Handle::new(reg, Sort::Register(ty, 1), self.owner),
             None => Handle::new(Operand::Absent, Sort::Malformed, self.owner),
         };
         Register(handle, PhantomData)
     }
 
-    /// A new label, which [`Self::bind`] places.
-    pub fn label(&mut self) -> Label {
+    /// A new label, which [`Self::label`] places.
+    pub fn new_label(&mut self) -> Label {
         let number = self.labels.len();
         self.labels.push(LabelState::Fresh);
         Label(Handle::new(self.numbered("$L", number), Sort::Label, self.owner), number)
     }
 
     /// Places `label` before the next instruction.
-    pub fn bind(&mut self, label: Label) -> Result<()> {
+    pub fn label(&mut self, label: Label) -> Result<()> {
         let name = self.label_name(label)?;
         if std::mem::replace(&mut self.labels[label.1], LabelState::Bound) == LabelState::Bound {
             return Err(BuildError::Invalid("this label is already bound".to_owned()));

@@ -2,9 +2,9 @@
 
 use std::fmt::Write;
 
-use super::types::{B32, Integer, Logical, Number, Pred, S32, Scalar, Signed, U32};
-use super::{Address, FunctionBuilder, Label, Operands, Register, Result, Source};
-use crate::modifiers::{AddressSpace, CmpMode, CvtMode, PrmtMode};
+use super::types::{B32, Float, Integer, Logical, Number, Pred, S32, Scalar, Signed, U32, U64};
+use super::{Address, FunctionBuilder, Label, Operands, Register, Result, Source, Value};
+use crate::modifiers::{AddressSpace, CmpMode, CvtMode, PrmtMode, Rounding};
 
 /// Which half of an integer product is kept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +28,16 @@ macro_rules! uniform {
         #[doc = concat!("`", $mnemonic, ".T d", $(", ", stringify!($source),)+ "`")]
         pub fn $name<T: $group>(&mut self, d: Register<T>, $($source: impl Source<T>),+) -> Result<()> {
             self.joined(&[$mnemonic, T::TYPE.text()], (d, $($source),+))
+        }
+    )*};
+}
+
+/// Defines methods for floats that state their rounding.
+macro_rules! rounded {
+    ($($name:ident $mnemonic:literal ($($source:ident),+);)*) => {$(
+        #[doc = concat!("`", $mnemonic, ".ROUNDING.T d", $(", ", stringify!($source),)+ "`. With a rounding, ptxas fuses it with no other instruction.")]
+        pub fn $name<T: Float>(&mut self, rounding: Rounding, d: Register<T>, $($source: impl Source<T>),+) -> Result<()> {
+            self.joined(&[$mnemonic, rounding.text(), T::TYPE.text()], (d, $($source),+))
         }
     )*};
 }
@@ -73,6 +83,15 @@ impl FunctionBuilder<'_> {
         not "not" Logical (a);
     }
 
+    rounded! {
+        add_rounded "add"  (a, b);
+        sub_rounded "sub"  (a, b);
+        mul_rounded "mul"  (a, b);
+        div_rounded "div"  (a, b);
+        fma         "fma"  (a, b, c);
+        sqrt        "sqrt" (a);
+    }
+
     control! {
         bra     "bra"     (target);
         bra_uni "bra.uni" (target);
@@ -100,6 +119,40 @@ impl FunctionBuilder<'_> {
         b: impl Source<T>,
     ) -> Result<()> {
         self.joined(&["mul", half.text(), T::TYPE.text()], (d, a, b))
+    }
+
+    /// `mad.HALF.T d, a, b, c`
+    pub fn mad<T: Integer>(
+        &mut self,
+        half: Half,
+        d: Register<T>,
+        a: impl Source<T>,
+        b: impl Source<T>,
+        c: impl Source<T>,
+    ) -> Result<()> {
+        self.joined(&["mad", half.text(), T::TYPE.text()], (d, a, b, c))
+    }
+
+    /// `mad.wide.T d, a, b, c`, as for the address of an element. `W` is twice as wide as `T`.
+    pub fn mad_wide<T: Integer, W: Integer>(
+        &mut self,
+        d: Register<W>,
+        a: Register<T>,
+        b: impl Source<T>,
+        c: impl Source<W>,
+    ) -> Result<()> {
+        self.joined(&["mad.wide", T::TYPE.text()], (d, a, b, c))
+    }
+
+    /// `mov.T d, special`, for a special register such as `%tid.x`.
+    pub fn mov_special<T: Integer>(&mut self, d: Register<T>, name: &str) -> Result<()> {
+        let special = Value::special(name).inspect_err(|_| self.guard = None)?;
+        self.joined(&["mov", T::TYPE.text()], (d, special))
+    }
+
+    /// `cvta.to.SPACE.u64 d, a`: a generic address as one of `space`.
+    pub fn cvta_to(&mut self, space: AddressSpace, d: Register<U64>, a: Register<U64>) -> Result<()> {
+        self.joined(&["cvta.to", space.text(), ".u64"], (d, a))
     }
 
     /// `shl.T d, a, count`. `T` is untyped, and a count always has 32 bits.

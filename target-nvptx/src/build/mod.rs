@@ -6,26 +6,26 @@
 //!
 //! ```
 //! use target_nvptx::build::types::{F32, Pred, U32, U64};
-//! use target_nvptx::build::{Half, ModuleBuilder, Value};
+//! use target_nvptx::build::{Half, ModuleBuilder};
 //! use target_nvptx::modifiers::{AddressSpace, Comparison};
 //!
 //! let mut module = ModuleBuilder::new("sm_80".parse()?);
 //! let mut f = module.kernel("halve")?;
 //! let (data, length) = (f.param::<U64>("data")?, f.param::<U32>("length")?);
 //! let (index, limit, past) = (f.register::<U32>(), f.register::<U32>(), f.register::<Pred>());
-//! let (address, x, done) = (f.register::<U64>(), f.register::<F32>(), f.label());
+//! let (address, x, done) = (f.register::<U64>(), f.register::<F32>(), f.new_label());
 //!
-//! f.emit("mov.u32", (index, Value::special("%tid.x")?))?;
+//! f.mov_special(index, "%tid.x")?;
 //! f.ld(AddressSpace::Param, limit, length)?;
 //! f.setp(Comparison::Ge, past, index, limit)?;
 //! f.when(past).bra(done)?;
 //! f.ld(AddressSpace::Param, address, data)?;
-//! f.emit("mad.wide.u32", (address, index, 4, address))?;
+//! f.mad_wide(address, index, 4, address)?;
 //! f.ld(AddressSpace::Global, x, address)?;
 //! f.emit("mul.rn.f32", (x, x, 0.5f32))?;
 //! f.st(AddressSpace::Global, address.offset(4), x)?;
 //! f.mul(Half::Lo, index, index, 3)?;
-//! f.bind(done)?;
+//! f.label(done)?;
 //! f.ret()?;
 //! f.finish()?;
 //!
@@ -134,6 +134,12 @@ pub struct ModuleBuilder {
     functions: hashbrown::HashMap<SymbolId, u32, RandomState>,
 }
 
+impl std::fmt::Debug for ModuleBuilder {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ModuleBuilder").field("header", &self.checker.header).finish_non_exhaustive()
+    }
+}
+
 impl ModuleBuilder {
     /// An empty module for a version and target. Before PTX 2.3, addresses have 32 bits.
     pub fn new(subtarget: Subtarget) -> Self {
@@ -168,7 +174,7 @@ impl ModuleBuilder {
     pub fn finish(self) -> Result<Module> {
         let mut module = Module::new(self.context, self.checker.header);
         module.items = self.items;
-        crate::verify(&module).map_err(BuildError::Module).map(|()| module)
+        crate::check(&module).map_err(BuildError::Module).map(|()| module)
     }
 
     /// The symbol of a name that the user chose. The builder's own names start with `%` or `$`.

@@ -19,6 +19,8 @@ pub trait Scalar: sealed::Sealed + Copy {
 pub trait Number: Scalar {}
 /// Signed and unsigned integers of 16 bits or more.
 pub trait Integer: Number {}
+/// The types whose arithmetic rounds.
+pub trait Float: Number {}
 /// The types that can be negated.
 pub trait Signed: Number {}
 /// The types of `and`, `or`, `xor` and `not`: predicates, and bits of 16 or more.
@@ -55,6 +57,6 @@ scalars! {
     S16 i16: Number Integer Signed;
     S32 i32: Number Integer Signed;
     S64 i64: Number Integer Signed;
-    F32 f32: Number Signed;
-    F64 f64: Number Signed;
+    F32 f32: Number Signed Float;
+    F64 f64: Number Signed Float;
 }

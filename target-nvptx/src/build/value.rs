@@ -11,7 +11,7 @@ use crate::Marks;
 use crate::check::{Arg, Sort};
 use crate::marks::Selection;
 use crate::module::Initial;
-use crate::regs::Special;
+use crate::reg::Special;
 
 /// An operand, and the builder that it belongs to.
 #[derive(Clone, Copy, Debug)]

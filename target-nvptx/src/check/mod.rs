@@ -17,7 +17,7 @@ use self::accepts::Accepts;
 pub use self::call::Prototype;
 use self::operand::{Why, ensure};
 use crate::module::{Header, Variable};
-use crate::regs::Special;
+use crate::reg::Special;
 use crate::subtarget::Needs;
 use crate::table::{self, Allows, Form, Kind, Spec};
 use crate::{Marks, Space, Type, op};

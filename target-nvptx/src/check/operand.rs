@@ -4,7 +4,7 @@ use mc_core::InstFlags;
 
 use super::{Arg, Candidate, Checker, Param, Place, Sort, Storage};
 use crate::marks::{Selection, group_end};
-use crate::regs::Special;
+use crate::reg::Special;
 use crate::table::{Access, Allows, Form, Kind};
 use crate::{Marks, Space, Type, op};
 

@@ -96,6 +96,11 @@ macro_rules! families {
         /// The opcodes: one for each mnemonic. Types and modes are in an instruction's modifiers.
         pub mod op {
             $(pub use super::$family::op::*;)*
+
+            /// Every opcode.
+            pub fn all() -> impl Iterator<Item = mc_core::Opcode> {
+                super::all().map(|instruction| instruction.opcode)
+            }
         }
 
         static FAMILIES: &[&[Instruction]] = &[$(&$family::TABLE),*];

@@ -146,7 +146,7 @@ fn subtargets() -> Vec<Subtarget> {
     let mut all: Vec<Subtarget> = Subtarget::cpus().map(|cpu| cpu.parse().unwrap()).collect();
     let versions = (1..=8).flat_map(|major| (0..10).map(move |minor| Version::new(major, minor)));
     for version in versions.filter(|version| (Version::new(1, 0)..Version::LATEST).contains(version)) {
-        let known: Vec<_> = Subtarget::cpus().filter_map(|cpu| Subtarget::new(cpu, version).ok()).collect();
+        let known: Vec<_> = Subtarget::cpus().filter_map(|cpu| Subtarget::of(cpu, version).ok()).collect();
         all.extend(known.iter().filter(|it| it.cpu().ends_with('a') || Some(*it) == known.last()).cloned());
     }
     all
@@ -162,7 +162,7 @@ fn by_subtarget(samples: Vec<samples::Sample>) -> Vec<(Subtarget, Vec<String>)> 
     let mut groups: Vec<_> = newest().into_iter().map(|on| (on, Vec::new())).collect();
     let old = [("sm_13", 1, 3), ("sm_13", 1, 4), ("sm_75", 6, 4), ("sm_70", 6, 2)];
     groups.extend(
-        old.map(|(cpu, major, minor)| (Subtarget::new(cpu, Version::new(major, minor)).unwrap(), Vec::new())),
+        old.map(|(cpu, major, minor)| (Subtarget::of(cpu, Version::new(major, minor)).unwrap(), Vec::new())),
     );
     for sample in samples {
         if let Some(group) = groups.iter_mut().find(|(on, _)| sample.needs.are_met(on)) {

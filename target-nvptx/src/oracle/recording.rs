@@ -13,7 +13,7 @@ const SUBTARGETS: [(&str, u8, u8); 10] = [
 ];
 
 fn answers(lines: &[String], judge: fn(&[String], &Subtarget) -> Verdicts) -> Vec<String> {
-    let on = |(cpu, major, minor)| Subtarget::new(cpu, Version::new(major, minor)).unwrap();
+    let on = |(cpu, major, minor)| Subtarget::of(cpu, Version::new(major, minor)).unwrap();
     let verdicts = SUBTARGETS.map(|subtarget| judge(lines, &on(subtarget)));
     let digits = |index: usize| verdicts.iter().map(move |all| if all[index].is_none() { '1' } else { '0' });
     lines

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::regs::SPECIALS;
+use crate::reg::SPECIALS;
 use crate::subtarget::Needs;
 use crate::table::{Allows, Count, Form, Instruction, Kind, Selector, Spec};
 use crate::{Type, isa};

@@ -63,7 +63,7 @@ fn version(lexer: &mut Lexer<'_>, report: &mut Report<'_>) -> Result<Version> {
 
 fn target(name: &[u8], version: Version, gpu: Option<&Subtarget>) -> Result<Subtarget, String> {
     let subtarget =
-        Subtarget::new(&String::from_utf8_lossy(name), version).map_err(|error| error.to_string())?;
+        Subtarget::of(&String::from_utf8_lossy(name), version).map_err(|error| error.to_string())?;
     match gpu.filter(|gpu| !subtarget.runs_on(gpu)) {
         Some(gpu) => Err(format!("a module for {} cannot be compiled for {}", subtarget.cpu(), gpu.cpu())),
         None => Ok(subtarget),

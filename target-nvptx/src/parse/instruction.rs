@@ -10,7 +10,7 @@ use super::names::Binding;
 use crate::check::{self, Arg, Fault, Meaning, Sort};
 use crate::marks::{Selection, group_end};
 use crate::module::Statement;
-use crate::regs::{self, Special};
+use crate::reg::{self, Special};
 use crate::{Marks, Type, op};
 
 impl Reader<'_> {
@@ -261,7 +261,7 @@ impl Reader<'_> {
         if !self.keeps {
             return Ok(Arg::new(Operand::Absent, binding.sort));
         }
-        let reg = regs::declared(binding.symbol, ty, lanes);
+        let reg = reg::declared(binding.symbol, ty, lanes);
         let reg = reg.ok_or_else(|| {
             self.lexer.error(start, "this register is too wide, or past the limit of 16 million names")
         })?;

@@ -264,7 +264,7 @@ impl Names {
             let stem = String::from_utf8_lossy(stem);
             return format!("`{text}` is not declared; `{stem}<{count}>` ends at `{stem}{}`", count - 1);
         }
-        let specials = crate::regs::SPECIALS.iter().map(|special| special.name);
+        let specials = crate::reg::SPECIALS.iter().map(|special| special.name);
         // A search for each of many errors must not grow with the module.
         let recent = (0..self.context.symbols().len()).rev().take(4096).map(SymbolId::from_index);
         let declared = recent.filter(|&symbol| self.single(symbol).is_some());

@@ -9,12 +9,13 @@ use crate::module::{
     Attribute, Directive, Function, Hint, Initial, Item, Module, Offset, SectionLine, Signature, SourcePlace,
     Statement, Variable,
 };
-use crate::{Nvptx, Type};
+use crate::{Subtarget, Type};
 
 type Result = std::result::Result<(), PrintError>;
 
 pub struct Writer<'a> {
     pub context: &'a Context,
+    pub subtarget: &'a Subtarget,
     pub out: &'a mut TextBuf,
     pub shows_insts: bool,
 }
@@ -107,10 +108,10 @@ impl Writer<'_> {
         let cx = PrintContext::new(self.context);
         match statement {
             Statement::Inst(inst) => {
-                Nvptx.print(inst, &cx, self.out)?;
+                self.subtarget.print(inst, &cx, self.out)?;
                 if self.shows_insts {
                     self.text("\t// ");
-                    mc_core::support::dump_inst(&Nvptx, &Nvptx, inst, &cx, self.out)?;
+                    mc_core::support::dump_inst(self.subtarget, self.subtarget, inst, &cx, self.out)?;
                 }
             }
             Statement::Label(label) => self.label(*label, "")?,

@@ -3,12 +3,12 @@
 use mc_core::{InstPrinter, MCInst, Operand, PrintContext, PrintError, Reg, SymbolId, TextBuf};
 
 use crate::marks::Selection;
-use crate::regs::{self, Special};
+use crate::reg::{self, Special};
 use crate::table::{Form, Kind};
-use crate::{Marks, Nvptx, isa};
+use crate::{Marks, Subtarget, isa};
 
 /// An instruction prints with its guard and its semicolon.
-impl InstPrinter for Nvptx {
+impl InstPrinter for Subtarget {
     fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
         let instruction = isa::instruction(inst.opcode()).ok_or(PrintError::ForeignOpcode)?;
         let form = Form::new(instruction, inst.modifiers()).ok_or(PrintError::WrongModifiers)?;
@@ -39,14 +39,18 @@ impl InstPrinter for Nvptx {
     }
 
     fn print_reg(&self, reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
-        match (regs::name(reg), Special::of(reg)) {
-            (Some(name), _) => return symbol(name, cx, out),
-            (_, Some(special)) => special.print(reg, out),
-            _ if reg == regs::CARRY => out.push_str("CC.CF"),
-            _ => return Err(PrintError::WrongOperand),
-        }
-        Ok(())
+        register(reg, cx, out)
     }
+}
+
+fn register(reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
+    match (reg::name(reg), Special::of(reg)) {
+        (Some(name), _) => return symbol(name, cx, out),
+        (_, Some(special)) => special.print(reg, out),
+        _ if reg == reg::CARRY => out.push_str("CC.CF"),
+        _ => return Err(PrintError::WrongOperand),
+    }
+    Ok(())
 }
 
 /// Writes the first `count` operands, and tells how many values, vectors and addresses they make.
@@ -141,7 +145,7 @@ fn decorated(
 #[inline]
 pub fn value(operand: Operand, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
     match operand {
-        Operand::Reg(reg) => return Nvptx.print_reg(reg, cx, out),
+        Operand::Reg(reg) => return register(reg, cx, out),
         Operand::Symbol(name) => return symbol(name, cx, out),
         Operand::Absent => out.push(b'_'),
         Operand::Imm(value) => out.push_i64(value),

@@ -19,7 +19,7 @@ pub fn print(module: &Module) -> Result<String, PrintError> {
 /// Checks a module that was made or changed by hand, as [`parse`](crate::parse()) checks text.
 ///
 /// The errors are located in the module's canonical text.
-pub fn verify(module: &Module) -> Result<(), Diagnostics> {
+pub fn check(module: &Module) -> Result<(), Diagnostics> {
     let (mut out, mut diagnostics) = (TextBuf::new(), Diagnostics::new());
     let printed = Printer::new().print(module, &mut out).map_err(|error| error.to_string());
     let source = printed
@@ -53,6 +53,12 @@ impl Printer {
 
     /// Appends the module to `out`.
     pub fn print(&self, module: &Module, out: &mut TextBuf) -> Result<(), PrintError> {
-        Writer { context: &module.context, out, shows_insts: self.shows_insts }.module(module)
+        Writer {
+            context: &module.context,
+            subtarget: &module.header.subtarget,
+            out,
+            shows_insts: self.shows_insts,
+        }
+        .module(module)
     }
 }

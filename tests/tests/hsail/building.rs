@@ -1,12 +1,13 @@
 //! Modules made by a program are the ones that their text gives.
 
 use mc_core::{InstPrinter, PrintContext, PrintError};
-use target_hsail::reg::{c, d, q, s};
-use target_hsail::{
-    Address, AtomicOp, Compare, Constant, Directive, Fbarrier, FunctionKind, Geometry, MemoryOrder,
-    MemoryScope, Modifiers, ModuleBuilder, Rounding, Segment, Signature, Subtarget, Type, Value, Width, brig,
-    build,
+use target_hsail::build::ModuleBuilder;
+use target_hsail::modifiers::{
+    AtomicOp, Compare, Geometry, MemoryOrder, MemoryScope, Modifiers, Rounding, Segment, Width,
 };
+use target_hsail::module::{Constant, Directive, Fbarrier, FunctionKind, Signature};
+use target_hsail::reg::{c, d, q, s};
+use target_hsail::{Address, Subtarget, Type, Value, brig, build};
 
 use crate::assemble;
 
@@ -28,36 +29,40 @@ fn a_built_module_has_the_bytes_of_its_text() {
         Modifiers::from((Type::F32, Type::RwImg)).with_coord_type(Type::U32).with_geometry(Geometry::TwoD);
     let mut body = module.kernel("&k", Vec::new());
     let done = body.symbol("@done");
-    body.inst(build::ld(global(Type::U16).with_alignment(4).with_const(), [s(0), s(1)], at_table))
-        .inst(build::cmp(
+    body.instruction(build::ld(global(Type::U16).with_alignment(4).with_const(), [s(0), s(1)], at_table))
+        .instruction(build::cmp(
             Modifiers::from((Type::B1, Type::U32)).with_compare(Compare::Lt),
             c(0),
             s(0),
             Value::WaveSize,
         ))
-        .inst(build::cbr(Modifiers::new(Type::B1).with_width(Width::Lanes(1)), c(0), done))
-        .inst(build::add(
+        .instruction(build::cbr(Modifiers::new(Type::B1).with_width(Width::Lanes(1)), c(0), done))
+        .instruction(build::add(
             Modifiers::new(Type::F32).with_ftz().with_rounding(Rounding::Up),
             s(2),
             s(1),
             0.5f32,
         ))
-        .inst(build::sub(Type::U32, s(2), s(2), -1))
-        .inst(build::mov(Type::B128, q(0), Value::Bits(1 << 64 | 2)))
-        .inst(build::atomic(
+        .instruction(build::sub(Type::U32, s(2), s(2), -1))
+        .instruction(build::mov(Type::B128, q(0), Value::Bits(1 << 64 | 2)))
+        .instruction(build::atomic(
             swap.with_memory_scope(MemoryScope::Agent),
             s(3),
             at_table,
             &[0.into(), s(2).into()],
         ))
-        .inst(build::stimage(texel, [s(0); 4], d(0), [Value::from(s(1)), 3.into()]))
-        .inst(build::waitfbar(Modifiers::NONE, barrier))
+        .instruction(build::stimage(texel, [s(0); 4], d(0), [Value::from(s(1)), 3.into()]))
+        .instruction(build::waitfbar(Modifiers::NONE, barrier))
         .arg_block(|block| {
             let at_argument = Address::variable(argument.name);
             block
                 .directive(argument.clone())
-                .inst(build::st(Modifiers::new(Type::F64).with_segment(Segment::Arg), [2.0], at_argument))
-                .inst(build::scall(Type::U32, s(0), &[], &[argument.name], &[callee, callee]));
+                .instruction(build::st(
+                    Modifiers::new(Type::F64).with_segment(Segment::Arg),
+                    [2.0],
+                    at_argument,
+                ))
+                .instruction(build::scall(Type::U32, s(0), &[], &[argument.name], &[callee, callee]));
         })
         .label(done);
 
@@ -86,11 +91,9 @@ fn finishing_reports_every_mistake_with_its_place() {
     let unprefixed = module.variable("count", Segment::Global, Type::U32);
     let mut body = module.directive(unprefixed).kernel("&k", Vec::new());
     let nowhere = body.symbol("@nowhere");
-    body.inst(build::nop(Modifiers::NONE)).inst(build::br(Modifiers::NONE, nowhere)).inst(build::not(
-        Type::F32,
-        s(0),
-        s(0),
-    ));
+    body.instruction(build::nop(Modifiers::NONE))
+        .instruction(build::br(Modifiers::NONE, nowhere))
+        .instruction(build::not(Type::F32, s(0), s(0)));
     assert_eq!(
         module.finish().unwrap_err().to_string(),
         "error: item 0: 'count' must start with '&' here\n\

@@ -79,7 +79,7 @@ fn one_run_reports_each_slip_once() {
 fn a_constant_that_loses_bits_gets_a_warning() {
     let (source, mut diagnostics) =
         (Source::new("m", &kernel("st_u8 300, [0];\nst_u8 -1, [0];")), Diagnostics::new());
-    target_hsail::parse(&source, &Limits::default(), &mut diagnostics).unwrap();
+    target_hsail::Parser::new().parse(&source, &mut diagnostics).unwrap();
     assert_eq!(lines(&diagnostics), ["4:7: the number does not fit 8 bits, and is cut to 44"]);
 }
 

@@ -4,8 +4,8 @@
 use mc_core::{BranchTarget, Context, InstFlags, InstParser, InstrInfo, MCInst, RegKind, Role};
 use target_hsail::{LaneOperand, MachineModel, Profile, Subtarget, reg};
 
-const LARGE: Subtarget = Subtarget::new(MachineModel::Large, Profile::Full);
-const SMALL: Subtarget = Subtarget::new(MachineModel::Small, Profile::Full);
+const LARGE: Subtarget = Subtarget::of(MachineModel::Large, Profile::Full);
+const SMALL: Subtarget = Subtarget::of(MachineModel::Small, Profile::Full);
 
 #[track_caller]
 fn parse(target: Subtarget, text: &str) -> MCInst {

@@ -68,12 +68,12 @@ fn basic_forms() -> Result<String> {
     move_forms::<F32>(f, 7.038531e-26).and(move_forms::<F64>(f, 4.9e-324))?;
     memory_forms::<B8>(f).and(memory_forms::<U8>(f)).and(memory_forms::<S8>(f))?;
     comparison_forms::<S32>(f, -1).and(comparison_forms::<U32>(f, 1))?;
-    let (x, wide, p, end) = (f.register::<S32>(), f.register::<B64>(), f.register(), f.label());
+    let (x, wide, p, end) = (f.register::<S32>(), f.register::<B64>(), f.register(), f.new_label());
     f.add_sat(x, x, x).and(f.add_sat(x, x, 1))?;
     f.sub_sat(x, x, x).and(f.sub_sat(x, x, 1)).and(f.sub_sat(x, 1, x))?;
     f.popc(x.cast(), x.cast::<B32>()).and(f.popc(x.cast(), wide))?;
     f.when(p).bra(end).and(f.unless(p).bra_uni(end)).and(f.when(p).ret()).and(f.when(p).ret_uni())?;
-    f.bind(end).and(f.exit())?;
+    f.label(end).and(f.exit())?;
     kernel.finish()?;
     let module = module.finish()?;
     assert_eq!(module.instructions().count(), 176);
@@ -101,7 +101,7 @@ fn wider_module() -> Result<String> {
     let mut f = module.kernel("wider")?;
     f.tune(Tuning::MaxNTid, &[128, 2])?;
     let (sums, [a, b]) = ([(); 4].map(|()| f.register::<F32>()), [(); 2].map(|()| f.register::<B32>()));
-    let (pointer, p, ways) = (f.register::<U64>(), f.register::<Pred>(), [f.label(), f.label()]);
+    let (pointer, p, ways) = (f.register::<U64>(), f.register::<Pred>(), [f.new_label(), f.new_label()]);
     f.emit("mov.u32", (a, Value::special("%laneid")?))?;
     f.ld(AddressSpace::Const, sums[0], weights.offset(4))?;
     f.emit("ldmatrix.sync.aligned.m8n8.x2.shared.b16", ([a, b], tile.offset(32)))?;
@@ -115,7 +115,7 @@ fn wider_module() -> Result<String> {
     f.emit("mov.u64", (pointer, count_down)).and(f.call_indirect((a,), pointer, (7,), count_down))?;
     let list = f.branch_targets(&ways)?;
     f.emit("brx.idx", (a, list))?;
-    f.bind(ways[0]).and(f.emit("trap", ())).and(f.bind(ways[1])).and(f.ret())?;
+    f.label(ways[0]).and(f.emit("trap", ())).and(f.label(ways[1])).and(f.ret())?;
     f.finish()?;
     Ok(print(&module.finish()?).unwrap())
 }
@@ -140,11 +140,11 @@ fn ptxas_compiles_built_modules() {
 fn invalid_steps_are_refused_and_leave_nothing() -> Result {
     let mut module = ModuleBuilder::new("sm_70".parse().unwrap());
     let mut other = module.kernel("other")?;
-    let (stranger, far) = (other.register::<S32>(), other.label());
+    let (stranger, far) = (other.register::<S32>(), other.new_label());
     other.finish()?;
     let mut f = module.kernel("k")?;
-    let (x, wide, p, label) = (f.register::<S32>(), f.register::<S64>(), f.register::<Pred>(), f.label());
-    f.param::<U32>("n").and(f.bind(label))?;
+    let (x, wide, p, label) = (f.register::<S32>(), f.register::<S64>(), f.register::<Pred>(), f.new_label());
+    f.param::<U32>("n").and(f.label(label))?;
     let refusals = [
         (f.emit("mul.s32", (x, x, x)), "needs one of .lo, .hi, .wide"),
         (f.emit("shr.s64", (wide, wide, wide)), "operand `b` of `shr.s64` must be a .b32"),
@@ -158,7 +158,7 @@ fn invalid_steps_are_refused_and_leave_nothing() -> Result {
         (f.cvt(Rounding::None, x.cast::<F32>(), x), "needs one of .rn, .rz, .rm, .rp"),
         (f.when(p).add(x, x, stranger), "another function"),
         (f.bra(far), "another function"),
-        (f.bind(label), "already bound"),
+        (f.label(label), "already bound"),
         (f.param::<U32>("n").map(drop), "already declared"),
         (f.param::<U32>("a b").map(drop), "cannot be a name"),
         (f.param::<Pred>("flag").map(drop), "a .pred is a scalar in .reg"),
@@ -177,7 +177,7 @@ fn invalid_steps_are_refused_and_leave_nothing() -> Result {
 fn loose_ends_are_found_at_the_finish() -> Result {
     let mut module = module();
     let mut f = module.kernel("k")?;
-    let nowhere = f.label();
+    let nowhere = f.new_label();
     f.bra(nowhere)?;
     assert!(f.finish().unwrap_err().to_string().contains("never bound"));
     module.function("promised")?.declare()?;

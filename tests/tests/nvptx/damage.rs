@@ -4,9 +4,9 @@ use fastrand::Rng;
 use mc_core::{
     Diagnostics, InstPrinter, InstrInfo, Limits, MCInst, Opcode, PrintContext, PrintError, Source,
 };
-use target_nvptx::{Nvptx, Parser, PtxInst, op, parse, print};
+use target_nvptx::{Parser, PtxInst, op, parse, print};
 
-use crate::{HEADER, kernel, read};
+use crate::{HEADER, gpu, kernel, read};
 
 #[test]
 fn what_survives_damage_prints_to_a_fixed_point() {
@@ -76,10 +76,10 @@ fn large_counts_cost_nothing() {
 fn hand_made_instructions_are_answered_or_refused() {
     let (module, mut rng) = (parse(&read("tour.ptx")).unwrap(), Rng::with_seed(1));
     let (insts, cx) = (module.instructions().collect::<Vec<_>>(), PrintContext::new(&module.context));
-    assert_eq!(Nvptx.text(&MCInst::new(Opcode::default()), &cx), Err(PrintError::ForeignOpcode));
-    assert_eq!(Nvptx.text(&MCInst::new(op::ADD), &cx), Err(PrintError::WrongModifiers));
-    assert_eq!(Nvptx.text(&insts[1].clone().with(1), &cx), Err(PrintError::WrongOperand));
-    assert_eq!(Nvptx.text(insts[1], &PrintContext::default()), Err(PrintError::MissingContext));
+    assert_eq!(gpu().text(&MCInst::new(Opcode::default()), &cx), Err(PrintError::ForeignOpcode));
+    assert_eq!(gpu().text(&MCInst::new(op::ADD), &cx), Err(PrintError::WrongModifiers));
+    assert_eq!(gpu().text(&insts[1].clone().with(1), &cx), Err(PrintError::WrongOperand));
+    assert_eq!(gpu().text(insts[1], &PrintContext::default()), Err(PrintError::MissingContext));
     for _ in 0..5000 {
         let [head, donor] = [(); 2].map(|()| insts[rng.usize(..insts.len())]);
         let flipped = if rng.bool() { 0 } else { 1 << rng.u32(..40) };
@@ -88,12 +88,12 @@ fn hand_made_instructions_are_answered_or_refused() {
             inst.push_marked(operand, if rng.bool() { donor.marks(index) } else { rng.u16(..) });
         }
         let _ = (
-            Nvptx.text(&inst, &cx),
-            Nvptx.flags(&inst),
-            Nvptx.memory_access(&inst),
-            Nvptx.branch_target(&inst, 0),
+            gpu().text(&inst, &cx),
+            gpu().flags(&inst),
+            gpu().memory_access(&inst),
+            gpu().branch_target(&inst, 0),
         );
         let _ = (inst.cvt_mode(), inst.ld_st_code(), inst.clone().set_mnemonic("add.s32"));
-        assert!(Nvptx.defs(&inst).len().max(Nvptx.uses(&inst).len()) <= inst.operand_count() + 1);
+        assert!(gpu().defs(&inst).len().max(gpu().uses(&inst).len()) <= inst.operand_count() + 1);
     }
 }

@@ -20,6 +20,10 @@ fn kernel(body: &str) -> String {
     )
 }
 
+fn gpu() -> target_nvptx::Subtarget {
+    target_nvptx::Subtarget::default()
+}
+
 fn read(name: &str) -> String {
     std::fs::read_to_string(mc_tests::data(&format!("nvptx/{name}"))).unwrap()
 }

@@ -57,7 +57,7 @@ fn declarations_and_syntax_are_judged_as_ptxas_judged_them() {
     let ours = verdicts(|text| {
         let is_legal = Parser::new().check(&Source::new("", text), &mut Diagnostics::new()).is_ok();
         assert_eq!(
-            parse(text).map(|module| target_nvptx::verify(&module).unwrap()).is_ok(),
+            parse(text).map(|module| target_nvptx::check(&module).unwrap()).is_ok(),
             is_legal,
             "{text}"
         );

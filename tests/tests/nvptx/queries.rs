@@ -4,9 +4,9 @@ use mc_core::{
     BranchTarget, InstFlags, InstPrinter, InstrInfo, MCInst, PrintContext, Reg, SubtargetInfo, TextBuf,
 };
 use target_nvptx::module::Statement;
-use target_nvptx::{Guard, Module, Nvptx, PtxInst, Subtarget, Type, op, parse, print, verify};
+use target_nvptx::{Guard, Module, PtxInst, Subtarget, Type, check, op, parse, print};
 
-use crate::kernel;
+use crate::{gpu, kernel};
 
 fn parsed(body: &str) -> (Module, Vec<MCInst>) {
     let module = parse(&kernel(body)).unwrap_or_else(|errors| panic!("{errors}"));
@@ -17,7 +17,7 @@ fn parsed(body: &str) -> (Module, Vec<MCInst>) {
 fn names(regs: &[Reg], module: &Module) -> String {
     let mut text = TextBuf::new();
     for &reg in regs {
-        Nvptx.print_reg(reg, &PrintContext::new(&module.context), &mut text).unwrap();
+        gpu().print_reg(reg, &PrintContext::new(&module.context), &mut text).unwrap();
         text.push(b' ');
     }
     text.to_string().trim_end().to_owned()
@@ -42,7 +42,7 @@ fn defs_and_uses_follow_the_form() {
     for (text, defs, uses) in cases {
         let (module, insts) = parsed(text);
         assert_eq!(
-            [&Nvptx.defs(&insts[0]), &Nvptx.uses(&insts[0])].map(|regs| names(regs, &module)),
+            [&gpu().defs(&insts[0]), &gpu().uses(&insts[0])].map(|regs| names(regs, &module)),
             [defs, uses],
             "{text}"
         );
@@ -55,8 +55,8 @@ fn accumulators_are_read_and_written() {
         kernel("wgmma.mma_async.sync.aligned.m64n8k16.f16.f16.f16 {%r1, %r2}, %rd1, %rd2, %p1, 1, 1, 0, 0;");
     let module = parse(&text.replace("sm_90", "sm_90a")).unwrap();
     let inst = module.instructions().last().unwrap();
-    assert_eq!(names(&Nvptx.defs(inst), &module), "%r1 %r2");
-    assert_eq!(names(&Nvptx.uses(inst), &module), "%r1 %r2 %rd1 %rd2 %p1");
+    assert_eq!(names(&gpu().defs(inst), &module), "%r1 %r2");
+    assert_eq!(names(&gpu().uses(inst), &module), "%r1 %r2 %rd1 %rd2 %p1");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_name_that_hides_another_is_another_register_or_label() {
         .collect();
     assert_ne!(labels[0], labels[1]);
     assert_eq!(
-        insts[2..].iter().map(|inst| Nvptx.branch_target(inst, 0).unwrap()).collect::<Vec<_>>(),
+        insts[2..].iter().map(|inst| gpu().branch_target(inst, 0).unwrap()).collect::<Vec<_>>(),
         labels
     );
 }
@@ -84,7 +84,7 @@ fn flags_follow_guards_and_modifiers() {
         "L: bra L; @%p1 bra L; ld.u32 %r1, [%rd1]; ld.volatile.u32 %r1, [%rd1]; mov.u32 %r1, %clock; bar.sync 0;",
     );
     let having =
-        |flag| insts.iter().map(|inst| u8::from(Nvptx.flags(inst).contains(flag))).collect::<Vec<_>>();
+        |flag| insts.iter().map(|inst| u8::from(gpu().flags(inst).contains(flag))).collect::<Vec<_>>();
     assert_eq!(having(InstFlags::BRANCH | InstFlags::TERMINATOR), [1, 1, 0, 0, 0, 0]);
     assert_eq!(having(InstFlags::BARRIER), [1, 0, 0, 0, 0, 0]);
     assert_eq!(having(InstFlags::MAY_LOAD), [0, 0, 1, 1, 0, 1]);
@@ -99,26 +99,26 @@ fn sizes_and_addresses_follow_the_modifiers() {
     );
     let bits = |inst: &MCInst| {
         (0..inst.operand_count())
-            .map(|index| Nvptx.operand_info(inst, index).unwrap().bits())
+            .map(|index| gpu().operand_info(inst, index).unwrap().bits())
             .collect::<Vec<_>>()
     };
     assert_eq!(
         insts.iter().map(bits).collect::<Vec<_>>(),
         [vec![64, 32, 32], vec![16, 16, 0, 0], vec![32, 0, 64]]
     );
-    let [load, store] = [1, 2].map(|index| Nvptx.memory_access(&insts[index]).unwrap());
+    let [load, store] = [1, 2].map(|index| gpu().memory_access(&insts[index]).unwrap());
     assert_eq!(
         (load.variable, load.offset, load.element_bytes, load.elements),
         (module.context.find("table"), 4, 2, 2)
     );
     assert_eq!((store.address_bits, store.address(1, |_| 0, |_| 4)), (32, 0));
-    assert_eq!(Nvptx.memory_access(&insts[0]), None);
+    assert_eq!(gpu().memory_access(&insts[0]), None);
 }
 
 #[test]
 fn descriptors_know_their_operands_and_targets() {
     let (desc, features) =
-        (|opcode| Nvptx.desc(opcode).unwrap(), |cpu: &str| cpu.parse::<Subtarget>().unwrap().features());
+        (|opcode| *gpu().desc(opcode).unwrap(), |cpu: &str| cpu.parse::<Subtarget>().unwrap().features());
     assert_eq!(
         (desc(op::SAD).name(), desc(op::SAD).operand_count(), desc(op::SAD).def_count()),
         ("SAD", 4, 1)
@@ -155,10 +155,8 @@ fn changes_are_printed_and_verified() {
     inst.set_operand(2, 7);
     inst.set_guard(Some(Guard::Unless(predicate)));
     assert!(print(&module).unwrap().contains("\t@!%p1 mul.hi.u32 %r1, %r2, 7;\n"));
-    verify(&module).unwrap();
+    check(&module).unwrap();
 
     module.instructions_mut().last().unwrap().set_mnemonic("mul.wide.u32").unwrap();
-    assert!(
-        verify(&module).unwrap_err().to_string().contains("operand `d` of `mul.wide.u32` must be a .b64")
-    );
+    assert!(check(&module).unwrap_err().to_string().contains("operand `d` of `mul.wide.u32` must be a .b64"));
 }

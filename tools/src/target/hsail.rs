@@ -6,7 +6,8 @@ use mc_core::{
     Source, SubtargetError, TextBuf,
 };
 use target_hsail::brig::{self, ElfClass, ReadError, Reader};
-use target_hsail::{Item, Printer, Subtarget};
+use target_hsail::module::Item;
+use target_hsail::{Printer, Subtarget};
 
 use super::Target;
 use crate::args::Common;
@@ -158,13 +159,13 @@ impl<'a> Listing<'a> {
     /// Source keeps the bytes of its comments, and a plain listing is HSAILasm's to the letter.
     fn header(&self, is_source: bool, out: &mut TextBuf) -> Result<Printer> {
         let header = self.reader.header();
-        let printer = Printer::new(header.target).with_dotted_comments(!is_source);
+        let printer = Printer::new(header.subtarget).with_dotted_comments(!is_source);
         printer.header(header, self.reader.context(), out).map_err(|error| self.unprintable(error))?;
         Ok(printer)
     }
 
     fn text(&self, item: &Item, printer: &mut Printer, out: &mut TextBuf) -> Result {
-        let (target, names) = (self.reader.header().target, self.reader.context());
+        let (target, names) = (self.reader.header().subtarget, self.reader.context());
         let mut records = self.reader.instruction_records();
         let note = |inst: &MCInst, out: &mut TextBuf| {
             if let Some((_, bytes)) = self.common.show_encoding.then(|| records.next()).flatten() {
@@ -194,7 +195,7 @@ impl<'a> Listing<'a> {
     fn json(&self, item: &Item, job: &DisJob<'_>, out: &mut Output) -> Result {
         let Item::Function(function) = item else { return Ok(()) };
         let (target, names, mut records) =
-            (self.reader.header().target, self.reader.context(), Records::default());
+            (self.reader.header().subtarget, self.reader.context(), Records::default());
         let wanted = job.args.start.unwrap_or(0)..job.args.stop.unwrap_or(u64::MAX);
         for (inst, (offset, bytes)) in function.instructions().zip(self.reader.instruction_records()) {
             if wanted.contains(&offset.into()) {
@@ -227,7 +228,7 @@ fn own_fields(inst: &MCInst, target: Subtarget, names: &Context, out: &mut TextB
     }
     if let Some(access) = target.memory_access(inst) {
         out.push_str(",\"memory\":{\"segment\":");
-        push_string(target_hsail::Modifiers::of(inst).segment().name().as_bytes(), out);
+        push_string(target_hsail::modifiers::Modifiers::of(inst).segment().name().as_bytes(), out);
         let sizes = [access.address_bits.into(), access.element_bytes, access.elements];
         for (key, size) in
             [",\"address_bits\":", ",\"element_bytes\":", ",\"elements\":"].into_iter().zip(sizes)

@@ -1,11 +1,12 @@
 //! The operands of directives. What may hold what is fixed, so no chain of offsets can go round in a circle.
 
 use super::{Decoder, confirm, illegal, keyword};
+use crate::Type;
 use crate::brig::container::Record;
 use crate::brig::layout::{self, ARRAY, kind};
 use crate::brig::{Read, damaged};
 use crate::constant::bits_of;
-use crate::{Argument, Constant, Image, Sampler, Type};
+use crate::module::{Argument, Constant, Image, Sampler};
 
 /// What one element of a list is charged: enough for its place in memory, and for the text of an image.
 pub(super) const ELEMENT_COST: usize = 160;

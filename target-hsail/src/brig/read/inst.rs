@@ -14,8 +14,9 @@ use crate::constant::bits_of;
 use crate::field::Field;
 use crate::isa::slot::{Count, Kind};
 use crate::isa::{Position, ROWS, Row, Shape, format};
+use crate::modifiers::Modifiers;
 use crate::types::sign_extend;
-use crate::{Address, Modifiers, Subtarget, Value, reg};
+use crate::{Address, Subtarget, Value, reg};
 
 const FIRST_VENDOR_OPCODE: u16 = 0x8000;
 

@@ -14,10 +14,11 @@ use super::layout::{self, ARRAY, Draft, FUNCTION_KINDS, Linkage, kind};
 use super::{Read, ReadError, damaged};
 use crate::check::{At, Checker};
 use crate::keywords::Keyword;
-use crate::{
-    Directive, Fbarrier, Function, FunctionKind, Header, Item, Length, Module, Segment, Signature, Statement,
-    Subtarget, Variable,
+use crate::modifiers::Segment;
+use crate::module::{
+    Directive, Fbarrier, Function, FunctionKind, Header, Item, Length, Signature, Statement, Variable,
 };
+use crate::{Module, Subtarget};
 
 /// Reads a module item by item, so that it need not be held whole. Each item is checked before it is
 /// given out.
@@ -49,6 +50,12 @@ struct Decoder<'a> {
     limit: u64,
 }
 
+impl std::fmt::Debug for Reader<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Reader").field("header", &self.header).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Reader<'a> {
     /// Opens raw BRIG, or an ELF file that has a `.brig` section, and reads up to the `module` directive.
     pub fn new(file: &'a [u8], limits: &Limits) -> Result<Self, ReadError> {
@@ -76,7 +83,7 @@ impl<'a> Reader<'a> {
             preamble.push((decoder.directive(&record, Linkage::Module)?, record.at));
         };
         let mut header = decoder.header(&record)?;
-        let mut checker = Checker::new(header.target);
+        let mut checker = Checker::new(header.subtarget);
         for (directive, place) in preamble {
             checker.directive(&directive, At::new(&decoder.names, place));
             header.preamble.push(directive);
@@ -213,7 +220,7 @@ impl<'a> Reader<'a> {
         while let Some((offset, record)) = self.take_record(end) {
             let decoder = &mut self.decoder;
             if record.kind() >= kind::INSTRUCTIONS {
-                let shape = self.known.shape(&record, &decoder.sections, self.header.target)?;
+                let shape = self.known.shape(&record, &decoder.sections, self.header.subtarget)?;
                 body.push(Statement::Inst(shape.start()));
                 if let Some(Statement::Inst(inst)) = body.last_mut() {
                     decoder.operands(&record, shape, inst)?;
@@ -329,7 +336,7 @@ impl<'a> Decoder<'a> {
         if (record.word(8), record.word(12)) != (1, 0) {
             return Err(illegal(record.at, "only HSAIL 1:0 is supported"));
         }
-        let target = Subtarget::new(keyword(record, 17, "machine model")?, keyword(record, 16, "profile")?);
+        let target = Subtarget::of(keyword(record, 17, "machine model")?, keyword(record, 16, "profile")?);
         let header = Header {
             rounding: keyword(record, 18, "default rounding")?,
             ..Header::new(self.name(record)?, target)
