@@ -119,6 +119,8 @@ pub(crate) struct Chunk {
     pub skew: u64,
     /// The offset in the section, set by layout.
     pub start: u64,
+    /// During a sweep of layout: the first marker whose shift is out of date, and what it and the rest lack.
+    pub carry: (usize, u64),
 }
 
 impl Chunk {
@@ -134,6 +136,7 @@ impl Chunk {
             known_modulus: if address.is_some() { 1 << 63 } else { 1 },
             skew: address.unwrap_or(0),
             start: 0,
+            carry: (0, 0),
         }
     }
 
@@ -159,6 +162,7 @@ impl Chunk {
     #[inline]
     pub fn section_offset(&self, markers: usize, offset: u64) -> u64 {
         let shift = markers.checked_sub(1).map_or(0, |last| self.markers[last].shift);
+        let shift = shift.wrapping_add(if markers > self.carry.0 { self.carry.1 } else { 0 });
         self.start.saturating_add(offset).saturating_add(shift)
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! Two steps alternate. Gaps (`.align`, `.org`, `.fill`) are sized in order until nothing moves. Then
 //! numbers and choices that no longer fit grow. They never shrink, so the process ends.
+//!
+//! A pass sees one layout, so in a chain of markers that each depend on a neighbour it settles only one.
+//! If that goes on for long, sweeps take over, in which each marker sees the changes before it.
 
 use mc_core::Operand;
 
@@ -13,14 +16,19 @@ use crate::symbol::Definition;
 use crate::unit::Unit;
 use crate::{Error, ErrorKind, SectionFlags, SectionId, Site};
 
-/// Real programs settle in a handful of passes. Only gaps that chase their own size get here.
+/// Real programs settle in a handful of passes.
+const PLAIN_PASSES: usize = 16;
+/// Only gaps that chase their own size get here, and chains that turn round at each link.
 const MAX_PASSES: usize = 1_000;
 
 impl Unit {
     pub fn lay_out(&mut self) -> Result {
         self.laid_out = true;
         let mut restless = Site::default();
-        for _ in 0..MAX_PASSES {
+        for pass in 0..MAX_PASSES {
+            if pass >= PLAIN_PASSES {
+                (0..self.chunks.len()).for_each(|chunk| self.sweep(chunk, pass % 2 == 0));
+            }
             match self.size_gaps().or_else(|| self.grow()) {
                 Some(site) => restless = site,
                 None => return Ok(()),
@@ -45,7 +53,7 @@ impl Unit {
     /// Returns the site of something that moved.
     fn size_gaps(&mut self) -> Option<Site> {
         let mut moved = None;
-        let mut next_address = self.base;
+        let (mut next_address, mut chunks) = (self.base, Vec::<usize>::new());
         for id in self.flat_order() {
             let section = &mut self.sections[id.0];
             let loaded = section.spec.flags.contains(SectionFlags::ALLOC);
@@ -58,8 +66,9 @@ impl Unit {
             if std::mem::replace(&mut section.address, address) != address {
                 moved = moved.or(Some(section.site));
             }
-            for place in 0..self.section(id).chunks.len() {
-                let chunk = self.section(id).chunks[place];
+            chunks.clear();
+            chunks.extend(self.section(id).chunks.values());
+            for &chunk in &chunks {
                 if std::mem::replace(&mut self.chunks[chunk].start, size) != size {
                     moved = moved.or(Some(self.section(id).site));
                 }
@@ -147,33 +156,60 @@ impl Unit {
         })
     }
 
-    /// Returns the site of something that grew.
+    /// Returns the site of something that grew. Shifts stay as they are, so all markers see one layout.
     fn grow(&mut self) -> Option<Site> {
         let mut grown = None;
         for chunk in 0..self.chunks.len() {
             for index in 0..self.chunks[chunk].markers.len() {
-                let marker = &self.chunks[chunk].markers[index];
-                let (site, size) = (marker.site, marker.size as usize);
-                let needed = match marker.kind {
-                    MarkerKind::Leb128 { value, signed } => {
-                        let number = self.evaluate(value, site).ok().and_then(|value| value.constant());
-                        number.map(|number| leb128_len(number, signed)).filter(|&needed| needed > size)
-                    }
-                    MarkerKind::Choice { ref alternatives, chosen, .. } => (chosen..alternatives.len())
-                        .find(|&next| self.holds(alternatives[next].condition, site).unwrap_or(false))
-                        .filter(|&next| next > chosen),
-                    _ => None,
-                };
-                let Some(needed) = needed else { continue };
-                // Shifts stay as they are, so the rest of this pass sees one consistent layout.
-                match &mut self.chunks[chunk].markers[index] {
-                    Marker { kind: MarkerKind::Choice { chosen, .. }, .. } => *chosen = needed,
-                    marker => marker.size = needed as u64,
-                }
-                grown = Some(site);
+                grown = self.grow_marker(chunk, index).or(grown);
             }
         }
         grown
+    }
+
+    fn grow_marker(&mut self, chunk: usize, index: usize) -> Option<Site> {
+        let marker = &self.chunks[chunk].markers[index];
+        let (site, size) = (marker.site, marker.size as usize);
+        let needed = match marker.kind {
+            MarkerKind::Leb128 { value, signed } => {
+                let number = self.evaluate(value, site).ok().and_then(|value| value.constant());
+                number.map(|number| leb128_len(number, signed)).filter(|&needed| needed > size)
+            }
+            MarkerKind::Choice { ref alternatives, chosen, .. } => (chosen..alternatives.len())
+                .find(|&next| self.holds(alternatives[next].condition, site).unwrap_or(false))
+                .filter(|&next| next > chosen),
+            _ => None,
+        }?;
+        match &mut self.chunks[chunk].markers[index] {
+            Marker { kind: MarkerKind::Choice { chosen, .. }, .. } => *chosen = needed,
+            marker => marker.size = needed as u64,
+        }
+        Some(site)
+    }
+
+    /// Sizes a chunk's markers one by one, in linear time: what they add is carried, not added to each shift.
+    fn sweep(&mut self, chunk: usize, backwards: bool) {
+        self.size_chunk(chunk);
+        let count = self.chunks[chunk].markers.len();
+        let mut carried = 0u64;
+        for step in 0..count {
+            let index = if backwards { count - 1 - step } else { step };
+            let old = self.chunks[chunk].markers[index].size;
+            self.grow_marker(chunk, index);
+            let size = self.gap_size(chunk, index).unwrap_or(0);
+            let (before, marker) = (carried, &mut self.chunks[chunk].markers[index]);
+            carried = carried.wrapping_add(size.wrapping_sub(old));
+            // Going backwards the marker joins those that the carry applies to, and going forwards it leaves them.
+            marker.shift = marker.shift.wrapping_add(if backwards { before.wrapping_neg() } else { carried });
+            marker.size = size;
+            self.chunks[chunk].carry = (index + usize::from(!backwards), carried);
+        }
+        let (chunk, mut shift) = (&mut self.chunks[chunk], 0u64);
+        chunk.carry = (0, 0);
+        for marker in &mut chunk.markers {
+            shift = shift.saturating_add(marker.size);
+            marker.shift = shift;
+        }
     }
 
     pub fn holds(&self, condition: Condition, site: Site) -> Result<bool> {

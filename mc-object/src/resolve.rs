@@ -231,7 +231,7 @@ impl Unit {
 
     /// Joins a section's chunks and markers into `data`, and lists its holes by their final offsets.
     fn flatten(&mut self, id: SectionId, data: &mut Vec<u8>, holes: &mut Vec<Hole>) -> Result {
-        let chunks = self.section(id).chunks.clone();
+        let chunks: Vec<usize> = self.section(id).chunks.values().copied().collect();
         let (stored, size) = (self.section(id).is_stored(), self.section(id).size);
         let markers = chunks.iter().flat_map(|&chunk| &self.chunks[chunk].markers);
         let culprit = markers.max_by_key(|marker| marker.size).map(|marker| marker.site);

@@ -1,5 +1,7 @@
 //! Everything that has been streamed, apart from the target.
 
+use std::collections::BTreeMap;
+
 use indexmap::IndexMap;
 use mc_core::support::escaped;
 use mc_core::{Context, FixupKind, Limits, Operand, SymbolId};
@@ -17,8 +19,8 @@ pub(crate) type SectionKey = (String, Option<SymbolId>, Option<SymbolId>, Option
 pub(crate) struct SectionState {
     pub spec: Section,
     pub site: Site,
-    /// Sorted by subsection number.
-    pub chunks: Vec<usize>,
+    /// By subsection number. Subsection 0 is always there.
+    pub chunks: BTreeMap<u32, usize>,
     /// Set by layout. The address stays 0 in an object.
     pub address: u64,
     pub size: u64,
@@ -115,7 +117,7 @@ impl Unit {
 
     /// The position of the first byte of a section.
     pub fn start_of(&self, section: SectionId) -> Position {
-        Position { chunk: self.section(section).chunks[0] as u32, markers: 0, offset: 0 }
+        Position { chunk: self.section(section).chunks[&0] as u32, markers: 0, offset: 0 }
     }
 
     /// The first section called `name`.

@@ -83,6 +83,18 @@ impl Unit {
         })
     }
 
+    /// `value`, with the present definition of `symbol` in its place if it is that symbol plus a number.
+    /// Otherwise each `x = x + 1` would make the definition one level deeper.
+    pub fn without_self(&mut self, symbol: SymbolId, value: Operand) -> Operand {
+        let node = if let Operand::Expr(expr) = value { self.context.expr(expr) } else { None };
+        match (node, self.symbol(symbol).definition) {
+            (Some(Expr::Symbol(named, addend)), Definition::Value(old)) if named == symbol => {
+                self.context.binary(BinaryOp::Add, old, addend.into())
+            }
+            _ => value,
+        }
+    }
+
     /// `to - from`, if it is known.
     pub fn distance(&self, from: Position, to: Position) -> Option<i64> {
         if (from.chunk, from.markers) == (to.chunk, to.markers) {

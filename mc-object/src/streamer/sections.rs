@@ -31,15 +31,10 @@ impl<B: Backend> Streamer<B> {
             return Err(self.error(ErrorKind::Misuse, "the section belongs to another streamer"));
         };
         let chunks = &mut self.unit.chunks;
-        let place = state
-            .chunks
-            .binary_search_by_key(&subsection, |&chunk| chunks[chunk].subsection)
-            .unwrap_or_else(|place| {
-                state.chunks.insert(place, chunks.len());
-                chunks.push(Chunk::new(section, subsection, None));
-                place
-            });
-        self.chunk = state.chunks[place];
+        self.chunk = *state.chunks.entry(subsection).or_insert_with(|| {
+            chunks.push(Chunk::new(section, subsection, None));
+            chunks.len() - 1
+        });
         if self.writes_text() {
             let spec = self.current_section().clone();
             self.echo_with(|context, out| spec.print(context, out));
@@ -110,7 +105,7 @@ impl<B: Backend> Streamer<B> {
         spec.flags.set(SectionFlags::LINK_ORDER, spec.linked_to.is_some());
         // Only `.text` starts at the base. Any other section starts at a multiple of its alignment.
         let address = self.unit.base.filter(|_| id.0 == 0).unwrap_or(0);
-        let chunks = vec![self.unit.chunks.len()];
+        let chunks = [(0, self.unit.chunks.len())].into();
         self.unit.chunks.push(Chunk::new(id, 0, Some(address)));
         self.unit
             .sections

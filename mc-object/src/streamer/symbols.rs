@@ -142,7 +142,7 @@ impl<B: Backend> Streamer<B> {
         let value = value.into();
         let value = self.constant(value).map_or(value, Operand::Imm);
         self.echo_values(".set", &[symbol.into(), value], "");
-        let old = *self.unit.symbol(symbol);
+        let (value, old) = (self.unit.without_self(symbol, value), *self.unit.symbol(symbol));
         if old.reassignable {
             if old.used {
                 let retired = self.unit.symbol_mut(symbol);

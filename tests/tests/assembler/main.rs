@@ -147,6 +147,25 @@ fn each_limit_is_named_and_can_be_raised() {
     }
 }
 
+/// Each link grows only once its neighbour has, and there are more links than layout has passes.
+#[test]
+fn long_chains_settle() {
+    const LINKS: usize = 1_500;
+    let built = |source: String| assemble(&source, &Options::new(FLAT)).unwrap();
+    for (directive, bytes) in [(".uleb128 126 +", [0x80, 1]), (".space", [0, 0])] {
+        let link = |n: usize, other: usize| format!("a{n}: {directive} b{other} - a{other} + zero; b{n}:\n");
+        let forwards: String = (0..LINKS).map(|n| link(n, n + 1)).collect();
+        let backwards: String = (1..=LINKS).map(|n| link(n, n - 1)).collect();
+        let (forwards, backwards) = (
+            built(format!("{forwards}a{LINKS}: .2byte 0; b{LINKS}: zero = 0")),
+            built(format!("a0: .2byte 0; b0:\n{backwards}zero = 0")),
+        );
+        assert!(forwards == [bytes.repeat(LINKS), vec![0, 0]].concat(), "{directive}");
+        assert!(backwards == [vec![0, 0], bytes.repeat(LINKS)].concat(), "{directive}");
+    }
+    assert_eq!(built(format!(".byte 9\nx = .\n{}.2byte x", "x = x + 2\n".repeat(LINKS))), [9, 0x0b, 0xb9]);
+}
+
 #[test]
 fn hostile_sources_end_quickly() {
     let doubling: String = (0..200).map(|n| format!("s{n} = s{0} + s{0}\n", n + 1)).collect();
