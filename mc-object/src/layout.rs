@@ -54,10 +54,14 @@ impl Unit {
     fn size_gaps(&mut self) -> Option<Site> {
         let mut moved = None;
         let (mut next_address, mut chunks) = (self.base, Vec::<usize>::new());
+        let mut permissions = SectionFlags::EXECUTE;
         for id in self.flat_order() {
             let section = &mut self.sections[id.0];
             let loaded = section.spec.flags.contains(SectionFlags::ALLOC);
-            let address = match next_address.filter(|_| loaded) {
+            let turns_page = self.is_executable && id.0 != 0 && section.permissions() != permissions;
+            let free =
+                next_address.map(|next| if turns_page { crate::elf::on_a_new_page(next) } else { next });
+            let address = match free.filter(|_| loaded) {
                 Some(base) if id.0 == 0 => base,
                 Some(next) => next.checked_next_multiple_of(section.spec.alignment).unwrap_or(u64::MAX),
                 None => 0,
@@ -79,6 +83,7 @@ impl Unit {
             self.sections[id.0].size = size;
             if loaded && size != 0 {
                 next_address = next_address.map(|_| address.saturating_add(size));
+                permissions = self.section(id).permissions();
             }
         }
         moved

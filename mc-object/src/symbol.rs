@@ -6,7 +6,7 @@ use crate::Site;
 use crate::fragment::Position;
 
 /// Who can see a symbol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Binding {
     /// Only this object.
@@ -20,7 +20,7 @@ pub enum Binding {
 }
 
 /// Whether a global symbol is seen outside the linked file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Visibility {
     /// It is seen, and can be overridden.
@@ -35,7 +35,7 @@ pub enum Visibility {
 }
 
 /// What a symbol stands for.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SymbolType {
     /// Not stated.

@@ -57,6 +57,8 @@ pub(crate) struct Unit {
     pub limits: Limits,
     /// The address of the first byte of flat output; `None` for an object.
     pub base: Option<u64>,
+    /// Whether that output is an executable, whose sections need pages with their own permissions.
+    pub is_executable: bool,
     /// By symbol; shorter than the context where the last ones have no properties yet.
     pub symbols: Vec<Symbol>,
     pub sizes: Map<SymbolId, (Operand, Site)>,
@@ -93,7 +95,7 @@ impl Unit {
     pub fn quoted(&self, id: SymbolId) -> String {
         match self.context.name(id) {
             name if self.symbol(id).temporary && (name == ".L" || name.starts_with(".L__")) => {
-                "a numbered label or '.'".to_owned()
+                "a numbered or temporary label".to_owned()
             }
             name => format!("'{}'", escaped(name)),
         }

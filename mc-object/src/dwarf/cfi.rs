@@ -14,8 +14,13 @@ use crate::{Error, ErrorKind, Site, Streamer};
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Cfi {
-    /// Whether to write `.eh_frame`, and whether `.debug_frame`. By default only the first is written.
-    Sections(bool, bool),
+    /// Which tables to write. By default that is only `.eh_frame`.
+    Sections {
+        /// Whether to write `.eh_frame`.
+        eh: bool,
+        /// Whether to write `.debug_frame`.
+        debug: bool,
+    },
     /// Starts a function.
     StartProc,
     /// Starts a function without the target's initial rules.
@@ -64,7 +69,7 @@ impl Cfi {
     fn print(&self, context: &Context, out: &mut TextBuf) {
         out.push_str(".cfi_");
         _ = match self {
-            Self::Sections(eh, debug) => {
+            Self::Sections { eh, debug } => {
                 let names = [eh.then_some(".eh_frame"), debug.then_some(".debug_frame")];
                 write!(out, "sections {}", names.into_iter().flatten().collect::<Vec<_>>().join(", "))
             }
@@ -155,7 +160,7 @@ impl<B: Backend> Streamer<B> {
         let frames = &mut self.frames;
         let open = frames.all.last_mut().filter(|frame| frame.end.is_none());
         let frame = match (open, &directive) {
-            (_, &Cfi::Sections(eh, debug)) => {
+            (_, &Cfi::Sections { eh, debug }) => {
                 frames.sections = Some((eh, debug));
                 return Ok(());
             }

@@ -1,9 +1,10 @@
-//! Writing a relocatable ELF object.
+//! Writing an ELF object or executable.
 
 use mc_core::{Endian, SymbolId};
 use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, Rel, SectionHeader, Sym};
 use object::{Endianness, elf};
 
+use super::executable::Image;
 use super::symtab::{Home, Strings, SymbolTable};
 use crate::backend::{Backend, Format};
 use crate::error::Result;
@@ -22,6 +23,8 @@ const MAX_FILE_ALIGNMENT: u64 = 256;
 struct File {
     encoder: Encoder<Endianness>,
     bytes: Vec<u8>,
+    /// The part of an executable that is loaded, whose room is set aside first.
+    image: Image,
     headers: Vec<SectionHeader>,
     names: Strings,
 }
@@ -85,8 +88,13 @@ pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) 
     let encoder = Encoder::new(endian, format.is_64, elf::Machine(format.machine));
     let estimate = contents.iter().map(|each| each.data.len() + 24 * each.relocations.len()).sum::<usize>();
     let mut bytes = Vec::with_capacity(estimate + 64 * symbols.entries.len() + 4096);
-    bytes.resize(encoder.file_header_size() as usize, 0);
-    let mut file = File { encoder, bytes, headers: Vec::new(), names: Strings::new() };
+    let header_size = |segments: u64| encoder.file_header_size() + segments * encoder.program_header_size();
+    let image = match unit.is_executable {
+        true => Image::new(unit, format.machine, format.is_64, header_size)?,
+        false => Image { end: header_size(0), ..Image::default() },
+    };
+    bytes.resize(image.end as usize, 0);
+    let mut file = File { encoder, bytes, image, headers: Vec::new(), names: Strings::new() };
 
     for (signature, (comdat, members)) in &numbering.groups {
         let sh_info = symbols.index_of.get(signature.index()).copied().unwrap_or(0);
@@ -113,8 +121,8 @@ pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) 
     let count = file.headers.len() as u32;
     let e_shoff = file.align(encoder.address_size());
     let layout = FileHeaderLayout {
-        e_phoff: 0,
-        segment_num: 0,
+        e_phoff: if unit.is_executable { header_size(0) } else { 0 },
+        segment_num: file.image.segments.len() as u32,
         e_shoff,
         section_num: count + 1,
         shstrtab_index: count,
@@ -133,9 +141,9 @@ pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) 
             elf::ELFOSABI_NONE
         },
         abi_version: 0,
-        e_type: elf::ET_REL,
+        e_type: if unit.is_executable { elf::ET_EXEC } else { elf::ET_REL },
         e_machine: elf::Machine(format.machine),
-        e_entry: 0,
+        e_entry: file.image.entry,
         e_flags: elf::FileFlags(format.flags),
     };
     let mut start = Vec::new();
@@ -148,6 +156,7 @@ pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) 
         )
         .into());
     }
+    file.image.segments.iter().for_each(|segment| encoder.program_header(&mut start, segment));
     file.bytes[..start.len()].copy_from_slice(&start);
     Ok(file.bytes)
 }
@@ -160,7 +169,7 @@ fn write_section(
     (numbering, symbols): (&Numbering, &SymbolTable),
     format: Format,
 ) -> Result {
-    let SectionState { spec, size, site, .. } = unit.section(id);
+    let SectionState { spec, size, site, address, .. } = unit.section(id);
     if !format.is_64 && u32::try_from(*size).is_err() {
         return Err(Error::new(
             ErrorKind::Range,
@@ -180,13 +189,23 @@ fn write_section(
     let header = SectionHeader {
         sh_type: elf::SectionType(spec.kind.0),
         sh_flags: elf::SectionFlags(spec.flags.bits()),
+        sh_addr: *address,
         sh_size: *size,
         sh_link: link.transpose()?.map_or(0, |section| numbering.sections[section.0]),
         sh_addralign: spec.alignment,
         sh_entsize: spec.entry_size,
         ..SectionHeader::default()
     };
-    file.section(&spec.name, header, |_, out| out.extend_from_slice(&contents.data));
+    if let Some(&sh_offset) = file.image.offsets.get(&id) {
+        file.bytes[sh_offset as usize..][..contents.data.len()].copy_from_slice(&contents.data);
+        file.headers.push(SectionHeader {
+            sh_name: file.names.add(spec.name.as_bytes()),
+            sh_offset,
+            ..header
+        });
+    } else {
+        file.section(&spec.name, header, |_, out| out.extend_from_slice(&contents.data));
+    }
     if contents.relocations.is_empty() {
         return Ok(());
     }
@@ -225,13 +244,14 @@ fn write_symbols(file: &mut File, unit: &Unit, symbols: &SymbolTable, numbering:
                 };
                 let (st_info, st_other) =
                     (elf::SymbolInfo((entry.binding as u8) << 4 | entry.kind), elf::SymbolOther(entry.other));
+                let start = if let Home::Section(id) = entry.home { unit.section(id).address } else { 0 };
                 let symbol = Sym {
                     section,
                     st_name: entry.name,
                     st_info,
                     st_other,
                     st_shndx,
-                    st_value: entry.value,
+                    st_value: entry.value.wrapping_add(start),
                     st_size: entry.size,
                 };
                 large_indices.push(encoder.symbol(out, &symbol).unwrap_or(0));

@@ -24,7 +24,8 @@ impl<B: Backend> Streamer<B> {
         self.frames.check_closed()?;
         self.define_missing_symbols(&mut resolver)?;
         self.unit.lay_out()?;
-        if self.unit.base.is_none() {
+        let is_flat = self.unit.base.is_some() && !self.unit.is_executable;
+        if !is_flat {
             for (section, contents) in self.backend.own_sections() {
                 self.aside(section, |this| this.bytes(&contents))?;
             }
@@ -37,7 +38,7 @@ impl<B: Backend> Streamer<B> {
         let mut errors = Vec::new();
         let contents = self.unit.resolve(&self.backend, &mut errors);
         Errors::check(&mut errors)?;
-        if self.unit.base.is_some() {
+        if is_flat {
             return Ok(flat::write(&self.unit, contents)?);
         }
         let object = elf::write(&self.unit, &self.backend, &contents)?;
@@ -101,7 +102,7 @@ impl<B: Backend> Streamer<B> {
             hint = DidYouMean(closest(name, defined.map(|other| unit.context.name(other)))).to_string();
         }
         if hint.is_empty() && unit.base.is_some() && !self.backend.is_private(name) {
-            hint = format!("; define it, or give its address with --defsym={name}=ADDRESS");
+            hint = format!("; define it, or give its address with --defsym={name}=ADDRESS or a resolver");
         }
         Error::new(
             ErrorKind::Undefined,

@@ -23,7 +23,7 @@ use crate::{Error, ErrorKind, Section, Site};
 
 bitflags::bitflags! {
     /// The comments that text output adds to each instruction.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct Annotations: u8 {
         /// Its bytes and fixups.
         const ENCODING = 1;
@@ -33,7 +33,7 @@ bitflags::bitflags! {
 }
 
 /// What a [`Streamer`] writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Output {
     /// A relocatable ELF object. The same input always gives the same bytes.
@@ -43,6 +43,12 @@ pub enum Output {
         /// The address of the first byte.
         base: u64,
     },
+    /// A static ELF executable that needs no linker, and starts at `__start` or `_start`. Sections are in the
+    /// order of [`Self::Flat`], on new pages where their permissions change. It has symbols, but no line table.
+    Executable {
+        /// The address of `.text`. The file is smallest if that lies a few hundred bytes into a 64 KiB page.
+        base: u64,
+    },
     /// Assembly text that gives the same object.
     Text(Annotations),
 }
@@ -50,6 +56,7 @@ pub enum Output {
 /// Collects labels, instructions, data and directives for the target `B`, and writes them at the end.
 ///
 /// It starts in `.text`. Wherever a method takes a value, that is an integer, a symbol or an expression.
+/// The targets are those of this project; the trait behind `B` is not for other crates to implement.
 #[derive(Debug)]
 pub struct Streamer<B> {
     pub(crate) backend: B,
@@ -72,11 +79,16 @@ pub struct Streamer<B> {
 impl<B: Backend> Streamer<B> {
     /// A streamer for a target. Target crates wrap this.
     pub fn new(backend: B, output: Output) -> Self {
-        let base = if let Output::Flat { base } = output { Some(base) } else { None };
+        let base =
+            if let Output::Flat { base } | Output::Executable { base } = output { Some(base) } else { None };
         let mut streamer = Self {
             endian: backend.format().endian,
             backend,
-            unit: Unit { base, ..Unit::default() },
+            unit: Unit {
+                base,
+                is_executable: matches!(output, Output::Executable { .. }),
+                ..Unit::default()
+            },
             site: Site::default(),
             lines: Lines::default(),
             frames: Frames::default(),

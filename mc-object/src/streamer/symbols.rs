@@ -17,7 +17,7 @@ impl<B: Backend> Streamer<B> {
         symbol
     }
 
-    /// A new symbol that has no name in the object.
+    /// A new symbol that has no name in the object. It must be defined before the end, as by [`Self::label`].
     pub fn temporary(&mut self) -> SymbolId {
         let context = &mut self.unit.context;
         let symbol = if self.echo.is_some() {

@@ -98,5 +98,5 @@ fn sections(cursor: &mut Cursor<'_>) -> Result<Cfi> {
         }
         cursor.accept(b',');
     }
-    Ok(Cfi::Sections(eh, debug))
+    Ok(Cfi::Sections { eh, debug })
 }

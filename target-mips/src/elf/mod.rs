@@ -5,7 +5,7 @@ mod names;
 mod pairing;
 mod patch;
 
-use std::cell::OnceCell;
+use std::sync::OnceLock;
 
 use mc_core::{CodeBuf, EncodeError, FixupKind, InstPrinter, InstrInfo, MCInst};
 use mc_object::backend::{Backend, FixupField, Format, FrameConvention, Patch, Relocation};
@@ -38,7 +38,7 @@ pub struct MipsBackend {
     pub(crate) attributes: Vec<(u32, u32)>,
     /// A bit for each general and each floating-point register that an instruction names.
     used: [u32; 2],
-    printer: OnceCell<MipsPrinter>,
+    printer: OnceLock<MipsPrinter>,
 }
 
 impl MipsBackend {
@@ -52,7 +52,7 @@ impl MipsBackend {
             small_data: 0,
             attributes: Vec::new(),
             used: [0; 2],
-            printer: OnceCell::new(),
+            printer: OnceLock::new(),
         }
     }
 
