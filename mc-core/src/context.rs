@@ -3,7 +3,7 @@
 use alloc::borrow::ToOwned;
 use alloc::string::String;
 use alloc::vec::Vec;
-use core::hash::BuildHasher;
+use core::hash::{BuildHasher, Hasher};
 
 use hashbrown::HashTable;
 
@@ -52,6 +52,17 @@ pub struct Context {
 /// Spreads a stored hash over the bits that the table looks at.
 fn widen(hash: u32) -> u64 {
     u64::from(hash) << 32 | u64::from(hash)
+}
+
+/// Compares short names without a call, by two pieces that may overlap.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len()
+        && match a.len() {
+            4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+            8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+            _ => a == b,
+        }
 }
 
 impl Context {
@@ -123,7 +134,10 @@ impl Context {
 
     #[inline]
     fn hash(&self, name: &[u8]) -> u32 {
-        self.hasher.hash_one(name) as u32
+        // `hash_one` would hash the length too, which a whole name does not need.
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(name);
+        hasher.finish() as u32
     }
 
     #[inline]
@@ -135,7 +149,9 @@ impl Context {
     #[inline]
     fn find_hashed(&self, hash: u32, name: &[u8]) -> Option<SymbolId> {
         let stored = |symbol| self.name_range(symbol).and_then(|range| self.names.as_bytes().get(range));
-        let entry = self.by_name.find(widen(hash), |entry| entry.0 == hash && stored(entry.1) == Some(name));
+        let entry = self.by_name.find(widen(hash), |entry| {
+            entry.0 == hash && stored(entry.1).is_some_and(|stored| is_same(stored, name))
+        });
         entry.map(|entry| entry.1)
     }
 

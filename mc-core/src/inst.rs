@@ -126,7 +126,7 @@ impl MCInst {
     }
 
     /// Appends an operand with its marks.
-    #[inline]
+    #[inline(always)]
     pub fn push_marked(&mut self, operand: impl Into<Operand>, marks: u16) {
         let (variant, value) = operand.into().split();
         let index = usize::from(self.slots.len);
@@ -134,8 +134,13 @@ impl MCInst {
             self.slots.len += 1;
             self.store(index, (variant, marks, value));
         } else {
-            self.overflow.get_or_insert_default().0.push((variant, marks, value));
+            self.spill((variant, marks, value));
         }
+    }
+
+    #[inline(never)]
+    fn spill(&mut self, stored: (Variant, u16, u64)) {
+        self.overflow.get_or_insert_default().0.push(stored);
     }
 
     /// Replaces operand `index` and keeps its marks. Returns the old operand, or `None` if there is none.

@@ -103,6 +103,18 @@ impl<'a> Scanner<'a> {
     /// Takes the bytes that are in `set`.
     #[inline(always)]
     pub fn take(&mut self, set: &ByteSet) -> &'a [u8] {
+        // Within a window of fixed size, the loop is unrolled and checks no bounds.
+        if let Some(window) = self.rest().first_chunk::<16>()
+            && let Some(len) = (0..16).find(|&at| !set.has(window[at]))
+        {
+            self.at += len;
+            return &window[..len];
+        }
+        self.take_many(set)
+    }
+
+    #[inline(never)]
+    fn take_many(&mut self, set: &ByteSet) -> &'a [u8] {
         self.take_while(|byte| set.has(byte))
     }
 
