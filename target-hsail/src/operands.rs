@@ -84,7 +84,7 @@ impl Value {
     }
 
     /// The bits of this constant as a value of type `ty`; `None` if it is no constant of that type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bits_as(self, ty: Type) -> Option<u128> {
         match (self, ty) {
             (Self::Int(value), _) if ty.takes_integers() && fits(value, ty.bits()) => {
@@ -201,14 +201,16 @@ impl<'a> Cursor<'a> {
         Some((self.inst.operand(self.at - 1)?, self.inst.marks(self.at - 1)))
     }
 
-    /// A short cut for the commonest operand. Unlike the others, it takes nothing if it gives `None`.
+    /// A short cut for the commonest operand. If it gives `None` it takes nothing, and [`Self::value`] must decide.
     #[inline(always)]
     pub fn lone_register(&mut self, position: &Position) -> Option<Reg> {
-        let fits = |reg: &Reg| Some(reg.class()) == position.class && position.count == 1;
-        let reg =
-            self.inst.operand(self.at)?.reg().filter(|reg| fits(reg) && self.inst.marks(self.at) == 0)?;
-        self.at += 1;
-        Some(reg)
+        let (slots, lone) = (self.inst.slots(), &position.lone);
+        let (variant, first) = Operand::Reg(lone.first).split();
+        let number = slots.values.get(self.at)? ^ first;
+        let fits =
+            number < lone.count.into() && slots.variants[self.at] == variant && slots.marks[self.at] == 0;
+        self.at += usize::from(fits);
+        fits.then(|| lone.register(number as u32))
     }
 
     #[inline(always)]

@@ -176,17 +176,22 @@ fn check_tiling(file: Record<'_>, mut parts: Vec<(usize, usize)>) -> Read<()> {
     Ok(())
 }
 
-/// The size of each kind of record that the operand or the code section may hold.
-/// Kinds come in runs from 0x1000, 0x2000 and 0x3000, and each run has a row.
-fn record_sizes(of_operands: bool) -> [[u16; 32]; 4] {
+/// A place in a table for each kind of record. Kinds come in runs from 0x1000, 0x2000 and 0x3000.
+#[inline(always)]
+fn slot_of(kind: u32) -> usize {
+    (kind >> 7 | kind) as usize % 128
+}
+
+/// The first word, with its size and kind, of each record that the operand or the code section may hold.
+fn first_words(of_operands: bool) -> [u32; 128] {
     let instructions = format::ALL.map(|format| (format.kind, format.record_size() as u16));
-    let mut sizes = [[0; 32]; 4];
+    let mut words = [0; 128];
     for &(kind, size) in kind::SIZES.iter().chain(&instructions) {
         if (kind >= kind::OPERANDS) == of_operands {
-            sizes[usize::from(kind >> 12)][usize::from(kind & 0xfff)] = size;
+            words[slot_of(kind.into())] = u32::from(kind) << 16 | u32::from(size);
         }
     }
-    sizes
+    words
 }
 
 impl<'a> Section<'a> {
@@ -196,34 +201,32 @@ impl<'a> Section<'a> {
         }
         let mut section =
             Self { name, whole, first: whole.word(8), starts: vec![0; whole.bytes.len() / 256 + 1] };
+        let words = whole.bytes.as_chunks().0;
         if index == 0 {
-            section.mark_entries(|at| {
-                let len = whole.word(at) as usize;
-                let size = len.checked_add(7)? & !3;
-                let is_padded =
-                    len.is_multiple_of(4) || whole.word(at.checked_add(size - 4)?) >> (8 * (len % 4)) == 0;
-                is_padded.then_some(size)
+            section.mark_entries(words, |at, len| {
+                let size = len.div_ceil(4) as usize;
+                let padding = || Some(u32::from_le_bytes(*words.get(at + size)?) >> (8 * (len % 4)));
+                (len.is_multiple_of(4) || padding() == Some(0)).then_some(1 + size)
             })?;
         } else {
-            let sizes = record_sizes(index == 2);
-            section.mark_entries(|at| {
-                let (size, kind) = (whole.half(at), usize::from(whole.half(at + 2)));
-                (size != 0 && sizes.get(kind >> 12)?.get(kind & 0xfff) == Some(&size)).then_some(size.into())
+            let known = first_words(index == 2);
+            section.mark_entries(words, |_, word| {
+                (word != 0 && known[slot_of(word >> 16)] == word).then_some(usize::from(word as u16 / 4))
             })?;
         }
         Ok(section)
     }
 
-    #[inline]
-    fn mark_entries(&mut self, size_at: impl Fn(usize) -> Option<usize>) -> Read<()> {
-        let (mut at, end) = (self.first as usize, self.whole.bytes.len());
-        while at < end {
-            self.starts[at / 256] |= 1 << (at / 4 % 64);
-            let Some(size) = size_at(at).filter(|&size| size <= end - at) else {
-                return Err(damaged(
-                    self.whole.at + at,
-                    format!("an entry of {} has a wrong kind, size or padding", self.name),
-                ));
+    /// `size` takes an entry's place and first word. Places and sizes count words.
+    #[inline(always)]
+    fn mark_entries(&mut self, words: &[[u8; 4]], size: impl Fn(usize, u32) -> Option<usize>) -> Read<()> {
+        let (mut at, starts) = (self.first as usize / 4, &mut self.starts[..]);
+        while let Some(&word) = words.get(at) {
+            starts[at / 64] |= 1 << (at % 64);
+            let Some(size) = size(at, u32::from_le_bytes(word)).filter(|size| at + size <= words.len())
+            else {
+                let problem = format!("an entry of {} has a wrong kind, size or padding", self.name);
+                return Err(damaged(self.whole.at + 4 * at, problem));
             };
             at += size;
         }
@@ -241,12 +244,25 @@ impl<'a> Section<'a> {
         self.whole.at + offset as usize
     }
 
+    #[inline(always)]
+    fn has_entry_at(&self, at: usize) -> bool {
+        self.starts.get(at / 256).is_some_and(|bits| bits >> (at / 4 % 64) & 1 != 0) && at.is_multiple_of(4)
+    }
+
     /// Checks an offset that `from` holds.
     #[inline(always)]
     fn entry(&self, offset: u32, from: &Record) -> Read<usize> {
-        let at = offset as usize;
-        let is_start = self.starts.get(at / 256).is_some_and(|bits| bits >> (at / 4 % 64) & 1 != 0);
-        if is_start && at.is_multiple_of(4) { Ok(at) } else { Err(self.stray(offset, from.at)) }
+        if self.has_entry_at(offset as usize) {
+            Ok(offset as usize)
+        } else {
+            Err(self.stray(offset, from.at))
+        }
+    }
+
+    /// The 8 bytes at `offset` if an entry starts there, and otherwise 0.
+    #[inline(always)]
+    pub fn first_bytes(&self, offset: u32) -> u64 {
+        if self.has_entry_at(offset as usize) { self.whole.long(offset as usize) } else { 0 }
     }
 
     #[cold]

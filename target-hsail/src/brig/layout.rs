@@ -4,12 +4,15 @@
 //! and compares, so a reserved byte or a derived field that is wrong cannot go unnoticed.
 
 use crate::Type;
+use mc_core::Reg;
+
 use crate::field::Field;
 use crate::isa::Shape;
 use crate::isa::format::{self, Format};
 use crate::keywords::Keyword;
 use crate::modifiers::Segment;
 use crate::module::{Control, Fbarrier, FunctionKind, Header, Image, Length, Sampler, Signature, Variable};
+use crate::reg;
 
 /// The kinds of record other than instructions.
 pub(super) mod kind {
@@ -100,12 +103,12 @@ pub(super) struct Draft {
 }
 
 impl Draft {
-    #[inline]
+    #[inline(always)]
     pub fn new(kind: u16) -> Self {
         Self { bytes: [0; 44], len: 2 }.put(kind.to_le_bytes())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn put<const N: usize>(mut self, bytes: [u8; N]) -> Self {
         self.bytes[self.len..self.len + N].copy_from_slice(&bytes);
         self.len += N;
@@ -113,28 +116,28 @@ impl Draft {
         self
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn half(self, value: u16) -> Self {
         self.put(value.to_le_bytes())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn word(self, value: u32) -> Self {
         self.put(value.to_le_bytes())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn long(self, value: u64) -> Self {
         self.put(value.to_le_bytes())
     }
 
     /// The record, padded to the size of the longest instruction.
-    #[inline]
+    #[inline(always)]
     pub fn instruction_bytes(&self) -> [u8; 20] {
-        std::array::from_fn(|index| self.bytes[index])
+        self.bytes.first_chunk().copied().unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes[..self.bytes[0].into()]
     }
@@ -178,7 +181,11 @@ pub(super) fn function(signature: &Signature, has_body: bool, name: u32, places:
     let counts =
         Draft::new(kind).word(name).half(signature.outputs.len() as u16).half(signature.inputs.len() as u16);
     let is_definition = has_body || kind == kind::SIGNATURE;
-    places.into_iter().fold(counts, Draft::word).put([is_definition.into(), linkage.code(signature.is_prog)])
+    counts
+        .word(places[0])
+        .word(places[1])
+        .word(places[2])
+        .put([is_definition.into(), linkage.code(signature.is_prog)])
 }
 
 pub(super) fn variable(variable: &Variable, linkage: Linkage, name: u32, initializer: u32) -> Draft {
@@ -224,8 +231,8 @@ pub(super) fn alignment_from(code: u32) -> Option<u16> {
     (1..u32::from(Field::BAD_ALIGN)).contains(&code).then(|| 1 << (code - 1))
 }
 
-/// The place in an instruction's operand list of operand `index` of its text. A call lists its outputs first.
-#[inline]
-pub(super) fn list_index(shape: &Shape, index: usize) -> usize {
-    if index < 2 && shape.row.desc.flags().contains(mc_core::InstFlags::CALL) { 1 - index } else { index }
+/// A register's record, which is one word.
+#[inline(always)]
+pub(super) fn register(reg: Reg) -> u64 {
+    8 | u64::from(kind::REGISTER) << 16 | (reg::kind(reg) as u64) << 32 | u64::from(reg.index()) << 48
 }

@@ -10,10 +10,10 @@ use super::WriteError;
 use super::container::{SECTION_NAMES, empty_section, frame};
 use super::layout::{self, Draft, Linkage, OPERAND_LIST_AT, kind, type_code};
 use crate::isa::slot::Kind;
-use crate::isa::{MAX_POSITIONS, Shape, Shapes};
+use crate::isa::{MAX_POSITIONS, Position, Shape, Shapes};
 use crate::module::{Argument, Constant, Directive, Function, Header, Item, Statement, Variable};
 use crate::operands::Cursor;
-use crate::{Subtarget, Type, Value, reg};
+use crate::{Subtarget, Type, Value};
 
 /// Takes only what the checker has passed. With anything else it makes nonsense, but does not panic.
 pub(crate) struct Writer {
@@ -248,7 +248,7 @@ impl Output {
     }
 
     /// An operand whose first field refers to a declaration.
-    #[inline]
+    #[inline(always)]
     fn referring(&mut self, record: Draft, name: Option<SymbolId>, names: &Context) -> u32 {
         let at = self.operand(record);
         name.into_iter().for_each(|name| self.refer(name, Part::Operands, at.wrapping_add(4), names));
@@ -257,11 +257,7 @@ impl Output {
 
     #[inline(always)]
     fn register(&mut self, reg: Reg) -> u32 {
-        let record = 8
-            | u64::from(kind::REGISTER) << 16
-            | (reg::kind(reg) as u64) << 32
-            | u64::from(reg.index()) << 48;
-        append(&mut self.operands, &record.to_le_bytes())
+        append(&mut self.operands, &layout::register(reg).to_le_bytes())
     }
 
     fn bytes(&mut self, ty: Type, is_array: bool, bytes: &[u8]) -> u32 {
@@ -285,46 +281,53 @@ impl Output {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn inst(&mut self, inst: &MCInst, shape: &Shape, record: &Draft, names: &Context) {
-        let (mut cursor, mut offsets) = (Cursor::new(inst), [0; MAX_POSITIONS]);
-        for (index, position) in shape.positions().iter().enumerate() {
-            let offset = &mut offsets[layout::list_index(shape, index)];
-            if let Some(reg) = cursor.lone_register(position) {
-                *offset = self.register(reg);
-                continue;
-            }
-            *offset = match position.kind {
-                Kind::Address => {
-                    let address = cursor.address().unwrap_or_default();
-                    let register = address.register.map_or(0, |reg| self.register(reg));
-                    let record = Draft::new(kind::ADDRESS).word(0).word(register);
-                    self.referring(
-                        record.long(address.unsigned_offset(shape.address_bits)),
-                        address.variable,
-                        names,
-                    )
-                }
-                kind if kind.is_list() => self.code_list(cursor.list(kind).map(|(_, name)| name), names),
-                _ if position.count == 1 => self.value(cursor.value(), position.ty, names),
-                _ => {
-                    let elements = &mut [0; 4][..position.count.into()];
-                    elements.fill_with(|| self.value(cursor.value(), position.ty, names));
-                    let list = self.list(elements);
-                    self.operand(Draft::new(kind::VECTOR).word(list))
-                }
+        let (mut cursor, mut list) = (Cursor::new(inst), [[0; 4]; 1 + MAX_POSITIONS]);
+        for (position, place) in shape.positions().iter().zip(&mut list[1..]) {
+            let offset = match cursor.lone_register(position) {
+                Some(reg) => self.register(reg),
+                None if position.kind == Kind::Address => self.address(&mut cursor, shape, names),
+                None => self.values(&mut cursor, position, names),
             };
+            *place = offset.to_le_bytes();
+        }
+        if shape.is_call {
+            // A call lists its outputs first.
+            list.swap(1, 2);
         }
         // Copying a fixed size and cutting it back is faster than copying just enough.
-        let (size, mut list) = (4 * shape.positions().len(), [[0; 4]; 1 + MAX_POSITIONS]);
+        let size = 4 * shape.positions().len();
         list[0] = (size as u32).to_le_bytes();
-        list[1..].copy_from_slice(&offsets.map(u32::to_le_bytes));
         let list = append(&mut self.data, list.as_flattened());
         self.data.truncate(self.data.len() - 4 * MAX_POSITIONS + size);
         let (start, mut bytes) = (self.code.len(), record.instruction_bytes());
         bytes[OPERAND_LIST_AT..][..4].copy_from_slice(&list.to_le_bytes());
         self.code.extend_from_slice(&bytes);
-        self.code.truncate(start + record.bytes().len());
+        self.code.truncate(start + usize::from(bytes[0]));
+    }
+
+    #[inline(never)]
+    fn address(&mut self, cursor: &mut Cursor, shape: &Shape, names: &Context) -> u32 {
+        let address = cursor.address().unwrap_or_default();
+        let register = address.register.map_or(0, |reg| self.register(reg));
+        let record = Draft::new(kind::ADDRESS).word(0).word(register);
+        self.referring(record.long(address.unsigned_offset(shape.address_bits)), address.variable, names)
+    }
+
+    /// One operand of the text that is no address.
+    #[inline(never)]
+    fn values(&mut self, cursor: &mut Cursor, position: &Position, names: &Context) -> u32 {
+        if position.kind.is_list() {
+            return self.code_list(cursor.list(position.kind).map(|(_, name)| name), names);
+        }
+        let elements = &mut [0; 4][..position.count.into()];
+        elements.fill_with(|| self.value(cursor.value(), position.ty, names));
+        if let [only] = *elements {
+            return only;
+        }
+        let list = self.list(elements);
+        self.operand(Draft::new(kind::VECTOR).word(list))
     }
 
     fn code_list(&mut self, elements: impl ExactSizeIterator<Item = SymbolId>, names: &Context) -> u32 {

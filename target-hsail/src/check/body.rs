@@ -4,7 +4,7 @@ use mc_core::support::{DidYouMean, closest};
 use mc_core::{MCInst, Reg, SymbolId};
 
 use super::declarations::{Access, Meaning, Part, check_name, require};
-use super::operands::{Fault, Surroundings, operands};
+use super::operands::{Surroundings, operands};
 use super::{At, Checker, Stage};
 use crate::isa::slot::Kind;
 use crate::isa::{Shape, format};
@@ -112,7 +112,7 @@ impl Checker {
         self.stage = Stage::TopLevel;
         let mut mentions = std::mem::take(&mut self.body.mentions);
         for mention in mentions.drain(..) {
-            self.report(mention.place, self.body.resolve(&mention, at, self.errors.len() < 20));
+            self.report(mention.place, self.body.resolve(&mention, at, self.gives_hints()));
         }
         self.body.mentions = mentions;
     }
@@ -168,24 +168,25 @@ impl Checker {
         self.body.has_call = true;
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn inst(&mut self, inst: &MCInst, shape: &Shape, at: At) {
         self.enter_code();
-        let is_call = matches!(inst.opcode(), op::CALL | op::SCALL | op::ICALL);
-        if is_call || shape.needs_images || self.stage == Stage::BlockCode {
-            let outcome = self.check_placement(shape, is_call);
+        if shape.is_call || shape.needs_images || self.stage == Stage::BlockCode {
+            let outcome = self.check_placement(shape);
             self.report(at.place, outcome);
         }
-        let outcome = operands(inst, shape, &mut Resolver { checker: self, at });
-        let outcome = if is_call { outcome.and_then(|()| self.call(inst, shape, at)) } else { outcome };
-        if let Err(Fault { index, message }) = outcome {
-            self.report(at.part(index).place, Err(message));
+        let mut outcome = operands(inst, shape, &mut Resolver { checker: self, at });
+        if shape.is_call && outcome.is_ok() {
+            outcome = self.call(inst, shape, at).map_err(Box::new);
+        }
+        if let Err(fault) = outcome {
+            self.report(at.part(fault.index).place, Err(fault.message));
         }
     }
 
-    fn check_placement(&mut self, shape: &Shape, is_call: bool) -> Result<(), String> {
+    fn check_placement(&mut self, shape: &Shape) -> Result<(), String> {
         let (in_block, name) = (self.stage == Stage::BlockCode, shape.row.mnemonic);
-        if is_call {
+        if shape.is_call {
             require!(in_block, "{name} must stand in an argument block: {{ {name} …; }}");
             require!(
                 !std::mem::replace(&mut self.body.has_call, true),

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use mc_core::{MCInst, SymbolId};
 
 use super::declarations::{Layout, Meaning, Part, require};
-use super::{At, Checker, Fault};
+use super::operands::Fault;
+use super::{At, Checker};
 use crate::isa::Shape;
 use crate::isa::slot::Kind;
 use crate::module::Length;

@@ -118,10 +118,9 @@ impl Checker {
 
     #[cold]
     fn undeclared(&self, name: SymbolId, at: At) -> String {
-        // Comparing is slow, so a module with very many names or errors gets no more hints.
         let known = self.scopes.iter().map(|(known, _)| at.names.name(known)).take(2000);
         let text = at.names.name(name);
-        let hint = (self.errors.len() < 20 && text.len() < 100).then(|| closest(text, known)).flatten();
+        let hint = (self.gives_hints() && text.len() < 100).then(|| closest(text, known)).flatten();
         format!("{} is not declared before this point{}", at.show(name), DidYouMean(hint))
     }
 
@@ -287,10 +286,17 @@ impl Checker {
         at: At,
     ) -> Result<(), String> {
         let Signature { kind, is_prog, ref outputs, ref inputs } = *signature;
-        let arguments = outputs.iter().chain(inputs).map(Layout::of).collect();
-        let prototype = Prototype { kind, outputs: outputs.len(), arguments };
-        if self.prototypes.last() != Some(&prototype) {
-            self.prototypes.push(prototype);
+        let arguments = || outputs.iter().chain(inputs).map(Layout::of);
+        let is_same = |last: &Prototype| {
+            (last.kind, last.outputs) == (kind, outputs.len())
+                && last.arguments.iter().copied().eq(arguments())
+        };
+        if !self.prototypes.last().is_some_and(is_same) {
+            self.prototypes.push(Prototype {
+                kind,
+                outputs: outputs.len(),
+                arguments: arguments().collect(),
+            });
         }
         let (meaning, is_signature) =
             (Meaning::Function(self.prototypes.len() - 1), kind == FunctionKind::Signature);

@@ -13,7 +13,7 @@ use mc_core::{Context, Diagnostic, Diagnostics, ParseError, SymbolId};
 use self::body::Body;
 use self::declarations::{Access, Declared, Prototype};
 use self::directives::Extensions;
-pub(crate) use self::operands::{Fault, description, expectation, operands};
+pub(crate) use self::operands::{description, expectation, operands};
 use crate::isa::{Shape, Shapes};
 use crate::module::{Function, Item, Statement};
 use crate::{Module, Subtarget};
@@ -70,6 +70,8 @@ pub(crate) struct Checker {
     body: Body,
     /// What was found so far. Each span is empty, and starts at the place that the caller gave.
     pub errors: Vec<ParseError>,
+    /// How many errors there were, with those that the caller has taken.
+    reported: usize,
 }
 
 impl Checker {
@@ -84,6 +86,7 @@ impl Checker {
             unbounded: Vec::new(),
             body: Body::default(),
             errors: Vec::new(),
+            reported: 0,
         }
     }
 
@@ -91,7 +94,13 @@ impl Checker {
     fn report(&mut self, place: usize, outcome: Result<(), String>) {
         if let Err(message) = outcome {
             self.errors.push(ParseError::new(place..place, message));
+            self.reported += 1;
         }
+    }
+
+    /// Comparing names is slow, so only the first errors get a hint.
+    fn gives_hints(&self) -> bool {
+        self.reported < 20
     }
 
     /// Ends the module.

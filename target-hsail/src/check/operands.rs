@@ -16,6 +16,14 @@ pub(crate) struct Fault {
     pub message: String,
 }
 
+/// The fault is boxed, so that the result fits in a register.
+pub(crate) type Checked = Result<(), Box<Fault>>;
+
+#[cold]
+pub(super) fn fault(index: usize, message: String) -> Box<Fault> {
+    Box::new(Fault { index, message })
+}
+
 /// Judges what an instruction alone cannot show. `()` accepts everything.
 pub(crate) trait Surroundings {
     fn register(&mut self, _reg: Reg) -> Result<(), String> {
@@ -39,54 +47,53 @@ pub(crate) trait Surroundings {
 
 impl Surroundings for () {}
 
-#[inline]
-pub(crate) fn operands(inst: &MCInst, shape: &Shape, around: &mut impl Surroundings) -> Result<(), Fault> {
+#[inline(always)]
+pub(crate) fn operands(inst: &MCInst, shape: &Shape, around: &mut impl Surroundings) -> Checked {
     let mut cursor = Cursor::new(inst);
     for position in shape.positions() {
-        let start = cursor.at;
-        let fault = |index| move |message| Fault { index, message };
-        let mismatch = |index| Fault { index, message: expectation(shape, position) };
-        if let Some(reg) = cursor.lone_register(position) {
-            register(reg, around).map_err(fault(start))?;
-            continue;
-        }
-        match position.kind {
-            Kind::Address => {
-                let found = cursor.address().ok_or_else(|| mismatch(start))?;
-                address(found, start, shape, around)?;
-            }
-            kind if kind.is_list() => {
-                for (index, name) in cursor.list(kind) {
-                    around.symbol(index, name, kind).map_err(fault(index))?;
-                }
-                if cursor.at == start && matches!(kind, Kind::Labels | Kind::Functions) {
-                    return Err(mismatch(start));
-                }
-            }
-            _ => {
-                for _ in 0..position.count {
-                    let index = cursor.at;
-                    match cursor
-                        .value()
-                        .filter(|&value| accepts(position, value))
-                        .ok_or_else(|| mismatch(index))?
-                    {
-                        Value::Reg(reg) if position.kind == Kind::Dest && repeats(inst, start, index) => {
-                            Err(format!("{} is written twice", name_of(reg)))
-                        }
-                        Value::Reg(reg) => register(reg, around),
-                        Value::Symbol(name) => around.symbol(index, name, position.kind),
-                        _ => Ok(()),
-                    }
-                    .map_err(fault(index))?;
-                }
-            }
+        match cursor.lone_register(position) {
+            Some(reg) => around.register(reg).map_err(|message| fault(cursor.at - 1, message))?,
+            None if position.kind == Kind::Address => address(&mut cursor, shape, position, around)?,
+            None => values(inst, &mut cursor, shape, position, around)?,
         }
     }
     if cursor.is_done() {
         return Ok(());
     }
-    Err(Fault { index: cursor.at, message: format!("{} has too many operands", shape.mnemonic()) })
+    Err(fault(cursor.at, format!("{} has too many operands", shape.mnemonic())))
+}
+
+/// One operand of the text that is no address.
+#[inline(never)]
+fn values(
+    inst: &MCInst,
+    cursor: &mut Cursor,
+    shape: &Shape,
+    position: &Position,
+    around: &mut impl Surroundings,
+) -> Checked {
+    let (start, kind) = (cursor.at, position.kind);
+    let mismatch = |index| fault(index, expectation(shape, position));
+    if kind.is_list() {
+        for (index, name) in cursor.list(kind) {
+            around.symbol(index, name, kind).map_err(|message| fault(index, message))?;
+        }
+        let lacks_choices = cursor.at == start && matches!(kind, Kind::Labels | Kind::Functions);
+        return if lacks_choices { Err(mismatch(start)) } else { Ok(()) };
+    }
+    for _ in 0..position.count {
+        let index = cursor.at;
+        match cursor.value().filter(|&value| accepts(position, value)).ok_or_else(|| mismatch(index))? {
+            Value::Reg(reg) if kind == Kind::Dest && repeats(inst, start, index) => {
+                Err(format!("{} is written twice", name_of(reg)))
+            }
+            Value::Reg(reg) => register(reg, around),
+            Value::Symbol(name) => around.symbol(index, name, kind),
+            _ => Ok(()),
+        }
+        .map_err(|message| fault(index, message))?;
+    }
+    Ok(())
 }
 
 #[inline]
@@ -120,8 +127,15 @@ fn no_such_register(reg: Reg) -> String {
     }
 }
 
-#[inline]
-fn address(found: Address, start: usize, shape: &Shape, around: &mut impl Surroundings) -> Result<(), Fault> {
+#[inline(never)]
+fn address(
+    cursor: &mut Cursor,
+    shape: &Shape,
+    position: &Position,
+    around: &mut impl Surroundings,
+) -> Checked {
+    let start = cursor.at;
+    let found = cursor.address().ok_or_else(|| fault(start, expectation(shape, position)))?;
     let (segment, bits) = (shape.modifiers.segment(), shape.address_bits);
     match found.variable {
         Some(name) => around.variable(start, name, found, shape),
@@ -130,7 +144,7 @@ fn address(found: Address, start: usize, shape: &Shape, around: &mut impl Surrou
         }
         None => Ok(()),
     }
-    .map_err(|message| Fault { index: start, message })?;
+    .map_err(|message| fault(start, message))?;
     match found.register {
         Some(reg) if reg.class() == reg::class_for(bits.into()) => register(reg, around),
         Some(_) => {
@@ -138,11 +152,11 @@ fn address(found: Address, start: usize, shape: &Shape, around: &mut impl Surrou
         }
         None => Ok(()),
     }
-    .map_err(|message| Fault { index: start + 1, message })?;
+    .map_err(|message| fault(start + 1, message))?;
     if fits(found.offset, bits.into()) {
         return Ok(());
     }
-    Err(Fault { index: start + 2, message: format!("the offset does not fit {bits} bits") })
+    Err(fault(start + 2, format!("the offset does not fit {bits} bits")))
 }
 
 pub(super) fn name_of(reg: Reg) -> String {

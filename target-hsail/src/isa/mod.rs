@@ -15,7 +15,7 @@ use self::form::Form;
 use self::format::Format;
 pub(crate) use self::rows::ROWS;
 pub use self::rows::{build, op};
-pub(crate) use self::shape::{MAX_POSITIONS, Position, Shape, Shapes};
+pub(crate) use self::shape::{Lone, MAX_POSITIONS, Position, Shape, Shapes};
 use self::slot::{ADDRESS_PARTS, Count, Kind, Slot};
 
 #[derive(Debug)]

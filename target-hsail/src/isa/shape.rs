@@ -2,7 +2,7 @@
 
 use hashbrown::HashMap;
 use mc_core::support::one_of;
-use mc_core::{MCInst, Opcode, RegClassId, SubtargetInfo, TextBuf};
+use mc_core::{InstFlags, MCInst, Opcode, Reg, RegClassId, SubtargetInfo, TextBuf};
 
 use super::Row;
 use super::form::{Form, LEFT_OUT, Set, member, set};
@@ -27,6 +27,33 @@ pub(crate) struct Position {
     pub slot: u8,
     /// The class of the register that may stand here.
     pub class: Option<RegClassId>,
+    pub lone: Lone,
+}
+
+/// A register that is a whole operand. Most operands are, so each stage has a short cut that runs on this.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lone {
+    /// How many registers its class has; 0 if no lone register may stand here.
+    pub count: u32,
+    /// The class's register 0.
+    pub first: Reg,
+    /// What comes between the operand before and the number, such as `, $s`.
+    pub lead: [u8; 4],
+}
+
+impl Lone {
+    const NONE: Self = Self { count: 0, first: reg::s(0), lead: [0; 4] };
+
+    fn of(class: RegClassId) -> Self {
+        let first = Reg::new(class, 0);
+        let letter = reg::CLASSES[reg::kind(first)].name().as_bytes()[0];
+        Self { count: reg::COUNTS[reg::kind(first)], first, lead: [b',', b' ', b'$', letter] }
+    }
+
+    #[inline(always)]
+    pub fn register(&self, number: u32) -> Reg {
+        Reg::new(self.first.class(), number & Reg::MAX_INDEX)
+    }
 }
 
 /// A legal opcode and modifiers.
@@ -39,6 +66,7 @@ pub(crate) struct Shape {
     pub address_bits: u8,
     /// Whether the module must have `extension "IMAGE"`.
     pub needs_images: bool,
+    pub is_call: bool,
     positions: [Position; MAX_POSITIONS],
     len: u8,
 }
@@ -125,8 +153,15 @@ impl Shape {
             address_bits: modifiers.segment().address_bits(target.model()),
             needs_images: row.desc.required_features().contains(crate::feature::IMAGE)
                 || modifiers.ty().is_some_and(Type::is_image_or_sampler),
-            positions: [Position { kind: Kind::Dest, ty: Type::U32, count: 1, slot: 0, class: None };
-                MAX_POSITIONS],
+            is_call: row.desc.flags().contains(InstFlags::CALL),
+            positions: [Position {
+                kind: Kind::Dest,
+                ty: Type::U32,
+                count: 1,
+                slot: 0,
+                class: None,
+                lone: Lone::NONE,
+            }; MAX_POSITIONS],
             len: 0,
         };
         row.slots.iter().zip(0..).for_each(|((_, slot), index)| shape.place(slot, index));
@@ -158,7 +193,8 @@ impl Shape {
         };
         for &ty in types {
             let class = kind.takes_registers().then_some(reg::class_for(ty.bits()));
-            self.positions[usize::from(self.len)] = Position { kind, ty, count, slot: index, class };
+            let lone = class.filter(|_| count == 1).map_or(Lone::NONE, Lone::of);
+            self.positions[usize::from(self.len)] = Position { kind, ty, count, slot: index, class, lone };
             self.len += 1;
         }
     }

@@ -3,9 +3,9 @@
 use mc_core::{Context, InstParser, MCInst, ParseError};
 
 use super::lexer::{Lexer, Parsed, token_end};
-use crate::check::{self, Fault};
+use crate::check;
 use crate::isa::slot::Kind;
-use crate::isa::{Position, Shape};
+use crate::isa::{Lone, Position, Shape};
 use crate::types::sign_extend;
 use crate::{Address, Subtarget, Value};
 
@@ -20,30 +20,46 @@ pub(super) struct Operands<'a, 'b> {
 }
 
 impl Operands<'_, '_> {
-    #[inline]
+    #[inline(always)]
     pub fn parse(mut self) -> Parsed<()> {
         self.places.clear();
+        let text = self.lexer.scanner.text;
         for (index, position) in self.shape.positions().iter().enumerate() {
-            if index > 0 && !position.kind.stands_alone() && !self.lexer.eat(b',') {
-                return Err(self.missing("',' and ", position));
-            }
-            // Nearly always, just one blank comes first.
-            self.lexer.scanner.at += usize::from(matches!(self.lexer.scanner.peek(), b' ' | b'\t'));
-            match position.kind {
-                Kind::Address => self.address(position)?,
-                kind if kind.is_list() => self.list(position)?,
-                _ if position.count > 1 => self.vector(position)?,
-                _ => self.value(position)?,
+            // Before the first operand, the mnemonic's last letter has the place of the comma.
+            let start = self.lexer.scanner.at.wrapping_sub((index == 0).into());
+            let window = text.get(start..).and_then(<[u8]>::first_chunk);
+            match window.and_then(|window| plain_register(window, index == 0, &position.lone)) {
+                Some((number, len)) => {
+                    self.lexer.scanner.at = start + len;
+                    self.places.push(start + 2);
+                    self.inst.push(position.lone.register(number));
+                }
+                None => self.operand(index, position)?,
             }
         }
-        if self.lexer.peek() == b',' {
-            let (at, count) = (self.lexer.start(), self.shape.positions().len());
-            return Err(ParseError::new(
-                at..at + 1,
-                format!("{} has no operand after the first {count}", self.shape.mnemonic()),
-            ));
+        if self.lexer.peek() == b',' { Err(self.surplus()) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn operand(&mut self, index: usize, position: &Position) -> Parsed<()> {
+        if index > 0 && !position.kind.stands_alone() && !self.lexer.eat(b',') {
+            return Err(self.missing("',' and ", position));
         }
-        Ok(())
+        match position.kind {
+            Kind::Address => self.address(position),
+            kind if kind.is_list() => self.list(position),
+            _ if position.count > 1 => self.vector(position),
+            _ => self.value(position),
+        }
+    }
+
+    #[cold]
+    fn surplus(&mut self) -> ParseError {
+        let (at, count) = (self.lexer.start(), self.shape.positions().len());
+        ParseError::new(
+            at..at + 1,
+            format!("{} has no operand after the first {count}", self.shape.mnemonic()),
+        )
     }
 
     #[cold]
@@ -170,6 +186,23 @@ impl Operands<'_, '_> {
     }
 }
 
+/// The number and length of a register that is laid out as usual, such as `, $s12` before a comma.
+#[inline(always)]
+fn plain_register(window: &[u8; 8], is_first: bool, lone: &Lone) -> Option<(u32, usize)> {
+    let [comma, blank, dollar, letter, rest @ ..] = *window;
+    let lead = if is_first && matches!(blank, b' ' | b'\t') { [b',', b' '] } else { [comma, blank] };
+    if [lead[0], lead[1], dollar, letter] != lone.lead {
+        return None;
+    }
+    let digit = |byte: u8| u32::from(byte - b'0');
+    let (number, digits) = match rest {
+        [a @ b'0'..=b'9', b',' | b';', ..] => (digit(a), 1),
+        [a @ b'1'..=b'9', b @ b'0'..=b'9', b',' | b';', _] => (10 * digit(a) + digit(b), 2),
+        _ => return None,
+    };
+    (number < lone.count).then_some((number, 4 + digits))
+}
+
 fn offset(lexer: &mut Lexer, bits: u16) -> Parsed<i64> {
     let start = lexer.start();
     let is_negative = !lexer.eat(b'+') && lexer.eat(b'-');
@@ -191,9 +224,9 @@ impl InstParser for Subtarget {
         if lexer.start() < text.len() {
             return Err(lexer.expected("the end of the instruction"));
         }
-        check::operands(&inst, &shape, &mut ()).map_err(|Fault { index, message }| {
-            let start = places.get(index).copied().unwrap_or(0);
-            ParseError::new(start..token_end(text.as_bytes(), start), message)
+        check::operands(&inst, &shape, &mut ()).map_err(|fault| {
+            let start = places.get(fault.index).copied().unwrap_or(0);
+            ParseError::new(start..token_end(text.as_bytes(), start), fault.message)
         })?;
         lexer.warnings.pop().map_or(Ok(inst), Err)
     }

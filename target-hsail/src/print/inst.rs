@@ -1,5 +1,6 @@
 //! The text of one instruction.
 
+use mc_core::support::Burst;
 use mc_core::{InstPrinter, MCInst, PrintContext, PrintError, Reg, SymbolId, TextBuf};
 
 use super::constant;
@@ -31,32 +32,52 @@ pub(super) fn shape_of(inst: &MCInst, target: Subtarget) -> Result<Shape, PrintE
 }
 
 /// Everything after the mnemonic.
-#[inline]
+#[inline(always)]
 pub(super) fn operands(inst: &MCInst, shape: &Shape, cx: &PrintContext<'_>, out: &mut TextBuf) -> Printed {
     let mut cursor = Cursor::new(inst);
     for (index, position) in shape.positions().iter().enumerate() {
-        match index {
-            0 => out.push(b'\t'),
-            _ if position.kind.stands_alone() => out.push(b' '),
-            _ => out.push_str(", "),
-        }
-        if let Some(reg) = cursor.lone_register(position) {
-            register(reg, out)?;
+        let Some(reg) = cursor.lone_register(position) else {
+            operand(index, &mut cursor, shape, position, cx, out)?;
             continue;
-        }
-        match position.kind {
-            Kind::Address => {
-                address(cursor.address().ok_or(PrintError::WrongOperand)?, shape.address_bits, cx, out)?
+        };
+        let lead @ [.., letter] = position.lone.lead;
+        out.burst(|out| {
+            if index == 0 {
+                out.text(&[b'\t', b'$', letter])
+            } else {
+                out.text(&lead)
             }
-            kind if kind.is_list() => {
-                bracketed(kind.brackets(), cursor.list(kind), out, |(_, name), out| symbol(name, cx, out))?;
-            }
-            _ if position.count == 1 => value(&mut cursor, position, cx, out)?,
-            _ => bracketed(*b"()", 0..position.count, out, |_, out| value(&mut cursor, position, cx, out))?,
-        }
+            number(reg, out);
+        });
     }
     out.push(b';');
     if cursor.is_done() { Ok(()) } else { Err(PrintError::WrongOperand) }
+}
+
+#[inline(never)]
+fn operand(
+    index: usize,
+    cursor: &mut Cursor,
+    shape: &Shape,
+    position: &Position,
+    cx: &PrintContext<'_>,
+    out: &mut TextBuf,
+) -> Printed {
+    match index {
+        0 => out.push(b'\t'),
+        _ if position.kind.stands_alone() => out.push(b' '),
+        _ => out.push_str(", "),
+    }
+    match position.kind {
+        Kind::Address => {
+            address(cursor.address().ok_or(PrintError::WrongOperand)?, shape.address_bits, cx, out)
+        }
+        kind if kind.is_list() => {
+            bracketed(kind.brackets(), cursor.list(kind), out, |(_, name), out| symbol(name, cx, out))
+        }
+        _ if position.count == 1 => value(cursor, position, cx, out),
+        _ => bracketed(*b"()", 0..position.count, out, |_, out| value(cursor, position, cx, out)),
+    }
 }
 
 fn bracketed<T>(
@@ -97,12 +118,17 @@ pub(super) fn register(reg: Reg, out: &mut TextBuf) -> Printed {
     }
     out.burst(|out| {
         out.text(&[b'$', b"csdq"[reg::kind(reg) & 3]]);
-        match reg.index() {
-            index @ 0..10 => out.text(&[b'0' + index as u8]),
-            index => out.unsigned(index.into()),
-        }
+        number(reg, out);
     });
     Ok(())
+}
+
+#[inline(always)]
+fn number(reg: Reg, out: &mut Burst) {
+    match reg.index() {
+        index @ 0..10 => out.text(&[b'0' + index as u8]),
+        index => out.short_if(true, index),
+    }
 }
 
 #[inline]

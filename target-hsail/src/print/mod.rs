@@ -144,10 +144,12 @@ fn tabs(count: usize, out: &mut TextBuf) {
     (0..count).for_each(|_| out.push(b'\t'));
 }
 
+#[inline(always)]
 fn words(words: &[&str], out: &mut TextBuf) {
     words.iter().for_each(|word| out.push_str(word));
 }
 
+#[inline(always)]
 fn word_if(wanted: bool, word: &str, out: &mut TextBuf) {
     if wanted {
         out.push_str(word);

@@ -121,3 +121,17 @@ fn nothing_is_cut_or_reinterpreted_on_the_way() {
         assert_eq!(text(build::ld(wrong, [s(0)], here)), Err(PrintError::WrongModifiers));
     }
 }
+
+#[test]
+fn an_equivalence_class_survives_text_and_brig() {
+    let plain = Modifiers::new(Type::U32).with_segment(Segment::Global);
+    assert_eq!(plain.equivalence_class(), 0);
+    for class in [1, 63, 64, 255] {
+        let load = build::ld(plain.with_equivalence_class(class), [s(0)], Address::register(d(0)));
+        let text = Subtarget::default().text(&load, &PrintContext::default()).unwrap();
+        assert_eq!(text, format!("ld_global_equiv({class})_u32\t$s0, [$d0];"));
+        let module = brig::read(&assemble(&crate::kernel(&text)).unwrap()).unwrap();
+        let read = Modifiers::of(module.instructions().next().unwrap());
+        assert_eq!((read.equivalence_class(), read.with_equivalence_class(0)), (class, plain));
+    }
+}

@@ -120,31 +120,52 @@ fn mismatch(operand: &Record, shape: &Shape, position: &Position) -> Box<ReadErr
     illegal(operand.at, expectation(shape, position))
 }
 
+#[cold]
+fn miscounted(record: &Record, shape: &Shape, found: usize) -> Box<ReadError> {
+    let (name, due) = (shape.mnemonic(), shape.positions().len());
+    illegal(record.at, format!("the number of operands of {name} is {due}, not {found}"))
+}
+
 impl Decoder<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn operands(&mut self, record: &Record, shape: &Shape, inst: &mut MCInst) -> Read<()> {
         let list = self.sections.data.list(record.word(OPERAND_LIST_AT), record)?;
         if list.len() != shape.positions().len() {
-            let (name, due, found) = (shape.mnemonic(), shape.positions().len(), list.len());
-            return Err(illegal(
-                record.at,
-                format!("the number of operands of {name} is {due}, not {found}"),
-            ));
+            return Err(miscounted(record, shape, list.len()));
         }
         for (index, position) in shape.positions().iter().enumerate() {
-            let offset = u32::from_le_bytes(list[layout::list_index(shape, index)]);
-            let operand = self.sections.operands.record(offset, record)?;
-            match (operand.kind(), position.kind) {
-                (kind::ADDRESS, Kind::Address) => self.address(&operand, shape.address_bits)?.push_onto(inst),
-                (kind::CODE_LIST, kind) if kind.is_list() => self.code_list(&operand, kind, inst)?,
-                (kind::VECTOR, _) if position.count > 1 => self.vector(&operand, shape, position, inst)?,
-                (_, kind) if position.count > 1 || kind == Kind::Address || kind.is_list() => {
-                    return Err(mismatch(&operand, shape, position));
-                }
-                _ => self.value(&operand, shape, position, inst)?,
+            // A call lists its outputs first.
+            let offset = u32::from_le_bytes(list[if shape.is_call && index < 2 { 1 - index } else { index }]);
+            let (word, lone) = (self.sections.operands.first_bytes(offset), &position.lone);
+            let number = (word ^ layout::register(lone.first)).rotate_left(16);
+            if number < lone.count.into() {
+                inst.push(lone.register(number as u32));
+            } else {
+                self.operand(&self.sections.operands.record(offset, record)?, shape, position, inst)?;
             }
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn operand(
+        &mut self,
+        operand: &Record,
+        shape: &Shape,
+        position: &Position,
+        inst: &mut MCInst,
+    ) -> Read<()> {
+        match (operand.kind(), position.kind) {
+            (kind::ADDRESS, Kind::Address) => {
+                self.address(operand, shape.address_bits).map(|address| address.push_onto(inst))
+            }
+            (kind::CODE_LIST, kind) if kind.is_list() => self.code_list(operand, kind, inst),
+            (kind::VECTOR, _) if position.count > 1 => self.vector(operand, shape, position, inst),
+            (_, kind) if position.count > 1 || kind == Kind::Address || kind.is_list() => {
+                Err(mismatch(operand, shape, position))
+            }
+            _ => self.value(operand, shape, position, inst),
+        }
     }
 
     #[inline(always)]
