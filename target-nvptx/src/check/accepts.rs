@@ -68,8 +68,11 @@ impl Accepts {
 
     #[inline(always)]
     pub fn has(self, sort: Sort) -> bool {
+        // Most operands are registers, and a `match` on all sorts would be an indirect jump.
+        if let Sort::Register(ty, 1) = sort {
+            return (self.0 & (LABEL - 1)).unbounded_shr(ty as u32) & 1 != 0;
+        }
         let bit = match sort {
-            Sort::Register(ty, 1) => 1u32.unbounded_shl(ty as u32) & (LABEL - 1),
             Sort::Integer => INTEGER,
             Sort::Single => SINGLE,
             Sort::Double => DOUBLE,

@@ -173,6 +173,10 @@ pub type Verdict = Result<(Form, Option<Box<Fault>>), Box<Fault>>;
 #[derive(Clone, Copy, Debug)]
 pub struct Meaning(u32, u32);
 
+impl Meaning {
+    pub const NONE: Self = Self(0, 0);
+}
+
 /// What is known of one module while its instructions are checked.
 pub struct Checker {
     pub header: Header,
@@ -239,7 +243,7 @@ impl Checker {
     }
 
     /// The form that `args` fit, and what is dubious about them. The guard is not among them.
-    #[inline]
+    #[inline(always)]
     pub fn form(&self, meaning: Meaning, args: &[Arg], is_guarded: bool) -> Verdict {
         let candidates = &self.candidates[meaning.0 as usize..meaning.1 as usize];
         match candidates.first() {
@@ -248,6 +252,7 @@ impl Checker {
         }
     }
 
+    #[inline(never)]
     fn search(&self, candidates: &[Candidate], args: &[Arg], is_guarded: bool) -> Verdict {
         let fitting = candidates.iter().find(|candidate| self.operands(candidate, args, is_guarded).is_ok());
         let Some(&Candidate { form, needs, is_available: true, .. }) = fitting else {

@@ -110,6 +110,9 @@ impl Reader<'_> {
 
     #[inline]
     fn statement(&mut self, old_kernel: bool) -> Result<()> {
+        if let Some(outcome) = self.familiar_instruction() {
+            return outcome;
+        }
         let start = self.lexer.at();
         match self.lexer.peek() {
             byte if starts_name(byte) => {

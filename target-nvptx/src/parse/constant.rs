@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::glance::eight_hex_digits;
 use super::lexer::{Lexer, Result, ends_operand};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -133,14 +134,9 @@ impl Lexer<'_> {
     fn float_bits(&mut self, digits: usize) -> Result<u64> {
         let start = self.at();
         self.scanner.at += 2;
-        let text = self
-            .scanner
-            .rest()
-            .get(..digits)
-            .filter(|text| text.iter().fold(true, |all, byte| all & byte.is_ascii_hexdigit()));
-        let bits = text.map(|text| {
-            text.iter().fold(0, |bits, byte| bits << 4 | u64::from((byte & 15) + 9 * (byte >> 6)))
-        });
+        let rest = self.scanner.rest();
+        let join = |high: u64, at| Some(high << 32 | u64::from(eight_hex_digits(rest.get(at..)?)?));
+        let bits = if digits == 8 { join(0, 0) } else { join(0, 0).and_then(|high| join(high, 8)) };
         self.scanner.at += if bits.is_some() {
             digits
         } else {

@@ -34,23 +34,54 @@ impl Reader<'_> {
         self.instruction(start, mnemonic, Some(guard))
     }
 
-    #[inline]
-    pub(super) fn instruction(&mut self, start: usize, mnemonic: &[u8], guard: Option<Arg>) -> Result<()> {
-        let meaning =
-            if self.lexer.peek() == b'.' || self.lexer.peek() == b'[' && mnemonic.ends_with(b".const") {
-                self.spaced_meaning(mnemonic)
-            } else {
-                self.checker.meaning(mnemonic)
-            };
-        let (meaning, name_end) = (self.lexer.locate(start, meaning)?, self.lexer.end);
-        self.body.args.clear();
-        if self.lexer.peek() != b';' {
-            self.operand(mnemonic)?;
-            while self.lexer.eat(b',') {
-                self.operand(mnemonic)?;
-            }
+    /// Reads an instruction whose mnemonic was seen lately, if one is next.
+    #[inline(always)]
+    pub(super) fn familiar_instruction(&mut self) -> Option<Result<()>> {
+        let (start, rest) = (self.lexer.at(), self.lexer.scanner.rest());
+        let (length, meaning) = self.mnemonics.recall(rest)?;
+        self.lexer.advance_widely(length);
+        if self.lexer.peek() == b':' || self.goes_on(&rest[..length]) {
+            self.lexer.scanner.at = start;
+            return None;
         }
-        self.lexer.expect(b';')?;
+        Some(self.operands(start, &rest[..length], meaning, None))
+    }
+
+    pub(super) fn instruction(&mut self, start: usize, mnemonic: &[u8], guard: Option<Arg>) -> Result<()> {
+        let meaning = if self.goes_on(mnemonic) {
+            self.spaced_meaning(mnemonic)
+        } else {
+            let text = &self.lexer.scanner.text[start..];
+            self.checker.meaning(mnemonic).inspect(|&it| self.mnemonics.remember(text, mnemonic.len(), it))
+        };
+        self.operands(start, mnemonic, self.lexer.locate(start, meaning)?, guard)
+    }
+
+    /// Whether more of the mnemonic follows the part that was just taken.
+    #[inline(always)]
+    fn goes_on(&self, mnemonic: &[u8]) -> bool {
+        self.lexer.peek() == b'.' || self.lexer.peek() == b'[' && mnemonic.ends_with(b".const")
+    }
+
+    /// Reads and checks what follows the mnemonic at `start`.
+    fn operands(
+        &mut self,
+        start: usize,
+        mnemonic: &[u8],
+        meaning: Meaning,
+        guard: Option<Arg>,
+    ) -> Result<()> {
+        let name_end = self.lexer.end;
+        self.body.args.clear();
+        let mut has_more = self.lexer.peek() != b';';
+        while has_more {
+            self.operand(mnemonic)?;
+            has_more = self.lexer.eat(b',');
+        }
+        if self.lexer.peek() != b';' {
+            return self.lexer.expect(b';');
+        }
+        self.lexer.advance_widely(1);
         let args = &self.body.args;
         let (form, doubt) = self
             .checker
@@ -192,7 +223,9 @@ impl Reader<'_> {
     #[inline(always)]
     fn value(&mut self, marks: Marks) -> Result<()> {
         let (start, rest) = (self.lexer.at(), self.lexer.scanner.rest());
-        if let Some((length, sort)) = self.names.by_shortcut(rest)
+        // A name in a range can start with a letter too, but the short cut is for what compilers write.
+        if self.lexer.peek() == b'%'
+            && let Some((length, sort)) = self.names.by_shortcut(rest)
             && ends_operand(rest[length])
         {
             let symbol =
@@ -202,7 +235,7 @@ impl Reader<'_> {
             self.push(start, arg.marked(marks));
             return Ok(());
         }
-        self.any_value(marks)
+        if self.lexer.peek().is_ascii_digit() { self.constant(start, marks) } else { self.any_value(marks) }
     }
 
     fn any_value(&mut self, marks: Marks) -> Result<()> {
@@ -231,7 +264,6 @@ impl Reader<'_> {
         self.constant(start, marks)
     }
 
-    #[inline]
     fn constant(&mut self, start: usize, marks: Marks) -> Result<()> {
         let arg = match self.lexer.constant(self.depth())? {
             Constant::Integer(value, _) => Arg::new(value, Sort::Integer),

@@ -24,7 +24,7 @@ pub fn ends_operand(byte: u8) -> bool {
 pub fn is_name(text: &[u8]) -> bool {
     let [first, rest @ ..] = text else { return false };
     starts_name(*first)
-        && rest.iter().all(|&byte| NAME.has(byte))
+        && rest.iter().fold(true, |all, &byte| all & NAME.has(byte))
         && (first.is_ascii_alphabetic() || !rest.is_empty())
         && !matches!(text, b"WARP_SZ" | b"function_name" | b"inlined_at")
 }
@@ -62,6 +62,21 @@ impl<'a> Lexer<'a> {
         if self.peek() <= b' ' || self.peek() == b'/' {
             self.scanner.at = blanks_end(self.scanner.text, self.scanner.at);
         }
+    }
+
+    /// Like [`Self::advance`], where compilers write two blanks: after a mnemonic, and after a statement.
+    #[inline(always)]
+    pub fn advance_widely(&mut self, length: usize) {
+        static BLANK: ByteSet = ByteSet::of(b" \t\n");
+        self.end = self.scanner.at + length;
+        let (text, end) = (self.scanner.text, self.end);
+        let Some(&[first, second, third]) = text.get(end..).and_then(<[u8]>::first_chunk) else {
+            return self.scanner.at = blanks_end(text, end);
+        };
+        let count = usize::from(BLANK.has(first)) + usize::from(BLANK.has(first) & BLANK.has(second));
+        let next = [first, second, third][count];
+        self.scanner.at =
+            if next <= b' ' || next == b'/' { blanks_end(text, end + count) } else { end + count };
     }
 
     /// Takes a token of `length` bytes.

@@ -4,6 +4,7 @@ mod body;
 mod constant;
 mod debug;
 mod function;
+mod glance;
 mod header;
 mod initializer;
 mod instruction;
@@ -19,7 +20,7 @@ use mc_core::{Diagnostic, Diagnostics, Failed, Limits, ParseError, Source, Symbo
 
 use self::body::Body;
 use self::constant::Depth;
-
+use self::glance::Mnemonics;
 pub(crate) use self::lexer::is_name;
 use self::lexer::{Lexer, Result};
 use self::names::Names;
@@ -98,6 +99,7 @@ impl Parser {
             report,
             checker: Checker::new(header),
             names: Names::new(keeps),
+            mnemonics: Mnemonics::new(),
             keeps,
             nesting: self.limits.nesting,
             items: Vec::new(),
@@ -176,6 +178,7 @@ struct Reader<'a> {
     report: Report<'a>,
     checker: Checker,
     names: Names,
+    mnemonics: Mnemonics,
     /// Whether what is read is kept.
     keeps: bool,
     nesting: usize,

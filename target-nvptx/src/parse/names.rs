@@ -1,10 +1,13 @@
 //! What each name means at a point in a module.
 
+use std::cell::Cell;
+
 use foldhash::fast::RandomState;
 use hashbrown::HashMap;
 use mc_core::support::{Scopes, closest};
 use mc_core::{Context, SymbolId};
 
+use super::glance::{self, Numbered};
 use crate::check::Sort;
 
 /// The meaning of a name, and the symbol that operands use for it.
@@ -61,6 +64,7 @@ pub struct Names {
     run_starts: u128,
     /// Whether members of runs need symbols. Checking alone does not.
     names_members: bool,
+    hints_left: Cell<u8>,
 }
 
 /// Splits `%r12` into `%r` and 12.
@@ -91,6 +95,7 @@ impl Names {
             shortcuts: NO_SHORTCUTS,
             run_starts: 0,
             names_members,
+            hints_left: Cell::new(20),
         }
     }
 
@@ -138,17 +143,9 @@ impl Names {
     /// What follows is not looked at.
     #[inline(always)]
     pub fn by_shortcut(&self, text: &[u8]) -> Option<(usize, Sort)> {
-        let window: &[u8; 16] = text.first_chunk()?;
-        let stem_length = (1..8).find(|&at| window[at] <= b'9')?;
-        let stem = u64::from_le_bytes(*window.first_chunk()?) & ((1 << (8 * stem_length)) - 1);
-        let (mut end, mut number) = (stem_length, 0);
-        while end < stem_length + 8 && window[end].is_ascii_digit() {
-            number = number * 10 + u32::from(window[end] - b'0');
-            end += 1;
-        }
-        let is_plain = end == stem_length + 1 || end > stem_length && window[stem_length] != b'0';
+        let Numbered { stem, number, length } = glance::numbered(text)?;
         let shortcut = &self.shortcuts[shortcut_slot(stem)];
-        (shortcut.stem == stem && number < shortcut.count && is_plain).then_some((end, shortcut.sort))
+        (shortcut.stem == stem && number < shortcut.count).then_some((length, shortcut.sort))
     }
 
     /// The meaning of a name. One that is not declared is [`Sort::Forward`].
@@ -265,7 +262,11 @@ impl Names {
             return format!("`{text}` is not declared; `{stem}<{count}>` ends at `{stem}{}`", count - 1);
         }
         let specials = crate::reg::SPECIALS.iter().map(|special| special.name);
-        // A search for each of many errors must not grow with the module.
+        // Comparing names is slow, so only the first errors get a hint, and only from the latest names.
+        let Some(left) = self.hints_left.get().checked_sub(1) else {
+            return format!("`{text}` is not declared");
+        };
+        self.hints_left.set(left);
         let recent = (0..self.context.symbols().len()).rev().take(4096).map(SymbolId::from_index);
         let declared = recent.filter(|&symbol| self.single(symbol).is_some());
         let near = closest(&text, declared.map(|symbol| self.context.name(symbol)).chain(specials));
