@@ -137,7 +137,8 @@ impl<T: Target> Assembler<'_, '_, T> {
         }
         let body = self.body(false, cursor)?;
         unnamed.map_or(Ok(()), Err)?;
-        let template = Template::new(cursor.text, body, &[parameter], &self.parser.origin);
+        let template =
+            Template::new(cursor.text, body, |name| (name == parameter).then_some(0), &self.parser.origin);
         self.nested(self.current_file(), Cause::Repeat, |this| {
             values.iter().try_for_each(|value| {
                 if this.flow == Flow::Continue {

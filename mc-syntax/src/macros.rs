@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use indexmap::IndexMap;
 use mc_core::ParseError;
 use mc_core::support::{DidYouMean, closest, escaped};
 
@@ -28,7 +29,12 @@ pub(crate) struct Template {
 }
 
 impl Template {
-    pub fn new(whole: &[u8], body: Range<usize>, parameters: &[&[u8]], origin: &Origin) -> Self {
+    pub fn new(
+        whole: &[u8],
+        body: Range<usize>,
+        parameter: impl Fn(&[u8]) -> Option<usize>,
+        origin: &Origin,
+    ) -> Self {
         let (text, mut segments, mut start) = (&whole[body.clone()], Vec::new(), 0);
         let mut push = |segment, at: usize| segments.push((segment, origin.file_offset(body.start + at)));
         // Text is also cut at line ends, so that lines stay right in a body that was itself expanded.
@@ -37,9 +43,7 @@ impl Template {
             let name = &rest[..rest.iter().take_while(|byte| NAME.has(**byte)).count()];
             // `\name.s` and `\name$` end at the punctuation unless a parameter has that very name.
             let short = &name[..name.iter().take_while(|byte| !b".$".contains(byte)).count()];
-            let parameter = [name, short]
-                .into_iter()
-                .find_map(|name| Some((parameters.iter().position(|known| *known == name)?, name.len())));
+            let parameter = [name, short].into_iter().find_map(|name| Some((parameter(name)?, name.len())));
             let (segment, end) = match (text[at], rest, parameter) {
                 (b'\n', ..) => (Some(Segment::Text(at..at + 1)), at + 1),
                 (_, [b'(', b')', ..], _) => (None, at + 3),
@@ -58,16 +62,18 @@ impl Template {
 
 #[derive(Debug)]
 struct Parameter {
-    name: Vec<u8>,
     default: Vec<u8>,
     required: bool,
     /// `:vararg` takes the rest of the line.
     takes_rest: bool,
 }
 
+/// By name, in their order.
+type Parameters = IndexMap<Vec<u8>, Parameter, foldhash::fast::RandomState>;
+
 #[derive(Debug)]
 pub(crate) struct Macro {
-    parameters: Vec<Parameter>,
+    parameters: Parameters,
     template: Template,
     file: u32,
 }
@@ -125,8 +131,8 @@ fn starts_base(mut cursor: Cursor<'_>) -> bool {
     cursor.accept(b'(') && cursor.peek() == b'$' && !cursor.word().is_empty() && cursor.peek() == b')'
 }
 
-fn parameters(cursor: &mut Cursor<'_>) -> Result<Vec<Parameter>, ParseError> {
-    let mut parameters: Vec<Parameter> = Vec::new();
+fn parameters(cursor: &mut Cursor<'_>) -> Result<Parameters, ParseError> {
+    let mut parameters = Parameters::default();
     loop {
         cursor.accept(b',');
         if cursor.at_end() {
@@ -136,7 +142,7 @@ fn parameters(cursor: &mut Cursor<'_>) -> Result<Vec<Parameter>, ParseError> {
         if name.is_empty() {
             return Err(cursor.expected("a parameter's name"));
         }
-        if parameters.iter().any(|earlier| earlier.name == name || earlier.takes_rest) {
+        if parameters.contains_key(name) || parameters.last().is_some_and(|(_, last)| last.takes_rest) {
             return Err(cursor.error_from(start, "this parameter is named twice, or follows a :vararg one"));
         }
         let qualified = cursor.accept(b':');
@@ -146,7 +152,7 @@ fn parameters(cursor: &mut Cursor<'_>) -> Result<Vec<Parameter>, ParseError> {
             return Err(cursor.expected("'req' or 'vararg'"));
         }
         let default = if cursor.accept(b'=') { argument(cursor) } else { &[] };
-        parameters.push(Parameter { name: name.to_vec(), default: default.to_vec(), required, takes_rest });
+        parameters.insert(name.to_vec(), Parameter { default: default.to_vec(), required, takes_rest });
     }
 }
 
@@ -163,8 +169,8 @@ impl<T: Target> Assembler<'_, '_, T> {
         // The body is taken even after a mistake, so that it is not run as statements.
         let body = self.body(true, cursor)?;
         let parameters = parameters?;
-        let names: Vec<&[u8]> = parameters.iter().map(|parameter| &parameter.name[..]).collect();
-        let template = Template::new(cursor.text, body, &names, &self.parser.origin);
+        let template =
+            Template::new(cursor.text, body, |name| parameters.get_index_of(name), &self.parser.origin);
         let definition = Macro { parameters, template, file: self.current_file() };
         self.macros.defined.insert(name.to_ascii_lowercase(), Rc::new(definition));
         Ok(())
@@ -188,6 +194,7 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn call_macro(&mut self, definition: &Macro, cursor: &mut Cursor<'_>) -> Result {
+        self.spend(0, definition.parameters.len() as u64)?;
         let arguments = bind(&definition.parameters, cursor)?;
         let count = self.macros.calls;
         self.macros.calls += 1;
@@ -216,7 +223,7 @@ impl<T: Target> Assembler<'_, '_, T> {
 
 /// Takes a call's arguments, by position or as `name=value`, and gives one for each parameter.
 fn bind<'a, 't: 'a>(
-    parameters: &'a [Parameter],
+    parameters: &'a Parameters,
     cursor: &mut Cursor<'t>,
 ) -> Result<Vec<&'a [u8]>, ParseError> {
     let (mut arguments, mut position) = (vec![&[][..]; parameters.len()], 0);
@@ -224,11 +231,11 @@ fn bind<'a, 't: 'a>(
     while !cursor.at_end() {
         let (start, mut keyword) = (cursor.at, *cursor);
         let name = keyword.word();
-        let takes_rest = parameters.get(position).is_some_and(|parameter| parameter.takes_rest);
+        let takes_rest = parameters.get_index(position).is_some_and(|(_, parameter)| parameter.takes_rest);
         let index = if !name.is_empty() && keyword.peek_at(1) != b'=' && keyword.accept(b'=') {
-            let index = parameters.iter().position(|parameter| parameter.name == name);
+            let index = parameters.get_index_of(name);
             if index.is_none() && !takes_rest {
-                let known = parameters.iter().filter_map(|parameter| str::from_utf8(&parameter.name).ok());
+                let known = parameters.keys().filter_map(|name| str::from_utf8(name).ok());
                 let hint = DidYouMean(closest(&escaped(name), known));
                 return Err(ParseError::new(
                     start..start + name.len(),
@@ -240,7 +247,7 @@ fn bind<'a, 't: 'a>(
             None
         };
         let index = index.unwrap_or_else(|| (position, position += 1).0);
-        let Some(parameter) = parameters.get(index) else {
+        let Some((_, parameter)) = parameters.get_index(index) else {
             cursor.take_statement();
             return Err(
                 cursor.error_from(start, format!("too many arguments: the macro takes {}", parameters.len()))
@@ -249,14 +256,13 @@ fn bind<'a, 't: 'a>(
         arguments[index] = if parameter.takes_rest { cursor.take_statement() } else { argument(cursor) };
         cursor.accept(b',');
     }
-    for (argument, parameter) in
+    for (argument, (name, parameter)) in
         arguments.iter_mut().zip(parameters).filter(|(argument, _)| argument.is_empty())
     {
         if parameter.required {
-            return Err(cursor.error_since(
-                cursor.at,
-                format!("the macro needs a value for '{}'", escaped(&parameter.name)),
-            ));
+            return Err(
+                cursor.error_since(cursor.at, format!("the macro needs a value for '{}'", escaped(name)))
+            );
         }
         *argument = &parameter.default;
     }
