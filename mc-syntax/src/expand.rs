@@ -1,5 +1,6 @@
 //! Running text again or from elsewhere: repeats and includes, and the limits on all expansion.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -10,10 +11,10 @@ use mc_object::ErrorKind;
 
 use crate::cursor::Cursor;
 use crate::directive::{Directive, lookup};
-use crate::macros::{Template, argument};
 use crate::sources::{Cause, Origin};
 use crate::statement::{Assembler, Flow};
 use crate::target::{Error, Result, Target};
+use crate::template::{Names, Template};
 
 #[derive(Debug, Default)]
 pub(crate) struct Expansion {
@@ -124,21 +125,10 @@ impl<T: Target> Assembler<'_, '_, T> {
 
     /// `.irp`, or `.irpc` for `characters`.
     pub fn repeat_over(&mut self, characters: bool, cursor: &mut Cursor<'_>) -> Result {
-        let parameter = cursor.word();
-        let unnamed = parameter.is_empty().then(|| cursor.expected("a parameter's name"));
-        cursor.accept(b',');
-        let mut values = Vec::new();
-        while !cursor.at_end() || values.is_empty() {
-            values.push(argument(cursor));
-            cursor.accept(b',');
-        }
-        if characters && values != [b""] {
-            values = values.into_iter().flat_map(|value| value.chunks(1)).collect();
-        }
+        let header = self.values_to_repeat(characters, cursor);
         let body = self.body(false, cursor)?;
-        unnamed.map_or(Ok(()), Err)?;
-        let template =
-            Template::new(cursor.text, body, |name| (name == parameter).then_some(0), &self.parser.origin);
+        let (names, values) = header?;
+        let template = Template::new(cursor.text, body, names, &self.parser.origin);
         self.nested(self.current_file(), Cause::Repeat, |this| {
             values.iter().try_for_each(|value| {
                 if this.flow == Flow::Continue {
@@ -148,6 +138,27 @@ impl<T: Target> Assembler<'_, '_, T> {
                 }
             })
         })
+    }
+
+    fn values_to_repeat<'t>(
+        &mut self,
+        characters: bool,
+        cursor: &mut Cursor<'t>,
+    ) -> Result<(Names, Vec<Cow<'t, [u8]>>)> {
+        let name = cursor.word();
+        if name.is_empty() {
+            return Err(cursor.expected("a parameter's name").into());
+        }
+        cursor.accept(b',');
+        let mut values = Vec::new();
+        while !cursor.at_end() || values.is_empty() {
+            values.push(self.argument(cursor)?);
+            cursor.accept(b',');
+        }
+        if characters && values != [&b""[..]] {
+            values = values.iter().flat_map(|value| value.iter()).map(|&byte| vec![byte].into()).collect();
+        }
+        Ok((Names::from_iter([name.to_vec()]), values))
     }
 
     pub fn include(&mut self, cursor: &mut Cursor<'_>) -> Result {

@@ -20,8 +20,8 @@ pub trait Scope {
     }
     /// The value of the symbol `name`, or of `.`. The error is a message.
     fn named(&mut self, name: &[u8]) -> Result<Operand, String>;
-    /// The value of the numeric label `1f` (forward) or `1b`. The error is a message.
-    fn numbered(&mut self, number: u64, forward: bool) -> Result<Operand, String>;
+    /// The value of the numeric label `1f`, `1b` or `1$`. The error is a message.
+    fn numbered(&mut self, number: u64, suffix: u8) -> Result<Operand, String>;
 }
 
 /// The scope of a lone instruction: every name is a symbol, and there is no position.
@@ -41,7 +41,7 @@ impl Scope for Context {
             .ok_or_else(|| "a lone instruction can use '.' only as a branch's .+N".to_owned())
     }
 
-    fn numbered(&mut self, _: u64, _: bool) -> Result<Operand, String> {
+    fn numbered(&mut self, _: u64, _: u8) -> Result<Operand, String> {
         Err("a lone instruction has no numeric labels".to_owned())
     }
 }
@@ -162,9 +162,9 @@ fn number(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand, Pa
             *cursor = ahead;
             Ok(Operand::Imm(value as i64))
         }
-        (Some(label), direction @ (b'b' | b'f')) if !NAME.has(ahead.peek_at(1)) => {
+        (Some(label), suffix @ (b'b' | b'f' | b'$')) if !NAME.has(ahead.peek_at(1)) => {
             cursor.at = ahead.at + 1;
-            scope.numbered(label, direction == b'f').map_err(|message| cursor.error_since(start, message))
+            scope.numbered(label, suffix).map_err(|message| cursor.error_since(start, message))
         }
         _ => cursor.integer().map(Operand::Imm),
     }

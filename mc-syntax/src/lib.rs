@@ -28,6 +28,7 @@ mod sources;
 mod statement;
 #[doc(hidden)]
 pub mod target;
+mod template;
 
 use mc_core::{Diagnostics, Endian, Failed, Source};
 use mc_object::DataOnly;

@@ -1,64 +1,17 @@
-//! `.macro`: definitions, arguments and substitution.
+//! `.macro`: definitions, calls and their arguments.
 
-use std::ops::Range;
+use std::borrow::Cow;
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use indexmap::IndexMap;
 use mc_core::ParseError;
 use mc_core::support::{DidYouMean, closest, escaped};
 
-use crate::cursor::{Cursor, NAME};
-use crate::sources::{Cause, Origin};
+use crate::cursor::Cursor;
+use crate::sources::Cause;
 use crate::statement::{Assembler, Flow};
 use crate::target::{Result, Target};
-
-#[derive(Debug)]
-enum Segment {
-    Text(Range<usize>),
-    Parameter(usize),
-    /// `\@`, the number of macro calls so far.
-    CallCount,
-}
-
-/// A body, cut where arguments go. Each segment has its offset in the file, for errors.
-#[derive(Debug)]
-pub(crate) struct Template {
-    text: Vec<u8>,
-    segments: Vec<(Segment, u32)>,
-}
-
-impl Template {
-    pub fn new(
-        whole: &[u8],
-        body: Range<usize>,
-        parameter: impl Fn(&[u8]) -> Option<usize>,
-        origin: &Origin,
-    ) -> Self {
-        let (text, mut segments, mut start) = (&whole[body.clone()], Vec::new(), 0);
-        let mut push = |segment, at: usize| segments.push((segment, origin.file_offset(body.start + at)));
-        // Text is also cut at line ends, so that lines stay right in a body that was itself expanded.
-        for at in memchr::memchr2_iter(b'\\', b'\n', text) {
-            let rest = &text[at + 1..];
-            let name = &rest[..rest.iter().take_while(|byte| NAME.has(**byte)).count()];
-            // `\name.s` and `\name$` end at the punctuation unless a parameter has that very name.
-            let short = &name[..name.iter().take_while(|byte| !b".$".contains(byte)).count()];
-            let parameter = [name, short].into_iter().find_map(|name| Some((parameter(name)?, name.len())));
-            let (segment, end) = match (text[at], rest, parameter) {
-                (b'\n', ..) => (Some(Segment::Text(at..at + 1)), at + 1),
-                (_, [b'(', b')', ..], _) => (None, at + 3),
-                (_, [b'@', ..], _) => (Some(Segment::CallCount), at + 2),
-                (_, _, Some((index, len))) => (Some(Segment::Parameter(index)), at + 1 + len),
-                _ => continue,
-            };
-            push(Segment::Text(start..at), start);
-            segment.into_iter().for_each(|segment| push(segment, at));
-            start = end;
-        }
-        push(Segment::Text(start..text.len()), start);
-        Self { text: text.to_vec(), segments }
-    }
-}
+use crate::template::{Names, Template};
 
 #[derive(Debug)]
 struct Parameter {
@@ -68,12 +21,10 @@ struct Parameter {
     takes_rest: bool,
 }
 
-/// By name, in their order.
-type Parameters = IndexMap<Vec<u8>, Parameter, foldhash::fast::RandomState>;
-
 #[derive(Debug)]
 pub(crate) struct Macro {
-    parameters: Parameters,
+    /// In the order of their names in the template.
+    parameters: Vec<Parameter>,
     template: Template,
     file: u32,
 }
@@ -83,6 +34,10 @@ pub(crate) struct Macros {
     /// By name in lower case.
     defined: HashMap<Vec<u8>, Rc<Macro>>,
     pub calls: u64,
+    /// Whether `.altmacro` is on.
+    pub is_alternate: bool,
+    /// How many names `LOCAL` has made.
+    pub locals: u64,
 }
 
 impl Macros {
@@ -97,7 +52,7 @@ impl Macros {
 }
 
 /// Takes one argument, without its quotes. It ends at a comma, or at blanks that no operator bridges.
-pub(crate) fn argument<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
+fn plain_argument<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
     let is_operator = |byte: &u8| b"+-*/%<>=!&|^~".contains(byte);
     let (start, mut depth) = (cursor.at, 0usize);
     while !cursor.at_end() && (depth != 0 || cursor.peek() != b',') {
@@ -126,23 +81,46 @@ pub(crate) fn argument<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
     if let (true, [b'"', inner @ .., b'"']) = (is_one_piece, text) { inner } else { text }
 }
 
+/// Takes `<text>`, in which brackets nest and `!` makes the next character plain.
+fn bracketed(cursor: &mut Cursor<'_>) -> Result<Vec<u8>, ParseError> {
+    let (start, mut text, mut depth) = (cursor.at, Vec::new(), 0usize);
+    while depth != 0 || cursor.peek() == b'<' {
+        let is_plain = cursor.eat(b'!');
+        match cursor.peek() {
+            b'\n' => return Err(cursor.error_from(start, "this argument has no closing '>'")),
+            b'<' if !is_plain => {
+                text.extend((depth != 0).then_some(b'<'));
+                depth += 1;
+            }
+            b'>' if !is_plain => {
+                depth -= 1;
+                text.extend((depth != 0).then_some(b'>'));
+            }
+            byte => text.push(byte),
+        }
+        cursor.at += 1;
+    }
+    cursor.skip_blanks();
+    Ok(text)
+}
+
 /// Whether a parenthesis holds a register, and so belongs to the offset before it.
 fn starts_base(mut cursor: Cursor<'_>) -> bool {
     cursor.accept(b'(') && cursor.peek() == b'$' && !cursor.word().is_empty() && cursor.peek() == b')'
 }
 
-fn parameters(cursor: &mut Cursor<'_>) -> Result<Parameters, ParseError> {
-    let mut parameters = Parameters::default();
+fn parameters(cursor: &mut Cursor<'_>) -> Result<(Names, Vec<Parameter>), ParseError> {
+    let (mut names, mut parameters) = (Names::default(), Vec::<Parameter>::new());
     loop {
         cursor.accept(b',');
         if cursor.at_end() {
-            return Ok(parameters);
+            return Ok((names, parameters));
         }
         let (start, name) = (cursor.at, cursor.word());
         if name.is_empty() {
             return Err(cursor.expected("a parameter's name"));
         }
-        if parameters.contains_key(name) || parameters.last().is_some_and(|(_, last)| last.takes_rest) {
+        if !names.insert(name.to_vec()) || parameters.last().is_some_and(|last| last.takes_rest) {
             return Err(cursor.error_from(start, "this parameter is named twice, or follows a :vararg one"));
         }
         let qualified = cursor.accept(b':');
@@ -151,8 +129,8 @@ fn parameters(cursor: &mut Cursor<'_>) -> Result<Parameters, ParseError> {
         if qualified && !required && !takes_rest {
             return Err(cursor.expected("'req' or 'vararg'"));
         }
-        let default = if cursor.accept(b'=') { argument(cursor) } else { &[] };
-        parameters.insert(name.to_vec(), Parameter { default: default.to_vec(), required, takes_rest });
+        let default = if cursor.accept(b'=') { plain_argument(cursor) } else { &[] };
+        parameters.push(Parameter { default: default.to_vec(), required, takes_rest });
     }
 }
 
@@ -168,9 +146,8 @@ impl<T: Target> Assembler<'_, '_, T> {
         };
         // The body is taken even after a mistake, so that it is not run as statements.
         let body = self.body(true, cursor)?;
-        let parameters = parameters?;
-        let template =
-            Template::new(cursor.text, body, |name| parameters.get_index_of(name), &self.parser.origin);
+        let (names, parameters) = parameters?;
+        let template = Template::new(cursor.text, body, names, &self.parser.origin);
         let definition = Macro { parameters, template, file: self.current_file() };
         self.macros.defined.insert(name.to_ascii_lowercase(), Rc::new(definition));
         Ok(())
@@ -195,7 +172,7 @@ impl<T: Target> Assembler<'_, '_, T> {
 
     pub fn call_macro(&mut self, definition: &Macro, cursor: &mut Cursor<'_>) -> Result {
         self.spend(0, definition.parameters.len() as u64)?;
-        let arguments = bind(&definition.parameters, cursor)?;
+        let arguments = self.bind(definition, cursor)?;
         let count = self.macros.calls;
         self.macros.calls += 1;
         self.nested(definition.file, Cause::Macro, |this| {
@@ -203,68 +180,71 @@ impl<T: Target> Assembler<'_, '_, T> {
         })
     }
 
-    pub fn run_template(&mut self, template: &Template, arguments: &[&[u8]], count: u64) -> Result {
-        let count = count.to_string();
-        let bytes = |segment: &Segment| match segment {
-            Segment::Text(range) => &template.text[range.clone()],
-            Segment::Parameter(index) => arguments[*index],
-            Segment::CallCount => count.as_bytes(),
-        };
-        let len: usize = template.segments.iter().map(|(segment, _)| bytes(segment).len()).sum();
-        self.spend(1, len.max(template.text.len()) as u64)?;
-        let (mut text, mut pieces) = (Vec::with_capacity(len), Vec::with_capacity(template.segments.len()));
-        for (segment, in_file) in &template.segments {
-            pieces.push((text.len(), *in_file));
-            text.extend_from_slice(bytes(segment));
+    /// Takes one argument of a call or of `.irp`.
+    pub fn argument<'t>(&mut self, cursor: &mut Cursor<'t>) -> Result<Cow<'t, [u8]>, ParseError> {
+        let start = cursor.at;
+        Ok(match self.macros.is_alternate.then(|| cursor.peek()) {
+            Some(b'%') if cursor.accept(b'%') => {
+                self.parser.constant(cursor, "an argument after '%'")?.to_string().into_bytes().into()
+            }
+            Some(b'<') => bracketed(cursor)?.into(),
+            Some(b'"') => {
+                plain_argument(cursor);
+                cursor.since(start).trim_ascii_end().into()
+            }
+            _ => plain_argument(cursor).into(),
+        })
+    }
+
+    /// Takes a call's arguments, by position or as `name=value`, and gives one for each parameter.
+    fn bind<'a, 't: 'a>(
+        &mut self,
+        definition: &'a Macro,
+        cursor: &mut Cursor<'t>,
+    ) -> Result<Vec<Cow<'a, [u8]>>, ParseError> {
+        let (names, parameters) = (&definition.template.parameters, &definition.parameters);
+        let (mut arguments, mut position) = (vec![Cow::default(); parameters.len()], 0);
+        cursor.skip_blanks();
+        while !cursor.at_end() {
+            let start = cursor.at;
+            let takes_rest = parameters.get(position).is_some_and(|parameter| parameter.takes_rest);
+            let named = if self.macros.is_alternate { None } else { keyword(names, takes_rest, cursor)? };
+            let index = named.unwrap_or_else(|| (position, position += 1).0);
+            let Some(parameter) = parameters.get(index) else {
+                cursor.take_statement();
+                let message = format!("too many arguments: the macro takes {}", parameters.len());
+                return Err(cursor.error_from(start, message));
+            };
+            arguments[index] =
+                if parameter.takes_rest { cursor.take_statement().into() } else { self.argument(cursor)? };
+            cursor.accept(b',');
         }
-        self.run_pieces(&text, pieces)
+        for (index, argument) in arguments.iter_mut().enumerate().filter(|(_, given)| given.is_empty()) {
+            if parameters[index].required {
+                let message = format!("the macro needs a value for '{}'", escaped(&names[index]));
+                return Err(cursor.error_since(cursor.at, message));
+            }
+            *argument = parameters[index].default[..].into();
+        }
+        Ok(arguments)
     }
 }
 
-/// Takes a call's arguments, by position or as `name=value`, and gives one for each parameter.
-fn bind<'a, 't: 'a>(
-    parameters: &'a Parameters,
-    cursor: &mut Cursor<'t>,
-) -> Result<Vec<&'a [u8]>, ParseError> {
-    let (mut arguments, mut position) = (vec![&[][..]; parameters.len()], 0);
-    cursor.skip_blanks();
-    while !cursor.at_end() {
-        let (start, mut keyword) = (cursor.at, *cursor);
-        let name = keyword.word();
-        let takes_rest = parameters.get_index(position).is_some_and(|(_, parameter)| parameter.takes_rest);
-        let index = if !name.is_empty() && keyword.peek_at(1) != b'=' && keyword.accept(b'=') {
-            let index = parameters.get_index_of(name);
-            if index.is_none() && !takes_rest {
-                let known = parameters.keys().filter_map(|name| str::from_utf8(name).ok());
-                let hint = DidYouMean(closest(&escaped(name), known));
-                return Err(ParseError::new(
-                    start..start + name.len(),
-                    format!("the macro has no such parameter{hint}"),
-                ));
-            }
-            index.inspect(|_| *cursor = keyword)
-        } else {
-            None
-        };
-        let index = index.unwrap_or_else(|| (position, position += 1).0);
-        let Some((_, parameter)) = parameters.get_index(index) else {
-            cursor.take_statement();
-            return Err(
-                cursor.error_from(start, format!("too many arguments: the macro takes {}", parameters.len()))
-            );
-        };
-        arguments[index] = if parameter.takes_rest { cursor.take_statement() } else { argument(cursor) };
-        cursor.accept(b',');
+/// Takes `name=` if that is next, and gives the parameter's place. Text for `:vararg` may start with anything.
+fn keyword(names: &Names, takes_rest: bool, cursor: &mut Cursor<'_>) -> Result<Option<usize>, ParseError> {
+    let (start, mut ahead) = (cursor.at, *cursor);
+    let name = ahead.word();
+    if name.is_empty() || ahead.peek_at(1) == b'=' || !ahead.accept(b'=') {
+        return Ok(None);
     }
-    for (argument, (name, parameter)) in
-        arguments.iter_mut().zip(parameters).filter(|(argument, _)| argument.is_empty())
-    {
-        if parameter.required {
-            return Err(
-                cursor.error_since(cursor.at, format!("the macro needs a value for '{}'", escaped(name)))
-            );
-        }
-        *argument = &parameter.default;
+    let index = names.get_index_of(name).inspect(|_| *cursor = ahead);
+    if index.is_none() && !takes_rest {
+        let hint =
+            DidYouMean(closest(&escaped(name), names.iter().filter_map(|name| str::from_utf8(name).ok())));
+        return Err(ParseError::new(
+            start..start + name.len(),
+            format!("the macro has no such parameter{hint}"),
+        ));
     }
-    Ok(arguments)
+    Ok(index)
 }

@@ -10,6 +10,7 @@ use mc_object::{ErrorKind, Site, Streamer};
 
 use crate::Options;
 use crate::cursor::Cursor;
+use crate::directive::Absolute;
 use crate::expr::{Scope, expression};
 use crate::sources::{Origin, Sources};
 use crate::target::{Error, Result};
@@ -41,6 +42,10 @@ pub struct Parser<'a, B> {
     pub(crate) steps: u64,
     lazy_depth: usize,
     numbered: HashMap<u64, Numbered>,
+    /// What each `1$` means until the next ordinary label, and where it is first named.
+    pub(crate) dollar_labels: HashMap<u64, (SymbolId, Site)>,
+    /// `Some` from a `.struct` to the next change of section.
+    pub(crate) absolute: Option<Absolute>,
 }
 
 impl<'a, B: Backend> Parser<'a, B> {
@@ -53,7 +58,7 @@ impl<'a, B: Backend> Parser<'a, B> {
         let mut out = Streamer::new(backend, options.output);
         out.set_limits(options.limits);
         let (sources, origin) = (Sources::new(source), Origin::default());
-        let (lazy, numbered) = Default::default();
+        let (lazy, numbered, dollar_labels) = Default::default();
         Self {
             out,
             saw_symbol: false,
@@ -66,6 +71,8 @@ impl<'a, B: Backend> Parser<'a, B> {
             steps: 0,
             lazy_depth: 0,
             numbered,
+            dollar_labels,
+            absolute: None,
         }
     }
 
@@ -188,14 +195,31 @@ impl<'a, B: Backend> Parser<'a, B> {
         symbol
     }
 
+    pub(crate) fn dollar_label(&mut self, number: u64) -> SymbolId {
+        self.dollar_labels.entry(number).or_insert_with(|| (self.out.temporary(), self.out.site())).0
+    }
+
+    /// Ends the scope of labels such as `1$`, and reports those that it named but did not define.
+    #[cold]
+    pub(crate) fn end_dollar_labels(&mut self) -> Result {
+        let labels = std::mem::take(&mut self.dollar_labels).into_iter();
+        let missing = labels.filter(|(_, (symbol, _))| self.out.known(*symbol) == Known::Undefined);
+        let message =
+            |number| format!("there is no label '{number}$:' between the ordinary labels around this");
+        self.report_in_order(missing.map(|(number, (_, site))| (site, message(number))).collect())
+    }
+
+    fn report_in_order(&mut self, mut errors: Vec<(Site, String)>) -> Result {
+        errors.sort_unstable();
+        errors.into_iter().try_for_each(|(site, message)| self.report(self.error_at(site, message)))
+    }
+
     /// Reports each `1f` that no `1:` followed.
     pub(crate) fn check_numbered(&mut self) -> Result {
-        let mut missing: Vec<_> =
-            self.numbered.iter().filter_map(|(number, entry)| Some((entry.next?.1, *number))).collect();
-        missing.sort_unstable();
-        missing.into_iter().try_for_each(|(site, number)| {
-            self.report(self.error_at(site, format!("no label '{number}:' follows this '{number}f'")))
-        })
+        let missing = self.numbered.iter().filter_map(|(number, entry)| {
+            Some((entry.next?.1, format!("no label '{number}:' follows this '{number}f'")))
+        });
+        self.report_in_order(missing.collect())
     }
 
     #[cold]
@@ -244,6 +268,9 @@ impl<B: Backend> Scope for Parser<'_, B> {
     fn named(&mut self, name: &[u8]) -> Result<Operand, String> {
         self.saw_symbol = true;
         if name == b"." {
+            if let Some(here) = self.absolute {
+                return Ok(here.offset.into());
+            }
             return Ok(if self.dot_is_fixed { self.out.fixed_dot() } else { self.out.dot() }.into());
         }
         let symbol = self.out.context_mut().symbol_from_bytes(name).filter(|_| !name.is_empty());
@@ -260,10 +287,13 @@ impl<B: Backend> Scope for Parser<'_, B> {
         Ok(symbol.into())
     }
 
-    fn numbered(&mut self, number: u64, forward: bool) -> Result<Operand, String> {
+    fn numbered(&mut self, number: u64, suffix: u8) -> Result<Operand, String> {
         self.saw_symbol = true;
+        if suffix == b'$' {
+            return Ok(self.dollar_label(number).into());
+        }
         let entry = self.numbered.entry(number).or_default();
-        if forward {
+        if suffix == b'f' {
             return Ok(entry.next.get_or_insert_with(|| (self.out.temporary(), self.out.site())).0.into());
         }
         entry

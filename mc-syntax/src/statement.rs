@@ -94,6 +94,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
             note.flags.set(SectionFlags::EXECUTE, executable);
             self.parser.out.section(note)?;
         }
+        self.parser.end_dollar_labels()?;
         self.parser.check_numbered()
     }
 
@@ -148,6 +149,9 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                 if is_label {
                     let label = self.label_name(name, cursor)?;
                     cursor.at = next;
+                    if let Some(here) = self.parser.absolute {
+                        return self.absolute_label(label, here).map(|()| true);
+                    }
                     self.target.before_label(label, &mut self.parser)?;
                     self.parser.out.label(label)?;
                     return Ok(true);
@@ -168,6 +172,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                 cursor.at = name_end;
                 match self.macros.find(name) {
                     Some(definition) => self.call_macro(&definition, cursor)?,
+                    None if self.parser.absolute.is_some() => return Err(self.no_contents()),
                     None => {
                         if self.debug_files.is_some() {
                             self.debug_line()?;
@@ -185,18 +190,31 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         match name {
             [b'0'..=b'9', ..] => {
                 let start = cursor.at;
-                let number = cursor.take_digits(10).filter(|_| cursor.at == start + name.len());
-                let number =
-                    number.ok_or_else(|| cursor.error_since(start, "a label is a name, or only digits"))?;
-                Ok(self.parser.define_numbered(number))
+                let (number, has_dollar) = (cursor.take_digits(10), cursor.eat(b'$'));
+                match number.filter(|_| cursor.at == start + name.len()) {
+                    Some(number) if has_dollar => Ok(self.parser.dollar_label(number)),
+                    Some(number) => Ok(self.parser.define_numbered(number)),
+                    None => Err(cursor.error_since(start, "a label is a name, or only digits").into()),
+                }
             }
-            [] => Ok(self.parser.symbol_name(cursor)?),
-            _ => self
-                .parser
-                .out
-                .context_mut()
-                .symbol_from_bytes(name)
-                .ok_or_else(|| cursor.expected("a label").into()),
+            _ => {
+                let label = match name {
+                    [] => self.parser.symbol_name(cursor)?,
+                    _ => self
+                        .parser
+                        .out
+                        .context_mut()
+                        .symbol_from_bytes(name)
+                        .ok_or_else(|| cursor.expected("a label"))?,
+                };
+                let out = &self.parser.out;
+                if !self.parser.dollar_labels.is_empty()
+                    && !out.backend().is_private(out.context().name(label))
+                {
+                    self.parser.end_dollar_labels()?;
+                }
+                Ok(label)
+            }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{Read, Seek, SeekFrom};
 
-use mc_core::{Endian, Operand};
+use mc_core::{BinaryOp, Endian, Operand, ParseError};
 use mc_object::backend::Backend;
 
 use crate::cursor::Cursor;
@@ -134,7 +134,33 @@ impl<T: Target> Assembler<'_, '_, T> {
         Ok(self.parser.out.align_with(alignment, fill, max_skip.map(|skip| skip as u64))?)
     }
 
+    pub fn nops(&mut self, exact: bool, cursor: &mut Cursor<'_>) -> Result {
+        let start = cursor.at;
+        let size = if exact || !cursor.at_end() {
+            self.parser.constant_in(cursor, "the size", 0..=i64::MAX)?
+        } else {
+            1
+        };
+        cursor.require_end()?;
+        let mut left = size.max((!exact).into());
+        while left > 0 {
+            self.spend(1, 0)?;
+            let before = self.parser.out.fixed_dot();
+            self.target.instruction(b"nop", &mut self.parser, cursor)?;
+            let (out, site) = (&mut self.parser.out, cursor.at);
+            let after = out.fixed_dot();
+            let length = out.binary(BinaryOp::Subtract, after, before);
+            let length = out.constant(length).filter(|&length| length > 0 && (length <= left || !exact));
+            left -=
+                length.ok_or_else(|| ParseError::new(start..site, "no-ops do not add up to this size"))?;
+        }
+        Ok(())
+    }
+
     pub fn org(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        if let Some(here) = self.parser.absolute {
+            return self.reserve(super::Directive::Org, here, cursor).map(drop);
+        }
         self.target.before_data(1, &mut self.parser)?;
         let target = self.parser.expression(cursor)?;
         let fill = self.optional(cursor, "the fill value", -128, 255)?;

@@ -1,5 +1,6 @@
 //! The table of general directives, and the dispatch to their handlers.
 
+mod absolute;
 mod cfi;
 mod data;
 mod loc;
@@ -14,6 +15,7 @@ use mc_core::support::{DidYouMean, closest, escaped};
 use mc_object::backend::Backend;
 use mc_object::{Binding, Visibility};
 
+pub(crate) use self::absolute::Absolute;
 use self::symbol::Redefinition;
 use crate::conditional::Test;
 use crate::cursor::Cursor;
@@ -43,6 +45,11 @@ pub(crate) enum Directive {
     },
     Org,
     Incbin,
+    /// No-ops for exactly a size, or for at least that.
+    Nops {
+        exact: bool,
+    },
+    Struct,
     NamedSection,
     Section,
     PushSection,
@@ -74,6 +81,7 @@ pub(crate) enum Directive {
     EndMacro,
     ExitMacro,
     PurgeMacro,
+    AlternateMacros(bool),
     Repeat,
     RepeatOver {
         characters: bool,
@@ -102,6 +110,7 @@ static TABLE: &[(&str, Directive)] = {
         (".uleb128", Leb128 { signed: false }), (".sleb128", Leb128 { signed: true }),
         (".space .skip .zero .ds.b .dcb.b", Space(1)), (".ds .ds.w .dcb .dcb.w", Space(2)), (".ds.l .dcb.l", Space(4)), (".dcb.q", Space(8)),
         (".fill", Fill), (".org .origin", Org), (".incbin", Incbin),
+        (".nops", Nops { exact: true }), (".nop", Nops { exact: false }), (".struct .offset", Struct),
         (".align .p2align", Align { log2: true, fill_size: 1 }), (".balign", Align { log2: false, fill_size: 1 }),
         (".p2alignw", Align { log2: true, fill_size: 2 }), (".balignw", Align { log2: false, fill_size: 2 }),
         (".p2alignl", Align { log2: true, fill_size: 4 }), (".balignl", Align { log2: false, fill_size: 4 }),
@@ -123,12 +132,13 @@ static TABLE: &[(&str, Directive)] = {
         (".ifeqs", If(Test::SameString(true))), (".ifnes", If(Test::SameString(false))),
         (".elseif", Else(Some(Test::Number(|n| n != 0)))), (".else", Else(None)), (".endif .endc", EndIf),
         (".macro", Macro), (".endm .endmacro .end_macro", EndMacro), (".exitm", ExitMacro), (".purgem", PurgeMacro),
+        (".altmacro", AlternateMacros(true)), (".noaltmacro", AlternateMacros(false)),
         (".rept .rep .repeat", Repeat), (".irp", RepeatOver { characters: false }), (".irpc", RepeatOver { characters: true }), (".endr", EndRepeat),
         (".include", Include), (".end", End),
-        (".error .err .abort", Complain { is_error: true }), (".warning", Complain { is_error: false }),
+        (".error .err .abort", Complain { is_error: true }), (".warning .print", Complain { is_error: false }),
         // Every undefined symbol is external anyway, and the rest serve listings and stabs, which are not made.
-        (".extern .list .nolist .eject .title .sbttl .psize .noaltmacro .func .endfunc .line", Inert),
-        (".altmacro .stabs .stabn .stabd .struct .offset .cg_profile .loc_mark_labels .print .nop .nops .version .cfi_label", Unsupported),
+        (".extern .list .nolist .eject .title .sbttl .psize .func .endfunc .line", Inert),
+        (".stabs .stabn .stabd .cg_profile .loc_mark_labels .version .cfi_label", Unsupported),
     ]
 };
 
@@ -148,6 +158,15 @@ impl<T: Target> Assembler<'_, '_, T> {
     pub fn directive(&mut self, written: &[u8], start: usize, cursor: &mut Cursor<'_>) -> Result {
         let lowered = written.iter().any(u8::is_ascii_uppercase).then(|| written.to_ascii_lowercase());
         let name = lowered.as_deref().unwrap_or(written);
+        if let Some(here) = self.parser.absolute {
+            let is_elsewhere =
+                self.target.section_directive(name).is_some() || self.macros.find(name).is_some();
+            match lookup(name) {
+                Some(directive) if self.reserve(directive, here, cursor)? => return Ok(()),
+                None if !is_elsewhere => return Err(self.no_contents()),
+                _ => {}
+            }
+        }
         if self.target.directive(name, &mut self.parser, cursor)? {
             return Ok(());
         }
@@ -177,6 +196,8 @@ impl<T: Target> Assembler<'_, '_, T> {
             Directive::Align { log2, fill_size } => self.align(log2, fill_size, cursor),
             Directive::Org => self.org(cursor),
             Directive::Incbin => self.incbin(cursor),
+            Directive::Nops { exact } => self.nops(exact, cursor),
+            Directive::Struct => self.start_absolute(cursor),
             Directive::NamedSection => self.named_section(name, cursor),
             Directive::Section => self.section(false, cursor),
             Directive::PushSection => self.section(true, cursor),
@@ -208,6 +229,10 @@ impl<T: Target> Assembler<'_, '_, T> {
             Directive::EndMacro => error("this .endm has no .macro".to_owned()),
             Directive::ExitMacro => self.exit_macro(),
             Directive::PurgeMacro => self.purge_macro(cursor),
+            Directive::AlternateMacros(is_on) => {
+                self.macros.is_alternate = is_on;
+                Ok(())
+            }
             Directive::Repeat => self.repeat(cursor),
             Directive::RepeatOver { characters } => self.repeat_over(characters, cursor),
             Directive::EndRepeat => error("this .endr has no .rept, .irp or .irpc".to_owned()),

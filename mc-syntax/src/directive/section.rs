@@ -10,7 +10,7 @@ use crate::target::{Result, Target};
 impl<T: Target> Assembler<'_, '_, T> {
     fn leave_section(&mut self) -> Result {
         self.target.before_section(&mut self.parser)?;
-        self.previous_section = Some(self.parser.out.position());
+        self.previous_section = self.parser.absolute.take().is_none().then(|| self.parser.out.position());
         Ok(())
     }
 

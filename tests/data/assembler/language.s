@@ -88,3 +88,50 @@ here:
 .byte [1 + 2] * 3
 .endm
 count; count
+
+1$: .byte 2$ - 1$
+.Lprivate: .byte . - 1$
+2$:
+ordinary: .byte 1$ - .
+x = 1
+1$:
+
+.struct 4
+a: .space 3
+.align 2
+b: .word 0, 0
+c: .byte 0
+d: .balign 8
+e: f = . + 1
+.org 40
+g: .offset g + 2
+h: .fill 2, 2
+i: .text
+.byte a, b, c, d, e, f, g, h, i
+
+.altmacro
+.macro m a b=7
+.ascii "a|\a|a&b|a&_x|&a&_x|x&a|a.b|a&:|\a&:|a\()x|ax|1a|3&x|a&&b|\nb"
+.endm
+m 5
+m %1+2, <x!>y<z>>
+m <a><b>
+.irp n, %1+1, <3>
+.byte n
+.endr
+
+.macro m text
+LOCAL first, last
+first: .byte last - first
+.ascii text
+last:
+.endm
+.macro n a
+.noaltmacro
+.ascii "a"
+.endm
+.altmacro
+m "x y"
+m "z"
+n 1
+n 2

@@ -88,7 +88,12 @@ fn mistakes_are_located_also_in_layout() {
         (".section .lost\n.byte 1", "1:1", "would lose it"),
         (".loc 1 2", "1:1", "file 1 is not defined"),
         (".include \"absent.s\"", "1:10", "-I"),
-        (".altmacro", "1:1", "not supported"),
+        (".stabd 68, 0, 1", "1:1", "not supported"),
+        (".byte 1$\nnext:\n1$:", "1:7", "no label '1$:' between"),
+        (".struct 0\n.byte 1", "2:7", "must be 0 to 0"),
+        (".struct 0\n.ascii \"a\"", "2:1", "only zeros"),
+        (".struct 1\na: .word 0", "2:10", "before the label"),
+        (".altmacro\n.irp a, <1\n.endr", "2:9", "no closing '>'"),
     ];
     for (source, place, says) in cases {
         let text = assemble(source, &Options::new(FLAT)).expect_err(source).to_string();

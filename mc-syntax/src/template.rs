@@ -1,0 +1,169 @@
+//! The body of a macro or of `.irp`, cut where arguments go.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use indexmap::IndexSet;
+
+use crate::cursor::{Cursor, NAME};
+use crate::sources::Origin;
+use crate::statement::Assembler;
+use crate::target::{Result, Target};
+
+/// The names of parameters, in their order.
+pub(crate) type Names = IndexSet<Vec<u8>, foldhash::fast::RandomState>;
+
+#[derive(Debug)]
+enum Segment {
+    Text(Range<usize>),
+    Parameter(usize),
+    /// One of the names that `LOCAL` declares.
+    Local(usize),
+    /// `\@`, the number of macro calls so far.
+    CallCount,
+}
+
+/// A body as segments, each with its offset in the file, for errors.
+#[derive(Debug, Default)]
+struct Cuts {
+    segments: Vec<(Segment, u32)>,
+    /// Where the text that is in no segment yet starts.
+    rest: usize,
+    locals: Names,
+}
+
+impl Cuts {
+    /// Puts `segment`, or nothing, in the place of `range`. `locate` gives an offset in the file.
+    fn replace(&mut self, range: Range<usize>, segment: Option<Segment>, locate: impl Fn(usize) -> u32) {
+        self.segments.push((Segment::Text(self.rest..range.start), locate(self.rest)));
+        self.segments.extend(segment.map(|segment| (segment, locate(range.start))));
+        self.rest = range.end;
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Template {
+    pub parameters: Names,
+    text: Vec<u8>,
+    plain: Cuts,
+    /// What counts is whether `.altmacro` is on at the call, and it seldom is.
+    alternate: OnceCell<Cuts>,
+}
+
+fn name_at(text: &[u8], at: usize) -> &[u8] {
+    let rest = text.get(at..).unwrap_or_default();
+    &rest[..rest.iter().take_while(|byte| NAME.has(**byte)).count()]
+}
+
+/// The end and the replacement of what both syntaxes cut at. Line ends are among that, so that lines
+/// stay right in a body that was itself expanded.
+fn common_cut(text: &[u8], at: usize) -> Option<(usize, Option<Segment>)> {
+    match text[at..] {
+        [b'\n', ..] => Some((at + 1, Some(Segment::Text(at..at + 1)))),
+        [b'\\', b'(', b')', ..] => Some((at + 3, None)),
+        [b'\\', b'@', ..] => Some((at + 2, Some(Segment::CallCount))),
+        _ => None,
+    }
+}
+
+impl Template {
+    pub fn new(whole: &[u8], body: Range<usize>, parameters: Names, origin: &Origin) -> Self {
+        let (text, mut plain) = (&whole[body.clone()], Cuts::default());
+        let locate = |at| origin.file_offset(body.start + at);
+        for at in memchr::memchr2_iter(b'\\', b'\n', text) {
+            let parameter = || {
+                let name = name_at(text, at + 1);
+                // `\name.s` and `\name$` end at the punctuation unless a parameter has that very name.
+                let short = &name[..name.iter().take_while(|byte| !b".$".contains(byte)).count()];
+                [name, short].into_iter().find_map(|name| {
+                    Some((at + 1 + name.len(), Some(Segment::Parameter(parameters.get_index_of(name)?))))
+                })
+            };
+            if let Some((end, segment)) = common_cut(text, at).or_else(parameter) {
+                plain.replace(at..end, segment, locate);
+            }
+        }
+        plain.replace(text.len()..text.len(), None, locate);
+        Self { parameters, text: text.to_vec(), plain, alternate: OnceCell::new() }
+    }
+
+    /// Under `.altmacro` a parameter needs no backslash, and `&` joins it to its neighbours.
+    fn cut_alternately(&self) -> Cuts {
+        let starts = self.plain.segments.iter().filter_map(|(segment, in_file)| match segment {
+            Segment::Text(range) => Some((range.start, *in_file)),
+            _ => None,
+        });
+        let origin = Origin { frame: 0, pieces: starts.collect() };
+        let (text, mut cuts, mut at) = (&self.text[..], Cuts::default(), 0);
+        let locate = |at| origin.file_offset(at);
+        while at < text.len() {
+            let first = at + usize::from(matches!(text[at], b'\\' | b'&'));
+            let name =
+                if text.get(first).is_some_and(u8::is_ascii_digit) { &[] } else { name_at(text, first) };
+            let (start, end) = (at, first + name.len());
+            let local = || cuts.locals.get_index_of(name).map(Segment::Local);
+            at = end.max(at + 1);
+            if let Some((end, segment)) = common_cut(text, start) {
+                cuts.replace(start..end, segment, locate);
+            } else if let Some(found) =
+                self.parameters.get_index_of(name).map(Segment::Parameter).or_else(local)
+            {
+                let is_joined = matches!(text.get(end), Some(b'&' | b'\''));
+                cuts.replace(start..end + usize::from(is_joined), Some(found), locate);
+            } else if name.eq_ignore_ascii_case(b"local") && starts_statement(&text[..start]) {
+                let mut list = Cursor::new(text, b'#');
+                list.at = end;
+                list.skip_blanks();
+                while list.at > end && NAME.has(list.peek()) {
+                    cuts.locals.insert(list.word().to_vec());
+                    list.accept(b',');
+                    at = list.at;
+                }
+                if at > end {
+                    cuts.replace(start..at, None, locate);
+                }
+            }
+            at = at.max(cuts.rest);
+        }
+        cuts.replace(text.len()..text.len(), None, locate);
+        cuts
+    }
+}
+
+fn starts_statement(before: &[u8]) -> bool {
+    before.iter().rfind(|byte| !matches!(byte, b' ' | b'\t')).is_none_or(|byte| matches!(byte, b'\n' | b';'))
+}
+
+impl<T: Target> Assembler<'_, '_, T> {
+    /// Runs `template` with one argument for each parameter. `count` is the value of `\@`.
+    pub fn run_template(
+        &mut self,
+        template: &Template,
+        arguments: &[impl AsRef<[u8]>],
+        count: u64,
+    ) -> Result {
+        let cuts = match self.macros.is_alternate {
+            true => template.alternate.get_or_init(|| template.cut_alternately()),
+            false => &template.plain,
+        };
+        let new_name = |_| {
+            self.macros.locals += 1;
+            format!(".LL{:04x}", self.macros.locals)
+        };
+        let (count, locals) = (count.to_string(), Vec::from_iter(cuts.locals.iter().map(new_name)));
+        let bytes = |segment: &Segment| match segment {
+            Segment::Text(range) => &template.text[range.clone()],
+            Segment::Parameter(index) => arguments[*index].as_ref(),
+            Segment::Local(index) => locals[*index].as_bytes(),
+            Segment::CallCount => count.as_bytes(),
+        };
+        let len: usize = cuts.segments.iter().map(|(segment, _)| bytes(segment).len()).sum();
+        self.spend(1, len.max(template.text.len()) as u64)?;
+        let (mut text, mut pieces) = (Vec::with_capacity(len), Vec::with_capacity(cuts.segments.len()));
+        for (segment, in_file) in &cuts.segments {
+            pieces.push((text.len(), *in_file));
+            text.extend_from_slice(bytes(segment));
+        }
+        self.run_pieces(&text, pieces)
+    }
+}
