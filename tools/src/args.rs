@@ -2,25 +2,35 @@
 
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, ValueEnum};
-use mc_core::{Diagnostics, Limits, Severity};
+use mc_core::{Diagnostic, Diagnostics, Limits, Severity};
 
-use crate::failure::{Result, report};
+use crate::failure::{Failure, Result, report};
+use crate::input::named;
+use crate::manual::ManualArgs;
+use crate::output::Output;
+use crate::parallel;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-enum Colour {
+pub enum When {
     Auto,
     Always,
     Never,
 }
 
+impl When {
+    pub fn holds(self, auto: impl FnOnce() -> bool) -> bool {
+        self == Self::Always || (self == Self::Auto && auto())
+    }
+}
+
 #[derive(Debug, Args)]
 pub struct Common {
-    /// The input; standard input if absent or -
+    /// The inputs; standard input if absent or -
     #[arg(value_name = "FILE")]
-    pub input: Option<PathBuf>,
+    pub inputs: Vec<PathBuf>,
     /// The output; standard output if absent or -
     #[arg(short = 'o', long = "output", value_name = "FILE", allow_hyphen_values = true)]
     pub output: Option<PathBuf>,
@@ -48,9 +58,9 @@ pub struct Common {
     /// Shows each instruction's MCInst
     #[arg(long)]
     pub show_inst: bool,
-    /// Whether diagnostics have colours; auto honours NO_COLOR
+    /// Whether diagnostics and listings have colours; auto honours NO_COLOR
     #[arg(long = "color", value_name = "WHEN", default_value = "auto")]
-    colour: Colour,
+    colour: When,
     /// Stops after this many errors; 0 for no limit
     #[arg(long, value_name = "N", default_value_t = 20)]
     error_limit: usize,
@@ -60,6 +70,9 @@ pub struct Common {
     /// Shows no warnings
     #[arg(long)]
     no_warn: bool,
+    /// How many threads to use for several inputs and large listings; 0 for one on each core
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    threads: u16,
     /// How deep an expression, initialiser or block may nest [default: 1000]
     #[arg(long, value_name = "N", value_parser = number, help_heading = "Limits")]
     max_nesting: Option<u64>,
@@ -75,6 +88,8 @@ pub struct Common {
     /// How much one section may store [default: 1 GiB]
     #[arg(long, value_name = "BYTES", value_parser = number, help_heading = "Limits")]
     max_section_bytes: Option<u64>,
+    #[command(flatten)]
+    pub manual: ManualArgs,
 }
 
 impl Common {
@@ -95,41 +110,91 @@ impl Common {
         limits
     }
 
+    /// The paths of the inputs, with `None` for standard input.
+    pub fn input_paths(&self) -> Result<Vec<Option<&Path>>> {
+        let mut paths: Vec<_> = self.inputs.iter().map(|path| named(Some(path))).collect();
+        paths.extend(paths.is_empty().then_some(None));
+        match paths.iter().filter(|path| path.is_none()).count() {
+            0 | 1 => Ok(paths),
+            _ => Err(Failure::Usage("standard input can be read only once".into())),
+        }
+    }
+
+    /// Opens the output at `path`, which must not be an input.
+    pub fn create_output(&self, path: Option<&Path>) -> Result<Output> {
+        Output::check_distinct(path, &self.inputs)?;
+        let mut out = Output::create(path)?;
+        out.threads = self.threads.into();
+        Ok(out)
+    }
+
+    pub fn wants_colour(&self, is_terminal: impl FnOnce() -> bool) -> bool {
+        let is_set =
+            |name, refuses: fn(&OsString) -> bool| std::env::var_os(name).as_ref().is_some_and(refuses);
+        let is_refused =
+            || is_set("NO_COLOR", |value| !value.is_empty()) || is_set("TERM", |name| name == "dumb");
+        self.colour.holds(|| !is_refused() && is_terminal())
+    }
+
+    /// An empty list that treats errors and warnings as the flags say.
+    pub fn diagnostics(&self) -> Diagnostics {
+        let warnings = if self.fatal_warnings { Severity::Error } else { Severity::Warning };
+        Diagnostics::new()
+            .with_error_limit(self.error_limit)
+            .with_warnings_as((!self.no_warn).then_some(warnings))
+    }
+
+    /// Parsers recurse, so raised nesting limits need a larger stack.
+    fn stack_size(&self) -> usize {
+        let limits = self.limits();
+        let depth = limits.nesting.saturating_add(limits.expansion_depth).saturating_add(1 << 10);
+        depth.saturating_mul(8 << 10).min(isize::MAX as usize / 2)
+    }
+
     /// Runs a tool's `work`, reports on it, and gives the exit status.
     pub fn run(&self, tool: &str, work: impl FnOnce(&mut Diagnostics) -> Result + Send) -> u8 {
-        let warnings = if self.fatal_warnings { Severity::Error } else { Severity::Warning };
-        let mut diagnostics = Diagnostics::new()
-            .with_error_limit(self.error_limit)
-            .with_warnings_as((!self.no_warn).then_some(warnings));
+        let mut diagnostics = self.diagnostics();
         let result = if self.max_nesting.or(self.max_expansion_depth).is_none() {
             work(&mut diagnostics)
         } else {
-            with_stack_for(&self.limits(), || work(&mut diagnostics))
+            with_stack(self.stack_size(), || work(&mut diagnostics))
         };
-        let wants_colour = || {
-            std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
-                && std::io::stderr().is_terminal()
-        };
-        let colour = !diagnostics.as_slice().is_empty()
-            && (self.colour == Colour::Always || (self.colour == Colour::Auto && wants_colour()));
+        let colour =
+            !diagnostics.as_slice().is_empty() && self.wants_colour(|| std::io::stderr().is_terminal());
         report(tool, result, &diagnostics, colour)
+    }
+
+    /// Runs `work` on each input, on as many threads as `out` allows. A bad input does not stop the others.
+    pub fn for_each_input<T: Sync>(
+        &self,
+        inputs: &[T],
+        out: &mut Output,
+        diagnostics: &mut Diagnostics,
+        work: impl Fn(&T, &mut Output, &mut Diagnostics) -> Result + Sync,
+    ) -> Result {
+        if let [only] = inputs {
+            return work(only, out, diagnostics);
+        }
+        let work = |input: &T, out: &mut Output| {
+            let mut own = self.diagnostics();
+            (work(input, out, &mut own), own)
+        };
+        parallel::in_order(inputs, self.stack_size(), out, work, |(result, own)| {
+            own.as_slice().iter().for_each(|diagnostic| diagnostics.push(diagnostic.clone()));
+            match result {
+                Err(Failure::Input(message)) => diagnostics.push(Diagnostic::error(message)),
+                Err(Failure::Reported) | Ok(()) => {}
+                Err(fatal) => return Err(fatal),
+            }
+            Ok(())
+        })
     }
 }
 
-/// Parsers recurse, so raised nesting limits need a larger stack.
-fn with_stack_for(limits: &Limits, work: impl FnOnce() -> Result + Send) -> Result {
-    let size =
-        limits.nesting.saturating_add(limits.expansion_depth).saturating_add(1 << 10).saturating_mul(8 << 10);
-    std::thread::scope(|scope| {
-        match std::thread::Builder::new()
-            .stack_size(size.min(isize::MAX as usize / 2))
-            .spawn_scoped(scope, work)
-        {
-            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            Err(error) => Err(crate::failure::Failure::Usage(format!(
-                "the nesting limits need too large a stack: {error}"
-            ))),
-        }
+fn with_stack(size: usize, work: impl FnOnce() -> Result + Send) -> Result {
+    std::thread::scope(|scope| match std::thread::Builder::new().stack_size(size).spawn_scoped(scope, work) {
+        Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(error) => Err(Failure::Usage(format!("the nesting limits need too large a stack: {error}"))),
     })
 }
 
@@ -144,11 +209,10 @@ pub fn number(text: &str) -> Result<u64, String> {
 
 /// Parses a command line whose long flags may have one dash. `rewrite` sees each other word that
 /// starts with a dash, with the words after it, and gives what to parse in its place.
-/// The error is the exit status, after help or a complaint was printed.
 pub fn parse<T: Parser>(
     words: Vec<OsString>,
     mut rewrite: impl FnMut(&str, &mut dyn Iterator<Item = OsString>) -> Option<Vec<OsString>>,
-) -> Result<T, u8> {
+) -> Result<T, clap::Error> {
     let mut command = T::command();
     let mut words = words.into_iter();
     let mut rewritten: Vec<OsString> = words.next().into_iter().collect();
@@ -185,16 +249,17 @@ pub fn parse<T: Parser>(
         }
         rewritten.extend(has_separate_value.then(|| words.next()).flatten());
     }
-    command.try_get_matches_from_mut(rewritten).and_then(|matches| T::from_arg_matches(&matches)).map_err(
-        |error| {
-            let text = error.render().to_string();
-            // There is no one left to tell if this fails.
-            _ = if error.use_stderr() {
-                std::io::stderr().write_all(text.as_bytes())
-            } else {
-                std::io::stdout().write_all(text.as_bytes())
-            };
-            error.exit_code() as u8
-        },
-    )
+    command.try_get_matches_from_mut(rewritten).and_then(|matches| T::from_arg_matches(&matches))
+}
+
+/// Prints the help or the complaint that [`parse`] ended with, and gives the exit status.
+pub fn exit_with(error: &clap::Error) -> u8 {
+    let text = error.render().to_string();
+    // There is no one left to tell if this fails.
+    _ = if error.use_stderr() {
+        std::io::stderr().write_all(text.as_bytes())
+    } else {
+        std::io::stdout().write_all(text.as_bytes())
+    };
+    error.exit_code() as u8
 }

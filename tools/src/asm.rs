@@ -1,15 +1,18 @@
 //! `mc-asm`: its flags, and the steps from the input to the output.
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use clap::{Parser, ValueEnum};
-use mc_core::{Diagnostics, Source};
+use clap::{CommandFactory, Parser, ValueEnum};
+use mc_core::{Arch, Diagnostics, Source};
 use mc_object::Annotations;
 
 use crate::args::{self, Common};
 use crate::failure::{Failure, Result};
-use crate::files::{Input, Output};
+use crate::input::Input;
+use crate::output::Output;
+use crate::target::Target;
 use crate::{gnu, target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -24,18 +27,34 @@ pub enum FileType {
     Null,
 }
 
+const CLOSING_HELP: &str = "\
+Examples:
+  mc-asm -triple=mipsel -mcpu=mips32r2 f.s -o f.o              an object
+  mc-asm -triple=mips -filetype=bin --base=0xbfc00000 boot.s -o boot.bin
+  echo 'addiu $2, $3, 4' | mc-asm -triple=mips -show-encoding  the bytes of one line
+  mc-asm -triple=mipsel a.s b.s --output-dir=objects           many files, on all cores
+  mc-asm kernel.ptx -filetype=null                             check PTX
+  mc-asm -triple=r600 -mcpu=cypress shader.s -o shader.o
+  mc-asm kernel.hsail -o kernel.brig
+
+Flags:
+  Long flags work with one dash or two. For MIPS, GNU as's flags work too:
+  -EL, -march=, -mabi=, -KPIC, -O2, -mmsa, -mmicromips and the like.
+
+Exit status:
+  0 for success, 1 for bad input or a failed write, 2 for a bad command line.";
+
 /// Assembles MIPS, R600 and HSAIL, and checks and prints PTX.
 #[derive(Debug, Parser)]
 #[command(name = "mc-asm", version, args_override_self = true)]
-#[command(
-    after_help = "Long flags work with one dash or two. For MIPS, GNU as's flags work too: -EL, -march=, -mabi=, -KPIC, -O2 and the like."
-)]
+#[command(after_help = CLOSING_HELP)]
 pub struct AsmArgs {
-    #[command(flatten)]
-    pub common: Common,
-    /// What to write [default: obj if -o ends in .o or .brig or this program's name in "as", else asm]
+    /// What to write [default: obj with --output-dir, or if -o ends in .o or .brig; else asm]
     #[arg(long = "filetype", value_name = "TYPE")]
     file_type: Option<FileType>,
+    /// Writes each input's output to this directory, under the input's name with another ending
+    #[arg(long, value_name = "DIR", conflicts_with = "output")]
+    output_dir: Option<PathBuf>,
     /// Defines a symbol
     #[arg(long = "defsym", value_name = "NAME=VALUE", value_parser = definition)]
     pub symbols: Vec<(String, i64)>,
@@ -59,6 +78,8 @@ pub struct AsmArgs {
     execstack: bool,
     #[arg(long, hide = true)]
     assemble: bool,
+    #[command(flatten)]
+    pub common: Common,
     /// GNU as's flags for MIPS, in order.
     #[arg(skip)]
     pub mips_flags: Vec<String>,
@@ -117,7 +138,7 @@ pub fn main(words: Vec<OsString>) -> u8 {
             let args = AsmArgs { mips_flags, ..args };
             args.common.run("mc-asm", |diagnostics| run(&args, &program, diagnostics))
         }
-        Err(status) => status,
+        Err(error) => args::exit_with(&error),
     }
 }
 
@@ -127,51 +148,85 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
     let named = program.strip_suffix("-as").filter(|triple| target::by_triple(triple).is_ok());
     let implied = named.or((is_as || !args.mips_flags.is_empty()).then_some("mips"));
     let triple = common.triple().or(implied.map(str::to_owned));
-    if target::print_help_if_asked(common, triple.as_deref())? {
+    if common.manual.write_if_asked(AsmArgs::command, common.output.as_deref())?
+        || target::print_help_if_asked(common, triple.as_deref())?
+    {
         return Ok(());
     }
     let ending = common.output.as_deref().and_then(Path::extension).unwrap_or_default();
-    let file_type = args.file_type.unwrap_or(if is_as || ending == "o" || ending == "brig" {
-        FileType::Obj
-    } else {
-        FileType::Asm
-    });
+    let wants_object = is_as || ending == "o" || ending == "brig" || args.output_dir.is_some();
+    let file_type = args.file_type.unwrap_or(if wants_object { FileType::Obj } else { FileType::Asm });
     if common.base.is_some() && matches!(file_type, FileType::Asm | FileType::Obj) {
         return Err(Failure::Usage("--base places bare bytes; add -filetype=bin".into()));
     }
-    let target = match &triple {
-        Some(triple) => target::by_triple(triple)?,
-        None => target::by_ending(common.input.as_deref()).ok_or_else(target::missing)?,
-    };
-    if let Some(flag) = args.mips_flags.first().filter(|_| target.arch() != mc_core::Arch::Mips) {
-        return Err(Failure::Usage(format!("unknown flag '{flag}' for this target")));
-    }
+    let files = plan(args, triple.as_deref(), file_type)?;
+    let is_shared = args.output_dir.is_none() && file_type != FileType::Null;
     let path =
         common.output.as_deref().or((is_as && file_type == FileType::Obj).then_some(Path::new("a.out")));
-    Output::check_distinct(path, common.input.as_deref())?;
+    let mut out = common.create_output(path.filter(|_| is_shared))?;
 
-    let source = Input::read(common.input.as_deref())?.into_source()?;
-    if source.text().starts_with(b"\x7fELF") || source.text().starts_with(b"HSA BRIG") {
-        return Err(Failure::Input(format!(
-            "{} is a binary file, not source; read it with mc-dis",
-            source.name()
-        )));
-    }
-    let bytes = target.assemble(
-        &AsmJob {
-            args,
-            is_gnu: common.triple().is_none() && implied.is_some(),
-            triple: triple.as_deref(),
-            file_type,
-            source: &source,
-        },
-        diagnostics,
-    )?;
+    common.for_each_input(&files, &mut out, diagnostics, |file, out, diagnostics| {
+        let source = Input::open(file.input)?.into_source()?;
+        if [&b"\x7fELF"[..], b"HSA BRIG", b"!<arch>\n"].iter().any(|magic| source.text().starts_with(magic)) {
+            let message = format!("{} is a binary file, not source; read it with mc-dis", source.name());
+            return Err(Failure::Input(message));
+        }
+        let is_gnu = common.triple().is_none() && implied.is_some();
+        let job = AsmJob { args, is_gnu, triple: triple.as_deref(), file_type, source: &source };
+        let bytes = file.target.assemble(&job, diagnostics)?;
+        diagnostics.check()?;
+        match &file.own_output {
+            _ if file_type == FileType::Null => Ok(()),
+            Some(path) => {
+                Output::create(Some(path)).and_then(|mut own| own.write(&bytes).and_then(|()| own.commit()))
+            }
+            None => out.write(&bytes),
+        }
+    })?;
     diagnostics.check()?;
-    if file_type == FileType::Null {
-        return Ok(());
+    out.commit()
+}
+
+/// One input, and what becomes of it.
+struct File<'a> {
+    input: Option<&'a Path>,
+    target: &'static dyn Target,
+    /// Its place under `--output-dir`.
+    own_output: Option<PathBuf>,
+}
+
+/// Checks the inputs' targets and outputs before any is written.
+fn plan<'a>(args: &'a AsmArgs, triple: Option<&str>, file_type: FileType) -> Result<Vec<File<'a>>> {
+    let (inputs, chosen) = (args.common.input_paths()?, triple.map(target::by_triple).transpose()?);
+    if inputs.len() > 1 && args.output_dir.is_none() && matches!(file_type, FileType::Obj | FileType::Bin) {
+        return Err(Failure::Usage(
+            "each input is assembled on its own; add --output-dir=DIR for their outputs".into(),
+        ));
     }
-    let mut output = Output::create(path)?;
-    output.write(&bytes)?;
-    output.commit()
+    let mut files = Vec::new();
+    for input in inputs {
+        let target = chosen.or_else(|| target::by_ending(input)).ok_or_else(target::missing)?;
+        if let Some(flag) = args.mips_flags.first().filter(|_| target.arch() != Arch::Mips) {
+            return Err(Failure::Usage(format!("unknown flag '{flag}' for this target")));
+        }
+        let ending = match file_type {
+            FileType::Obj if target.arch() == Arch::Hsail => "brig",
+            FileType::Obj => "o",
+            FileType::Bin => "bin",
+            FileType::Asm | FileType::Null => target.ending().unwrap_or("s"),
+        };
+        let name = input.and_then(Path::file_name).unwrap_or("stdin".as_ref());
+        let own_output = args.output_dir.as_ref().map(|folder| folder.join(name).with_extension(ending));
+        files.push(File { input, target, own_output });
+    }
+    if let Some(folder) = args.output_dir.as_ref().filter(|_| file_type != FileType::Null) {
+        let outputs = || files.iter().filter_map(|file| file.own_output.as_deref());
+        let mut seen = HashSet::new();
+        if let Some(twice) = outputs().find(|path| !seen.insert(*path)) {
+            return Err(Failure::Usage(format!("two inputs would both be written to {}", twice.display())));
+        }
+        Output::check_distinct(outputs(), &args.common.inputs)?;
+        std::fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder, error))?;
+    }
+    Ok(files)
 }

@@ -3,7 +3,7 @@
 use std::io::{ErrorKind, Write};
 
 use mc_core::support::escaped;
-use mc_core::{Diagnostics, Failed, SubtargetError};
+use mc_core::{Diagnostics, Failed, PrintError, SubtargetError};
 
 #[derive(Debug)]
 pub enum Failure {
@@ -18,6 +18,24 @@ pub enum Failure {
 }
 
 pub type Result<T = (), E = Failure> = std::result::Result<T, E>;
+
+impl Failure {
+    pub fn unwritable(path: &std::path::Path, error: std::io::Error) -> Self {
+        Self::Write(std::io::Error::new(error.kind(), format!("{}: {error}", path.display())))
+    }
+
+    /// A fault of the input called `name`.
+    pub fn of(name: &str, error: impl std::fmt::Display) -> Self {
+        Self::Input(format!("{name}: {error}"))
+    }
+}
+
+impl From<PrintError> for Failure {
+    #[cold]
+    fn from(error: PrintError) -> Self {
+        Self::Input(format!("an instruction has no text: {error}"))
+    }
+}
 
 impl From<Failed> for Failure {
     fn from(_: Failed) -> Self {

@@ -17,8 +17,12 @@ mod args;
 mod asm;
 mod dis;
 mod failure;
-mod files;
 mod gnu;
+mod input;
+mod manual;
+mod output;
+mod parallel;
+mod progress;
 mod target;
 
 use std::ffi::OsString;
@@ -40,4 +44,11 @@ pub fn mc_asm(command_line: impl IntoIterator<Item = impl Into<OsString>>) -> u8
 /// Runs the disassembler, with the same conventions as [`mc_asm`].
 pub fn mc_dis(command_line: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
     dis::main(command_line.into_iter().map(Into::into).collect())
+}
+
+/// Runs the disassembler on `input` with these flags, and returns its output, or `None` after an
+/// error. It touches no file and prints nothing, so that fuzzers can call it.
+#[doc(hidden)]
+pub fn disassemble_in_memory(flags: &[&str], input: &[u8]) -> Option<Vec<u8>> {
+    dis::in_memory(flags, input)
 }

@@ -1,9 +1,9 @@
 //! What a disassembler needs from an ELF file, the same for both classes and byte orders.
 
+mod segments;
+
 use mc_core::Endian;
-use object::read::elf::{
-    FileHeader, ProgramHeader, Rel as _, Rela as _, SectionHeader, SectionTable, Sym as _,
-};
+use object::read::elf::{FileHeader, Rela as _, SectionHeader, SectionTable, Sym as _};
 use object::{Endianness, SectionIndex, SymbolIndex, elf};
 
 use crate::{SectionFlags, SectionType};
@@ -28,6 +28,14 @@ pub struct Elf<'a> {
     pub is_64: bool,
     /// An object, whose symbols and relocations count from their section, rather than a linked file.
     pub is_relocatable: bool,
+    /// A program that is always loaded at its own addresses, unlike a shared library.
+    pub is_fixed: bool,
+    /// It has no symbol table but perhaps the dynamic one, so most functions have no name.
+    pub is_stripped: bool,
+    /// Why the section headers of a linked file could not be read. The segments stand in for them.
+    pub section_error: Option<ReadError>,
+    /// `e_entry`.
+    pub entry: u64,
     /// `e_machine`.
     pub machine: u16,
     /// `e_flags`.
@@ -36,6 +44,25 @@ pub struct Elf<'a> {
     pub sections: Vec<Section<'a>>,
     /// The symbol table in its order; the dynamic one if the file is stripped.
     pub symbols: Vec<Symbol<'a>>,
+    /// Empty unless the file is linked dynamically.
+    pub dynamic: Dynamic<'a>,
+}
+
+/// What the dynamic linker reads.
+#[derive(Clone, Debug, Default)]
+pub struct Dynamic<'a> {
+    tags: Vec<(u64, u64)>,
+    /// The dynamic symbol table.
+    pub symbols: Vec<Symbol<'a>>,
+    /// The address of each word that a PLT entry jumps through, with the index of its symbol.
+    pub jump_slots: Vec<(u64, usize)>,
+}
+
+impl Dynamic<'_> {
+    /// The value of a `DT_*` tag.
+    pub fn tag(&self, wanted: u64) -> Option<u64> {
+        self.tags.iter().find(|(tag, _)| *tag == wanted).map(|(_, value)| *value)
+    }
 }
 
 /// One section.
@@ -55,12 +82,22 @@ pub struct Section<'a> {
     pub alignment: u64,
     /// The size of one entry.
     pub entry_size: u64,
+    /// `sh_link`, or 0 if that is out of range.
+    pub link: usize,
     /// The stored bytes.
     pub data: &'a [u8],
     /// The relocations that apply to it, in the file's order.
     pub relocations: Vec<Relocation>,
     /// The index of the symbol that names its group, and whether the group is a COMDAT.
     pub group: Option<(usize, bool)>,
+}
+
+impl Section<'_> {
+    /// Whether the section is loaded at `address`. Thread-local sections have no address of their own.
+    pub fn holds(&self, address: u64) -> bool {
+        self.flags & (SectionFlags::ALLOC | SectionFlags::TLS) == SectionFlags::ALLOC
+            && address.wrapping_sub(self.address) < self.size
+    }
 }
 
 /// Where a symbol is defined.
@@ -83,7 +120,8 @@ pub struct Symbol<'a> {
     pub name: &'a [u8],
     /// Where it is defined.
     pub home: Home,
-    /// Its address. In an object, that is its section's address plus its offset.
+    /// Its address. In an object, that is its section's address plus its offset. The bit that marks
+    /// compressed MIPS code is moved from here to `other`.
     pub value: u64,
     /// `st_size`.
     pub size: u64,
@@ -104,6 +142,10 @@ impl Symbol<'_> {
     pub const SECTION: u8 = 3;
     /// `STT_FILE`.
     pub const FILE: u8 = 4;
+    /// `STT_TLS`.
+    pub const THREAD_LOCAL: u8 = 6;
+    /// `STO_MICROMIPS`. MIPS16 code has this bit of `other` and the three below it.
+    pub const MICROMIPS: u8 = 0x80;
 }
 
 /// One relocation.
@@ -137,21 +179,69 @@ impl<'a> Elf<'a> {
     pub fn section(&self, name: &str) -> Option<&Section<'a>> {
         self.sections.iter().find(|section| section.name == name.as_bytes())
     }
+
+    /// In a linked file, the stored bytes from `address` to the end of their section.
+    pub fn bytes_at(&self, address: u64) -> Option<&'a [u8]> {
+        let section = self.sections.iter().find(|section| section.holds(address))?;
+        section.data.get(usize::try_from(address.wrapping_sub(section.address)).ok()?..)
+    }
+
+    fn is_mips(&self) -> bool {
+        self.machine == elf::EM_MIPS.0
+    }
 }
 
 fn parse<H: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Elf<'_>, ReadError> {
     let header = H::parse(bytes)?;
     let endian = header.endian()?;
-    let table = header.sections(endian, bytes)?;
     let mut file = Elf {
         endian: if header.is_little_endian() { Endian::Little } else { Endian::Big },
         is_64: header.is_class_64(),
         is_relocatable: header.e_type(endian) == elf::ET_REL,
+        is_fixed: header.e_type(endian) == elf::ET_EXEC,
+        is_stripped: false,
+        section_error: None,
+        entry: header.e_entry(endian).into(),
         machine: header.e_machine(endian).0,
         flags: header.e_flags(endian).0,
         sections: Vec::new(),
         symbols: Vec::new(),
+        dynamic: Dynamic::default(),
     };
+    if let Err(error) = read_sections(&mut file, header, bytes) {
+        // Firmware is often cut off after its last segment, with the header left as it was.
+        (file.sections, file.symbols, file.section_error) = (Vec::new(), Vec::new(), Some(error));
+    }
+    let has_headers = file.sections.len() > 1;
+    if !has_headers && !file.is_relocatable {
+        segments::add_sections(&mut file, header, bytes)?;
+    }
+    if let Some(error) = file.section_error.take_if(|_| file.sections.is_empty()) {
+        return Err(error);
+    }
+    if !file.is_relocatable {
+        file.dynamic = segments::read_dynamic(&file, header, bytes).unwrap_or_default();
+        if !has_headers {
+            segments::settle(&mut file, header, bytes);
+        }
+        let is_lost = |home| matches!(home, Home::Section(index) if index >= file.sections.len());
+        let lost = file.dynamic.symbols.iter_mut().filter(|symbol| is_lost(symbol.home));
+        lost.for_each(|symbol| symbol.home = Home::Absolute);
+        file.is_stripped = file.symbols.is_empty();
+    }
+    if file.is_stripped {
+        file.symbols = file.dynamic.symbols.clone();
+    }
+    Ok(file)
+}
+
+fn read_sections<'a, H: FileHeader<Endian = Endianness>>(
+    file: &mut Elf<'a>,
+    header: &H,
+    bytes: &'a [u8],
+) -> Result<(), ReadError> {
+    let endian = header.endian()?;
+    let table = header.sections(endian, bytes)?;
     for section in table.iter() {
         file.sections.push(Section {
             name: table.section_name(endian, section)?,
@@ -161,73 +251,60 @@ fn parse<H: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Elf<'_>, Re
             size: section.sh_size(endian).into(),
             alignment: section.sh_addralign(endian).into(),
             entry_size: section.sh_entsize(endian).into(),
+            link: Some(section.link(endian).0).filter(|link| *link < table.len()).unwrap_or(0),
             data: if section.sh_type(endian) == elf::SHT_NULL { &[] } else { section.data(endian, bytes)? },
             relocations: Vec::new(),
             group: None,
         });
     }
-    if table.is_empty() {
-        for segment in header
-            .program_headers(endian, bytes)?
-            .iter()
-            .filter(|segment| segment.p_type(endian) == elf::PT_LOAD)
-        {
-            let data = segment
-                .data(endian, bytes)
-                .map_err(|()| ReadError("a segment lies outside the file".into()))?;
-            let mut flags = SectionFlags::ALLOC;
-            flags.set(SectionFlags::EXECUTE, segment.p_flags(endian).0 & elf::PF_X.0 != 0);
-            let (kind, address, size) =
-                (SectionType::PROGBITS, segment.p_vaddr(endian).into(), data.len() as u64);
-            let (relocations, group) = (Vec::new(), None);
-            file.sections.push(Section {
-                name: b"LOAD",
-                kind,
-                flags,
-                address,
-                size,
-                alignment: 1,
-                entry_size: 0,
-                data,
-                relocations,
-                group,
-            });
+    let symbols = table.symbols(endian, bytes, elf::SHT_SYMTAB)?;
+    for (index, entry) in symbols.iter().enumerate() {
+        let section = symbols.symbol_section(endian, entry, SymbolIndex(index))?.map(|section| section.0);
+        let section = section.filter(|section| *section < file.sections.len());
+        let mut symbol = symbol_of::<H>(file, entry, symbols.symbol_name(endian, entry)?, section, endian);
+        if let Some(section) = section.map(|section| &file.sections[section]) {
+            symbol.name = if symbol.kind == Symbol::SECTION { section.name } else { symbol.name };
+            symbol.value = symbol.value.wrapping_add(if file.is_relocatable { section.address } else { 0 });
         }
+        file.symbols.push(symbol);
     }
-    let symtab = read_symbols(&mut file, &table, endian, bytes)?;
-    read_links(&mut file, &table, symtab, header, bytes)?;
-    Ok(file)
+    read_links(file, &table, symbols.section(), header, bytes)
 }
 
-fn read_symbols<'a, H: FileHeader<Endian = Endianness>>(
-    file: &mut Elf<'a>,
-    table: &SectionTable<'a, H>,
+fn symbol_of<'a, H: FileHeader<Endian = Endianness>>(
+    file: &Elf<'_>,
+    entry: &H::Sym,
+    name: &'a [u8],
+    section: Option<usize>,
     endian: Endianness,
-    bytes: &'a [u8],
-) -> Result<SectionIndex, ReadError> {
-    let mut symbols = table.symbols(endian, bytes, elf::SHT_SYMTAB)?;
-    if symbols.is_empty() {
-        symbols = table.symbols(endian, bytes, elf::SHT_DYNSYM)?;
+) -> Symbol<'a> {
+    let home = match (section, entry.st_shndx(endian)) {
+        (Some(section), _) => Home::Section(section),
+        (None, elf::SHN_ABS) => Home::Absolute,
+        (None, elf::SHN_COMMON) => Home::Common,
+        (None, elf::SHN_MIPS_SCOMMON) if file.is_mips() => Home::Common,
+        (None, _) => Home::Undefined,
+    };
+    let (mut value, kind, mut other) = (entry.st_value(endian).into(), entry.st_type().0, entry.st_other().0);
+    if file.is_mips() && value & 1 != 0 && (kind == Symbol::FUNCTION || other & Symbol::MICROMIPS != 0) {
+        (value, other) = (value - 1, other | Symbol::MICROMIPS);
     }
-    for (index, symbol) in symbols.iter().enumerate() {
-        let section = symbols.symbol_section(endian, symbol, SymbolIndex(index))?.map(|section| section.0);
-        let home = match (section.filter(|&section| section < file.sections.len()), symbol.st_shndx(endian)) {
-            (Some(section), _) => Home::Section(section),
-            (None, elf::SHN_ABS) => Home::Absolute,
-            (None, elf::SHN_COMMON) => Home::Common,
-            (None, _) => Home::Undefined,
-        };
-        let (mut name, mut value, kind) =
-            (symbols.symbol_name(endian, symbol)?, symbol.st_value(endian).into(), symbol.st_type().0);
-        if let Home::Section(section) = home {
-            name = if kind == Symbol::SECTION { file.sections[section].name } else { name };
-            value =
-                if file.is_relocatable { file.sections[section].address.wrapping_add(value) } else { value };
-        }
-        let (size, binding, other) = (symbol.st_size(endian).into(), symbol.st_bind().0, symbol.st_other().0);
-        file.symbols.push(Symbol { name, home, value, size, kind, binding, other });
-    }
-    Ok(symbols.section())
+    Symbol { name, home, value, size: entry.st_size(endian).into(), kind, binding: entry.st_bind().0, other }
+}
+
+/// The offset, type, symbol and addend of each relocation.
+fn entries_of<H: FileHeader<Endian = Endianness>>(
+    header: &H,
+    endian: Endianness,
+    rel: &[H::Rel],
+    rela: &[H::Rela],
+) -> impl Iterator<Item = (u64, u32, u32, Option<i64>)> {
+    let mips64el = header.is_mips64el(endian);
+    let plain = rel.iter().map(move |entry| (H::Rela::from(*entry), false));
+    plain.chain(rela.iter().map(|entry| (*entry, true))).map(move |(entry, has_addend)| {
+        let (kind, symbol) = (entry.r_type(endian, mips64el).0, entry.r_sym(endian, mips64el));
+        (entry.r_offset(endian).into(), kind, symbol, has_addend.then(|| entry.r_addend(endian).into()))
+    })
 }
 
 /// Attaches relocations and groups to their sections.
@@ -264,16 +341,9 @@ fn read_links<H: FileHeader<Endian = Endianness>>(
         }
         let Some(target) = file.sections.get_mut(info as usize).filter(|_| info != 0) else { continue };
         let start = if file.is_relocatable { 0 } else { target.address };
-        let mips64el = header.is_mips64el(endian);
-        let plain =
-            rel.iter().map(|entry| (entry.r_offset(endian), entry.r_type(endian), entry.r_sym(endian), None));
-        let with_addends = rela.iter().map(|entry| {
-            let addend = Some(entry.r_addend(endian).into());
-            (entry.r_offset(endian), entry.r_type(endian, mips64el), entry.r_sym(endian, mips64el), addend)
-        });
-        for (offset, kind, index, addend) in plain.chain(with_addends) {
-            let offset = Into::<u64>::into(offset).wrapping_sub(start);
-            target.relocations.push(Relocation { offset, kind: kind.0, symbol: symbol(index)?, addend });
+        for (offset, kind, index, addend) in entries_of(header, endian, rel, rela) {
+            let offset = offset.wrapping_sub(start);
+            target.relocations.push(Relocation { offset, kind, symbol: symbol(index)?, addend });
         }
     }
     Ok(())

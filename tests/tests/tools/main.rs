@@ -72,7 +72,7 @@ fn a_listing_has_symbols_relocations_and_data() {
 Disassembly of section .text:
 
 00000000 <first>:
-  00000000:  0c 00 00 00\tjal\t0
+  00000000:  0c 00 00 00\tjal\t0\t# <outside>
 \t\t\t00000000: R_MIPS_26\toutside
   00000004:  00 00 00 00\tnop
   00000008:  10 00 00 01\tb\t0x10 <second>

@@ -2,72 +2,93 @@
 
 use std::ops::Range;
 
-use mc_core::{
-    BranchTarget, InstPrinter, InstrInfo, MCInst, Operand, PrintContext, PrintError, Reg, TextBuf,
-};
+use mc_core::{InstPrinter, InstrInfo, MCInst, Operand, PrintContext, PrintError, Reg, TextBuf};
 
-use super::DisJob;
-use super::lines::unprintable;
-use super::machine::{Item, Machine};
+use super::image::Description;
+use super::job::DisJob;
+use super::machine::{Item, Machine, Subject};
 use super::region::Region;
+use super::text::Marks;
 use crate::failure::Result;
-use crate::files::Output;
+use crate::output::Output;
 
-pub fn write(machine: &impl Machine, job: &DisJob<'_>, region: &Region<'_>, out: &mut Output) -> Result {
-    let mut records = Records::default();
-    let mut context = TextBuf::new();
-    for (key, value) in [("member", job.member), ("section", region.section.map(|(_, section)| section.name))]
-    {
-        if let Some(value) = value {
-            context.push_str(&format!(",\"{key}\":"));
-            push_string(value, &mut context);
-        }
-    }
-    let mut relocated: Vec<u64> = region
-        .section
-        .iter()
-        .flat_map(|(_, section)| &section.relocations)
-        .map(|entry| entry.offset)
-        .collect();
-    relocated.sort_unstable();
-    for block in region.blocks() {
-        region.scan(machine, &block, |range: Range<usize>, item: Item<'_>| {
-            if range.is_empty() {
-                return Ok(());
-            }
-            let (address, text) = (region.address_of(range.start), &mut out.text);
-            Records::open(address, &region.bytes[range.clone()], text);
-            match item {
-                Item::Inst(inst) if !block.is_data() => {
-                    records.instruction(
-                        machine.info(),
-                        machine.printer(),
-                        inst,
-                        &PrintContext::default(),
-                        text,
-                    )?;
-                    // Under a relocation, the bytes do not say where the branch goes.
-                    let target = machine.info().branch_target(inst, address);
-                    if let (Some(BranchTarget::Address(target)), Err(_)) =
-                        (target, relocated.binary_search(&(range.start as u64)))
-                    {
-                        text.push_str(",\"target\":");
-                        text.push_u64(target);
-                    }
+pub fn write<M: Machine>(subject: &Subject<'_, M>, region: &Region<'_>, out: &mut Output) -> Result {
+    let (machine, mut origin) = (subject.machine, origin(subject.job));
+    region.section.into_iter().for_each(|(_, section)| push_field("section", section.name, &mut origin));
+    subject.write_spans(region, out, |span, notes, out| {
+        let (mut records, mut marks) = (Records::default(), Marks::new(region, notes));
+        region.blocks_in(span).try_for_each(|block| {
+            region.scan(machine, &block, |range: Range<usize>, item: Item<'_>| {
+                if range.is_empty() {
+                    return Ok(());
                 }
-                Item::Other(line) if !block.is_data() => push_string(line, text),
-                _ => text.push_str("null"),
-            }
-            text.push_bytes(context.as_bytes());
-            if let Some((_, symbol)) = block.symbols.first().filter(|_| range.start == block.range.start) {
-                text.push_str(",\"symbol\":");
-                push_string(symbol.name, text);
-            }
-            text.push_str("}\n");
-            out.flush_if_full()
-        })?;
+                let (address, text) = (region.address_of(range.start), &mut out.text);
+                Records::open(address, &region.bytes[range.clone()], text);
+                match item {
+                    Item::Inst(inst, setting) if !block.is_data() => {
+                        records.instruction(
+                            machine.info(setting),
+                            machine.printer(setting),
+                            inst,
+                            &PrintContext::default(),
+                            text,
+                        )?;
+                        // Under a relocation, the bytes do not say where the branch goes.
+                        let (note, relocations) = marks.take(&range);
+                        if let Some(target) =
+                            machine.target(inst, address, setting).filter(|_| relocations.is_empty())
+                        {
+                            text.push_str(",\"target\":");
+                            text.push_u64(target);
+                        }
+                        note.into_iter()
+                            .for_each(|note| push_reaches(&subject.image.describe(region, note), text));
+                    }
+                    Item::Other(line) if !block.is_data() => push_string(line, text),
+                    _ => text.push_str("null"),
+                }
+                text.push_bytes(origin.as_bytes());
+                if let Some((_, symbol)) = block.symbols.first().filter(|_| range.start == block.start) {
+                    push_field("symbol", symbol.name, text);
+                }
+                text.push_str("}\n");
+                out.flush_if_full()
+            })
+        })
+    })
+}
+
+/// The fields that say which input a record is from.
+pub fn origin(job: &DisJob<'_>) -> TextBuf {
+    let mut fields = TextBuf::new();
+    if job.args.common.inputs.len() > 1 {
+        push_field("file", job.file.as_bytes(), &mut fields);
     }
-    Ok(())
+    job.member.into_iter().for_each(|member| push_field("member", member, &mut fields));
+    fields
+}
+
+fn push_reaches(description: &Description<'_>, out: &mut TextBuf) {
+    let mut fields = TextBuf::new();
+    if let Some(address) = description.address {
+        fields.push_str(&format!(",\"address\":{address}"));
+    }
+    if let Some((name, offset)) = description.name {
+        push_field("symbol", name, &mut fields);
+        fields.push_str(&format!(",\"offset\":{offset}"));
+    }
+    if let Some((string, is_whole)) = description.string {
+        push_field(if is_whole { "string" } else { "string_start" }, string.as_bytes(), &mut fields);
+    }
+    out.push_str(",\"reaches\":{");
+    out.push_bytes(fields.as_bytes().get(1..).unwrap_or_default());
+    out.push(b'}');
+}
+
+/// Appends a comma, a key and a string.
+pub fn push_field(key: &str, value: &[u8], out: &mut TextBuf) {
+    [",\"", key, "\":"].into_iter().for_each(|piece| out.push_str(piece));
+    push_string(value, out);
 }
 
 /// Writes the fields that all targets' records share.
@@ -88,17 +109,6 @@ impl Records {
 
     /// Writes the value of `text`, and then `opcode`, `operands`, `defs`, `uses` and `flags`.
     pub fn instruction(
-        &mut self,
-        info: &impl InstrInfo,
-        printer: &impl InstPrinter,
-        inst: &MCInst,
-        cx: &PrintContext<'_>,
-        out: &mut TextBuf,
-    ) -> Result {
-        self.fields(info, printer, inst, cx, out).map_err(unprintable)
-    }
-
-    fn fields(
         &mut self,
         info: &impl InstrInfo,
         printer: &impl InstPrinter,

@@ -3,17 +3,15 @@
 use std::ops::Range;
 
 use mc_core::support::dump_inst;
-use mc_core::{
-    DecodeError, Diagnostic, Diagnostics, InstPrinter, MCInst, PrintContext, PrintError, Source, TextBuf,
-};
+use mc_core::{DecodeError, Diagnostic, Diagnostics, InstPrinter, MCInst, PrintContext, Source, TextBuf};
 
-use super::DisArgs;
+use super::args::DisArgs;
 use super::hex::Hex;
-use super::machine::{Item, Machine};
+use super::machine::{Item, Machine, Setting};
 use super::region::Region;
 use crate::args::Common;
-use crate::failure::{Failure, Result};
-use crate::files::Output;
+use crate::failure::Result;
+use crate::output::Output;
 
 pub fn write(
     machine: &impl Machine,
@@ -26,22 +24,22 @@ pub fn write(
     let mut line = |range: Range<usize>, item: Item<'_>| {
         let (bytes, cx) = (&region.bytes[range.clone()], PrintContext::default());
         match item {
-            Item::Inst(inst) => {
+            Item::Inst(inst, setting) => {
                 // With a base, a bare number is an address to the assembler too.
                 let cx = args.common.base.map_or(cx, |_| cx.at(region.address_of(range.start)));
                 out.text.push(b'\t');
-                machine.printer().print(inst, &cx, &mut out.text).map_err(unprintable)?;
-                annotate(machine, &args.common, inst, bytes, &mut out.text)?;
+                machine.printer(setting).print(inst, &cx, &mut out.text)?;
+                annotate(machine, &args.common, inst, setting, bytes, &mut out.text)?;
             }
             Item::Other(text) => {
                 out.text.push(b'\t');
                 out.text.push_bytes(text);
             }
-            Item::Undecoded(_) if diagnostics.is_full() => return Ok(()),
-            Item::Undecoded(error) => {
+            Item::Undecoded(..) if diagnostics.is_full() => return Ok(()),
+            Item::Undecoded(error, advice) => {
                 let advice = match error {
                     DecodeError::Truncated { .. } => Some(format!("the input ends after {}", bytes.len())),
-                    _ => machine.advice(bytes),
+                    _ => advice(),
                 };
                 let message = advice.map_or(error.to_string(), |advice| format!("{error}; {advice}"));
                 diagnostics.push(Diagnostic::error(message).at(source.locate(hex.span(range))));
@@ -59,6 +57,7 @@ pub fn annotate<M: Machine>(
     machine: &M,
     common: &Common,
     inst: &MCInst,
+    setting: Setting,
     bytes: &[u8],
     text: &mut TextBuf,
 ) -> Result {
@@ -68,13 +67,7 @@ pub fn annotate<M: Machine>(
     }
     if common.show_inst {
         text.push_str(&format!("\t{} ", M::COMMENT));
-        dump_inst(machine.info(), machine.printer(), inst, &PrintContext::default(), text)
-            .map_err(unprintable)?;
+        dump_inst(machine.info(setting), machine.printer(setting), inst, &PrintContext::default(), text)?;
     }
     Ok(())
-}
-
-#[cold]
-pub fn unprintable(error: PrintError) -> Failure {
-    Failure::Input(format!("an instruction has no text: {error}"))
 }

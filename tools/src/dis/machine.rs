@@ -1,25 +1,34 @@
-//! What listings, JSON and source need from a target that has machine code.
+//! What listings, JSON, graphs and source need from a target that has machine code.
 
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 
-use mc_core::{DecodeError, Diagnostics, Endian, InstPrinter, InstrInfo, MCInst, Source};
-use mc_object::elf::read::{Elf, Relocation};
+use mc_core::{DecodeError, Diagnostic, Diagnostics, Endian, InstPrinter, InstrInfo, MCInst, TextBuf};
+use mc_object::elf::read::{Elf, Relocation, Symbol};
 
-use super::region::{self, Region};
-use super::source::Names;
-use super::{DisJob, InputKind, hex, json, lines, listing, source};
+use super::graph::{self, Line};
+use super::image::{Image, Note};
+use super::job::{DisJob, Format};
+use super::region::{self, Block, Region};
+use super::source::{self, Names};
+use super::{demangle, hex, json, lines, listing};
 use crate::failure::{Failure, Result};
-use crate::files::Output;
+use crate::output::Output;
+use crate::{input, parallel};
+
+/// What a machine must know besides an instruction to read it: for MIPS its encoding, and for R600
+/// how far it lies into its program.
+pub type Setting = usize;
 
 /// One thing that a machine finds in code.
 #[derive(Clone, Copy)]
 pub enum Item<'a> {
-    Inst(&'a MCInst),
+    Inst(&'a MCInst, Setting),
     /// Bytes that mean something but are no instruction, such as literals, with their text.
     /// With no bytes, it is a heading.
     Other(&'a [u8]),
-    /// Bytes that decode to nothing.
-    Undecoded(DecodeError),
+    /// Bytes that decode to nothing. The function says which processor or feature would decode them.
+    Undecoded(DecodeError, &'a dyn Fn() -> Option<String>),
 }
 
 /// Takes the items of some code in order, each with its range in that code.
@@ -34,87 +43,161 @@ impl<F: FnMut(Range<usize>, Item<'_>) -> Result> Sink for F {
     }
 }
 
-pub trait Machine {
+/// Follows the values in registers through a range of a region. It gives notes in order of offset.
+pub type Tracer<'a> = Box<dyn Fn(&Region<'_>, Range<usize>) -> Vec<Note> + Sync + 'a>;
+
+pub trait Machine: Sync + Sized {
     /// What starts a comment.
     const COMMENT: &'static str;
 
-    fn info(&self) -> &impl InstrInfo;
-    fn printer(&self) -> &impl InstPrinter;
+    fn info(&self, setting: Setting) -> &impl InstrInfo;
+    fn printer(&self, setting: Setting) -> &impl InstPrinter;
     fn endian(&self) -> Endian;
     /// The width that addresses wrap to.
     fn address_bits(&self) -> u32;
 
-    /// Decodes `code`, which starts at a symbol or at the start of its section. Every byte is in one item.
-    fn scan(&self, code: &[u8], sink: &mut impl Sink) -> Result;
+    /// Decodes `code`, which starts at a boundary and follows `symbol`. Every byte is in one item.
+    fn scan(&self, code: &[u8], symbol: Option<&Symbol<'_>>, sink: &mut impl Sink) -> Result;
 
-    /// Which processor or feature would decode `bytes`, as the end of a sentence.
-    fn advice(&self, _bytes: &[u8]) -> Option<String> {
+    /// The first place in `code`, from `wanted` on, where [`Self::scan`] can start; or else its length.
+    fn boundary(&self, code: &[u8], symbol: Option<&Symbol<'_>>, wanted: usize) -> usize;
+
+    /// Where an instruction branches to or calls.
+    fn target(&self, inst: &MCInst, address: u64, setting: Setting) -> Option<u64>;
+
+    fn tracer<'a>(&'a self, _image: &'a Image<'a>) -> Option<Tracer<'a>> {
         None
+    }
+
+    /// The offsets in `region` that data points to, in order. A jump through a table may lead there.
+    fn pointed_at(&self, _image: &Image<'_>, _region: &Region<'_>) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// The lines of the control-flow graph of the bytes `range`.
+    fn graph_lines(
+        subject: &Subject<'_, Self>,
+        region: &Region<'_>,
+        range: Range<usize>,
+    ) -> Result<Vec<Line>> {
+        graph::lines_of_code(subject, region, range)
     }
 
     /// The names of the relocations that `r_type` stands for.
     fn relocation_names(&self, kind: u32) -> Vec<String>;
 
     /// Writes the directives that `--source` starts with.
-    fn source_header(&self, _elf: Option<&Elf<'_>>, _out: &mut Output) {}
+    fn source_header(&self, elf: Option<&Elf<'_>>, text: &mut TextBuf);
 
     /// Whether the assembler makes this section itself, so that `--source` leaves it out.
     fn is_generated(&self, _section: &[u8]) -> bool {
         false
     }
 
-    /// Writes `--source` lines for the bytes `block` of `region`, which run from one symbol to the next.
+    /// Writes the directives that must come before the labels of a block of code.
+    fn source_mode(&self, _block: &Block<'_, '_>, _text: &mut TextBuf) {}
+
+    /// Writes `--source` lines for the selected part of `block`.
     /// Returns the relocations that those lines stand for; the others become `.reloc`.
     fn source_code(
         &self,
         region: &Region<'_>,
-        block: Range<usize>,
+        block: &Block<'_, '_>,
         names: &Names<'_>,
         out: &mut Output,
     ) -> Result<Vec<Relocation>>;
 }
 
+/// An input that is being disassembled, with all that is known about it.
+pub struct Subject<'a, M> {
+    pub machine: &'a M,
+    pub job: &'a DisJob<'a>,
+    pub image: &'a Image<'a>,
+    tracer: Option<Tracer<'a>>,
+}
+
+impl<M: Machine> Subject<'_, M> {
+    pub fn notes(&self, region: &Region<'_>, range: Range<usize>) -> Vec<Note> {
+        self.tracer.as_ref().map_or(Vec::new(), |trace| trace(region, range))
+    }
+
+    /// Has `write` write each span of `region`, given its notes. Large regions use several threads.
+    pub fn write_spans(
+        &self,
+        region: &Region<'_>,
+        out: &mut Output,
+        write: impl Fn(Range<usize>, &[Note], &mut Output) -> Result + Sync,
+    ) -> Result {
+        let work = |span: &region::Span, out: &mut Output| {
+            let written = write(span.own.clone(), &self.notes(region, span.around.clone()), out);
+            self.job.run.progress.advance(span.own.len());
+            written
+        };
+        parallel::in_order(&region.spans(self.machine), parallel::STACK, out, work, |written| written)
+    }
+}
+
 /// The input as an ELF file, if it is one and is to be read as one. It must be for `machine`.
-pub fn read_elf<'a>(job: &DisJob<'a>, machine: u16) -> Result<Option<Elf<'a>>> {
-    if job.args.input_kind != InputKind::Auto || !Elf::recognizes(job.bytes) {
+pub fn read_elf<'a>(
+    job: &DisJob<'a>,
+    machine: u16,
+    diagnostics: &mut Diagnostics,
+) -> Result<Option<Elf<'a>>> {
+    if job.format != Format::Elf {
         return Ok(None);
     }
-    let elf = Elf::parse(job.bytes).map_err(|error| Failure::Input(format!("{}: {error}", job.name)))?;
+    let elf = Elf::parse(job.bytes).map_err(|error| Failure::of(job.name, error))?;
     if elf.machine != machine {
-        let message = format!(
+        return Err(Failure::Input(format!(
             "{} is for ELF machine {}, not this target; leave out -triple, or add --input=raw",
             job.name, elf.machine
-        );
-        return Err(Failure::Input(message));
+        )));
+    }
+    if let Some(error) = &elf.section_error {
+        diagnostics.push(Diagnostic::warning(format!("{}: {error}; reading its segments instead", job.name)));
     }
     Ok(Some(elf))
 }
 
 /// Disassembles the job's input in the form that its flags ask for.
-pub fn run(
-    machine: &impl Machine,
+pub fn run<M: Machine>(
+    machine: &M,
     job: &DisJob<'_>,
-    elf: Option<&Elf<'_>>,
+    elf: Option<Elf<'_>>,
     out: &mut Output,
     diagnostics: &mut Diagnostics,
 ) -> Result {
-    let args = job.args;
-    let is_hex = args.input_kind == InputKind::Hex
-        || (args.input_kind == InputKind::Auto && elf.is_none() && hex::looks_like_text(job.bytes));
+    let (args, mut names) = (job.args, Vec::new());
+    let elf = if args.demangle { elf.map(|elf| demangle::with_names(elf, &mut names)) } else { elf };
     let mut text = None;
-    if is_hex {
-        let source = Source::from_bytes(job.name, job.bytes.to_vec())
-            .map_err(|error| Failure::Input(format!("{}: {error}", job.name)))?;
+    if job.format == Format::Text {
+        let source = input::source(job.name, job.bytes.to_vec())?;
         text = Some((hex::parse(&source, machine.endian(), &args.common.limits(), diagnostics)?, source));
     }
-    let regions = match elf {
-        Some(elf) => region::of_elf(elf, job)?,
-        None => vec![Region::raw(text.as_ref().map_or(job.bytes, |(hex, _)| &hex.bytes), args)],
+    let bytes = text.as_ref().map_or(job.bytes, |(hex, _)| &hex.bytes);
+    let base =
+        args.common.base.unwrap_or(0).wrapping_add(job.offset) & u64::MAX >> (64 - machine.address_bits());
+    let regions = match (&elf, job.taken) {
+        (Some(elf), _) => region::of_elf(elf, job.run)?,
+        (None, None) => vec![Region::raw(bytes, base, bytes.len(), args)],
+        (None, Some(taken)) => {
+            // What is left over is long enough to hold whatever the window's end cuts through.
+            let end = machine.boundary(bytes, None, bytes.len() - bytes.len() / 64);
+            taken.store(end, Ordering::Relaxed);
+            vec![Region::raw(bytes, base, end, args)]
+        }
     };
+    if args.source {
+        return source::write(machine, elf.as_ref(), &regions, out);
+    }
+    let image =
+        elf.as_ref().map_or_else(|| Image::raw(bytes, base, args.common.base.is_some()), Image::of_elf);
+    let tracer = if args.no_names { None } else { machine.tracer(&image) };
+    let subject = Subject { machine, job, image: &image, tracer };
     match &text {
-        _ if args.json => regions.iter().try_for_each(|region| json::write(machine, job, region, out)),
-        _ if args.source => source::write(machine, elf, &regions, out),
+        _ if args.graph.is_some() => graph::write_code(&subject, &regions, out),
+        _ if args.json => regions.iter().try_for_each(|region| json::write(&subject, region, out)),
         Some((hex, source)) => lines::write(machine, args, &regions[0], (hex, source), out, diagnostics),
-        None => listing::write(machine, job, elf, &regions, out),
+        None => listing::write(&subject, &regions, out),
     }
 }

@@ -1,205 +1,196 @@
-//! `mc-dis`: its flags, and the steps from the input to the output.
+//! `mc-dis`: the steps from the inputs to their targets.
 
+pub mod args;
+mod demangle;
+pub mod graph;
 mod hex;
+pub mod image;
+pub mod job;
 pub mod json;
-mod landmarks;
 mod lines;
 mod listing;
 pub mod machine;
 pub mod region;
 pub mod source;
+mod text;
 
 use std::ffi::OsString;
+use std::io::IsTerminal;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use clap::{Parser, ValueEnum};
-use mc_core::Diagnostics;
+use clap::CommandFactory;
 use mc_core::support::escaped;
+use mc_core::{Diagnostic, Diagnostics};
+use mc_object::elf::read::Elf;
 use object::read::archive::ArchiveFile;
 
-pub use self::lines::unprintable;
-use crate::args::{self, Common, number};
+use self::args::{DisArgs, InputKind};
+use self::job::{DisJob, Format, Part, Run};
 use crate::failure::{Failure, Result};
-use crate::files::{Input, Output};
-use crate::target;
+use crate::input::Input;
+use crate::output::Output;
+use crate::progress::Progress;
+use crate::target::{self, Target};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum InputKind {
-    /// ELF, an archive, BRIG or hex text; any other binary input is raw
-    Auto,
-    /// Bytes written in hexadecimal
-    Hex,
-    /// The bytes themselves
-    Raw,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Syntax {
-    /// LLVM's text wherever that loses nothing
-    Exact,
-    /// LLVM's text always
-    Llvm,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum RegisterNames {
-    /// $2, $4, $sp
-    Llvm,
-    /// $v0, $a0, $sp
-    Abi,
-}
-
-/// Disassembles MIPS, R600 and HSAIL's BRIG.
-#[derive(Debug, Parser)]
-#[command(
-    name = "mc-dis",
-    version,
-    args_override_self = true,
-    after_help = "Long flags work with one dash or two."
-)]
-pub struct DisArgs {
-    #[command(flatten)]
-    pub common: Common,
-    /// What the input is
-    #[arg(long = "input", id = "kind", value_name = "KIND", default_value = "auto")]
-    pub input_kind: InputKind,
-    /// Only this section; may be repeated
-    #[arg(long = "section", value_name = "NAME")]
-    pub sections: Vec<String>,
-    /// Only this symbol; may be repeated
-    #[arg(long = "symbol", value_name = "NAME")]
-    pub symbols: Vec<String>,
-    /// Only from this address on
-    #[arg(long, value_name = "ADDRESS", value_parser = number)]
-    pub start: Option<u64>,
-    /// Only before this address
-    #[arg(long, value_name = "ADDRESS", value_parser = number)]
-    pub stop: Option<u64>,
-    /// Writes assembly that gives the same bytes back
-    #[arg(long, conflicts_with = "json")]
-    pub source: bool,
-    /// Writes JSON Lines, a record for each instruction
-    #[arg(long)]
-    pub json: bool,
-    /// Whether text may lose information as LLVM's does
-    #[arg(long, default_value = "exact")]
-    pub syntax: Syntax,
-    /// How MIPS registers are named
-    #[arg(long, value_name = "NAMES", default_value = "llvm")]
-    pub reg_names: RegisterNames,
-    /// Prints every instruction under its own name: sll $zero, $zero, 0 for nop
-    #[arg(long)]
-    pub no_aliases: bool,
-    /// Prints immediates in hexadecimal
-    #[arg(long, alias = "print-imm-hex")]
-    pub hex_immediates: bool,
-    #[arg(long, hide = true)]
-    disassemble: bool,
-}
-
-/// One input of the disassembler, as a target sees it. Each member of an archive is one.
-pub struct DisJob<'a> {
-    pub args: &'a DisArgs,
-    /// From the flags; `None` if the input chose the target.
-    pub triple: Option<&'a str>,
-    pub name: &'a str,
-    pub bytes: &'a [u8],
-    /// The member's name, if the input is in an archive.
-    pub member: Option<&'a [u8]>,
-    /// Set when the input has a part that `--section` or `--symbol` names, by the flag's place.
-    pub matched: &'a [std::cell::Cell<bool>],
-}
+/// A larger raw image is read and listed in windows of this size.
+const WINDOW: usize = 64 << 20;
 
 pub fn main(words: Vec<OsString>) -> u8 {
-    match args::parse::<DisArgs>(words, |_, _| None) {
+    match crate::args::parse::<DisArgs>(words, |_, _| None) {
         Ok(args) => args.common.run("mc-dis", |diagnostics| run(&args, diagnostics)),
-        Err(status) => status,
+        Err(error) => crate::args::exit_with(&error),
     }
 }
 
 fn run(args: &DisArgs, diagnostics: &mut Diagnostics) -> Result {
-    let (common, triple) = (&args.common, args.common.triple());
-    if target::print_help_if_asked(common, triple.as_deref())? {
+    let common = &args.common;
+    if common.manual.write_if_asked(DisArgs::command, common.output.as_deref())?
+        || target::print_help_if_asked(common, common.triple().as_deref())?
+    {
         return Ok(());
     }
-    if args.start.zip(args.stop).is_some_and(|(start, stop)| start > stop) {
-        return Err(Failure::Usage("--start is past --stop".into()));
+    let paths = common.input_paths()?;
+    if args.source && paths.len() > 1 {
+        return Err(Failure::Usage("--source writes one file's source; give one input".into()));
     }
-    let chosen = triple.as_deref().map(target::by_triple).transpose()?;
-    Output::check_distinct(common.output.as_deref(), common.input.as_deref())?;
-    let input = Input::read(common.input.as_deref())?;
-    let mut out = Output::create(common.output.as_deref())?;
-    let matched = vec![std::cell::Cell::new(false); args.sections.len() + args.symbols.len()];
-
-    let mut one = |name: &str, bytes: &[u8], member: Option<&[u8]>| {
-        let by_header = target::by_header(bytes).filter(|_| args.input_kind == InputKind::Auto);
-        let target = chosen.or(by_header).or_else(|| target::by_ending(common.input.as_deref()));
-        let target = target.ok_or_else(|| untargeted(name, bytes, args))?;
-        let job = DisJob { args, triple: triple.as_deref(), name, bytes, member, matched: &matched };
-        target.disassemble(&job, &mut out, diagnostics)
-    };
-    if args.input_kind == InputKind::Auto
-        && (input.bytes.starts_with(b"!<arch>\n") || input.bytes.starts_with(b"!<thin>\n"))
-    {
-        let members = members(&input)?;
-        if args.source && members.len() > 1 {
-            return Err(Failure::Usage(
-                "--source writes one object's source; take the member out with ar x first".into(),
-            ));
-        }
-        members.into_iter().try_for_each(|(member, bytes)| {
-            one(&format!("{}({})", input.name, escaped(member)), bytes, Some(member))
-        })?;
-    } else {
-        one(&input.name, &input.bytes, None)?;
+    let mut run = Run::new(args)?;
+    // The listing itself shows progress if it goes to the terminal.
+    if std::io::stderr().is_terminal() && !args.writes_to_terminal() {
+        let sizes = paths.iter().map(|path| Some(path.as_ref()?.metadata().ok()?.len()));
+        run.progress = Progress::shown(sizes.sum::<Option<u64>>().unwrap_or(0));
     }
+    let mut out = common.create_output(common.output.as_deref())?;
+    common.for_each_input(&paths, &mut out, diagnostics, |path, out, diagnostics| {
+        disassemble(&run, Input::open(*path)?, *path, out, diagnostics)
+    })?;
     if common.output.is_none() {
         // What did decode helps to understand an error.
         out.write(&[])?;
     }
     diagnostics.check()?;
-    let flags = args
-        .sections
-        .iter()
-        .map(|name| ("section", name))
-        .chain(args.symbols.iter().map(|name| ("symbol", name)));
-    match flags.zip(&matched).find(|(_, matched)| !matched.get()) {
-        Some(((kind, name), _)) => Err(Failure::Input(format!("{} has no {kind} '{name}'", input.name))),
-        None => out.commit(),
+    run.check_all_found()?;
+    out.commit()
+}
+
+pub fn in_memory(flags: &[&str], input: &[u8]) -> Option<Vec<u8>> {
+    let words = ["mc-dis"].iter().chain(flags).map(OsString::from).collect();
+    let args = crate::args::parse::<DisArgs>(words, |_, _| None).ok()?;
+    let (sender, chunks) = std::sync::mpsc::channel();
+    let mut out = Output::new(move |bytes| sender.send(bytes.to_vec()).map_err(std::io::Error::other));
+    let (run, mut diagnostics) = (Run::new(&args).ok()?, args.common.diagnostics());
+    disassemble(&run, Input::new("<memory>", input), None, &mut out, &mut diagnostics).ok()?;
+    diagnostics.check().ok()?;
+    run.check_all_found().and_then(|()| out.commit()).ok()?;
+    Some(chunks.try_iter().collect::<Vec<_>>().concat())
+}
+
+fn disassemble(
+    run: &Run<'_>,
+    mut input: Input<'_>,
+    path: Option<&Path>,
+    out: &mut Output,
+    diagnostics: &mut Diagnostics,
+) -> Result {
+    let args = run.args;
+    let has_more = input.fill(WINDOW)?;
+    let magic = input.bytes.get(..8).filter(|_| args.input_kind == InputKind::Auto);
+    if matches!(magic, Some(b"!<arch>\n" | b"!<thin>\n")) {
+        input.fill(usize::MAX)?;
+        return archive(run, &input, out, diagnostics);
+    }
+    let by_header = target::by_header(&input.bytes).filter(|_| args.input_kind == InputKind::Auto);
+    let target = run.target.or(by_header).or_else(|| target::by_ending(path));
+    let target = target.ok_or_else(|| untargeted(&input, args))?;
+    let format = format_of(&input.bytes, args);
+    // Labels and graphs need all of the code at once.
+    if has_more && format == Format::Raw && target.has_machine_code() && !args.source && args.graph.is_none()
+    {
+        return stream(run, target, input, out, diagnostics);
+    }
+    if has_more {
+        input.fill(usize::MAX)?;
+    }
+    target.disassemble(&DisJob::new(run, &input.name, &input.bytes, format), out, diagnostics)
+}
+
+fn format_of(bytes: &[u8], args: &DisArgs) -> Format {
+    match args.input_kind {
+        InputKind::Auto if Elf::recognizes(bytes) => Format::Elf,
+        InputKind::Auto if hex::looks_like_text(bytes) => Format::Text,
+        InputKind::Auto | InputKind::Raw => Format::Raw,
+        InputKind::Hex => Format::Text,
     }
 }
 
+/// Lists a raw image, of which `input` holds the first window.
+fn stream(
+    run: &Run<'_>,
+    target: &dyn Target,
+    mut input: Input<'_>,
+    out: &mut Output,
+    diagnostics: &mut Diagnostics,
+) -> Result {
+    let (mut offset, mut has_more) = (0, true);
+    loop {
+        let taken = AtomicUsize::new(0);
+        let mut job = DisJob::new(run, &input.name, &input.bytes, Format::Raw);
+        (job.offset, job.taken) = (offset, has_more.then_some(&taken));
+        target.disassemble(&job, out, diagnostics)?;
+        let taken = taken.load(Ordering::Relaxed);
+        offset += taken as u64;
+        let next = run.args.common.base.unwrap_or(0).saturating_add(offset);
+        if !has_more || run.args.stop.is_some_and(|stop| stop <= next) {
+            return Ok(());
+        }
+        input.bytes.drain(..taken);
+        has_more = input.fill(input.bytes.len() + taken.max(WINDOW / 2))?;
+    }
+}
+
+fn archive(run: &Run<'_>, input: &Input<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {
+    let bytes = &input.bytes[..];
+    let damaged = |error: object::Error| Failure::of(&input.name, format_args!("damaged archive: {error}"));
+    let archive = ArchiveFile::parse(bytes).map_err(damaged)?;
+    if archive.is_thin() {
+        let message = "this is a thin archive, which only names its members; give those instead";
+        return Err(Failure::of(&input.name, message));
+    }
+    let mut members = Vec::new();
+    for member in archive.members() {
+        let member = member.map_err(damaged)?;
+        if run.selects(Part::Member, member.name()) {
+            members.push((member.name(), member.data(bytes).map_err(damaged)?));
+        }
+    }
+    if run.args.source && members.len() > 1 {
+        return Err(Failure::Usage(
+            "--source writes one object's source; choose it with --member=NAME".into(),
+        ));
+    }
+    run.args.common.for_each_input(&members, out, diagnostics, |(member, bytes), out, diagnostics| {
+        let name = format!("{}({})", input.name, escaped(member));
+        let Some(target) = target::by_header(bytes) else {
+            diagnostics
+                .push(Diagnostic::warning(format!("skipped {name}, which is no object of a known target")));
+            return Ok(());
+        };
+        let mut job = DisJob::new(run, &name, bytes, format_of(bytes, run.args));
+        (job.file, job.member) = (&input.name, Some(*member));
+        run.target.unwrap_or(target).disassemble(&job, out, diagnostics)
+    })
+}
+
 /// The failure for an input whose target is not known. It is the input's fault if no flag would help.
-fn untargeted(name: &str, bytes: &[u8], args: &DisArgs) -> Failure {
+fn untargeted(Input { name, bytes, .. }: &Input<'_>, args: &DisArgs) -> Failure {
+    let is_damaged_header = matches!(bytes.first(), None | Some(b'H' | 0x7f));
     match target::elf_machine(bytes).filter(|_| args.input_kind == InputKind::Auto) {
         Some(machine) => Failure::Input(format!(
             "{name} is for ELF machine {machine}, which is none of MIPS, R600 and HSAIL"
         )),
-        None if hex::looks_like_text(bytes)
-            && !bytes.is_empty()
-            && !bytes.starts_with(b"H")
-            && !bytes.starts_with(b"\x7f") =>
-        {
-            target::missing()
-        }
+        None if hex::looks_like_text(bytes) && !is_damaged_header => target::missing(),
         None => Failure::Input(format!(
             "{name} has no ELF or BRIG header; for bare bytes, give the target with -triple="
         )),
     }
-}
-
-/// The name and bytes of each member of an archive.
-fn members(input: &Input) -> Result<Vec<(&[u8], &[u8])>> {
-    let bytes = &input.bytes[..];
-    let damaged = |error: object::Error| Failure::Input(format!("{}: damaged archive: {error}", input.name));
-    let archive = ArchiveFile::parse(bytes).map_err(damaged)?;
-    if archive.is_thin() {
-        return Err(Failure::Input(format!(
-            "{} is a thin archive, which only names its members; give those instead",
-            input.name
-        )));
-    }
-    archive
-        .members()
-        .map(|member| member.and_then(|member| Ok((member.name(), member.data(bytes)?))).map_err(damaged))
-        .collect()
 }

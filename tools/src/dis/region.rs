@@ -1,13 +1,21 @@
 //! The parts of an input that are disassembled, with their symbols.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use mc_object::SectionFlags;
-use mc_object::elf::read::{Elf, Home, Section, Symbol};
+use mc_object::elf::read::{Elf, Home, Relocation, Section, Symbol};
 
+use super::args::DisArgs;
+use super::image::{is_landmark, rank};
+use super::job::{Part, Run};
 use super::machine::{Item, Machine, Sink};
-use super::{DisArgs, DisJob};
 use crate::failure::{Failure, Result};
+
+/// As far as an ordinary MIPS branch reaches.
+const MARGIN: usize = 128 << 10;
+/// The size of a span, in margins. A region of up to two spans is not divided.
+const SPAN: usize = 8;
 
 /// A section, or all of a raw input.
 pub struct Region<'a> {
@@ -17,17 +25,25 @@ pub struct Region<'a> {
     pub bytes: &'a [u8],
     /// The symbols in it, by offset. Of those at one offset, the best name comes first.
     pub symbols: Vec<(usize, &'a Symbol<'a>)>,
+    /// By offset.
+    pub relocations: Cow<'a, [Relocation]>,
     /// The offsets that the flags select, in order.
     pub selected: Vec<Range<usize>>,
+    /// What lies past the size of a symbol may be a function that has lost its own.
+    is_stripped: bool,
 }
 
-/// The bytes from one symbol to the next.
+/// The bytes from one symbol to the next, or to the end of its size in a stripped file.
 pub struct Block<'r, 'a> {
+    pub start: usize,
+    /// The part that is scanned, which starts at a boundary.
     pub range: Range<usize>,
-    /// The part that is selected; not empty.
+    /// The part of that which is selected; not empty.
     pub shown: Range<usize>,
-    /// The symbols at its start.
+    /// The symbols at `start`.
     pub symbols: &'r [(usize, &'a Symbol<'a>)],
+    /// The nearest symbol at or before it, which says how code is encoded.
+    pub lead: Option<&'a Symbol<'a>>,
 }
 
 impl Block<'_, '_> {
@@ -37,16 +53,20 @@ impl Block<'_, '_> {
     }
 }
 
+/// One thread's share of a region. All ends are boundaries.
+pub struct Span {
+    pub own: Range<usize>,
+    /// With the code on both sides that may branch into it.
+    pub around: Range<usize>,
+}
+
 impl<'a> Region<'a> {
-    pub fn raw(bytes: &'a [u8], args: &DisArgs) -> Self {
-        let mut region = Self {
-            section: None,
-            address: args.common.base.unwrap_or(0),
-            bytes,
-            symbols: Vec::new(),
-            selected: Vec::new(),
-        };
-        region.select(0..bytes.len(), args);
+    /// Nothing from `end` on is selected.
+    pub fn raw(bytes: &'a [u8], address: u64, end: usize, args: &DisArgs) -> Self {
+        let (symbols, relocations, selected) = Default::default();
+        let mut region =
+            Self { section: None, address, bytes, symbols, relocations, selected, is_stripped: false };
+        region.select(0..end, args);
         region
     }
 
@@ -67,112 +87,170 @@ impl<'a> Region<'a> {
         self.address.wrapping_add(offset as u64)
     }
 
-    /// The blocks that have something selected.
-    pub fn blocks(&self) -> impl Iterator<Item = Block<'_, 'a>> {
+    /// The offset of `address`, if it is in this region.
+    pub fn offset_of(&self, address: u64) -> Option<usize> {
+        usize::try_from(address.wrapping_sub(self.address)).ok().filter(|offset| *offset < self.bytes.len())
+    }
+
+    pub fn relocations_in(&self, range: Range<usize>) -> &[Relocation] {
+        let before = |end: usize| self.relocations.partition_point(|entry| entry.offset < end as u64);
+        &self.relocations[before(range.start)..before(range.end)]
+    }
+
+    /// The whole block that holds `offset`.
+    pub fn block_at(&self, offset: usize) -> Block<'_, 'a> {
+        let after = self.symbols.partition_point(|(start, _)| *start <= offset);
+        let mut start = after.checked_sub(1).map_or(0, |last| self.symbols[last].0);
+        let mut end = self.symbols.get(after).map_or(self.bytes.len(), |(start, _)| *start);
+        let mut symbols = &self.symbols[self.symbols[..after].partition_point(|(at, _)| *at < start)..after];
+        let lead = symbols.first().map(|(_, symbol)| *symbol);
+        let size = lead.filter(|_| self.is_stripped).map_or(0, |symbol| symbol.size) as usize;
+        let rest = self.bytes.get(start.saturating_add(size)..end).unwrap_or_default();
+        // Padding stays with the function before it.
+        if size != 0
+            && let Some(padding) = rest.chunks(4).take(16).position(|word| word.iter().any(|byte| *byte != 0))
+        {
+            match start + size + 4 * padding {
+                next if offset < next => end = next,
+                next => (start, symbols) = (next, &[]),
+            }
+        }
+        Block { start, range: start..end, shown: start..end, symbols, lead }
+    }
+
+    /// The blocks in `range`, cut to it, whether they are selected or not.
+    pub fn all_blocks(&self, range: Range<usize>) -> impl Iterator<Item = Block<'_, 'a>> {
+        let mut at = range.start;
+        std::iter::from_fn(move || {
+            let block = (at < range.end).then(|| self.block_at(at))?;
+            let part = block.start.max(range.start)..block.range.end.min(range.end);
+            at = part.end;
+            Some(Block { range: part.clone(), shown: part, ..block })
+        })
+    }
+
+    /// The blocks in `span` that have something selected.
+    pub fn blocks_in(&self, span: Range<usize>) -> impl Iterator<Item = Block<'_, 'a>> {
         self.selected.iter().flat_map(move |selected| {
-            let mut at = selected.start;
-            std::iter::from_fn(move || {
-                let after = self.symbols.partition_point(|(offset, _)| *offset <= at);
-                let start = after.checked_sub(1).map_or(0, |last| self.symbols[last].0);
-                let end = self.symbols.get(after).map_or(self.bytes.len(), |(offset, _)| *offset);
-                let symbols =
-                    &self.symbols[self.symbols.partition_point(|(offset, _)| *offset < start)..after];
-                let shown = at..end.min(selected.end);
-                at = shown.end;
-                (!shown.is_empty()).then_some(Block { range: start..end, shown, symbols })
+            let Range { start, end } = span;
+            self.all_blocks(selected.start.max(start)..selected.end.min(end)).map(move |block| {
+                // An instruction that starts in the selection may end after it.
+                let whole = if block.shown.end == selected.end {
+                    self.block_at(block.start).range
+                } else {
+                    block.range
+                };
+                Block { range: block.start.max(start)..whole.end.min(end), ..block }
             })
         })
     }
 
+    /// The blocks that have something selected.
+    pub fn blocks(&self) -> impl Iterator<Item = Block<'_, 'a>> {
+        self.blocks_in(0..self.bytes.len())
+    }
+
+    /// The spans that have something selected. They do not depend on the number of threads.
+    pub fn spans(&self, machine: &impl Machine) -> Vec<Span> {
+        let (mut cuts, len) = (vec![0], self.bytes.len());
+        while let Some(&last) = cuts.last().filter(|last| len > 2 * SPAN * MARGIN && **last + MARGIN < len) {
+            let block = self.block_at(last + MARGIN);
+            let from = last.max(block.start);
+            cuts.push(
+                from + machine.boundary(&self.bytes[from..block.range.end], block.lead, last + MARGIN - from),
+            );
+        }
+        let cut = |index: usize| cuts.get(index).copied().unwrap_or(len);
+        let spans = (0..cuts.len()).step_by(SPAN).map(|first| Span {
+            own: cut(first)..cut(first + SPAN),
+            around: cut(first.saturating_sub(1))..cut(first + SPAN + 1),
+        });
+        let overlaps =
+            |span: &Span, range: &Range<usize>| range.start < span.own.end && span.own.start < range.end;
+        spans.filter(|span| self.selected.iter().any(|range| overlaps(span, range))).collect()
+    }
+
     /// Gives `sink` the items of `block` that start in its selected part, with offsets in this region.
     #[inline]
-    pub fn scan(&self, machine: &impl Machine, block: &Block<'_, '_>, mut sink: impl Sink) -> Result {
-        let (start, shown) = (block.range.start, block.shown.clone());
-        machine.scan(&self.bytes[block.range.clone()], &mut |range: Range<usize>, item: Item<'_>| {
-            let range = start + range.start..start + range.end;
-            if shown.contains(&range.start) { sink.take(range, item) } else { Ok(()) }
-        })
+    pub fn scan(&self, machine: &impl Machine, block: &Block<'_, '_>, sink: impl Sink) -> Result {
+        let mut selection = Selection { start: block.range.start, shown: block.shown.clone(), sink };
+        machine.scan(&self.bytes[block.range.clone()], block.lead, &mut selection)
+    }
+}
+
+struct Selection<S> {
+    start: usize,
+    shown: Range<usize>,
+    sink: S,
+}
+
+impl<S: Sink> Sink for Selection<S> {
+    #[inline(always)]
+    fn take(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
+        let range = self.start + range.start..self.start + range.end;
+        if self.shown.contains(&range.start) { self.sink.take(range, item) } else { Ok(()) }
     }
 }
 
 /// The regions that the flags select: by default, code. For the source of an object, every section.
-pub fn of_elf<'a>(elf: &'a Elf<'a>, job: &DisJob<'_>) -> Result<Vec<Region<'a>>> {
-    let args = job.args;
+pub fn of_elf<'a>(elf: &'a Elf<'a>, run: &Run<'_>) -> Result<Vec<Region<'a>>> {
+    let args = run.args;
     if args.common.base.is_some() {
         return Err(Failure::Usage("--base is for raw input; an ELF file has its own addresses".into()));
     }
     let mut symbols = vec![Vec::new(); elf.sections.len()];
-    for symbol in elf
-        .symbols
-        .iter()
-        .filter(|symbol| !symbol.name.is_empty() && !matches!(symbol.kind, Symbol::SECTION | Symbol::FILE))
-    {
+    for symbol in elf.symbols.iter().filter(|symbol| is_landmark(symbol)) {
         let Home::Section(index) = symbol.home else { continue };
-        let offset = symbol.value.wrapping_sub(elf.sections[index].address);
-        symbols[index].extend(
-            usize::try_from(offset)
-                .ok()
-                .filter(|_| offset <= elf.sections[index].size)
-                .map(|offset| (offset, symbol)),
-        );
+        let section = &elf.sections[index];
+        let offset = symbol.value.wrapping_sub(section.address);
+        symbols[index]
+            .extend(usize::try_from(offset).ok().filter(|_| offset <= section.size).map(|at| (at, symbol)));
     }
-    let is_filtered = !job.matched.is_empty() || args.start.or(args.stop).is_some();
-    let wants_all = args.source && elf.is_relocatable && !is_filtered;
-    let (section_matches, symbol_matches) = job.matched.split_at(args.sections.len());
-    let names = |list: &[String], matches: &[std::cell::Cell<bool>], name: &[u8]| {
-        list.iter()
-            .zip(matches)
-            .filter(|(wanted, _)| wanted.as_bytes() == name)
-            .map(|(_, matched)| matched.set(true))
-            .count()
-            != 0
-    };
+    let (by_section, by_symbol) = (run.filters(Part::Section), run.filters(Part::Symbol));
+    let wants_all =
+        args.source && elf.is_relocatable && !by_section && !by_symbol && args.start.or(args.stop).is_none();
 
     let mut regions = Vec::new();
     for ((index, section), mut symbols) in elf.sections.iter().enumerate().zip(symbols) {
-        let is_wanted = match &args.sections[..] {
-            [] => wants_all || section.flags.contains(SectionFlags::EXECUTE) || !args.symbols.is_empty(),
-            wanted => names(wanted, section_matches, section.name),
-        };
-        if !is_wanted {
+        let is_code = section.flags.contains(SectionFlags::EXECUTE);
+        if !run.selects(Part::Section, section.name) || !(is_code || by_section || by_symbol || wants_all) {
             continue;
         }
-        // People know a function by its global name with the fewest underscores.
-        let rank = |symbol: &Symbol<'_>| {
-            (
-                symbol.kind != Symbol::FUNCTION,
-                symbol.binding == 0,
-                symbol.name.iter().take_while(|byte| **byte == b'_').count(),
-            )
-        };
-        symbols.sort_by_key(|(offset, symbol)| (*offset, rank(symbol)));
+        symbols.sort_by(|(a, first), (b, second)| a.cmp(b).then_with(|| rank(first).cmp(&rank(second))));
         symbols.retain(|(offset, _)| *offset <= section.data.len() || section.data.is_empty());
+        let mut relocations = Cow::Borrowed(&section.relocations[..]);
+        if !relocations.is_sorted_by_key(|entry| entry.offset) {
+            relocations.to_mut().sort_by_key(|entry| entry.offset);
+        }
         let mut region = Region {
             section: Some((index, section)),
             address: section.address,
             bytes: section.data,
             symbols,
+            relocations,
             selected: Vec::new(),
+            is_stripped: elf.is_stripped,
         };
-        if args.symbols.is_empty() {
+        if by_symbol {
+            select_symbols(&mut region, run);
+        } else {
             region.select(0..section.data.len(), args);
-        }
-        for place in 0..if args.symbols.is_empty() { 0 } else { region.symbols.len() } {
-            let (offset, symbol) = region.symbols[place];
-            if names(&args.symbols, symbol_matches, symbol.name) {
-                let next =
-                    region.symbols[place..].iter().map(|(offset, _)| *offset).find(|next| *next > offset);
-                let end = if symbol.size == 0 {
-                    next.unwrap_or(usize::MAX)
-                } else {
-                    offset.saturating_add(symbol.size as usize)
-                };
-                region.select(offset..end.min(section.data.len()), args);
-            }
         }
         if wants_all || !region.selected.is_empty() {
             regions.push(region);
         }
     }
     Ok(regions)
+}
+
+fn select_symbols(region: &mut Region<'_>, run: &Run<'_>) {
+    for place in 0..region.symbols.len() {
+        let (offset, symbol) = region.symbols[place];
+        if run.selects(Part::Symbol, symbol.name) {
+            let next =
+                || region.symbols[place..].iter().map(|(start, _)| *start).find(|start| *start > offset);
+            let end = if symbol.size == 0 { next() } else { offset.checked_add(symbol.size as usize) };
+            region.select(offset..end.unwrap_or(usize::MAX).min(region.bytes.len()), run.args);
+        }
+    }
 }

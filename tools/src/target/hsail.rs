@@ -1,5 +1,7 @@
 //! HSAIL in the tools.
 
+use std::borrow::Cow;
+
 use mc_core::support::dump_inst;
 use mc_core::{
     Arch, BranchTarget, Context, Diagnostic, Diagnostics, InstrInfo, MCInst, PrintContext, PrintError,
@@ -12,10 +14,12 @@ use target_hsail::{Printer, Subtarget};
 use super::Target;
 use crate::args::Common;
 use crate::asm::{AsmArgs, AsmJob, FileType};
-use crate::dis::json::{Records, push_string};
-use crate::dis::{DisJob, InputKind, RegisterNames};
+use crate::dis::graph;
+use crate::dis::job::{DisJob, Format, Part};
+use crate::dis::json::{self, Records, push_field, push_string};
 use crate::failure::{Failure, Result};
-use crate::files::Output;
+use crate::input;
+use crate::output::Output;
 
 pub struct Hsail;
 
@@ -67,32 +71,32 @@ impl Target for Hsail {
 
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {
         let args = job.args;
-        refuse(
-            &args.common,
-            None,
-            &[
-                ("--input=hex", args.input_kind == InputKind::Hex),
-                ("--section", !args.sections.is_empty()),
-                ("--start without --json", args.start.is_some() && !args.json),
-                ("--stop without --json", args.stop.is_some() && !args.json),
-                ("--symbol with --source", args.source && !args.symbols.is_empty()),
-                ("--reg-names=abi", args.reg_names == RegisterNames::Abi),
-                ("--hex-immediates", args.hex_immediates),
-            ],
-        )?;
-        let mut listing = Listing::open(job.bytes, job.name, &args.common)?;
+        refuse(&args.common, None, &[])?;
+        super::refuse_disassembler_flags("HSAIL", args)?;
+        // A graph is as useful for text as for BRIG.
+        let mut bytes = Cow::Borrowed(job.bytes);
+        if args.graph.is_some() && job.format == Format::Text {
+            let source = input::source(job.name, job.bytes.to_vec())?;
+            bytes = brig::assemble(&source, &args.common.limits(), diagnostics)?.into();
+        }
+        let mut listing = Listing::open(&bytes, job.name, &args.common)?;
         for section in listing.reader.other_sections() {
             let message =
                 format!("{}: the section {section} has no form in HSAIL, and is left out", job.name);
             diagnostics.push(Diagnostic::warning(message));
         }
         let start = out.text.len();
-        let mut printer = if args.json { None } else { Some(listing.header(args.source, &mut out.text)?) };
+        let mut printer = if args.json || args.graph.is_some() {
+            None
+        } else {
+            Some(listing.header(args.source, &mut out.text)?)
+        };
         while let Some(item) = listing.next()? {
             match &mut printer {
                 _ if !is_chosen(&item, listing.reader.context(), job) => {}
                 Some(printer) => listing.text(&item, printer, &mut out.text)?,
-                None => listing.json(&item, job, out)?,
+                None if args.json => listing.json(&item, job, out)?,
+                None => listing.graph(&item, out)?,
             }
             if !args.source {
                 out.flush_if_full()?;
@@ -117,16 +121,10 @@ fn refuse(common: &Common, args: Option<&AsmArgs>, flags: &[(&str, bool)]) -> Re
 
 /// Whether `--symbol` lets an item through. It names kernels and functions, with or without their `&`.
 fn is_chosen(item: &Item, names: &Context, job: &DisJob<'_>) -> bool {
-    let mut is_chosen = job.args.symbols.is_empty();
-    if let Item::Function(function) = item {
-        for (wanted, matched) in job.args.symbols.iter().zip(job.matched) {
-            if names.name(function.name).trim_start_matches('&') == wanted.trim_start_matches('&') {
-                matched.set(true);
-                is_chosen = true;
-            }
-        }
+    match item {
+        Item::Function(function) => job.run.selects(Part::Symbol, names.name(function.name).as_bytes()),
+        _ => !job.run.filters(Part::Symbol),
     }
-    is_chosen
 }
 
 /// A module on its way from BRIG to text or JSON.
@@ -153,7 +151,7 @@ impl<'a> Listing<'a> {
     }
 
     fn unprintable(&self, error: PrintError) -> Failure {
-        Failure::Input(format!("{}: {error}", self.name))
+        Failure::of(self.name, error)
     }
 
     /// Source keeps the bytes of its comments, and a plain listing is HSAILasm's to the letter.
@@ -191,6 +189,11 @@ impl<'a> Listing<'a> {
             == Some(self.reader.bytes())
     }
 
+    fn graph(&self, item: &Item, out: &mut Output) -> Result {
+        let Item::Function(function) = item else { return Ok(()) };
+        graph::write_function(&self.reader.header().subtarget, function, self.reader.context(), |_| None, out)
+    }
+
     /// An instruction's address is its offset in the code section.
     fn json(&self, item: &Item, job: &DisJob<'_>, out: &mut Output) -> Result {
         let Item::Function(function) = item else { return Ok(()) };
@@ -202,8 +205,8 @@ impl<'a> Listing<'a> {
                 Records::open(offset.into(), bytes, &mut out.text);
                 records.instruction(&target, &target, inst, &PrintContext::new(names), &mut out.text)?;
                 own_fields(inst, target, names, &mut out.text);
-                out.text.push_str(",\"function\":");
-                push_string(names.name(function.name).as_bytes(), &mut out.text);
+                push_field("function", names.name(function.name).as_bytes(), &mut out.text);
+                out.text.push_bytes(json::origin(job).as_bytes());
                 out.text.push_str("}\n");
                 out.flush_if_full()?;
             }

@@ -11,9 +11,10 @@ use mc_core::{Arch, Diagnostics, SubtargetError};
 
 use crate::args::Common;
 use crate::asm::{AsmArgs, AsmJob};
-use crate::dis::DisJob;
+use crate::dis::args::{DisArgs, InputKind, RegisterNames};
+use crate::dis::job::DisJob;
 use crate::failure::{Failure, Result};
-use crate::files::Output;
+use crate::output::Output;
 
 /// A target as the tools see it: one dynamic call for a whole input.
 pub trait Target: Sync {
@@ -25,6 +26,11 @@ pub trait Target: Sync {
     /// The ending of its source files, if that is its alone.
     fn ending(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Whether any bytes can be its code. A language of whole modules has no such thing.
+    fn has_machine_code(&self) -> bool {
+        self.ending().is_none()
     }
 
     /// Whether a file's header says that it is this target's.
@@ -100,6 +106,23 @@ pub fn refuse_machine_flags(target: &str, common: &Common, args: Option<&AsmArgs
         ("-position-independent", args.position_independent),
     ];
     refuse(target, &flags)
+}
+
+/// Refuses the flags of `mc-dis` that a language of whole modules has no use for.
+pub fn refuse_disassembler_flags(target: &str, args: &DisArgs) -> Result {
+    let flags = [
+        ("--input=hex", args.input_kind == InputKind::Hex),
+        ("--section", !args.sections.is_empty()),
+        ("--start without --json", args.start.is_some() && !args.json),
+        ("--stop without --json", args.stop.is_some() && !args.json),
+        ("--symbol with --source", args.source && !args.symbols.is_empty()),
+        ("--cfg with an address", args.graph_address().is_some()),
+        ("--reg-names=abi", args.reg_names == RegisterNames::Abi),
+        ("--hex-immediates", args.hex_immediates),
+        ("--demangle", args.demangle),
+        ("--gp", args.gp.is_some()),
+    ];
+    refuse_machine_flags(target, &args.common, None).and_then(|()| refuse(target, &flags))
 }
 
 /// Answers `-mcpu=help` and `-mattr=help`, and says whether it did.

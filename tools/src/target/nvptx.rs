@@ -1,13 +1,16 @@
 //! NVPTX in the tools.
 
-use mc_core::{Arch, Diagnostics, TextBuf};
+use mc_core::{Arch, Diagnostics, SymbolId, TextBuf};
+use target_nvptx::module::Directive;
 use target_nvptx::{Parser, Printer, Subtarget, Version};
 
 use super::Target;
 use crate::asm::{AsmJob, FileType};
-use crate::dis::DisJob;
+use crate::dis::graph;
+use crate::dis::job::{DisJob, Part};
 use crate::failure::{Failure, Result};
-use crate::files::Output;
+use crate::input;
+use crate::output::Output;
 
 pub struct Nvptx;
 
@@ -57,12 +60,23 @@ impl Target for Nvptx {
             Printer::new()
                 .with_insts_shown(common.show_inst)
                 .print(&module, &mut text)
-                .map_err(|error| Failure::Input(format!("{}: {error}", job.source.name())))?;
+                .map_err(|error| Failure::of(job.source.name(), error))?;
         }
         Ok(text.into_bytes())
     }
 
-    fn disassemble(&self, job: &DisJob<'_>, _: &mut Output, _: &mut Diagnostics) -> Result {
+    fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {
+        if job.args.graph.is_some() {
+            super::refuse_disassembler_flags("PTX", job.args)?;
+            let source = input::source(job.name, job.bytes.to_vec())?;
+            let module = Parser::new().with_limits(job.args.common.limits()).parse(&source, diagnostics)?;
+            let (target, names) = (&module.header.subtarget, &module.context);
+            let defined = module.functions().filter(|function| function.body.is_some());
+            let mut chosen = defined
+                .filter(|function| job.run.selects(Part::Symbol, names.name(function.name).as_bytes()));
+            return chosen
+                .try_for_each(|function| graph::write_function(target, function, names, branch_list, out));
+        }
         let file = if job.name.starts_with('<') { "FILE" } else { job.name };
         Err(Failure::Input(format!(
             "{}: PTX is text, so there is nothing to disassemble; \
@@ -70,4 +84,8 @@ impl Target for Nvptx {
             job.name
         )))
     }
+}
+
+fn branch_list(directive: &Directive) -> Option<(SymbolId, &[SymbolId])> {
+    if let Directive::BranchTargets(name, labels) = directive { Some((*name, labels)) } else { None }
 }

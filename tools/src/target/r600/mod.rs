@@ -1,5 +1,6 @@
 //! R600: from the flags to the target.
 
+mod graph;
 mod landmarks;
 mod scan;
 mod source;
@@ -13,9 +14,11 @@ use self::scan::Scanner;
 use super::{Target, elf_machine, refuse};
 use crate::args::Common;
 use crate::asm::AsmJob;
-use crate::dis::{DisJob, RegisterNames, Syntax, machine};
+use crate::dis::args::{RegisterNames, Syntax};
+use crate::dis::job::DisJob;
+use crate::dis::machine;
 use crate::failure::{Failure, Result};
-use crate::files::Output;
+use crate::output::Output;
 
 pub struct R600;
 
@@ -82,7 +85,10 @@ impl Target for R600 {
 
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {
         let args = job.args;
-        refuse("R600", &[("--reg-names", args.reg_names != RegisterNames::Llvm)])?;
+        refuse(
+            "R600",
+            &[("--reg-names", args.reg_names != RegisterNames::Llvm), ("--gp", args.gp.is_some())],
+        )?;
         let syntax = match (args.syntax, args.no_aliases) {
             (Syntax::Exact, false) => target_r600::Syntax::Exact,
             (Syntax::Exact, true) => target_r600::Syntax::Hardware,
@@ -94,7 +100,7 @@ impl Target for R600 {
             }
         };
         let (chosen, bare) = (chosen_processor(&args.common)?, bare_clause(&args.common)?);
-        let mut elf = machine::read_elf(job, asm::ELF_MACHINE)?;
+        let mut elf = machine::read_elf(job, asm::ELF_MACHINE, diagnostics)?;
         let processor = match (chosen, &elf) {
             (None, Some(elf)) => {
                 Processor::from_elf_flags(elf.flags).filter(|_| !elf.is_64).ok_or_else(|| {
@@ -114,6 +120,6 @@ impl Target for R600 {
             let commons = elf.symbols.iter_mut().filter(|symbol| symbol.home == Home::Common);
             commons.for_each(|symbol| symbol.value = symbol.value.max(1).ilog2().into());
         }
-        machine::run(&scanner, job, elf.as_ref(), out, diagnostics)
+        machine::run(&scanner, job, elf, out, diagnostics)
     }
 }

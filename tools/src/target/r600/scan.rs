@@ -1,22 +1,22 @@
 //! Finding the programs in some code, and the instructions in those.
 
-use std::cell::Cell;
 use std::ops::Range;
+use std::sync::atomic::AtomicUsize;
 
 use mc_core::support::{escaped, one_of};
 use mc_core::{
-    BranchTarget, DecodeError, Decoder, Endian, InstFlags, InstPrinter, InstrInfo, MCInst, MCInstrDesc,
-    Opcode, PrintContext, RegClass, RegClassId, RegSet, Role, SubtargetInfo, TextBuf,
+    DecodeError, Decoder, Endian, InstPrinter, InstrInfo, MCInst, PrintContext, Role, SubtargetInfo, TextBuf,
 };
-use mc_object::elf::read::{Elf, Relocation};
+use mc_object::elf::read::{Elf, Relocation, Symbol};
 use target_r600::{ClauseKind, Content, FILL, Outline, PROGRAM_ALIGNMENT, Subtarget, asm};
 
 use super::landmarks::Landmarks;
-use crate::dis::machine::{Item, Machine, Sink};
-use crate::dis::region::Region;
+use crate::dis::graph::Line;
+use crate::dis::machine::{Item, Machine, Setting, Sink, Subject};
+use crate::dis::region::{Block, Region};
 use crate::dis::source::{Names, push_data};
 use crate::failure::Result;
-use crate::files::Output;
+use crate::output::Output;
 
 /// Addresses count in this many bytes.
 pub const UNIT: usize = 8;
@@ -26,10 +26,8 @@ pub struct Scanner<'a> {
     /// The kind of the one clause that the input is, if it is no program.
     pub bare: Option<ClauseKind>,
     pub landmarks: Landmarks<'a>,
-    /// How far into its program the current item lies, and in which kind of clause.
-    position: Cell<(usize, ClauseKind)>,
     /// How many labels the source has needed.
-    pub label_count: Cell<usize>,
+    pub label_count: AtomicUsize,
 }
 
 pub enum Stretch<'c> {
@@ -42,13 +40,7 @@ pub enum Stretch<'c> {
 
 impl<'a> Scanner<'a> {
     pub fn new(target: Subtarget, bare: Option<ClauseKind>, landmarks: Landmarks<'a>) -> Self {
-        Self {
-            target,
-            bare,
-            landmarks,
-            position: Cell::new((0, ClauseKind::ControlFlow)),
-            label_count: Cell::new(0),
-        }
+        Self { target, bare, landmarks, label_count: AtomicUsize::new(0) }
     }
 
     pub fn outline<'c>(&self, code: &'c [u8]) -> Outline<'c> {
@@ -89,6 +81,24 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// What would decode `bytes` in a clause of this kind, as the end of a sentence.
+    fn advice(&self, bytes: &[u8], kind: ClauseKind) -> Option<String> {
+        let decodes =
+            |target: &Subtarget, kind| target.decoder(kind).decode(bytes, &mut MCInst::default()).is_ok();
+        let others = ["r600", "rv770", "cypress", "cayman"].into_iter();
+        let cpus: Vec<_> = others
+            .filter(|cpu| Subtarget::default().with_cpu(cpu).is_ok_and(|other| decodes(&other, kind)))
+            .collect();
+        if !cpus.is_empty() {
+            Some(format!("it decodes with -mcpu={}", one_of(cpus)))
+        } else {
+            let is_alu = kind == ClauseKind::ControlFlow && decodes(&self.target, ClauseKind::Alu);
+            is_alu.then(|| {
+                "if the input has no control flow, add -mattr=+alu-clause or +fetch-clause".to_owned()
+            })
+        }
+    }
+
     fn scan_gap(&self, code: &[u8], gap: Range<usize>, sink: &mut impl Sink) -> Result {
         let mut text = TextBuf::new();
         if let Some(fill) = fill_directive(&code[gap.clone()]) {
@@ -117,18 +127,15 @@ impl<'a> Scanner<'a> {
             }
             text.clear();
             match piece.content {
-                Content::Inst(inst) => {
-                    self.position.set((piece.offset, kind));
-                    sink.take(range, Item::Inst(inst))
-                }
+                Content::Inst(inst) => sink.take(range, Item::Inst(inst, piece.offset)),
                 Content::Heading(clause) => {
                     kind = clause;
                     push_heading(clause, Some(piece.offset), &mut text);
                     sink.take(range, Item::Other(text.as_bytes()))
                 }
                 Content::Raw(None) => {
-                    self.position.set((piece.offset, kind));
-                    sink.take(range, Item::Undecoded(DecodeError::Invalid { skip: piece.bytes.len() as u8 }))
+                    let error = DecodeError::Invalid { skip: piece.bytes.len() as u8 };
+                    sink.take(range, Item::Undecoded(error, &|| self.advice(piece.bytes, kind)))
                 }
                 Content::Raw(decoded) => {
                     self.push_raw(piece.bytes, decoded, &mut text);
@@ -163,43 +170,14 @@ pub fn fill_directive(bytes: &[u8]) -> Option<String> {
     }
 }
 
-/// The target's answers, and where jumps lead, which takes the start of the program that is being scanned.
-impl InstrInfo for Scanner<'_> {
-    fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {
-        self.target.desc(opcode)
-    }
-
-    fn reg_class(&self, id: RegClassId) -> Option<RegClass> {
-        self.target.reg_class(id)
-    }
-
-    fn flags(&self, inst: &MCInst) -> InstFlags {
-        self.target.flags(inst)
-    }
-
-    fn defs(&self, inst: &MCInst) -> RegSet {
-        self.target.defs(inst)
-    }
-
-    fn uses(&self, inst: &MCInst) -> RegSet {
-        self.target.uses(inst)
-    }
-
-    fn branch_target(&self, inst: &MCInst, address: u64) -> Option<BranchTarget> {
-        self.desc(inst.opcode())?.operands().first().filter(|operand| operand.role() == Role::Target)?;
-        let start = address.wrapping_sub(self.position.get().0 as u64);
-        Some(BranchTarget::Address(start.wrapping_add_signed(inst.operand(0)?.imm()? * UNIT as i64)))
-    }
-}
-
 impl Machine for Scanner<'_> {
     const COMMENT: &'static str = ";";
 
-    fn info(&self) -> &impl InstrInfo {
-        self
+    fn info(&self, _: Setting) -> &impl InstrInfo {
+        &self.target
     }
 
-    fn printer(&self) -> &impl InstPrinter {
+    fn printer(&self, _: Setting) -> &impl InstPrinter {
         &self.target
     }
 
@@ -211,48 +189,59 @@ impl Machine for Scanner<'_> {
         32
     }
 
-    fn scan(&self, code: &[u8], sink: &mut impl Sink) -> Result {
+    fn scan(&self, code: &[u8], _: Option<&Symbol<'_>>, sink: &mut impl Sink) -> Result {
         let needed = self.bare.map_or(UNIT, ClauseKind::size) as u8;
         self.stretches(code).try_for_each(|(range, stretch)| match stretch {
             Stretch::Program(outline) => self.scan_program(code, range.start, &outline, sink),
             Stretch::Gap => self.scan_gap(code, range, sink),
-            Stretch::Truncated => sink.take(range, Item::Undecoded(DecodeError::Truncated { needed })),
+            Stretch::Truncated => {
+                sink.take(range, Item::Undecoded(DecodeError::Truncated { needed }, &|| None))
+            }
         })
     }
 
-    fn advice(&self, bytes: &[u8]) -> Option<String> {
-        let kind = self.position.get().1;
-        let decodes =
-            |target: &Subtarget, kind| target.decoder(kind).decode(bytes, &mut MCInst::default()).is_ok();
-        let others = ["r600", "rv770", "cypress", "cayman"].into_iter();
-        let cpus: Vec<_> = others
-            .filter(|cpu| Subtarget::default().with_cpu(cpu).is_ok_and(|other| decodes(&other, kind)))
-            .collect();
-        if !cpus.is_empty() {
-            Some(format!("it decodes with -mcpu={}", one_of(cpus)))
-        } else {
-            let is_alu = kind == ClauseKind::ControlFlow && decodes(&self.target, ClauseKind::Alu);
-            is_alu.then(|| {
-                "if the input has no control flow, add -mattr=+alu-clause or +fetch-clause".to_owned()
-            })
-        }
+    fn boundary(&self, code: &[u8], _: Option<&Symbol<'_>>, wanted: usize) -> usize {
+        // What follows a function's size is known as a gap only from the function's start.
+        let is_free = self.landmarks.trim(code).len() == code.len();
+        let mut starts = self.stretches(code).map(|(range, _)| range.start);
+        starts
+            .find(|start| is_free && *start >= wanted && start.is_multiple_of(PROGRAM_ALIGNMENT))
+            .unwrap_or(code.len())
+    }
+
+    /// Addresses count from the start of the program.
+    fn target(&self, inst: &MCInst, address: u64, depth: Setting) -> Option<u64> {
+        self.target
+            .desc(inst.opcode())?
+            .operands()
+            .first()
+            .filter(|operand| operand.role() == Role::Target)?;
+        Some(address.wrapping_sub(depth as u64).wrapping_add_signed(inst.operand(0)?.imm()? * UNIT as i64))
+    }
+
+    fn graph_lines(
+        subject: &Subject<'_, Self>,
+        region: &Region<'_>,
+        range: Range<usize>,
+    ) -> Result<Vec<Line>> {
+        super::graph::lines(subject.machine, &region.bytes[range])
     }
 
     fn relocation_names(&self, kind: u32) -> Vec<String> {
         vec![asm::relocation_name(kind).map_or(format!("R_AMDGPU_{kind}"), str::to_owned)]
     }
 
-    fn source_header(&self, _: Option<&Elf<'_>>, out: &mut Output) {
-        out.text.push_str(&format!("\t.cpu\t{}\n", self.target.cpu()));
+    fn source_header(&self, _: Option<&Elf<'_>>, text: &mut TextBuf) {
+        text.push_str(&format!("\t.cpu\t{}\n", self.target.cpu()));
     }
 
     fn source_code(
         &self,
         region: &Region<'_>,
-        block: Range<usize>,
+        block: &Block<'_, '_>,
         names: &Names<'_>,
         out: &mut Output,
     ) -> Result<Vec<Relocation>> {
-        super::source::write(self, region, block, names, out)
+        super::source::write(self, region, block.shown.clone(), names, out)
     }
 }

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::atomic::Ordering;
 
 use mc_core::{
     BinaryOp, Context, InstPrinter, InstrInfo, MCInst, Operand, PrintContext, Role, SymbolId, TextBuf,
@@ -13,8 +14,8 @@ use target_r600::{ClauseKind, Content, Outline, PROGRAM_ALIGNMENT, Piece, Syntax
 use super::scan::{Scanner, Stretch, UNIT, fill_directive, is_padding, push_heading};
 use crate::dis::region::Region;
 use crate::dis::source::{Names, write_data};
-use crate::failure::{Failure, Result};
-use crate::files::Output;
+use crate::failure::Result;
+use crate::output::Output;
 
 struct Writer<'a> {
     scanner: &'a Scanner<'a>,
@@ -36,14 +37,11 @@ pub fn write(
     names: &Names<'_>,
     out: &mut Output,
 ) -> Result<Vec<Relocation>> {
-    let all = region.section.iter().flat_map(|(_, section)| &section.relocations);
+    let all = region.relocations_in(block.clone()).iter();
     let usable = all.filter(|entry| {
         entry.kind == asm::R_AMDGPU_ABS32 && entry.addend.is_none() && entry.symbol.is_some()
     });
-    let relocations = usable
-        .map(|entry| (entry.offset as usize, *entry))
-        .filter(|(offset, _)| block.contains(offset))
-        .collect();
+    let relocations = usable.map(|entry| (entry.offset as usize, *entry)).collect();
     let (context, labels, written) = Default::default();
     let mut writer =
         Writer { scanner, region, names, context, labels, relocations, written, in_alu_or_fetch: false };
@@ -73,8 +71,7 @@ impl Writer<'_> {
 
     fn new_label(&mut self, stem: &str) -> SymbolId {
         loop {
-            let count = &self.scanner.label_count;
-            let name = format!(".L{stem}{}", count.replace(count.get() + 1));
+            let name = format!(".L{stem}{}", self.scanner.label_count.fetch_add(1, Ordering::Relaxed));
             if self.names.context.find(&name).is_none() {
                 return self.context.symbol(&name);
             }
@@ -177,12 +174,11 @@ impl Writer<'_> {
                     _ => None,
                 };
                 out.text.push_str(if is_control_flow || inst.opcode() == op::LITERALS { "" } else { "  " });
-                let printed = self.scanner.target.print(
+                self.scanner.target.print(
                     symbolic.as_ref().unwrap_or(inst),
                     &PrintContext::new(&self.context),
                     &mut out.text,
-                );
-                printed.map_err(|error| Failure::Input(format!("an instruction has no text: {error}")))?;
+                )?;
             }
             Content::Raw(decoded) => {
                 self.scanner.push_raw(piece.bytes, decoded, &mut out.text);

@@ -1,0 +1,122 @@
+//! The flags of `mc-dis`.
+
+use std::io::IsTerminal;
+
+use clap::{Parser, ValueEnum};
+
+use crate::args::{Common, When, number};
+use crate::input::named;
+
+const CLOSING_HELP: &str = "\
+Examples:
+  mc-dis libc.so.6                                    a listing; the CPU comes from the file
+  mc-dis -C --symbol=main program                     one function, with C++ names demangled
+  mc-dis -triple=mips --base=0xbfc00000 boot.bin      a firmware image
+  echo 27 bd ff e0 | mc-dis -triple=mips              pasted hex
+  mc-dis --source f.o > f.s                           assembly that gives the object back
+  mc-dis --cfg=main program | dot -Tsvg > main.svg    a control-flow graph
+  mc-dis --json program                               a record for each instruction
+
+Flags:
+  Long flags work with one dash or two.
+
+Exit status:
+  0 for success, 1 for bad input or a failed write, 2 for a bad command line.";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum InputKind {
+    /// ELF, an archive, BRIG or hex text; any other binary input is raw
+    Auto,
+    /// Bytes written in hexadecimal
+    Hex,
+    /// The bytes themselves
+    Raw,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum Syntax {
+    /// LLVM's text wherever that loses nothing
+    Exact,
+    /// LLVM's text always
+    Llvm,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub enum RegisterNames {
+    /// $2, $4, $sp
+    Llvm,
+    /// $v0, $a0, $sp
+    Abi,
+}
+
+/// Disassembles MIPS, R600 and HSAIL's BRIG.
+#[derive(Debug, Parser)]
+#[command(name = "mc-dis", version, args_override_self = true, after_help = CLOSING_HELP)]
+pub struct DisArgs {
+    /// What the input is
+    #[arg(long = "input", id = "kind", value_name = "KIND", default_value = "auto")]
+    pub input_kind: InputKind,
+    /// Only this section; may be repeated
+    #[arg(long = "section", value_name = "NAME")]
+    pub sections: Vec<String>,
+    /// Only this symbol; may be repeated
+    #[arg(long = "symbol", value_name = "NAME")]
+    pub symbols: Vec<String>,
+    /// Only this member of an archive; may be repeated
+    #[arg(long = "member", value_name = "NAME")]
+    pub members: Vec<String>,
+    /// Only from this address on
+    #[arg(long, value_name = "ADDRESS", value_parser = number)]
+    pub start: Option<u64>,
+    /// Only before this address
+    #[arg(long, value_name = "ADDRESS", value_parser = number)]
+    pub stop: Option<u64>,
+    /// Writes assembly that gives the same bytes back
+    #[arg(long, conflicts_with = "json")]
+    pub source: bool,
+    /// Writes JSON Lines, a record for each instruction
+    #[arg(long)]
+    pub json: bool,
+    /// Writes the control-flow graph of a function, or of the code at an address, as Graphviz text
+    #[arg(long = "cfg", value_name = "SYMBOL", conflicts_with_all = ["source", "json", "symbols", "start", "stop"])]
+    pub graph: Option<String>,
+    /// Shows C++ and Rust names as their source has them
+    #[arg(short = 'C', long, conflicts_with = "source")]
+    pub demangle: bool,
+    /// Whether a listing has arrows from branches to their targets; auto means on a terminal
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub arrows: When,
+    /// Leaves out the comments that name what an instruction reaches through a register
+    #[arg(long)]
+    pub no_names: bool,
+    /// The value of MIPS's $gp, for a raw image or a file that does not state it
+    #[arg(long, value_name = "ADDRESS", value_parser = number)]
+    pub gp: Option<u64>,
+    /// Whether text may lose information as LLVM's does
+    #[arg(long, default_value = "exact")]
+    pub syntax: Syntax,
+    /// How MIPS registers are named
+    #[arg(long, value_name = "NAMES", default_value = "llvm")]
+    pub reg_names: RegisterNames,
+    /// Prints every instruction under its own name: sll $zero, $zero, 0 for nop
+    #[arg(long)]
+    pub no_aliases: bool,
+    /// Prints immediates in hexadecimal
+    #[arg(long, alias = "print-imm-hex")]
+    pub hex_immediates: bool,
+    #[arg(long, hide = true)]
+    disassemble: bool,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+impl DisArgs {
+    pub fn writes_to_terminal(&self) -> bool {
+        named(self.common.output.as_deref()).is_none() && std::io::stdout().is_terminal()
+    }
+
+    /// The address that `--cfg` gives in place of a symbol.
+    pub fn graph_address(&self) -> Option<u64> {
+        number(self.graph.as_ref()?).ok()
+    }
+}

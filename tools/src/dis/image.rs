@@ -1,0 +1,235 @@
+//! What lies at an address: which symbol, and which string.
+
+use std::ops::Range;
+
+use mc_object::SectionFlags;
+use mc_object::elf::read::{Elf, Home, Symbol};
+
+use super::region::Region;
+
+/// No more of a string is shown.
+const LONGEST_STRING: usize = 64;
+
+/// What an instruction reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Address(u64),
+    /// By index in an object's symbol table, or in a linked file's dynamic one, and a distance from it.
+    Symbol(u32, i32),
+}
+
+/// Says what the instruction at `offset` in a region reaches through a register or a relocation.
+#[derive(Clone, Copy, Debug)]
+pub struct Note {
+    pub offset: usize,
+    pub place: Place,
+    /// The instruction makes the place's address, and neither accesses it nor jumps there.
+    pub is_pointer: bool,
+}
+
+/// All that is known of a place.
+#[derive(Default)]
+pub struct Description<'a> {
+    pub address: Option<u64>,
+    /// In an object: its offset in the instruction's own section, if it lies there.
+    pub offset_here: Option<usize>,
+    /// A name, and the distance from it.
+    pub name: Option<(&'a [u8], i64)>,
+    /// A string, and whether that is all of it.
+    pub string: Option<(&'a str, bool)>,
+}
+
+/// A loaded section, or a raw image.
+struct Area<'a> {
+    keys: Range<u64>,
+    name: &'a [u8],
+    flags: SectionFlags,
+    data: &'a [u8],
+}
+
+/// The stretch from one symbol to the next, of which the symbol covers the first `size` bytes.
+#[derive(Clone, Default)]
+pub struct Landmark<'a> {
+    keys: Range<u64>,
+    size: u64,
+    name: &'a [u8],
+}
+
+/// Places are found by a key. That is their address, except in an object, where every section
+/// starts at 0 and the key has the section's index too.
+pub struct Image<'a> {
+    pub elf: Option<&'a Elf<'a>>,
+    /// The code runs where it is listed, so a number that it builds can be an address in it.
+    pub is_fixed: bool,
+    areas: Vec<Area<'a>>,
+    landmarks: Vec<Landmark<'a>>,
+    /// The start of each landmark, packed for searching.
+    starts: Vec<u64>,
+}
+
+/// Whether a symbol names code or data.
+pub fn is_landmark(symbol: &Symbol<'_>) -> bool {
+    !symbol.name.is_empty() && !matches!(symbol.kind, Symbol::SECTION | Symbol::FILE)
+}
+
+/// Orders the symbols at one address. People know a function by its global name with the fewest underscores.
+pub fn rank(symbol: &Symbol<'_>) -> impl Ord {
+    let underscores = symbol.name.iter().take_while(|byte| **byte == b'_').count();
+    (symbol.kind != Symbol::FUNCTION, symbol.size == 0, symbol.binding == 0, underscores)
+}
+
+fn key(elf: &Elf<'_>, section: usize, address: u64) -> u64 {
+    let offset = address.wrapping_sub(elf.sections[section].address);
+    if elf.is_relocatable { offset.wrapping_add((section as u64) << 40) } else { address }
+}
+
+impl<'a> Image<'a> {
+    pub fn raw(data: &'a [u8], base: u64, is_fixed: bool) -> Self {
+        let keys = base..base.saturating_add(data.len() as u64);
+        let areas = vec![Area { keys, name: b"", flags: SectionFlags::EXECUTE, data }];
+        Self { elf: None, is_fixed, areas, landmarks: Vec::new(), starts: Vec::new() }
+    }
+
+    pub fn of_elf(elf: &'a Elf<'a>) -> Self {
+        let is_loaded =
+            |index: usize| elf.is_relocatable || elf.sections[index].holds(elf.sections[index].address);
+        let keys = |index: usize| {
+            let start = key(elf, index, elf.sections[index].address);
+            start..start.saturating_add(elf.sections[index].size)
+        };
+        let sections = elf.sections.iter().enumerate().filter(|(index, _)| is_loaded(*index));
+        let mut areas: Vec<_> = sections
+            .map(|(index, section)| Area {
+                keys: keys(index),
+                name: section.name,
+                flags: section.flags,
+                data: section.data,
+            })
+            .collect();
+        areas.sort_by_key(|area| area.keys.start);
+
+        let placed =
+            elf.symbols.iter().filter(|symbol| is_landmark(symbol)).filter_map(|symbol| match symbol.home {
+                Home::Section(index) if is_loaded(index) => {
+                    Some((key(elf, index, symbol.value), index, symbol))
+                }
+                _ => None,
+            });
+        let mut placed: Vec<_> = placed.filter(|(start, index, _)| keys(*index).contains(start)).collect();
+        placed.sort_by_key(|(start, ..)| *start);
+        let mut landmarks: Vec<Landmark<'a>> = Vec::with_capacity(placed.len());
+        for aliases in placed.chunk_by(|a, b| a.0 == b.0) {
+            let Some(&(start, index, symbol)) = aliases.iter().min_by_key(|(.., symbol)| rank(symbol)) else {
+                continue;
+            };
+            // A label in code goes on until the next one, if the file still has all of them.
+            let goes_on = elf.sections[index].flags.contains(SectionFlags::EXECUTE) && !elf.is_stripped;
+            let size = if symbol.size == 0 && goes_on { keys(index).end - start } else { symbol.size.max(1) };
+            landmarks.last_mut().into_iter().for_each(|before| before.keys.end = start);
+            landmarks.push(Landmark { keys: start..u64::MAX, size, name: symbol.name });
+        }
+        let starts = landmarks.iter().map(|landmark| landmark.keys.start).collect();
+        Self { elf: Some(elf), is_fixed: elf.is_fixed, areas, landmarks, starts }
+    }
+
+    fn is_object(&self) -> bool {
+        self.elf.is_some_and(|elf| elf.is_relocatable)
+    }
+
+    /// The key of an address that code in `region` uses.
+    #[inline]
+    pub fn key(&self, region: &Region<'_>, address: u64) -> u64 {
+        self.elf.zip(region.section).map_or(address, |(elf, (index, _))| key(elf, index, address))
+    }
+
+    fn area(&self, key: u64) -> Option<&Area<'a>> {
+        let after = self.areas.partition_point(|area| area.keys.start <= key);
+        self.areas[..after].last().filter(|area| key < area.keys.end)
+    }
+
+    /// Whether a linked file or a raw image has something at `address`.
+    pub fn holds(&self, address: u64) -> bool {
+        self.area(address).is_some()
+    }
+
+    /// The stored bytes of each section that is loaded, after its address, name and flags.
+    pub fn contents(&self) -> impl Iterator<Item = (u64, &'a [u8], SectionFlags, &'a [u8])> {
+        self.areas.iter().map(|area| (area.keys.start, area.name, area.flags, area.data))
+    }
+
+    /// The symbol that covers `key`, or in an object the section. `recent` is the last landmark found,
+    /// which is usually the next one too.
+    #[inline]
+    pub fn name(&self, key: u64, recent: &mut Landmark<'a>) -> Option<(&'a [u8], i64)> {
+        if !recent.keys.contains(&key) {
+            let after = self.starts.partition_point(|start| *start <= key);
+            let before_all = || Landmark {
+                keys: 0..self.starts.first().map_or(u64::MAX, |first| *first),
+                ..Landmark::default()
+            };
+            *recent = self.landmarks[..after].last().map_or_else(before_all, Landmark::clone);
+        }
+        match key - recent.keys.start {
+            offset if offset < recent.size => Some((recent.name, offset as i64)),
+            _ if self.is_object() => self.area(key).map(|area| (area.name, (key - area.keys.start) as i64)),
+            _ => None,
+        }
+    }
+
+    pub fn describe(&self, region: &Region<'_>, note: &Note) -> Description<'a> {
+        let (mut description, mut key) = (Description::default(), None);
+        match (note.place, self.elf) {
+            (Place::Address(address), _) => {
+                (description.address, key) = (Some(address), Some(self.key(region, address)));
+            }
+            (Place::Symbol(index, offset), Some(elf)) => {
+                let symbols = if elf.is_relocatable { &elf.symbols } else { &elf.dynamic.symbols };
+                let Some(symbol) = symbols.get(index as usize) else { return description };
+                if let Home::Section(section) = symbol.home {
+                    let address = symbol.value.wrapping_add_signed(offset.into());
+                    let is_here = elf.is_relocatable && region.section.is_some_and(|(own, _)| own == section);
+                    description.offset_here = region.offset_of(address).filter(|_| is_here);
+                    key = Some(self::key(elf, section, address));
+                }
+                description.name = Some((symbol.name, offset.into()));
+                if symbol.kind == Symbol::SECTION {
+                    description.name =
+                        key.and_then(|key| self.name(key, &mut Landmark::default())).or(description.name);
+                }
+            }
+            (Place::Symbol(..), None) => {}
+        }
+        if let Some(key) = key {
+            description.name = description.name.or_else(|| self.name(key, &mut Landmark::default()));
+            description.string = note.is_pointer.then(|| self.string(key)).flatten();
+        }
+        description
+    }
+
+    /// Numbers and code can look like a short string, so the less the section says, the longer it must be.
+    fn string(&self, key: u64) -> Option<(&'a str, bool)> {
+        let area = self.area(key).filter(|_| self.elf.is_some() || self.is_fixed)?;
+        let rest = area.data.get(usize::try_from(key - area.keys.start).ok()?..)?;
+        let is_text = |byte: &&u8| !byte.is_ascii_control() || b"\t\n\r\x1b".contains(byte);
+        let len = rest.iter().take(LONGEST_STRING).take_while(is_text).count();
+        let is_whole = rest.get(len) == Some(&0);
+        let shortest = if area.flags.contains(SectionFlags::STRINGS) {
+            1
+        } else if area.flags.intersects(SectionFlags::WRITE | SectionFlags::EXECUTE) || self.is_pointer(rest)
+        {
+            5
+        } else {
+            2
+        };
+        let text = rest[..len].utf8_chunks().next()?.valid();
+        let is_sound =
+            if is_whole { text.len() == len && len >= shortest } else { text.len() + 3 >= LONGEST_STRING };
+        is_sound.then_some((text, is_whole))
+    }
+
+    /// Whether `bytes` start with an address in this program, as a jump table does.
+    fn is_pointer(&self, bytes: &[u8]) -> bool {
+        let word = self.elf.filter(|_| self.is_fixed).zip(bytes.get(..4));
+        word.is_some_and(|(elf, word)| self.holds(elf.endian.read(word)))
+    }
+}

@@ -1,0 +1,129 @@
+//! What a target is told about a run of the disassembler and about one of its inputs.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+
+use super::args::DisArgs;
+use super::demangle::demangled;
+use crate::failure::{Failure, Result};
+use crate::progress::Progress;
+use crate::target::{self, Target};
+
+/// What a flag can select by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Member,
+    Section,
+    Symbol,
+}
+
+struct Wanted {
+    part: Part,
+    name: String,
+    is_found: AtomicBool,
+}
+
+/// What all inputs share.
+pub struct Run<'a> {
+    pub args: &'a DisArgs,
+    /// From the flags; `None` if each input chooses its target.
+    pub triple: Option<String>,
+    pub target: Option<&'static dyn Target>,
+    pub progress: Progress,
+    pub has_colour: bool,
+    pub has_arrows: bool,
+    wanted: Vec<Wanted>,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(args: &'a DisArgs) -> Result<Self> {
+        if args.start.zip(args.stop).is_some_and(|(start, stop)| start > stop) {
+            return Err(Failure::Usage("--start is past --stop".into()));
+        }
+        let graph = args.graph.iter().filter(|_| args.graph_address().is_none());
+        let symbols = args.symbols.iter().chain(graph).map(|name| {
+            (
+                Part::Symbol,
+                args.demangle.then(|| demangled(name.as_bytes())).flatten().unwrap_or(name.clone()),
+            )
+        });
+        let wanted = (args.members.iter().map(|name| (Part::Member, name.clone())))
+            .chain(args.sections.iter().map(|name| (Part::Section, name.clone())))
+            .chain(symbols)
+            .map(|(part, name)| Wanted { part, name, is_found: false.into() });
+        let (triple, is_terminal) = (args.common.triple(), args.writes_to_terminal());
+        Ok(Self {
+            args,
+            target: triple.as_deref().map(target::by_triple).transpose()?,
+            triple,
+            progress: Progress::default(),
+            has_colour: args.common.wants_colour(|| is_terminal),
+            has_arrows: args.arrows.holds(|| is_terminal),
+            wanted: wanted.collect(),
+        })
+    }
+
+    /// Whether the flags name any part of this kind.
+    pub fn filters(&self, part: Part) -> bool {
+        self.wanted.iter().any(|wanted| wanted.part == part)
+    }
+
+    /// Whether the flags let the part called `name` through, which then counts as found.
+    /// HSAIL's `&` and a demangled name's parameters may be left out.
+    pub fn selects(&self, part: Part, name: &[u8]) -> bool {
+        let is_called = |wanted: &&Wanted| {
+            let rest = |name| <[u8]>::strip_prefix(name, wanted.name.as_bytes());
+            let rest = rest(name).or_else(|| rest(name.strip_prefix(b"&")?));
+            wanted.part == part && rest.is_some_and(|rest| matches!(rest, [] | [b'(', .., b')' | b't']))
+        };
+        let found = self.wanted.iter().filter(is_called);
+        found.map(|wanted| wanted.is_found.store(true, Ordering::Relaxed)).count() != 0 || !self.filters(part)
+    }
+
+    pub fn check_all_found(&self) -> Result {
+        let missing = self.wanted.iter().find(|wanted| !wanted.is_found.load(Ordering::Relaxed));
+        let Some(Wanted { part, name, .. }) = missing else { return Ok(()) };
+        let part = format!("{part:?}").to_lowercase();
+        Err(Failure::Input(match &self.args.common.inputs[..] {
+            [only] => format!("{} has no {part} '{name}'", only.display()),
+            _ => format!("the input has no {part} '{name}'"),
+        }))
+    }
+}
+
+/// How an input is to be read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Elf,
+    /// Hex, for a target that has machine code.
+    Text,
+    Raw,
+}
+
+/// One input. Each member of an archive is one, and so is each window of a large raw image.
+pub struct DisJob<'a> {
+    pub run: &'a Run<'a>,
+    pub args: &'a DisArgs,
+    /// What messages call it.
+    pub name: &'a str,
+    /// The name of the file that it is in.
+    pub file: &'a str,
+    /// Its name in that file, if that is an archive.
+    pub member: Option<&'a [u8]>,
+    pub bytes: &'a [u8],
+    pub format: Format,
+    /// Where `bytes` start in a raw image.
+    pub offset: u64,
+    /// If the image goes on, the target stops at a boundary near the end of `bytes`, and stores it here.
+    pub taken: Option<&'a AtomicUsize>,
+}
+
+impl<'a> DisJob<'a> {
+    pub fn new(run: &'a Run<'a>, name: &'a str, bytes: &'a [u8], format: Format) -> Self {
+        Self { run, args: run.args, name, file: name, member: None, bytes, format, offset: 0, taken: None }
+    }
+
+    /// Whether the output must say which input it is about.
+    pub fn is_one_of_several(&self) -> bool {
+        self.member.is_some() || self.args.common.inputs.len() > 1
+    }
+}

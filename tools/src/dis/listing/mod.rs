@@ -1,0 +1,187 @@
+//! The listing: address, bytes and text under symbol headings, with relocations.
+
+mod arrows;
+mod terminal;
+
+use std::ops::Range;
+
+use mc_core::support::escaped;
+use mc_core::{DecodeError, TextBuf};
+use mc_object::elf::read::Relocation;
+
+use self::arrows::Arrows;
+use self::terminal::Terminal;
+use super::lines;
+use super::machine::{Item, Machine, Sink, Subject};
+use super::region::{Block, Region};
+use super::text::{Texts, push_name, push_offset, push_place};
+use crate::failure::Result;
+use crate::output::Output;
+
+struct Listing<'a, M> {
+    subject: &'a Subject<'a, M>,
+    region: &'a Region<'a>,
+    texts: Texts<'a, M>,
+    address_digits: u32,
+    /// Whether lines need more than their plain text.
+    is_ornate: bool,
+    terminal: Option<Terminal>,
+    out: &'a mut Output,
+}
+
+pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: &mut Output) -> Result {
+    let (job, common) = (subject.job, &subject.job.args.common);
+    if job.is_one_of_several() && job.offset == 0 && !regions.is_empty() {
+        out.text.push_str(&format!("\n{}:\n", escaped(job.name)));
+    }
+    for region in regions {
+        if let Some((_, section)) = region.section {
+            out.text.push_str(&format!("\nDisassembly of section {}:\n", escaped(section.name)));
+        }
+        let address_digits =
+            if region.address_of(region.bytes.len().saturating_sub(1)) >> 32 == 0 { 8 } else { 16 };
+        subject.write_spans(region, out, |span, notes, out| {
+            let terminal = Terminal::new(job.run.has_colour, job.run.has_arrows, M::COMMENT);
+            let is_ornate = terminal.is_some() || common.show_inst || common.show_encoding;
+            let texts = Texts::new(subject, region, notes);
+            let mut listing = Listing { subject, region, texts, address_digits, is_ornate, terminal, out };
+            region.blocks_in(span).try_for_each(|block| listing.block(&block))
+        })?;
+    }
+    Ok(())
+}
+
+impl<M: Machine> Listing<'_, M> {
+    fn block(&mut self, block: &Block<'_, '_>) -> Result {
+        let (machine, region) = (self.subject.machine, self.region);
+        self.heading(block);
+        if let Some(arrows) = self.terminal.as_mut().and_then(|terminal| terminal.arrows.as_mut()) {
+            *arrows = Arrows::of(machine, region, block)?;
+        }
+        if !block.is_data() {
+            return region.scan(machine, block, self);
+        }
+        let mut words = block.shown.clone().step_by(4).map(|start| start..block.shown.end.min(start + 4));
+        words
+            .try_for_each(|word| self.line(word, Item::Undecoded(DecodeError::Invalid { skip: 4 }, &|| None)))
+    }
+
+    fn heading(&mut self, block: &Block<'_, '_>) {
+        let (region, first, text) = (self.region, block.shown.start, &mut self.out.text);
+        let symbol = block.symbols.first().map(|(offset, symbol)| (*offset, symbol.name));
+        let Some((origin, name)) = symbol.or(region.section.map(|(_, section)| (0, section.name))) else {
+            return;
+        };
+        // A block that goes on from the span before has had its heading.
+        if first == block.start || region.selected.iter().any(|selected| selected.start == first) {
+            text.push(b'\n');
+            let start = text.len();
+            text.push_hex(region.address_of(first), self.subject.machine.address_bits() / 4);
+            push_place(name, (first - origin) as i64, text);
+            text.push(b':');
+            self.terminal.iter_mut().for_each(|terminal| terminal.heading(start, text));
+            text.push(b'\n');
+        }
+    }
+
+    #[inline(always)]
+    fn line(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
+        let (text, start) = (&mut self.out.text, range.start);
+        let line_start = text.len();
+        push_columns(
+            self.region.address_of(start),
+            self.address_digits,
+            &self.region.bytes[range.clone()],
+            text,
+        );
+        let relocations = self.texts.push(range.clone(), item, text)?;
+        if self.is_ornate || !relocations.is_empty() {
+            self.ornaments(line_start, range, item, relocations)?;
+        }
+        self.out.text.push(b'\n');
+        self.out.flush_if_full()
+    }
+
+    /// Finishes the line that starts at `line_start` in the output, and adds those of its relocations.
+    #[inline(never)]
+    fn ornaments(
+        &mut self,
+        line_start: usize,
+        range: Range<usize>,
+        item: Item<'_>,
+        relocations: &[Relocation],
+    ) -> Result {
+        let (Subject { machine, job, image, .. }, text) = (self.subject, &mut self.out.text);
+        let mut flags = Default::default();
+        if let Item::Inst(inst, setting) = item {
+            lines::annotate(
+                *machine,
+                &job.args.common,
+                inst,
+                setting,
+                &self.region.bytes[range.clone()],
+                text,
+            )?;
+            flags = mc_core::InstrInfo::flags(machine.info(setting), inst);
+        }
+        if let Some(terminal) = self.terminal.as_mut().filter(|_| !range.is_empty()) {
+            terminal.item(line_start, range.start, flags, text);
+        }
+        for relocation in relocations {
+            text.push(b'\n');
+            let start = text.len();
+            text.push_str("\t\t\t");
+            text.push_hex(self.region.address.wrapping_add(relocation.offset), self.address_digits);
+            text.push_str(&format!(": {}\t", machine.relocation_names(relocation.kind).join("/")));
+            let symbol = image.elf.zip(relocation.symbol).map(|(elf, index)| elf.symbols[index].name);
+            push_name(symbol.unwrap_or(b"*ABS*"), text);
+            push_offset(relocation.addend.unwrap_or(0), text);
+            self.terminal.iter_mut().for_each(|terminal| terminal.relocation(start, range.start, text));
+        }
+        Ok(())
+    }
+}
+
+impl<M: Machine> Sink for &mut Listing<'_, M> {
+    #[inline(always)]
+    fn take(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
+        self.line(range, item)
+    }
+}
+
+#[inline(always)]
+fn push_columns(address: u64, digits: u32, bytes: &[u8], text: &mut TextBuf) {
+    match (<[u8; 4]>::try_from(bytes), u32::try_from(address), digits) {
+        // With every width known, the usual line is a few stores at fixed places.
+        (Ok(word), Ok(address), 8) => text.burst(|out| {
+            out.text(b"  ");
+            out.hex(address.into(), 8);
+            out.text(b":  ");
+            out.spaced_hex(word);
+            out.text(b"\t");
+        }),
+        _ if bytes.is_empty() => {}
+        _ => push_any_columns(address, digits, bytes, text),
+    }
+}
+
+fn push_any_columns(address: u64, digits: u32, bytes: &[u8], text: &mut TextBuf) {
+    text.burst(|out| {
+        out.text(b"  ");
+        out.hex(address, digits);
+        out.text(b": ");
+        // At most 16 bytes, so that the line fits a burst.
+        let (words, rest) = bytes[..bytes.len().min(16)].as_chunks();
+        for word in words {
+            out.text(b" ");
+            out.spaced_hex(*word);
+        }
+        for byte in rest {
+            out.text(b" ");
+            out.hex((*byte).into(), 2);
+        }
+        // Short instructions line up with whole words.
+        (bytes.len()..4).for_each(|_| out.text(b"   "));
+        out.text(b"\t");
+    });
+}

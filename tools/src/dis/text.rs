@@ -1,0 +1,161 @@
+//! The text of an item, with the names of what it reaches. Listings and graphs share it.
+
+use std::ops::Range;
+
+use mc_core::support::escaped;
+use mc_core::{DecodeError, InstPrinter, MCInst, PrintContext, TextBuf};
+use mc_object::elf::read::Relocation;
+
+use super::image::{Description, Image, Landmark, Note};
+use super::machine::{Item, Machine, Setting, Subject};
+use super::region::Region;
+use super::source::push_data;
+use crate::failure::Result;
+
+/// The notes and relocations of a region that are still to come. Items must ask in order.
+pub struct Marks<'a> {
+    notes: &'a [Note],
+    relocations: &'a [Relocation],
+    /// The offset of the first of them.
+    next: usize,
+}
+
+impl<'a> Marks<'a> {
+    pub fn new(region: &'a Region<'_>, notes: &'a [Note]) -> Self {
+        Self { notes, relocations: &region.relocations, next: 0 }
+    }
+
+    /// The note and the relocations of the bytes `range`.
+    #[inline(always)]
+    pub fn take(&mut self, range: &Range<usize>) -> (Option<&'a Note>, &'a [Relocation]) {
+        if range.end <= self.next { (None, &[]) } else { self.advance(range) }
+    }
+
+    fn advance(&mut self, range: &Range<usize>) -> (Option<&'a Note>, &'a [Relocation]) {
+        fn split<'m, T>(marks: &mut &'m [T], range: &Range<usize>, offset: fn(&T) -> usize) -> &'m [T] {
+            let mut before = |end| {
+                let count = marks.iter().take_while(|mark| offset(mark) < end).count();
+                marks.split_off(..count).unwrap_or_default()
+            };
+            before(range.start);
+            before(range.end)
+        }
+        let note = split(&mut self.notes, range, |note| note.offset).first();
+        let relocations = split(&mut self.relocations, range, |entry| entry.offset as usize);
+        let next = self.relocations.first().map_or(usize::MAX, |entry| entry.offset as usize);
+        self.next = self.notes.first().map_or(next, |note| note.offset.min(next));
+        (note, relocations)
+    }
+}
+
+pub struct Texts<'a, M> {
+    machine: &'a M,
+    image: &'a Image<'a>,
+    region: &'a Region<'a>,
+    marks: Marks<'a>,
+    recent: Landmark<'a>,
+}
+
+impl<'a, M: Machine> Texts<'a, M> {
+    pub fn new(subject: &Subject<'a, M>, region: &'a Region<'a>, notes: &'a [Note]) -> Self {
+        let (marks, recent) = (Marks::new(region, notes), Landmark::default());
+        Self { machine: subject.machine, image: subject.image, region, marks, recent }
+    }
+
+    /// Appends the text of the item at `range`, and returns its relocations.
+    #[inline(always)]
+    pub fn push(
+        &mut self,
+        range: Range<usize>,
+        item: Item<'_>,
+        text: &mut TextBuf,
+    ) -> Result<&'a [Relocation]> {
+        let (note, relocations) = self.marks.take(&range);
+        match item {
+            Item::Inst(inst, setting) => {
+                // Where a relocation decides the target, the bytes name no real one.
+                let address = relocations.is_empty().then(|| self.region.address_of(range.start));
+                self.instruction(inst, address, setting, text)?;
+                if let Some(note) = note {
+                    push_description::<M>(&self.image.describe(self.region, note), text);
+                }
+            }
+            Item::Other(line) => text.push_bytes(line),
+            Item::Undecoded(error, _) => self.data(range, error, text),
+        }
+        Ok(relocations)
+    }
+
+    #[inline(always)]
+    fn instruction(
+        &mut self,
+        inst: &MCInst,
+        address: Option<u64>,
+        setting: Setting,
+        text: &mut TextBuf,
+    ) -> Result {
+        let cx = PrintContext::default();
+        self.machine.printer(setting).print(inst, &address.map_or(cx, |address| cx.at(address)), text)?;
+        if let Some(target) = address.and_then(|address| self.machine.target(inst, address, setting))
+            && let Some((name, offset)) =
+                self.image.name(self.image.key(self.region, target), &mut self.recent)
+        {
+            push_place(name, offset, text);
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn data(&self, range: Range<usize>, error: DecodeError, text: &mut TextBuf) {
+        push_data(&self.region.bytes[range], self.machine.endian(), text);
+        if matches!(error, DecodeError::Truncated { .. }) {
+            text.push_str(&format!("\t{} truncated", M::COMMENT));
+        }
+    }
+}
+
+/// Appends a comment such as `# 0x4010 <table+0x8> "text"`.
+fn push_description<M: Machine>(description: &Description<'_>, text: &mut TextBuf) {
+    text.push(b'\t');
+    text.push_str(M::COMMENT);
+    if let Some(address) = description.address {
+        text.push_str(" 0x");
+        text.push_hex(address, 1);
+    }
+    if let Some((name, offset)) = description.name {
+        push_place(name, offset, text);
+    }
+    if let Some((string, is_whole)) = description.string {
+        text.push(b' ');
+        text.push_quoted(string.as_bytes());
+        text.push_str(if is_whole { "" } else { "..." });
+    }
+}
+
+/// Appends ` <name+0x10>`.
+#[inline(never)]
+pub fn push_place(name: &[u8], offset: i64, text: &mut TextBuf) {
+    text.push_str(" <");
+    push_name(name, text);
+    push_offset(offset, text);
+    text.push(b'>');
+}
+
+/// Appends `+0x10`, or nothing for 0.
+#[inline]
+pub fn push_offset(offset: i64, text: &mut TextBuf) {
+    if offset != 0 {
+        text.push_bytes(if offset < 0 { b"-0x" } else { b"+0x" });
+        text.push_hex(offset.unsigned_abs(), 1);
+    }
+}
+
+/// Appends a name from the input, escaped where it could drive a terminal.
+#[inline]
+pub fn push_name(name: &[u8], text: &mut TextBuf) {
+    if name.iter().fold(true, |plain, byte| plain & (b' '..=b'~').contains(byte)) {
+        text.push_bytes(name);
+    } else {
+        text.push_str(&escaped(name));
+    }
+}

@@ -1,0 +1,112 @@
+//! `--source` for MIPS, in the form that both GNU as and llvm-mc read as meant.
+
+use std::ops::Range;
+
+use mc_core::{Endian, InstFlags, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, TextBuf};
+use mc_object::elf::read::Elf;
+use target_mips::{Abi, Subtarget, elf, op};
+
+use super::code::{Disassembler, MICROMIPS};
+use crate::dis::machine::{Item, Machine, Setting};
+use crate::dis::region::{Block, Region};
+use crate::dis::source::{Names, push_data};
+use crate::failure::Result;
+use crate::output::Output;
+
+pub fn header(subtarget: &Subtarget, file: Option<&Elf<'_>>, text: &mut TextBuf) {
+    let order = if subtarget.endian() == Endian::Little { "el" } else { "" };
+    let triple = match subtarget.abi() {
+        Abi::O32 => format!("mips{order}"),
+        Abi::N32 => format!("mips64{order}-linux-gnuabin32"),
+        _ => format!("mips64{order}"),
+    };
+    text.push_str(&format!("# Assemble with -triple={triple}\n"));
+    text.push_str(&elf::source_directives(subtarget, file));
+}
+
+pub fn code(
+    machine: &Disassembler,
+    region: &Region<'_>,
+    block: &Block<'_, '_>,
+    names: &Names<'_>,
+    out: &mut Output,
+) -> Result {
+    let is_micromips = machine.setting(block.lead) == MICROMIPS;
+    let (alignment, mut is_in_wide_slot) = (if is_micromips { 2 } else { 4 }, false);
+    region.scan(machine, block, |range: Range<usize>, item: Item<'_>| {
+        let (offset, text) = (range.start, &mut out.text);
+        let label = names.label(offset);
+        label.into_iter().for_each(|label| names.define(label, text));
+        // The assembler would widen a short instruction in the slot of a call that returns past four bytes.
+        let is_widened = std::mem::take(&mut is_in_wide_slot) && range.len() == 2;
+        match item {
+            Item::Inst(inst, setting) if offset.is_multiple_of(alignment) && !is_widened => {
+                is_in_wide_slot = is_micromips && has_wide_slot(machine.subtarget(), inst);
+                instruction(machine, inst, setting, range, region, names, text)?
+            }
+            _ => {
+                // Without an instruction after it, a label would not be marked as microMIPS code.
+                text.push_str(if is_micromips && (label.is_some() || offset == block.start) {
+                    "\t.insn\n\t"
+                } else {
+                    "\t"
+                });
+                push_data(&region.bytes[range], machine.endian(), text);
+                text.push(b'\n');
+            }
+        }
+        out.flush_if_full()
+    })
+}
+
+/// The calls with a short delay slot are those whose names end in `s`.
+fn has_wide_slot(info: &Subtarget, inst: &MCInst) -> bool {
+    let is_short = |name: &str| name.contains("ALS") || name.contains("ALRS");
+    info.desc(inst.opcode()).is_some_and(|desc| {
+        desc.flags().contains(InstFlags::CALL | InstFlags::DELAY_SLOT) && !is_short(desc.name())
+    })
+}
+
+fn instruction(
+    machine: &Disassembler,
+    inst: &MCInst,
+    setting: Setting,
+    range: Range<usize>,
+    region: &Region<'_>,
+    names: &Names<'_>,
+    text: &mut TextBuf,
+) -> Result {
+    let (address, start) = (region.address_of(range.start), text.len());
+    let last = machine.info(setting).desc(inst.opcode()).and_then(|desc| desc.operands().last().copied());
+    let is_relative = last.is_some_and(|operand| operand.kind() == OperandKind::PcRelative);
+    let is_target = last.is_some_and(|operand| operand.role() == Role::Target);
+    // A jump is absolute, so a label would tie it to wherever the source is assembled.
+    let cx =
+        if is_target && !is_relative { PrintContext::default().at(address) } else { PrintContext::default() };
+    let is_emulated = inst.opcode() == op::RDHWR_ULR;
+    text.push_str(if is_emulated { "\t.set\tpush\n\t.set\tmips32r2\n\t" } else { "\t" });
+    machine.printer(setting).print(inst, &cx, text)?;
+
+    let drop_last_operand = |text: &mut TextBuf| {
+        let blank = text.as_bytes()[start..].iter().rposition(u8::is_ascii_whitespace);
+        text.truncate(start + blank.map_or(0, |blank| blank + 1));
+    };
+    let target = machine
+        .target(inst, address, setting)
+        .filter(|_| is_relative && region.relocations_in(range).is_empty());
+    if let Some(label) = target.and_then(|target| names.label(region.offset_of(target)?)) {
+        drop_last_operand(text);
+        names.context.print_symbol(label, text);
+    } else if let Some(distance) =
+        inst.operand(1).and_then(|operand| operand.imm()).filter(|_| is_relative && !is_target)
+    {
+        // To GNU as, a bare number here is an address. The distance counts from an aligned one.
+        drop_last_operand(text);
+        text.push(b'.');
+        text.push_addend(
+            distance - (address & if inst.opcode() == op::LDPC { 7 } else { 3 * setting as u64 }) as i64,
+        );
+    }
+    text.push_str(if is_emulated { "\n\t.set\tpop\n" } else { "\n" });
+    Ok(())
+}
