@@ -20,6 +20,7 @@ mod cursor;
 mod directive;
 mod expand;
 mod expr;
+mod labels;
 mod literal;
 mod macros;
 mod options;

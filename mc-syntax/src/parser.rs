@@ -12,18 +12,12 @@ use crate::Options;
 use crate::cursor::Cursor;
 use crate::directive::Absolute;
 use crate::expr::{Scope, expression};
+use crate::labels::Numbered;
 use crate::sources::{Origin, Sources};
 use crate::target::{Error, Result};
 
 /// `.eqv` definitions may name each other this deep.
 const MAX_LAZY_DEPTH: usize = 16;
-
-/// The instances of one numeric label that `1b` and `1f` mean.
-#[derive(Clone, Copy, Debug, Default)]
-struct Numbered {
-    last: Option<SymbolId>,
-    next: Option<(SymbolId, Site)>,
-}
 
 /// What a target's hooks work with.
 pub struct Parser<'a, B> {
@@ -41,7 +35,7 @@ pub struct Parser<'a, B> {
     /// Statements and iterations made by expansion so far.
     pub(crate) steps: u64,
     lazy_depth: usize,
-    numbered: HashMap<u64, Numbered>,
+    pub(crate) numbered: HashMap<u64, Numbered>,
     /// What each `1$` means until the next ordinary label, and where it is first named.
     pub(crate) dollar_labels: HashMap<u64, (SymbolId, Site)>,
     /// `Some` from a `.struct` to the next change of section.
@@ -187,41 +181,6 @@ impl<'a, B: Backend> Parser<'a, B> {
         if is_fatal || self.diagnostics.is_full() { Err(Error::Stop) } else { Ok(()) }
     }
 
-    /// The symbol for the numeric label that is being defined.
-    pub(crate) fn define_numbered(&mut self, number: u64) -> SymbolId {
-        let entry = self.numbered.entry(number).or_default();
-        let symbol = entry.next.take().map_or_else(|| self.out.temporary(), |(symbol, _)| symbol);
-        entry.last = Some(symbol);
-        symbol
-    }
-
-    pub(crate) fn dollar_label(&mut self, number: u64) -> SymbolId {
-        self.dollar_labels.entry(number).or_insert_with(|| (self.out.temporary(), self.out.site())).0
-    }
-
-    /// Ends the scope of labels such as `1$`, and reports those that it named but did not define.
-    #[cold]
-    pub(crate) fn end_dollar_labels(&mut self) -> Result {
-        let labels = std::mem::take(&mut self.dollar_labels).into_iter();
-        let missing = labels.filter(|(_, (symbol, _))| self.out.known(*symbol) == Known::Undefined);
-        let message =
-            |number| format!("there is no label '{number}$:' between the ordinary labels around this");
-        self.report_in_order(missing.map(|(number, (_, site))| (site, message(number))).collect())
-    }
-
-    fn report_in_order(&mut self, mut errors: Vec<(Site, String)>) -> Result {
-        errors.sort_unstable();
-        errors.into_iter().try_for_each(|(site, message)| self.report(self.error_at(site, message)))
-    }
-
-    /// Reports each `1f` that no `1:` followed.
-    pub(crate) fn check_numbered(&mut self) -> Result {
-        let missing = self.numbered.iter().filter_map(|(number, entry)| {
-            Some((entry.next?.1, format!("no label '{number}:' follows this '{number}f'")))
-        });
-        self.report_in_order(missing.collect())
-    }
-
     #[cold]
     fn evaluate_lazy(&mut self, text: &[u8]) -> Result<Operand, String> {
         self.steps += 1;
@@ -289,16 +248,6 @@ impl<B: Backend> Scope for Parser<'_, B> {
 
     fn numbered(&mut self, number: u64, suffix: u8) -> Result<Operand, String> {
         self.saw_symbol = true;
-        if suffix == b'$' {
-            return Ok(self.dollar_label(number).into());
-        }
-        let entry = self.numbered.entry(number).or_default();
-        if suffix == b'f' {
-            return Ok(entry.next.get_or_insert_with(|| (self.out.temporary(), self.out.site())).0.into());
-        }
-        entry
-            .last
-            .map(Operand::Symbol)
-            .ok_or_else(|| format!("no label '{number}:' comes before this '{number}b'"))
+        self.numbered_label(number, suffix).map(Operand::Symbol)
     }
 }

@@ -8,9 +8,9 @@ mod wording;
 
 pub use burst::{Burst, ShortName};
 pub use dump::dump_inst;
-pub use scanner::{ByteSet, Scanner};
+pub use scanner::{ByteSet, Scanner, first_below, first_equal};
 pub use scopes::Scopes;
-pub use wording::{DidYouMean, closest, escaped, escaped_keeping_tabs, one_of};
+pub use wording::{DidYouMean, closest, escaped, escaped_keeping_tabs, into_string, one_of};
 
 pub use crate::inst::{INLINE, Slots};
 pub use crate::operand::Variant;

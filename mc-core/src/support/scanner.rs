@@ -39,6 +39,19 @@ impl ByteSet {
     }
 }
 
+/// A mask whose lowest bit is in the first byte of `word` that is below `limit`; 0 if no byte is.
+#[inline(always)]
+pub const fn first_below(word: u64, limit: u8) -> u64 {
+    const ONES: u64 = u64::MAX / 0xff;
+    word.wrapping_sub(ONES * limit as u64) & !word & ONES << 7
+}
+
+/// Like [`first_below`], for the first byte that is `byte`.
+#[inline(always)]
+pub const fn first_equal(word: u64, byte: u8) -> u64 {
+    first_below(word ^ u64::from_le_bytes([byte; 8]), 1)
+}
+
 /// A position in text. Copy it to look ahead.
 #[derive(Clone, Copy, Debug)]
 pub struct Scanner<'a> {

@@ -7,6 +7,10 @@ use core::fmt::{self, Write};
 
 /// The `known` name that `name` is most likely a slip for. Of equally close ones, the first wins.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Comparing two names takes the product of their lengths.
+    if name.len() > 100 {
+        return None;
+    }
     let allowed = (name.len() / 3).clamp(1, 3) + usize::from(name.len() == 5);
     let lower = name.to_ascii_lowercase();
     let rank = |candidate: &'a str| {
@@ -63,6 +67,11 @@ pub fn one_of<T: fmt::Display>(choices: impl IntoIterator<Item = T>) -> String {
     }
 }
 
+/// Bytes as text, without a copy if they are UTF-8.
+pub fn into_string(bytes: Vec<u8>) -> String {
+    String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
+}
+
 /// Input text with control characters and invalid UTF-8 escaped, so that it cannot drive a terminal.
 pub fn escaped(text: impl AsRef<[u8]>) -> String {
     escaped_keeping_tabs(text.as_ref()).replace('\t', "\\x09")
@@ -94,6 +103,7 @@ mod tests {
         let known = ["addu", "div", "addiu", "addi"];
         assert_eq!(closest("adiu", known), Some("addiu"));
         assert_eq!(closest("syscall", known), None);
+        assert_eq!(closest(&"a".repeat(101), ["a".repeat(102).as_str()]), None);
     }
 
     #[test]

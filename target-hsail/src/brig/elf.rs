@@ -5,7 +5,8 @@ use object::write::elf::{FileHeader, SectionHeader, Sym, Writer};
 use object::{Endianness, elf};
 
 use super::ReadError;
-use super::container::{MAGIC, Record};
+use super::container::Record;
+use super::frame::MAGIC;
 
 /// Which ELF a module is wrapped in. It is independent of the machine model.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

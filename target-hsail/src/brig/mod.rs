@@ -5,6 +5,7 @@
 
 mod container;
 mod elf;
+mod frame;
 mod layout;
 mod read;
 mod write;

@@ -72,8 +72,7 @@ impl Body {
         let Some(block) = self.block_of(label) else {
             let labels = at.names.symbols().filter(|&known| self.block_of(known).is_some()).take(2000);
             let text = at.names.name(label);
-            let hint = (with_hint && text.len() < 100)
-                .then(|| closest(text, labels.map(|known| at.names.name(known))));
+            let hint = with_hint.then(|| closest(text, labels.map(|known| at.names.name(known))));
             return Err(format!(
                 "this function has no label {}{}",
                 at.show(label),

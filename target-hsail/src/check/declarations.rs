@@ -1,4 +1,4 @@
-//! The rules for variables, fbarriers and function headers, and for declaring a name more than once.
+//! The rules for variables and fbarriers, and for declaring a name more than once.
 
 use mc_core::support::{DidYouMean, closest};
 use mc_core::{Context, SymbolId};
@@ -7,7 +7,7 @@ use super::{At, Checker, Stage};
 use crate::Type;
 use crate::field::{MAX_ALIGN, power_of_two};
 use crate::modifiers::Segment;
-use crate::module::{Constant, Fbarrier, FunctionKind, Length, Signature, Variable};
+use crate::module::{Constant, Fbarrier, FunctionKind, Length, Variable};
 use crate::parse::is_name;
 
 /// What every declaration of one variable must agree on.
@@ -22,7 +22,7 @@ pub(super) struct Layout {
 }
 
 impl Layout {
-    fn of(variable: &Variable) -> Self {
+    pub fn of(variable: &Variable) -> Self {
         let Variable { segment, ty, length, alignment, is_const, is_per_agent, .. } = *variable;
         Self { segment, ty, length, alignment, is_const, is_per_agent }
     }
@@ -51,8 +51,8 @@ pub(super) enum Meaning {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Declared {
     pub meaning: Meaning,
-    is_prog: bool,
-    is_defined: bool,
+    pub is_prog: bool,
+    pub is_defined: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -120,11 +120,11 @@ impl Checker {
     fn undeclared(&self, name: SymbolId, at: At) -> String {
         let known = self.scopes.iter().map(|(known, _)| at.names.name(known)).take(2000);
         let text = at.names.name(name);
-        let hint = (self.gives_hints() && text.len() < 100).then(|| closest(text, known)).flatten();
+        let hint = self.gives_hints().then(|| closest(text, known)).flatten();
         format!("{} is not declared before this point{}", at.show(name), DidYouMean(hint))
     }
 
-    fn declare(&mut self, name: SymbolId, new: Declared, at: At) -> Result<(), String> {
+    pub(super) fn declare(&mut self, name: SymbolId, new: Declared, at: At) -> Result<(), String> {
         let is_global = self.scopes.depth() == 0;
         check_name(name, if is_global { b'&' } else { b'%' }, at)?;
         let earlier = self.scopes.declare(name, new).err();
@@ -158,7 +158,7 @@ impl Checker {
     }
 
     /// Moves to the stage that a declaration starts, if one may stand here.
-    fn enter_declarations(&mut self) -> Result<(), String> {
+    pub(super) fn enter_declarations(&mut self) -> Result<(), String> {
         match self.stage {
             Stage::Preamble => return Err("only comments, loc and pragma may precede the module line".into()),
             Stage::Extensions | Stage::TopLevel => self.leave_extensions(),
@@ -204,7 +204,7 @@ impl Checker {
         self.check_initializer(variable, at)
     }
 
-    fn declare_variable(&mut self, variable: &Variable, part: Part, at: At) -> Result<(), String> {
+    pub(super) fn declare_variable(&mut self, variable: &Variable, part: Part, at: At) -> Result<(), String> {
         let meaning = Meaning::Variable(Layout::of(variable), part);
         self.declare(
             variable.name,
@@ -213,7 +213,7 @@ impl Checker {
         )
     }
 
-    fn check_layout(&mut self, variable: &Variable, at: At) -> Result<(), String> {
+    pub(super) fn check_layout(&mut self, variable: &Variable, at: At) -> Result<(), String> {
         let Variable { segment, ty, length, alignment, .. } = *variable;
         require!(segment != Segment::Flat, "a variable cannot lie in the flat segment");
         require!(ty != Type::B1, "a variable cannot have the type b1");
@@ -261,77 +261,6 @@ impl Checker {
         let (given, needed) = (constant.size(), variable.size().unwrap_or(0));
         require!(given == needed, "the initialiser has {given} bytes, but the variable has {needed}");
         Ok(())
-    }
-
-    /// Declares a function and opens its scope, which [`Self::end_function`] closes.
-    pub fn function(&mut self, name: SymbolId, signature: &Signature, has_body: bool, at: At) {
-        let outcome = self.enter_declarations().and(self.declare_function(name, signature, has_body, at));
-        self.report(at.place, outcome);
-        self.start_body();
-        let outputs = signature.outputs.iter().map(|variable| (variable, Part::Output));
-        let arguments = outputs.chain(signature.inputs.iter().map(|variable| (variable, Part::Input)));
-        let count = signature.outputs.len() + signature.inputs.len();
-        for (index, (variable, part)) in arguments.enumerate() {
-            let (at, is_last_input) = (at.part(index), index + 1 == count && part == Part::Input);
-            let outcome = self.formal_argument(variable, part, signature.kind, is_last_input, at);
-            self.report(at.place, outcome);
-        }
-    }
-
-    fn declare_function(
-        &mut self,
-        name: SymbolId,
-        signature: &Signature,
-        has_body: bool,
-        at: At,
-    ) -> Result<(), String> {
-        let Signature { kind, is_prog, ref outputs, ref inputs } = *signature;
-        let arguments = || outputs.iter().chain(inputs).map(Layout::of);
-        let is_same = |last: &Prototype| {
-            (last.kind, last.outputs) == (kind, outputs.len())
-                && last.arguments.iter().copied().eq(arguments())
-        };
-        if !self.prototypes.last().is_some_and(is_same) {
-            self.prototypes.push(Prototype {
-                kind,
-                outputs: outputs.len(),
-                arguments: arguments().collect(),
-            });
-        }
-        let (meaning, is_signature) =
-            (Meaning::Function(self.prototypes.len() - 1), kind == FunctionKind::Signature);
-        self.declare(name, Declared { meaning, is_prog, is_defined: has_body || is_signature }, at)?;
-        require!(!is_signature || !has_body && !is_prog, "a signature has no body and is not prog");
-        require!(kind != FunctionKind::Kernel || outputs.is_empty(), "a kernel has no output argument");
-        require!(outputs.len() <= 1, "a {} has at most one output argument", kind.name());
-        require!(inputs.len() <= u16::MAX.into(), "BRIG allows at most 65535 arguments");
-        Ok(())
-    }
-
-    fn formal_argument(
-        &mut self,
-        variable: &Variable,
-        part: Part,
-        kind: FunctionKind,
-        is_last_input: bool,
-        at: At,
-    ) -> Result<(), String> {
-        if kind != FunctionKind::Signature || !at.names.name(variable.name).is_empty() {
-            self.declare_variable(variable, part, at)?;
-        }
-        let segment = if kind == FunctionKind::Kernel { Segment::Kernarg } else { Segment::Arg };
-        require!(
-            variable.segment == segment,
-            "the arguments of a {} lie in the {segment} segment",
-            kind.name()
-        );
-        require!(!variable.is_decl && !variable.is_prog, "decl and prog are only for the top level");
-        require!(variable.initializer.is_none(), "an argument cannot have an initialiser");
-        require!(
-            variable.length != Length::Open || is_last_input && kind != FunctionKind::Kernel,
-            "only the last input of a function or signature can be an array without a length"
-        );
-        self.check_layout(variable, at)
     }
 
     pub(super) fn check_promises(&mut self, names: &Context) {

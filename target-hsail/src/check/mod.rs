@@ -5,6 +5,7 @@ mod calls;
 mod constants;
 mod declarations;
 mod directives;
+mod functions;
 mod operands;
 
 use mc_core::support::{Scopes, escaped};

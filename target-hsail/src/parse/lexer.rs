@@ -1,6 +1,6 @@
 //! The tokens of HSAIL text.
 
-use mc_core::support::{ByteSet, Scanner, one_of};
+use mc_core::support::{ByteSet, Scanner, first_below, first_equal, one_of};
 use mc_core::{Context, ParseError, Reg, SymbolId};
 
 use crate::keywords::Keyword;
@@ -119,13 +119,10 @@ impl<'a> Lexer<'a> {
     /// The text up to the next white space or `;`, if that is near; otherwise nothing. It is not taken.
     #[inline]
     pub fn peek_chunk(&self) -> &'a [u8] {
-        const ONES: u64 = u64::MAX / 0xff;
         let rest = self.scanner.rest();
         for (index, word) in rest.as_chunks().0.iter().take(12).enumerate() {
-            // The lowest bit that is left marks the first byte that is below `limit`.
-            let below = |word: u64, limit: u8| word.wrapping_sub(ONES * u64::from(limit)) & !word & ONES << 7;
             let word = u64::from_le_bytes(*word);
-            let ends = below(word, b'!') | below(word ^ (ONES * u64::from(b';')), 1);
+            let ends = first_below(word, b'!') | first_equal(word, b';');
             if ends != 0 {
                 return &rest[..8 * index + ends.trailing_zeros() as usize / 8];
             }

@@ -1,5 +1,6 @@
 //! From text to a checked module, one top-level item at a time.
 
+mod body;
 mod constant;
 mod directive;
 mod inst;
@@ -14,14 +15,13 @@ use mc_core::support::{DidYouMean, closest};
 use mc_core::{Context, Diagnostic, Diagnostics, Failed, Limits, ParseError, Source};
 
 use self::directive::Prefix;
-use self::inst::Operands;
 pub(crate) use self::lexer::is_name;
 use self::lexer::{Lexer, Parsed, token_end};
 use crate::check::{At, Checker};
 use crate::isa::Shape;
 use crate::keywords::Keyword;
 use crate::modifiers::Segment;
-use crate::module::{Argument, Control, Directive, Function, FunctionKind, Header, Item, Statement};
+use crate::module::{Control, Directive, Function, FunctionKind, Header, Item};
 use crate::{Module, Subtarget};
 
 /// The words that start a statement other than an instruction, for hints. The qualifiers come first.
@@ -226,106 +226,6 @@ impl<'a> Reading<'a> {
             self.end_statement()?;
         }
         Ok(Function::new(name, signature, body))
-    }
-
-    /// The statements after a function's `{`, up to its `}`.
-    fn body(&mut self, name_start: usize) -> Vec<Statement> {
-        let (mut body, mut depth) = (Vec::with_capacity(self.last_body_len), 1usize);
-        loop {
-            if !self.checker.errors.is_empty() || !self.lexer.warnings.is_empty() {
-                self.flush();
-                if self.diagnostics.is_full() {
-                    self.lexer.scanner.at = self.source.text().len();
-                }
-            }
-            let start = self.lexer.start();
-            match self.lexer.peek() {
-                b'}' if depth == 1 => break self.lexer.scanner.at += 1,
-                // The checker refused the `{` that this closes.
-                b'}' if depth > 2 => {
-                    (depth, self.lexer.scanner.at) = (depth - 1, start + 1);
-                    continue;
-                }
-                b'}' => depth -= 1,
-                b'{' => depth += 1,
-                b'\n' => {
-                    self.checker
-                        .errors
-                        .push(ParseError::new(name_start..name_start, "this body has no closing '}'"));
-                    break self.flush();
-                }
-                _ => {}
-            }
-            if let Err(error) = self.statement(start, &mut body) {
-                self.checker.errors.push(error);
-                self.checker.skip_statement();
-                self.recover(start, true);
-            }
-        }
-        self.last_body_len = body.len();
-        body
-    }
-
-    #[inline]
-    fn statement(&mut self, start: usize, body: &mut Vec<Statement>) -> Parsed<()> {
-        let token = self.lexer.peek_chunk();
-        let parsed;
-        let shape = if let Some(shape) = self.mnemonics.get(token) {
-            self.lexer.scanner.at += token.len();
-            shape
-        } else if self.other_statement(start, body)? {
-            return Ok(());
-        } else {
-            parsed = self.lexer.mnemonic(self.target, self.checker.has_vendor_extension())?;
-            if self.lexer.scanner.since(start) == token {
-                self.mnemonics.insert(token, parsed);
-            }
-            &parsed
-        };
-        body.push(Statement::Inst(shape.start()));
-        if let Some(Statement::Inst(inst)) = body.last_mut() {
-            let (context, places, lexer) = (&mut self.context, &mut self.places, &mut self.lexer);
-            Operands { context, shape, inst, places, lexer }.parse()?;
-            self.checker.inst(inst, shape, At { names: &self.context, place: start, parts: &self.places });
-        }
-        self.end_statement()
-    }
-
-    /// Parses a statement that is no instruction, if one is next.
-    #[inline(never)]
-    fn other_statement(&mut self, start: usize, body: &mut Vec<Statement>) -> Parsed<bool> {
-        let mut needs_semicolon = false;
-        let statement = match self.lexer.peek() {
-            b'{' if self.lexer.eat(b'{') => Statement::BlockStart,
-            b'}' if self.lexer.eat(b'}') => Statement::BlockEnd,
-            b'@' => {
-                let label = self.lexer.name(&mut self.context, "a label")?;
-                self.lexer.expect(b':').map(|()| Statement::Label(label))?
-            }
-            b'<' if self.lexer.scanner.eat_str("<#") => Statement::Directive(self.embedded_text(start)?),
-            b'/' if self.take_comments()? => {
-                body.extend(self.comments.drain(..).map(Statement::Directive));
-                return Ok(true);
-            }
-            _ => {
-                let prefix = self.lexer.prefix()?;
-                let Some(directive) = self.directive(prefix)? else { return Ok(false) };
-                needs_semicolon = true;
-                Statement::Directive(directive)
-            }
-        };
-        self.checker.statement(&statement, At { names: &self.context, place: start, parts: &self.places });
-        body.push(statement);
-        if needs_semicolon { self.end_statement().map(|()| true) } else { Ok(true) }
-    }
-
-    /// `<# text #>` is short for a pragma that carries the text.
-    fn embedded_text(&mut self, start: usize) -> Parsed<Directive> {
-        let rest = self.lexer.scanner.rest();
-        let len = memchr::memmem::find(rest, b"#>");
-        self.lexer.scanner.at += len.map_or(rest.len(), |len| len + 2);
-        let len = len.ok_or_else(|| ParseError::new(start..start + 2, "this text has no closing #>"))?;
-        Ok(Directive::Pragma(vec![Argument::String(b"<!!>".into()), Argument::String(rest[..len].into())]))
     }
 
     /// If a comment is next, queues its lines.

@@ -3,6 +3,7 @@
 mod constant;
 mod inst;
 
+use mc_core::support::into_string;
 use mc_core::{Context, MCInst, PrintContext, PrintError, TextBuf};
 
 pub(crate) use self::constant::ESCAPES;
@@ -18,7 +19,7 @@ type Printed = Result<(), PrintError>;
 pub fn print(module: &Module) -> Result<String, PrintError> {
     let mut out = TextBuf::new();
     Printer::new(module.header.subtarget).print(module, &mut out)?;
-    Ok(out.to_string())
+    Ok(into_string(out.into_bytes()))
 }
 
 /// Prints a module item by item, for a caller that does not hold it whole or adds notes to its instructions.

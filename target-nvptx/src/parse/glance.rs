@@ -2,16 +2,12 @@
 //!
 //! Tokens vary in length at random, so a loop over their bytes ends in a mispredicted branch.
 
+use mc_core::support::{first_below, first_equal};
+
 use crate::check::Meaning;
 
 const ONES: u64 = u64::MAX / 0xff;
 const HIGH_BITS: u64 = ONES << 7;
-
-/// Its lowest bit is in the first byte of `word` that is below `limit`.
-#[inline(always)]
-fn below(word: u64, limit: u8) -> u64 {
-    word.wrapping_sub(ONES * u64::from(limit)) & !word & HIGH_BITS
-}
 
 #[inline(always)]
 fn word_at(text: &[u8], at: usize) -> Option<u64> {
@@ -31,7 +27,7 @@ pub struct Numbered {
 pub fn numbered(text: &[u8]) -> Option<Numbered> {
     let window: &[u8; 16] = text.first_chunk()?;
     let word = word_at(window, 0)?;
-    let stem_length = (below(word | 0x7f, b'9' + 1) | 1 << 63).trailing_zeros() as usize / 8;
+    let stem_length = (first_below(word | 0x7f, b'9' + 1) | 1 << 63).trailing_zeros() as usize / 8;
     let digits = word_at(window, stem_length)? ^ (ONES * u64::from(b'0'));
     let others = (digits.wrapping_add(ONES * (0x80 - 10)) | digits) & HIGH_BITS;
     let count = (others | 1 << 63).trailing_zeros() / 8;
@@ -77,7 +73,7 @@ impl Mnemonics {
     #[inline(always)]
     fn key(text: &[u8]) -> Option<([u64; 2], usize, usize)> {
         let whole = u128::from_le_bytes(*text.first_chunk()?);
-        let ends = |word: u64| u128::from(below(word, b' ' + 1) | below(word ^ (ONES * u64::from(b';')), 1));
+        let ends = |word: u64| u128::from(first_below(word, b'!') | first_equal(word, b';'));
         let ends = ends(whole as u64) | ends((whole >> 64) as u64) << 64;
         let kept = whole & ((ends & ends.wrapping_neg()) >> 7).checked_sub(1)?;
         let key = [kept as u64, (kept >> 64) as u64];

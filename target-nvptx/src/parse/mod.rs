@@ -10,6 +10,7 @@ mod initializer;
 mod instruction;
 mod lexer;
 mod names;
+mod operand;
 mod variable;
 
 use std::ops::Range;

@@ -3,6 +3,7 @@
 mod directive;
 mod instruction;
 
+use mc_core::support::into_string;
 use mc_core::{Diagnostic, Diagnostics, Failed, PrintError, Source, TextBuf};
 
 use self::directive::Writer;
@@ -13,7 +14,7 @@ use crate::module::Module;
 pub fn print(module: &Module) -> Result<String, PrintError> {
     let mut out = TextBuf::new();
     Printer::new().print(module, &mut out)?;
-    Ok(out.to_string())
+    Ok(into_string(out.into_bytes()))
 }
 
 /// Checks a module that was made or changed by hand, as [`parse`](crate::parse()) checks text.
