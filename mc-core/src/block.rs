@@ -44,13 +44,15 @@
 use alloc::vec::Vec;
 use core::fmt;
 
+use smallvec::SmallVec;
+
 use crate::{InstFlags, InstrInfo, MCInst};
 
 /// Instructions that run one after another. Only the last may be a terminator.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BasicBlock {
     insts: Vec<MCInst>,
-    origins: Vec<usize>,
+    origins: SmallVec<[usize; 4]>,
 }
 
 impl BasicBlock {
@@ -94,15 +96,25 @@ impl Function {
     /// Hands each instruction that has [`InstFlags::USES_CUSTOM_INSERTER`] to the target, in order.
     /// What the target puts in its place is not handed over again.
     pub fn run_custom_inserter<T: CustomInserter>(self, target: &T) -> Result<Self, InsertError<T::Error>> {
-        let mut done = Self::default();
-        for (number, block) in self.blocks.iter().enumerate() {
-            for (place, (inst, &origin)) in block.insts.iter().zip(&block.origins).enumerate() {
-                if target.flags(inst).contains(InstFlags::USES_CUSTOM_INSERTER) {
-                    let (rest, later) = (&block.insts[place + 1..], &self.blocks[number + 1..]);
-                    let mut at = Insertion { target, done: &mut done, origin, rest, later };
-                    target.insert(inst.clone(), &mut at).map_err(|reason| InsertError { origin, reason })?;
-                } else {
-                    done.push(target, origin, inst.clone());
+        let (mut done, mut blocks) = (Self::default(), self.blocks.into_iter());
+        let is_handed_over = |inst: &MCInst| target.flags(inst).contains(InstFlags::USES_CUSTOM_INSERTER);
+        done.blocks.reserve(blocks.len());
+        while let Some(block) = blocks.next() {
+            if !done.is_open && !block.insts.iter().any(is_handed_over) {
+                done.is_open = self.is_open && blocks.len() == 0;
+                done.blocks.push(block);
+                continue;
+            }
+            let mut insts = block.insts.into_iter();
+            for origin in block.origins {
+                match insts.next() {
+                    Some(inst) if is_handed_over(&inst) => {
+                        let (rest, later) = (insts.as_slice(), blocks.as_slice());
+                        let mut at = Insertion { target, done: &mut done, origin, rest, later };
+                        target.insert(inst, &mut at).map_err(|reason| InsertError { origin, reason })?;
+                    }
+                    Some(inst) => done.push(target, origin, inst),
+                    None => {}
                 }
             }
         }

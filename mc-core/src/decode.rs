@@ -1,5 +1,7 @@
 //! From bytes to instructions.
 
+use alloc::boxed::Box;
+
 use crate::MCInst;
 
 /// Turns bytes into instructions.
@@ -17,6 +19,14 @@ pub trait Decoder {
         Self: Sized,
     {
         DecodeAll { decoder: self, bytes, offset: 0 }
+    }
+}
+
+/// So that a decoder chosen at run time has [`Decoder::decode_all`] too.
+impl<D: Decoder + ?Sized> Decoder for Box<D> {
+    #[inline]
+    fn decode(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {
+        (**self).decode(bytes, out)
     }
 }
 

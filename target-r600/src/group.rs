@@ -1,6 +1,6 @@
 //! ALU groups: up to five instructions that issue together, and their literals.
 
-use mc_core::support::Variant;
+use mc_core::support::{INLINE, Variant};
 use mc_core::{EncodeError, MCInst, Operand, Reg};
 use smallvec::SmallVec;
 
@@ -138,6 +138,11 @@ impl Literals {
 
     /// Gives each value among the sources of `inst` a slot, and makes the source name it.
     pub fn take_from(&mut self, inst: &mut MCInst) -> Result<(), GroupError> {
+        if inst.operand_count() <= INLINE
+            && inst.slots().variants[..inst.operand_count()].iter().all(|it| *it == Variant::Reg)
+        {
+            return Ok(());
+        }
         let bits = |value: Operand| match value {
             Operand::F32(bits) => bits.into(),
             Operand::Imm(negative @ -0x8000_0000..0) => (negative as u32).into(),
@@ -203,7 +208,7 @@ impl GroupBuilder {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Group {
-    pub(crate) insts: Vec<MCInst>,
+    pub(crate) insts: SmallVec<[MCInst; 1]>,
     literals: Literals,
 }
 
@@ -220,7 +225,7 @@ impl Group {
         literals: &[Operand],
     ) -> Result<Self, GroupError> {
         let mut builder = GroupBuilder::default();
-        let mut checked = Vec::new();
+        let mut checked = SmallVec::<[MCInst; 1]>::new();
         for mut inst in insts {
             builder.add(target, &mut inst)?;
             inst.set_modifiers(inst.modifiers() & !LAST.mask());
@@ -251,8 +256,10 @@ impl Group {
         8 * (self.insts.len() + self.literals.0.len().div_ceil(2))
     }
 
-    /// The instructions, then the `LITERALS` that follow them.
-    pub(crate) fn words(&self) -> impl Iterator<Item = MCInst> {
-        self.insts.iter().cloned().chain(self.literals.pairs())
+    /// Shows `visit` the instructions, then the `LITERALS` that follow them.
+    #[inline]
+    pub(crate) fn each_word<E>(&self, mut visit: impl FnMut(&MCInst) -> Result<(), E>) -> Result<(), E> {
+        self.insts.iter().try_for_each(&mut visit)?;
+        self.literals.pairs().try_for_each(|pair| visit(&pair))
     }
 }

@@ -9,7 +9,7 @@ use crate::isa::form::{Kind, Layout, Selectors, Slot, Space};
 use crate::isa::{self, Row};
 use crate::mark;
 use crate::modifiers::{
-    COMP_MASK, END_OF_PROGRAM, INDEX_GPR, INDEX_MODE, MASKED, Modifier, PRED_SEL, RAT_OP, RatOp, SRC2_GPR,
+    COMP_MASK, END_OF_PROGRAM, INDEX_GPR, INDEX_MODE, MASKED, PRED_SEL, RAT_OP, RatOp, SRC2_GPR,
     UPDATE_EXEC_MASK, UPDATE_PRED, WRITE_TYPE,
 };
 use crate::reg::{self, Marked, class, sel};
@@ -17,10 +17,6 @@ use crate::{Subtarget, op};
 
 /// The selector that leaves a channel alone.
 pub(crate) const UNWRITTEN: usize = 7;
-
-fn is_set(modifier: Modifier, inst: &MCInst) -> bool {
-    modifier.get(inst).is_some_and(|value| value != 0)
-}
 
 /// The channels that a whole-register operand reads or writes, one bit for each.
 fn channels(inst: &MCInst, slot: &Slot, selectors: Selectors, marks: u16) -> u8 {
@@ -82,13 +78,14 @@ impl InstrInfo for Subtarget {
 
     fn flags(&self, inst: &MCInst) -> InstFlags {
         let mut flags = self.desc(inst.opcode()).map_or(InstFlags::empty(), MCInstrDesc::flags);
-        if is_set(END_OF_PROGRAM, inst) {
+        if END_OF_PROGRAM.is_set(inst) {
             flags |= InstFlags::TERMINATOR | InstFlags::RETURN | InstFlags::BARRIER;
         }
         const LAST_STORE: i64 = RatOp::StoreRawFdenorm as i64;
-        if RAT_OP
-            .get(inst)
-            .is_some_and(|code| code <= LAST_STORE || (RatOp::StoreDword as i64..32).contains(&code))
+        if flags.contains(InstFlags::MAY_STORE)
+            && RAT_OP
+                .get(inst)
+                .is_some_and(|code| code <= LAST_STORE || (RatOp::StoreDword as i64..32).contains(&code))
         {
             flags -= InstFlags::MAY_LOAD;
         }
@@ -98,10 +95,10 @@ impl InstrInfo for Subtarget {
     fn defs(&self, inst: &MCInst) -> RegSet {
         let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
         let mut defs =
-            if is_set(MASKED, inst) { RegSet::default() } else { operand_registers(inst, row, true) };
+            if MASKED.is_set(inst) { RegSet::default() } else { operand_registers(inst, row, true) };
         defs.extend(row.desc.implicit_defs().iter().copied());
-        defs.extend(is_set(UPDATE_PRED, inst).then_some(reg::PREDICATE));
-        defs.extend(is_set(UPDATE_EXEC_MASK, inst).then_some(reg::EXEC_MASK));
+        defs.extend(UPDATE_PRED.is_set(inst).then_some(reg::PREDICATE));
+        defs.extend(UPDATE_EXEC_MASK.is_set(inst).then_some(reg::EXEC_MASK));
         defs.extend(queues_result(inst.opcode(), row).then_some(reg::source_reg(sel::QUEUE_A_POP, 0)));
         defs
     }
@@ -114,7 +111,7 @@ impl InstrInfo for Subtarget {
             [INDEX_GPR.get(inst).filter(|_| is_indexed), SRC2_GPR.get(inst).filter(|number| *number != 0)];
         uses.extend(in_fields.into_iter().flatten().map(|number| reg::source_reg(number as u32, 0)));
         uses.extend(reads_address_register(inst).then_some(reg::ADDRESS));
-        uses.extend(is_set(PRED_SEL, inst).then_some(reg::PREDICATE));
+        uses.extend(PRED_SEL.is_set(inst).then_some(reg::PREDICATE));
         uses
     }
 

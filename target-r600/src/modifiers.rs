@@ -39,9 +39,10 @@ pub(crate) enum Style {
 /// One field of the modifier word of an [`MCInst`]. Its place there is the same on every processor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Modifier {
-    name: &'static str,
+    // The numbers come first, so that most comparisons end before the name.
     pub(crate) at: u8,
     pub(crate) width: u8,
+    name: &'static str,
     pub(crate) style: Style,
 }
 
@@ -60,6 +61,12 @@ impl Modifier {
     /// The value in `inst`; `None` if the instruction has no such field.
     pub fn get(self, inst: &MCInst) -> Option<i64> {
         self.fits(inst).then(|| self.value(inst.modifiers()))
+    }
+
+    /// Whether `inst` has this field with a value other than 0.
+    #[inline]
+    pub(crate) fn is_set(self, inst: &MCInst) -> bool {
+        self.is_in(inst.modifiers()) && self.fits(inst)
     }
 
     /// This modifier with a value, for [`Modify::set`].

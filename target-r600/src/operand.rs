@@ -108,6 +108,12 @@ pub(crate) fn source_number(field: u32, generation: Generation) -> Option<u32> {
     })
 }
 
+/// The inverse of [`source_number`], for a source that the generation has.
+#[inline(always)]
+pub(crate) fn source_field(number: u32) -> u32 {
+    if number < 512 { number } else { number - 256 }
+}
+
 /// Reads one operand. `None` if its bits name a source that the hardware lacks.
 #[inline(always)]
 pub(crate) fn unpack(kind: Kind, word: u128, generation: Generation) -> Option<Marked> {
@@ -145,6 +151,7 @@ pub(crate) fn unpack_number(kind: Kind, word: u128, generation: Generation) -> u
 }
 
 /// The bits of a number, or the range that it must lie in.
+#[inline(always)]
 pub(crate) fn pack_number(kind: Kind, value: i64, generation: Generation) -> Result<u128, (i64, i64)> {
     let (at, width) = number_field(kind, generation);
     let split = has_count_3(kind, generation);
@@ -173,6 +180,7 @@ pub(crate) fn fixup_for(kind: Kind) -> Option<(usize, FixupKind)> {
 }
 
 /// The bits of operand `place`. A symbolic one gives 0, and needs a fixup.
+#[inline(always)]
 pub(crate) fn pack(
     kind: Kind,
     place: u8,
@@ -208,7 +216,7 @@ pub(crate) fn pack(
                     "an ALU source"
                 }));
             };
-            let field = if number < 512 { number } else { number - 256 };
+            let field = source_field(number);
             if source_number(field, generation) != Some(number) {
                 return Err(wrong("a source that this CPU has"));
             }

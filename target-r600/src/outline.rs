@@ -88,6 +88,8 @@ pub struct Outline<'a> {
     /// The end and kind of each run of control flow and each clause, by its start. None overlap.
     parts: BTreeMap<usize, (usize, ClauseKind)>,
     jump_targets: BTreeSet<usize>,
+    /// Whether some instruction names a clause that is not among the parts as it names it.
+    has_lost_clause: bool,
 }
 
 /// Whether control flow can go on.
@@ -102,8 +104,13 @@ enum Flow {
 impl<'a> Outline<'a> {
     /// The outline of the program that `code` starts with.
     pub fn new(target: &Subtarget, code: &'a [u8]) -> Self {
-        let mut outline =
-            Self { target: *target, code, parts: BTreeMap::new(), jump_targets: BTreeSet::new() };
+        let mut outline = Self {
+            target: *target,
+            code,
+            parts: BTreeMap::new(),
+            jump_targets: BTreeSet::new(),
+            has_lost_clause: false,
+        };
         let mut next = Some(0);
         while let Some(start) = next {
             let end = outline.scan_control_flow(start);
@@ -121,7 +128,7 @@ impl<'a> Outline<'a> {
     pub fn of_clause(target: &Subtarget, kind: ClauseKind, code: &'a [u8]) -> Self {
         let end = code.len() - code.len() % kind.size();
         let parts = (end > 0).then_some((0, (end, kind))).into_iter().collect();
-        Self { target: *target, code, parts, jump_targets: BTreeSet::new() }
+        Self { target: *target, code, parts, jump_targets: BTreeSet::new(), has_lost_clause: false }
     }
 
     /// The bytes up to the end of the last part. The next program starts at a multiple of [`PROGRAM_ALIGNMENT`].
@@ -138,7 +145,9 @@ impl<'a> Outline<'a> {
     }
 
     fn is_free(&self, bytes: Range<usize>) -> bool {
-        let before = self.parts.range(..bytes.end).next_back();
+        // Clauses mostly come in order, and the last part is quicker to find.
+        let last = self.parts.last_key_value().filter(|(start, _)| **start < bytes.end);
+        let before = last.or_else(|| self.parts.range(..bytes.end).next_back());
         bytes.end <= self.code.len() && before.is_none_or(|(_, (end, _))| *end <= bytes.start)
     }
 
@@ -170,6 +179,8 @@ impl<'a> Outline<'a> {
                 if fits && (bytes.start >= at || bytes.end <= start) && self.is_free(bytes.clone()) {
                     limit = if bytes.start >= at { limit.min(bytes.start) } else { limit };
                     self.parts.insert(bytes.start, (bytes.end, kind));
+                } else {
+                    self.has_lost_clause = true;
                 }
             } else if row.form.slots.first().is_some_and(|slot| slot.info.role() == Role::Target) {
                 let units = inst.operand(0).and_then(|address| usize::try_from(address.imm()?).ok());
@@ -221,7 +232,9 @@ impl<'a> Outline<'a> {
         let end = at + kind.size();
         let word = read_word(kind, &self.code[at..]).unwrap_or_default();
         match self.target.decoder(kind).decode_word(word, inst) {
-            Some(row) if self.disagrees(clause_of(inst, row)) => show(at, UNIT, Content::Raw(Some(inst)))?,
+            Some(row) if self.has_lost_clause && self.disagrees(clause_of(inst, row)) => {
+                show(at, UNIT, Content::Raw(Some(inst)))?
+            }
             Some(_) => show(at, kind.size(), Content::Inst(inst))?,
             None => show(at, kind.size(), Content::Raw(None))?,
         }

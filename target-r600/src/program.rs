@@ -209,12 +209,9 @@ impl Program {
         for (step, clause) in self.clauses(ClauseKind::Fetch).chain(self.clauses(ClauseKind::Alu)) {
             emit(step, Line::Heading(clause.kind(), offset / UNIT))?;
             match clause {
-                Clause::Alu(groups) => {
-                    groups
-                        .iter()
-                        .flat_map(Group::words)
-                        .try_for_each(|inst| emit(step, Line::Inst(&inst)))?;
-                }
+                Clause::Alu(groups) => groups
+                    .iter()
+                    .try_for_each(|group| group.each_word(|inst| emit(step, Line::Inst(inst))))?,
                 Clause::Fetch(insts) => insts.iter().try_for_each(|inst| {
                     row_of_kind(target, inst, ClauseKind::Fetch, step)?;
                     emit(step, Line::Inst(inst))

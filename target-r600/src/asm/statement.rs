@@ -247,8 +247,11 @@ impl Target for Statements {
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
         let start = cursor.at - name.len();
         cursor.skip_blanks();
-        let kind =
-            [ClauseKind::Alu, ClauseKind::Fetch].into_iter().find(|kind| kind.name().as_bytes() == name);
+        let kind = match name {
+            b"ALU" => Some(ClauseKind::Alu),
+            b"Fetch" => Some(ClauseKind::Fetch),
+            _ => None,
+        };
         let result = match kind.filter(|_| cursor.accept_word("clause")) {
             Some(kind) => self.heading(parser, cursor, kind),
             None => {

@@ -24,6 +24,8 @@ struct Moved {
 pub(crate) struct Entry {
     pub row: &'static Row,
     pub opcode: Opcode,
+    /// Whether this generation has the instruction.
+    pub is_available: bool,
     /// The instruction with all operands and fields 0.
     pub base: u128,
     /// The bits that belong to no operand or field.
@@ -59,6 +61,7 @@ impl Entry {
         let mut entry = Self {
             row,
             opcode,
+            is_available: row.codes[generation as usize] != __ && form.space != Space::Pseudo,
             base: form.space.place(code, generation) | form.fixed[generation as usize],
             fixed: !form.slots.iter().fold(0, |bits, slot| bits | operand::bits(slot.kind, generation)),
             encodable: 0,

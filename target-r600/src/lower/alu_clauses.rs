@@ -22,18 +22,6 @@ type Line = (u32, u32);
 /// A first line, and how many are locked from it on.
 type Lock = (Line, u32);
 
-/// The fewest locks that cover `lines`, which are sorted.
-fn locks(lines: &[Line]) -> SmallVec<[Lock; 4]> {
-    let mut locks = SmallVec::<[Lock; 4]>::new();
-    for &(bank, line) in lines {
-        match locks.last_mut() {
-            Some((first, count)) if *first == (bank, line.wrapping_sub(1)) => *count = 2,
-            _ => locks.push(((bank, line), 1)),
-        }
-    }
-    locks
-}
-
 #[derive(Debug)]
 struct Pending {
     group: Group,
@@ -67,7 +55,7 @@ impl AluRun {
 
     /// Whether the last group turns lanes off.
     pub fn narrows_lanes(&self) -> bool {
-        let narrows = |inst: &MCInst| UPDATE_EXEC_MASK.get(inst) == Some(1);
+        let narrows = |inst: &MCInst| UPDATE_EXEC_MASK.is_set(inst);
         self.groups.last().is_some_and(|last| last.group.insts.iter().any(narrows))
     }
 
@@ -90,9 +78,9 @@ impl AluRun {
     /// Notes what `inst` takes from the state that lasts only for a clause, and what it leaves there.
     fn follow_dependencies(&mut self, inst: &MCInst, row: &Row) -> Result<(), LowerReason> {
         let here = self.groups.len();
-        let reads = |wanted: fn(u32) -> bool| {
-            inst.operands().filter_map(reg::source_parts).any(|(number, _)| wanted(number))
-        };
+        let inputs = inst.operands().filter_map(reg::source_parts).map(|(number, _)| number);
+        let inputs: SmallVec<[u32; 4]> = inputs.filter(|number| *number >= reg::GPR_COUNT).collect();
+        let reads = |wanted: fn(u32) -> bool| inputs.iter().copied().any(wanted);
         if reads(|number| sel::KCACHE.iter().any(|first| (*first..first + 32).contains(&number))) {
             return Err(LowerReason::Rule(
                 "lowering fills the constant cache itself; name the constant by its buffer",
@@ -111,7 +99,7 @@ impl AluRun {
                 "nothing since the last clause has set the predicate",
             ),
             (
-                reads_queue(inst),
+                !inputs.is_empty() && reads_queue(inst),
                 self.queue.map(|(first, _)| first),
                 "nothing since the last clause has queued a result",
             ),
@@ -133,10 +121,10 @@ impl AluRun {
         if row.desc.implicit_defs().contains(&reg::ADDRESS) {
             self.address_set_by = Some(here);
         }
-        if UPDATE_PRED.get(inst) == Some(1) {
+        if UPDATE_PRED.is_set(inst) {
             self.predicate_set_by = Some(here);
         }
-        self.ends_clause |= row.text.starts_with("KILL") || UPDATE_EXEC_MASK.get(inst) == Some(1);
+        self.ends_clause |= row.text.starts_with("KILL") || UPDATE_EXEC_MASK.is_set(inst);
         Ok(())
     }
 
@@ -160,25 +148,22 @@ impl AluRun {
             return Err(LowerReason::Rule("this ALU group never ends; set LAST on its last instruction"))
                 .at(self.open_origin);
         }
-        let mut groups = mem::take(self).groups;
+        if self.groups.is_empty() {
+            return Ok(());
+        }
         // A tie holds all the groups that it spans.
         let mut earliest = usize::MAX;
-        for (place, pending) in groups.iter_mut().enumerate().rev() {
+        for (place, pending) in self.groups.iter_mut().enumerate().rev() {
             earliest = earliest.min(pending.tied_to.unwrap_or(place));
             pending.tied_to = (earliest < place).then_some(earliest);
         }
-        let (mut start, mut end) = (0, 0);
-        for chain in groups.chunk_by(|_, next| next.tied_to.is_some()) {
-            if start < end
-                && (groups[start..end].iter().any(|pending| pending.ends_clause)
-                    || locks_for_one_clause(&groups[start..end + chain.len()]).is_none())
-            {
-                emit(target, &groups[start..end], program)?;
-                start = end;
-            }
-            end += chain.len();
+        let mut groups = self.groups.drain(..);
+        while groups.len() > 0 {
+            let (count, demand) = first_clause(groups.as_slice())?;
+            emit(target, groups.by_ref().take(count), &demand.locks(), program)?;
         }
-        if start < end { emit(target, &groups[start..end], program) } else { Ok(()) }
+        (self.address_set_by, self.predicate_set_by, self.queue) = (None, None, None);
+        Ok(())
     }
 }
 
@@ -188,6 +173,9 @@ fn sources(group: &Group) -> impl Iterator<Item = Operand> {
 
 /// R600 reads four constants for a group. Later generations read two halves of a vector.
 fn check_constant_ports(group: &Group, generation: Generation) -> Result<(), LowerReason> {
+    if !sources(group).any(|source| reg::buffer_parts(source).is_some()) {
+        return Ok(());
+    }
     let (ports, width) = if generation == Generation::R600 { (4, 1) } else { (2, 2) };
     let mut used: SmallVec<[_; 8]> = sources(group)
         .filter_map(reg::buffer_parts)
@@ -199,19 +187,64 @@ fn check_constant_ports(group: &Group, generation: Generation) -> Result<(), Low
     if used.len() <= ports { Ok(()) } else { Err(LowerReason::Rule(problem)) }
 }
 
-/// The locks that `groups` need; `None` if one clause cannot hold them.
-fn locks_for_one_clause(groups: &[Pending]) -> Option<SmallVec<[Lock; 4]>> {
-    let constants = groups.iter().flat_map(|pending| sources(&pending.group)).filter_map(reg::buffer_parts);
-    let mut lines: SmallVec<[Line; 8]> = constants.map(|(bank, index, _)| (bank, index / 16)).collect();
-    lines.sort_unstable();
-    lines.dedup();
-    let size: usize = groups.iter().map(|pending| pending.group.size()).sum();
-    Some(locks(&lines)).filter(|locks| locks.len() <= 2 && size <= ALU_CLAUSE_LIMIT * UNIT)
+/// What some groups ask of their clause.
+#[derive(Default)]
+struct Demand {
+    /// The constants that they read, in order.
+    lines: SmallVec<[Line; 8]>,
+    size: usize,
 }
 
-fn emit(target: &Subtarget, groups: &[Pending], program: &mut Program) -> Result<(), LowerError> {
+impl Demand {
+    /// Adds `groups`, and says whether one clause still holds it all.
+    fn add(&mut self, groups: &[Pending]) -> bool {
+        for Pending { group, .. } in groups {
+            self.size += group.size();
+            for (bank, index, _) in sources(group).filter_map(reg::buffer_parts) {
+                if let Err(place) = self.lines.binary_search(&(bank, index / 16)) {
+                    self.lines.insert(place, (bank, index / 16));
+                }
+            }
+        }
+        self.size <= ALU_CLAUSE_LIMIT * UNIT && self.locks().len() <= 2
+    }
+
+    /// The fewest locks that cover the lines.
+    fn locks(&self) -> SmallVec<[Lock; 4]> {
+        let mut locks = SmallVec::<[Lock; 4]>::new();
+        for &(bank, line) in &self.lines {
+            match locks.last_mut() {
+                Some((first, count)) if *first == (bank, line.wrapping_sub(1)) => *count = 2,
+                _ => locks.push(((bank, line), 1)),
+            }
+        }
+        locks
+    }
+}
+
+/// How many of `groups` one clause can hold, and what they ask of it.
+fn first_clause(groups: &[Pending]) -> Result<(usize, Demand), LowerError> {
+    let (mut count, mut demand) = (0, Demand::default());
+    for chain in groups.chunk_by(|_, next| next.tied_to.is_some()) {
+        let mut larger = Demand { lines: SmallVec::from_slice(&demand.lines), ..demand };
+        if !larger.add(chain) {
+            break;
+        }
+        (count, demand) = (count + chain.len(), larger);
+        if chain.iter().any(|pending| pending.ends_clause) {
+            break;
+        }
+    }
     let problem = "these instructions must share a clause, but are too many or read constants too far apart";
-    let locks = locks_for_one_clause(groups).ok_or(LowerReason::Rule(problem)).at(groups[0].origin)?;
+    if count > 0 { Ok((count, demand)) } else { Err(LowerReason::Rule(problem)).at(groups[0].origin) }
+}
+
+fn emit(
+    target: &Subtarget,
+    groups: impl ExactSizeIterator<Item = Pending>,
+    locks: &[Lock],
+    program: &mut Program,
+) -> Result<(), LowerError> {
     let mut step = build::cf_alu(None, 0);
     for ([bank_field, mode_field, line_field], ((bank, line), count)) in
         KCACHE.into_iter().zip(locks.iter().copied())
@@ -229,16 +262,15 @@ fn emit(target: &Subtarget, groups: &[Pending], program: &mut Program) -> Result
         Some(reg::source_reg(sel::KCACHE[set] + index - 16 * locks[set].0.1, channel))
     };
     let mut clause = Vec::with_capacity(groups.len());
-    for Pending { group, origin, .. } in groups {
-        let mut group = group.clone();
-        for inst in &mut group.insts {
+    for Pending { mut group, origin, .. } in groups {
+        for inst in group.insts.iter_mut().filter(|_| !locks.is_empty()) {
             for place in 0..inst.operand_count() {
                 if let Some(constant) = inst.operand(place).and_then(locked) {
                     inst.set_operand(place, constant);
                 }
             }
         }
-        group.words().try_for_each(|word| target.pack(&word).map(drop)).at(*origin)?;
+        group.each_word(|word| target.pack(word).map(drop)).at(origin)?;
         clause.push(group);
     }
     program.push_clause(step, Clause::Alu(clause));

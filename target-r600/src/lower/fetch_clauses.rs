@@ -67,6 +67,9 @@ impl FetchRun {
 
     /// Appends the run to `program`, and starts a new one.
     pub fn flush(&mut self, target: &Subtarget, program: &mut Program) -> Result<(), LowerError> {
+        if self.0.is_empty() {
+            return Ok(());
+        }
         let limit = target.generation().fetch_clause_limit();
         let fetches = mem::take(&mut self.0);
         let mut clauses: Vec<(Opcode, Vec<MCInst>)> = Vec::new();

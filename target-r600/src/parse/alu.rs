@@ -4,7 +4,7 @@ use mc_core::support::{DidYouMean, closest, escaped};
 use mc_core::{Operand, ParseError};
 
 use super::Parser;
-use super::lex::WORD;
+use super::lex::{WORD, channel_named};
 use crate::Generation;
 use crate::isa::form::{Layout, Space};
 use crate::isa::index::Entry;
@@ -37,7 +37,13 @@ impl Parser<'_, '_> {
                     .expected(&format!("',' and another source, as {} takes {sources}", entry.row.text)));
             }
             let start = self.skip_blanks();
-            let source = self.source(&mut names_address_register)?;
+            let source = match self.plain_register().filter(|_| self.text.peek() == b',') {
+                Some(register) => register,
+                None => {
+                    self.text.at = start;
+                    self.source(&mut names_address_register)?
+                }
+            };
             self.push(start, source);
             needs_comma = true;
         }
@@ -61,6 +67,11 @@ impl Parser<'_, '_> {
     /// `[ExecMask,][Pred,]register[ (MASKED)][+][ * 2.0]`
     fn destination(&mut self, entry: &Entry, names_address_register: &mut bool) -> Result<(), ParseError> {
         let mut start = self.skip_blanks();
+        if let Some(register) = self.plain_register().filter(|_| self.text.peek() == b',') {
+            self.push(start, register);
+            return Ok(());
+        }
+        self.text.at = start;
         let first = start;
         let mut wanted = 0;
         let mut flag = |parser: &mut Self, text: &str, modifier: Modifier| {
@@ -116,6 +127,23 @@ impl Parser<'_, '_> {
         }
         self.modifiers |= wanted;
         Ok(())
+    }
+
+    /// A short cut for the commonest operands: `Tn.C`, `PV.C` and `literal.c`. After `None`, the position is unknown.
+    #[inline(always)]
+    fn plain_register(&mut self) -> Option<Marked> {
+        let digit = |byte: u8| u32::from(byte - b'0');
+        let (number, letter, length) = match *self.text.rest() {
+            [b'T', ones @ b'0'..=b'9', b'.', letter, ..] => (digit(ones), letter, 4),
+            [b'T', tens @ b'0'..=b'9', ones @ b'0'..=b'9', b'.', letter, ..] => {
+                (10 * digit(tens) + digit(ones), letter, 5)
+            }
+            [b'P', b'V', b'.', letter, ..] => (sel::PV, letter, 4),
+            [b'l', b'i', b't', b'e', b'r', b'a', b'l', b'.', letter, ..] => (sel::LITERAL, letter, 9),
+            _ => return None,
+        };
+        self.text.at += length;
+        Some(Marked(reg::source_reg(number, channel_named(letter)?).into(), 0))
     }
 
     /// `Tn.C` or `T(n + AR.x).C`

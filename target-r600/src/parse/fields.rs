@@ -4,6 +4,7 @@ use mc_core::ParseError;
 use mc_core::support::{ByteSet, DidYouMean, closest, escaped, one_of};
 
 use super::Parser;
+use super::lex::channel_named;
 use crate::isa::index::Entry;
 use crate::modifiers::{FORMAT, Modifier, Style};
 
@@ -15,7 +16,7 @@ pub(super) fn channel_mask(letters: &[u8]) -> Option<i64> {
         return Some(0);
     }
     let with_letter = |mask: i64, letter: &u8| {
-        let bit = 1 << b"XYZW".iter().position(|known| *known == letter.to_ascii_uppercase())?;
+        let bit = 1 << channel_named(*letter)?;
         (bit > mask).then_some(mask | bit)
     };
     letters.iter().try_fold(0, with_letter).filter(|mask| *mask != 0)

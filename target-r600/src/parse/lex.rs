@@ -9,6 +9,13 @@ use crate::reg::GPR_COUNT;
 
 pub(super) static WORD: ByteSet = ByteSet::alphanumeric(b"_");
 
+/// The channel that `X`, `Y`, `Z` or `W` names, in either case.
+#[inline(always)]
+pub(super) fn channel_named(letter: u8) -> Option<u32> {
+    // W comes just before X in the alphabet.
+    matches!(letter, b'W'..=b'Z' | b'w'..=b'z').then(|| u32::from(letter) % 4)
+}
+
 impl<'text> Parser<'_, 'text> {
     /// Moves to the next token, and gives its place.
     #[inline]
@@ -63,6 +70,18 @@ impl<'text> Parser<'_, 'text> {
         value.ok_or_else(|| self.text.error_since(start, format!("{what} must be {min} to {max}")))
     }
 
+    /// A short cut past the expression parser, for a decimal number that `next` follows.
+    #[inline]
+    pub(super) fn decimal_before(&mut self, next: u8) -> Option<i64> {
+        let mut ahead = self.text;
+        let sign = if ahead.eat(b'-') { -1 } else { 1 };
+        let is_octal = ahead.peek() == b'0' && ahead.peek_at(1) != next;
+        let value =
+            u32::try_from(ahead.take_digits(10)?).ok().filter(|_| !is_octal && ahead.peek() == next)?;
+        self.text = ahead;
+        Some(sign * i64::from(value))
+    }
+
     /// Plain decimal digits, with a value below `count`.
     #[inline]
     pub(super) fn digits(&mut self, what: &str, count: u32) -> Result<u32, ParseError> {
@@ -87,11 +106,10 @@ impl<'text> Parser<'_, 'text> {
     /// `.X`, `.Y`, `.Z` or `.W`, in either case.
     #[inline]
     pub(super) fn channel(&mut self) -> Result<u32, ParseError> {
-        let letter = self.text.peek_at(1).to_ascii_uppercase();
-        match b"XYZW".iter().position(|known| *known == letter) {
+        match channel_named(self.text.peek_at(1)) {
             Some(channel) if self.text.peek() == b'.' && !WORD.has(self.text.peek_at(2)) => {
                 self.text.at += 2;
-                Ok(channel as u32)
+                Ok(channel)
             }
             _ => Err(self.text.expected("one channel: .X, .Y, .Z or .W")),
         }

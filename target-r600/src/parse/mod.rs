@@ -140,7 +140,7 @@ impl Parser<'_, '_> {
     fn instruction(&mut self, opcode: Opcode, clamp: bool) -> Result<(), ParseError> {
         let entry = self.target.index().entry(opcode).ok_or_else(|| self.text.expected("an instruction"))?;
         let form = entry.row.form;
-        self.parsed.inst = MCInst::new(opcode);
+        self.parsed.inst.reset(opcode);
         self.modifiers = form.defaults;
         if clamp {
             if !form.modifiers().any(|modifier| modifier == CLAMP) {
@@ -168,6 +168,7 @@ impl Parser<'_, '_> {
     }
 
     /// Adds the operand whose text runs from `start` to here.
+    #[inline(always)]
     fn push(&mut self, start: usize, Marked(operand, marks): Marked) {
         if let Some(span) = self.parsed.operands.get_mut(self.parsed.inst.operand_count()) {
             *span = start..start + self.text.since(start).trim_ascii_end().len();

@@ -26,11 +26,14 @@ impl Parser<'_, '_> {
     fn literal(&mut self) -> Result<Operand, ParseError> {
         static FLOAT_TEXT: ByteSet = ByteSet::alphanumeric(b".+-");
         let start = self.skip_blanks();
-        if let Some(float) = self.float()? {
+        let value = if let Some(number) = self.decimal_before(b'(') {
+            number.into()
+        } else if let Some(float) = self.float()? {
             return Ok(float);
-        }
-        self.text.eat(b'@');
-        let value = self.expression()?;
+        } else {
+            self.text.eat(b'@');
+            self.expression()?
+        };
         let value = self.fit_32_bits(start, value)?;
         // llc repeats the bits as a float, for the reader alone.
         if self.eat(b'(') {
