@@ -7,13 +7,12 @@ use mc_core::{
 
 use crate::isa::form::{Kind, Layout, Selectors, Slot, Space};
 use crate::isa::{self, Row};
-use crate::mark;
 use crate::modifiers::{
     COMP_MASK, END_OF_PROGRAM, INDEX_GPR, INDEX_MODE, MASKED, PRED_SEL, RAT_OP, RatOp, SRC2_GPR,
     UPDATE_EXEC_MASK, UPDATE_PRED, WRITE_TYPE,
 };
 use crate::reg::{self, Marked, class, sel};
-use crate::{Subtarget, op};
+use crate::{Subtarget, mark, op};
 
 /// The selector that leaves a channel alone.
 pub(crate) const UNWRITTEN: usize = 7;

@@ -28,7 +28,8 @@
 //! | turn a compiler's flat list into a program | [`Subtarget::lower`] |
 
 pub mod asm;
-mod codec;
+mod decode;
+mod encode;
 mod group;
 mod info;
 mod isa;
@@ -43,7 +44,7 @@ mod program;
 pub mod reg;
 mod subtarget;
 
-pub use codec::{ClauseDecoder, ClauseKind};
+pub use decode::{ClauseDecoder, ClauseKind};
 pub use group::{Group, GroupError};
 pub use lower::{LowerError, LowerReason, Lowered, Test};
 pub use outline::{Content, FILL, Outline, PROGRAM_ALIGNMENT, Piece};

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use mc_core::{InstFlags, MCInst, Role};
 
-use crate::codec::{decode_literals, read_word};
+use crate::decode::{decode_literals, read_word};
 use crate::group::{MOST_SLOTS, Occupancy};
 use crate::isa::Row;
 use crate::isa::form::Kind;
@@ -222,6 +222,7 @@ impl<'a> Outline<'a> {
         Ok(())
     }
 
+    #[inline(always)]
     fn walk_one<E>(
         &self,
         kind: ClauseKind,

@@ -5,11 +5,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{LowerReason, Test};
 use crate::isa::{self, Row, Unit, assemble};
-use crate::mark;
 use crate::modifiers::{LAST, MASKED, Modify, UPDATE_EXEC_MASK, UPDATE_PRED};
-use crate::reg::{self, GPR_COUNT, Marked, class};
-use crate::reg::{Channel, Gpr, Src};
-use crate::{Generation, op};
+use crate::reg::{self, Channel, GPR_COUNT, Gpr, Marked, Src, class};
+use crate::{Generation, mark, op};
 
 pub(super) type Expansion = SmallVec<[MCInst; 4]>;
 

@@ -7,9 +7,8 @@ use mc_core::{InstrInfo, MCInst, Opcode};
 use super::{Located, LowerError, LowerReason};
 use crate::isa::form::Space;
 use crate::isa::{self, Row};
-use crate::mark;
 use crate::reg::Marked;
-use crate::{Clause, Generation, Program, Subtarget, op};
+use crate::{Clause, Generation, Program, Subtarget, mark, op};
 
 #[derive(Debug)]
 struct Pending {

@@ -7,13 +7,11 @@ use super::{LowerReason, Test, checked_row, ends_program};
 use crate::info::UNWRITTEN;
 use crate::isa::form::{Kind, Selectors, Space};
 use crate::isa::{self, Row};
-use crate::mark;
 use crate::modifiers::{
     COORD_TYPES, END_OF_PROGRAM, EXPORT_TYPE, MASKED, Modify, RAT_OP, RESOURCE_ID, RatOp, SAMPLER_ID,
 };
-use crate::reg::Src;
-use crate::reg::{self, Marked, sel};
-use crate::{Generation, Subtarget, build, op};
+use crate::reg::{self, Marked, Src, sel};
+use crate::{Generation, Subtarget, build, mark, op};
 
 impl CustomInserter for Subtarget {
     type Error = LowerReason;

@@ -12,8 +12,7 @@ use crate::mark;
 use crate::modifiers::{
     FOG_MERGE, INDEX_MODE, LAST, MASKED, Modifier, OMOD, PRED_SEL, Predicate, UPDATE_EXEC_MASK, UPDATE_PRED,
 };
-use crate::reg::{self, ARRAYS, GPR_COUNT, Marked, SPECIAL_NAMES, sel};
-use crate::reg::{Channel, Src};
+use crate::reg::{self, ARRAYS, Channel, GPR_COUNT, Marked, SPECIAL_NAMES, Src, sel};
 
 impl Parser<'_, '_> {
     pub(super) fn alu(&mut self, entry: &Entry) -> Result<(), ParseError> {

@@ -10,12 +10,11 @@ use super::Printer;
 use crate::isa::Llvm;
 use crate::isa::form::{Layout, Space};
 use crate::isa::index::Entry;
-use crate::mark;
 use crate::modifiers::{
     BANK_SWIZZLE, CLAMP, FOG_MERGE, INDEX_MODE, LAST, MASKED, OMOD, PRED_SEL, UPDATE_EXEC_MASK, UPDATE_PRED,
 };
 use crate::reg::{self, ARRAYS, GPR_COUNT, Marked, SPECIAL_NAMES, class, sel};
-use crate::{Generation, Subtarget, Syntax, operand};
+use crate::{Generation, Subtarget, Syntax, mark, operand};
 
 /// The text of one source number.
 #[derive(Clone, Copy)]

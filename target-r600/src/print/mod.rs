@@ -12,10 +12,9 @@ use self::fields::print_value;
 use crate::isa::form::{Form, Kind, Layout, Lead, RESULT_SELECTORS, Selectors, Slot, Space};
 use crate::isa::index::Entry;
 use crate::isa::rat::{LLVM_ATOMICS, MSKOR_CHANNELS};
-use crate::mark;
 use crate::modifiers::{COMP_MASK, END_OF_PROGRAM, KCACHE, RAT_ID, RAT_OP, RatOp};
 use crate::reg::{self, GPR_COUNT, Marked, class};
-use crate::{Generation, Subtarget, Syntax, op, operand};
+use crate::{Generation, Subtarget, Syntax, mark, op, operand};
 
 /// Prints one instruction.
 struct Printer<'a> {

@@ -7,10 +7,9 @@ use mc_core::{MCInst, Operand, PrintContext, TextBuf};
 
 use super::alu::print_source;
 use crate::isa::index::Entry;
-use crate::mark;
 use crate::modifiers::{LAST, MASKED};
 use crate::reg::{self, GPR_COUNT, Marked, sel};
-use crate::{Subtarget, Syntax};
+use crate::{Subtarget, Syntax, mark};
 
 /// The text of a register, with the comma and space after it.
 #[derive(Clone, Copy, Default)]
