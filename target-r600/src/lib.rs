@@ -1,6 +1,6 @@
 //! An assembler and disassembler for AMD's TeraScale GPUs: R600, R700, Evergreen and Cayman.
 //!
-//! [`Subtarget`] is the target for one processor. It decodes, prints, parses and encodes single instructions:
+//! [`Subtarget`] is one processor. It decodes, prints, parses and encodes single instructions:
 //!
 //! ```
 //! use mc_core::{CodeBuf, Context, Decoder, Encoder, InstParser, InstPrinter, MCInst, PrintContext};

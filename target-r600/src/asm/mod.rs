@@ -7,7 +7,7 @@
 //! let text = "    ALU @shade
 //!                 EXPORT_DONE T0.XXX1 EOP
 //!             shade:
-//!                 MOV * T0.X, grey";
+//!                 MOV * T0.X, @grey";
 //! let assembler = Assembler::new(&Subtarget::new("r600")?.with_cpu("rv770")?);
 //! let code = assembler.assemble_at(text, 0, |name| (name == "grey").then_some(0.25f32.to_bits().into()))?;
 //! assert_eq!(code[24..28], 0.25f32.to_le_bytes());
