@@ -49,7 +49,7 @@ pub struct Common {
     /// The MIPS ABI: o32, n32 or n64
     #[arg(long = "target-abi", value_name = "ABI")]
     pub abi: Option<String>,
-    /// The address of the first byte of raw input or of -filetype=bin output
+    /// The address of the first byte of raw input or of -filetype=bin or exe output
     #[arg(long, value_name = "ADDRESS", value_parser = number)]
     pub base: Option<u64>,
     /// Shows each instruction's bytes

@@ -23,9 +23,14 @@ pub enum FileType {
     Obj,
     /// Bare bytes with every fixup resolved
     Bin,
+    /// A static ELF program that needs no linker, and starts at __start or _start
+    Exe,
     /// Nothing: only check the input
     Null,
 }
+
+/// Where a program's code starts by default: after its headers, in the page that linkers choose.
+const PROGRAM_BASE: u64 = 0x40_0200;
 
 const CLOSING_HELP: &str = "\
 Examples:
@@ -118,6 +123,7 @@ impl AsmJob<'_> {
             (FileType::Bin, base) | (FileType::Null, base @ Some(_)) => {
                 mc_object::Output::Flat { base: base.unwrap_or(0) }
             }
+            (FileType::Exe, base) => mc_object::Output::Executable { base: base.unwrap_or(PROGRAM_BASE) },
             (FileType::Obj | FileType::Null, _) => mc_object::Output::Object,
         });
         (options.include_directories, options.symbols) =
@@ -175,12 +181,16 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
         let job = AsmJob { args, is_gnu, triple: triple.as_deref(), file_type, source: &source };
         let bytes = file.target.assemble(&job, diagnostics)?;
         diagnostics.check()?;
+        let write = |out: &mut Output| {
+            out.is_program = file_type == FileType::Exe;
+            out.write(&bytes)
+        };
         match &file.own_output {
             _ if file_type == FileType::Null => Ok(()),
             Some(path) => {
-                Output::create(Some(path)).and_then(|mut own| own.write(&bytes).and_then(|()| own.commit()))
+                Output::create(Some(path)).and_then(|mut own| write(&mut own).and_then(|()| own.commit()))
             }
-            None => out.write(&bytes),
+            None => write(out),
         }
     })?;
     diagnostics.check()?;
@@ -198,7 +208,7 @@ struct File<'a> {
 /// Checks the inputs' targets and outputs before any is written.
 fn plan<'a>(args: &'a AsmArgs, triple: Option<&str>, file_type: FileType) -> Result<Vec<File<'a>>> {
     let (inputs, chosen) = (args.common.input_paths()?, triple.map(target::by_triple).transpose()?);
-    if inputs.len() > 1 && args.output_dir.is_none() && matches!(file_type, FileType::Obj | FileType::Bin) {
+    if inputs.len() > 1 && args.output_dir.is_none() && !matches!(file_type, FileType::Asm | FileType::Null) {
         return Err(Failure::Usage(
             "each input is assembled on its own; add --output-dir=DIR for their outputs".into(),
         ));
@@ -209,10 +219,14 @@ fn plan<'a>(args: &'a AsmArgs, triple: Option<&str>, file_type: FileType) -> Res
         if let Some(flag) = args.mips_flags.first().filter(|_| target.arch() != Arch::Mips) {
             return Err(Failure::Usage(format!("unknown flag '{flag}' for this target")));
         }
+        if file_type == FileType::Exe && target.arch() != Arch::Mips {
+            return Err(Failure::Usage("-filetype=exe is only for MIPS".into()));
+        }
         let ending = match file_type {
             FileType::Obj if target.arch() == Arch::Hsail => "brig",
             FileType::Obj => "o",
             FileType::Bin => "bin",
+            FileType::Exe => "elf",
             FileType::Asm | FileType::Null => target.ending().unwrap_or("s"),
         };
         let name = input.and_then(Path::file_name).unwrap_or("stdin".as_ref());

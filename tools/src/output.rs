@@ -22,6 +22,8 @@ pub struct Output {
     pub text: TextBuf,
     /// How many threads may work on this output; 0 for one on each core.
     pub threads: usize,
+    /// Whoever may read the file may also run it.
+    pub is_program: bool,
     sink: Sink,
     /// The temporary file and the final one.
     rename: Option<(PathBuf, PathBuf)>,
@@ -42,7 +44,7 @@ impl Output {
     }
 
     pub fn new(sink: impl FnMut(&[u8]) -> io::Result<()> + 'static) -> Self {
-        Self { text: TextBuf::new(), threads: 1, sink: Box::new(sink), rename: None }
+        Self { text: TextBuf::new(), threads: 1, is_program: false, sink: Box::new(sink), rename: None }
     }
 
     fn to(mut writer: impl Write + 'static) -> Self {
@@ -112,6 +114,17 @@ impl Output {
         // This closes the file, which some systems need before they rename it.
         self.sink = Box::new(|_| Ok(()));
         if let Some((temporary, path)) = &self.rename {
+            #[cfg(unix)]
+            if self.is_program
+                && let Ok(data) = temporary.metadata()
+            {
+                use std::os::unix::fs::PermissionsExt;
+                let mode = data.permissions().mode();
+                _ = std::fs::set_permissions(
+                    temporary,
+                    PermissionsExt::from_mode(mode | (mode & 0o444) >> 2),
+                );
+            }
             std::fs::rename(temporary, path).map_err(Failure::Write)?;
             self.rename = None;
         }

@@ -1,6 +1,8 @@
 //! What a target is told about a run of the disassembler and about one of its inputs.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
+use std::ops::Range;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::args::DisArgs;
 use super::demangle::demangled;
@@ -99,6 +101,18 @@ pub enum Format {
     Raw,
 }
 
+/// Which part of a large raw image an input is. The default is all of it.
+#[derive(Clone, Copy, Default)]
+pub struct Window<'a> {
+    /// Where its bytes start in the image.
+    pub offset: u64,
+    /// How many of them the window before has listed.
+    pub listed: usize,
+    /// If the image goes on, the target stops at a boundary near the window's end. It stores here
+    /// the last part that it listed, with which the next window starts.
+    pub overlap: Option<&'a OnceLock<Range<usize>>>,
+}
+
 /// One input. Each member of an archive is one, and so is each window of a large raw image.
 pub struct DisJob<'a> {
     pub run: &'a Run<'a>,
@@ -111,15 +125,12 @@ pub struct DisJob<'a> {
     pub member: Option<&'a [u8]>,
     pub bytes: &'a [u8],
     pub format: Format,
-    /// Where `bytes` start in a raw image.
-    pub offset: u64,
-    /// If the image goes on, the target stops at a boundary near the end of `bytes`, and stores it here.
-    pub taken: Option<&'a AtomicUsize>,
+    pub window: Window<'a>,
 }
 
 impl<'a> DisJob<'a> {
     pub fn new(run: &'a Run<'a>, name: &'a str, bytes: &'a [u8], format: Format) -> Self {
-        Self { run, args: run.args, name, file: name, member: None, bytes, format, offset: 0, taken: None }
+        Self { run, args: run.args, name, file: name, member: None, bytes, format, window: Window::default() }
     }
 
     /// Whether the output must say which input it is about.

@@ -1,14 +1,13 @@
 //! What listings, JSON, graphs and source need from a target that has machine code.
 
 use std::ops::Range;
-use std::sync::atomic::Ordering;
 
 use mc_core::{DecodeError, Diagnostic, Diagnostics, Endian, InstPrinter, InstrInfo, MCInst, TextBuf};
 use mc_object::elf::read::{Elf, Relocation, Symbol};
 
 use super::graph::{self, Line};
 use super::image::{Image, Note};
-use super::job::{DisJob, Format};
+use super::job::{DisJob, Format, Window};
 use super::region::{self, Block, Region};
 use super::source::{self, Names};
 use super::{demangle, hex, json, lines, listing};
@@ -130,7 +129,10 @@ impl<M: Machine> Subject<'_, M> {
     ) -> Result {
         let work = |span: &region::Span, out: &mut Output| {
             let written = write(span.own.clone(), &self.notes(region, span.around.clone()), out);
-            self.job.run.progress.advance(span.own.len());
+            let shown = |selected: &Range<usize>| {
+                (selected.start.max(span.own.start)..selected.end.min(span.own.end)).len()
+            };
+            self.job.run.progress.advance(region.selected.iter().map(shown).sum());
             written
         };
         parallel::in_order(&region.spans(self.machine), parallel::STACK, out, work, |written| written)
@@ -159,6 +161,17 @@ pub fn read_elf<'a>(
     Ok(Some(elf))
 }
 
+/// The part of raw `bytes` that this window lists.
+fn to_list(machine: &impl Machine, bytes: &[u8], window: Window<'_>) -> Range<usize> {
+    // Both the overlap and what is left over are longer than a branch reaches.
+    let overlap = window.overlap.map(|overlap| {
+        let margin = bytes.len() / 64;
+        let start = machine.boundary(bytes, None, bytes.len() - 2 * margin);
+        overlap.get_or_init(|| start..start + machine.boundary(&bytes[start..], None, margin))
+    });
+    window.listed..overlap.map_or(bytes.len(), |overlap| overlap.end)
+}
+
 /// Disassembles the job's input in the form that its flags ask for.
 pub fn run<M: Machine>(
     machine: &M,
@@ -175,17 +188,11 @@ pub fn run<M: Machine>(
         text = Some((hex::parse(&source, machine.endian(), &args.common.limits(), diagnostics)?, source));
     }
     let bytes = text.as_ref().map_or(job.bytes, |(hex, _)| &hex.bytes);
-    let base =
-        args.common.base.unwrap_or(0).wrapping_add(job.offset) & u64::MAX >> (64 - machine.address_bits());
-    let regions = match (&elf, job.taken) {
-        (Some(elf), _) => region::of_elf(elf, job.run)?,
-        (None, None) => vec![Region::raw(bytes, base, bytes.len(), args)],
-        (None, Some(taken)) => {
-            // What is left over is long enough to hold whatever the window's end cuts through.
-            let end = machine.boundary(bytes, None, bytes.len() - bytes.len() / 64);
-            taken.store(end, Ordering::Relaxed);
-            vec![Region::raw(bytes, base, end, args)]
-        }
+    let base = args.common.base.unwrap_or(0).wrapping_add(job.window.offset)
+        & u64::MAX >> (64 - machine.address_bits());
+    let regions = match &elf {
+        Some(elf) => region::of_elf(elf, job.run)?,
+        None => vec![Region::raw(bytes, base, to_list(machine, bytes, job.window), args)],
     };
     if args.source {
         return source::write(machine, elf.as_ref(), &regions, out);

@@ -17,7 +17,7 @@ mod text;
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::Path;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::OnceLock;
 
 use clap::CommandFactory;
 use mc_core::support::escaped;
@@ -26,7 +26,7 @@ use mc_object::elf::read::Elf;
 use object::read::archive::ArchiveFile;
 
 use self::args::{DisArgs, InputKind};
-use self::job::{DisJob, Format, Part, Run};
+use self::job::{DisJob, Format, Part, Run, Window};
 use crate::failure::{Failure, Result};
 use crate::input::Input;
 use crate::output::Output;
@@ -131,20 +131,20 @@ fn stream(
     out: &mut Output,
     diagnostics: &mut Diagnostics,
 ) -> Result {
-    let (mut offset, mut has_more) = (0, true);
+    let (mut offset, mut listed, mut has_more) = (0, 0, true);
     loop {
-        let taken = AtomicUsize::new(0);
-        let mut job = DisJob::new(run, &input.name, &input.bytes, Format::Raw);
-        (job.offset, job.taken) = (offset, has_more.then_some(&taken));
+        let overlap = OnceLock::new();
+        let window = Window { offset, listed, overlap: has_more.then_some(&overlap) };
+        let job = DisJob { window, ..DisJob::new(run, &input.name, &input.bytes, Format::Raw) };
         target.disassemble(&job, out, diagnostics)?;
-        let taken = taken.load(Ordering::Relaxed);
-        offset += taken as u64;
+        let Some(overlap) = overlap.into_inner() else { return Ok(()) };
+        (offset, listed) = (offset + overlap.start as u64, overlap.len());
         let next = run.args.common.base.unwrap_or(0).saturating_add(offset);
-        if !has_more || run.args.stop.is_some_and(|stop| stop <= next) {
+        if run.args.stop.is_some_and(|stop| stop <= next) {
             return Ok(());
         }
-        input.bytes.drain(..taken);
-        has_more = input.fill(input.bytes.len() + taken.max(WINDOW / 2))?;
+        input.bytes.drain(..overlap.start);
+        has_more = input.fill(WINDOW)?;
     }
 }
 

@@ -61,12 +61,12 @@ pub struct Span {
 }
 
 impl<'a> Region<'a> {
-    /// Nothing from `end` on is selected.
-    pub fn raw(bytes: &'a [u8], address: u64, end: usize, args: &DisArgs) -> Self {
+    /// Nothing outside of `range` is selected.
+    pub fn raw(bytes: &'a [u8], address: u64, range: Range<usize>, args: &DisArgs) -> Self {
         let (symbols, relocations, selected) = Default::default();
         let mut region =
             Self { section: None, address, bytes, symbols, relocations, selected, is_stripped: false };
-        region.select(0..end, args);
+        region.select(range, args);
         region
     }
 

@@ -59,8 +59,11 @@ pub fn looks_like_text(bytes: &[u8]) -> bool {
     let is_text =
         |bytes: &[u8]| bytes.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
     match bytes {
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Source::from_bytes("", bytes.to_vec())
-            .is_ok_and(|source| source.text().is_ascii() && is_text(source.text())),
+        // Code that reads as UTF-16 gives next to no ASCII.
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Source::from_bytes("", bytes.to_vec()).is_ok_and(|source| {
+            is_text(source.text())
+                && source.text().iter().filter(|byte| byte.is_ascii()).count() * 4 >= bytes.len() - 2
+        }),
         // A comment may be in an old encoding, so some bytes outside ASCII are no sign of code.
         _ => {
             is_text(bytes)

@@ -31,7 +31,7 @@ struct Listing<'a, M> {
 
 pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: &mut Output) -> Result {
     let (job, common) = (subject.job, &subject.job.args.common);
-    if job.is_one_of_several() && job.offset == 0 && !regions.is_empty() {
+    if job.is_one_of_several() && job.window.offset == 0 && !regions.is_empty() {
         out.text.push_str(&format!("\n{}:\n", escaped(job.name)));
     }
     for region in regions {

@@ -1,0 +1,87 @@
+//! Hex text as people paste it.
+
+use mc_tests::{Scratch, tool};
+
+use crate::R6;
+
+#[test]
+fn hex_is_read_as_people_paste_it() {
+    let scratch = Scratch::new();
+    let once = [
+        "0x9b 0x20 0x20 0x46",
+        "[0X9B,0X20,0X20,0X46] // one word",
+        "9b20 2046",
+        "0x4620209b",
+        "{0x4620209bUL}",
+        r"code = b'\x9b\x20\x20\x46'",
+        "unsigned char a_bin[] = {\n  0x9b, 0x20, /* fd */ 0x20, 0x46\n};\nunsigned int a_bin_len = 4;",
+        "00000000: 9b20 2046                                .  F",
+        "00000000  9b 20 20 46                                       |.  F|\n00000004",
+        "\u{feff}Found these\r\n12: 0x9b 0x20 0x20 0x46 # class.d\r\n",
+    ];
+    let row = "9b 20 20 46 9b 20 20 46  9b 20 20 46 9b 20 20 46  |.  F.  F.  F.  F|";
+    let several =
+        [(format!("00000000  {row}\n*\n00000020\n"), 8), ("10 9b 20 20 46\n11 9b 20 20 46\n".to_owned(), 2)];
+    for (text, count) in once.map(|text| (text.to_owned(), 1)).into_iter().chain(several) {
+        let ran = tool!(scratch, format!("mc-dis {R6}"), &text);
+        assert!(ran.stderr.matches("warning").count() <= 1, "{}", ran.stderr);
+        assert_eq!(ran.text(), "\tclass.d\t$f2, $f4\n".repeat(count), "{text}");
+    }
+}
+
+#[test]
+fn ambiguous_or_invalid_hex_is_an_error_with_its_cause() {
+    let scratch = Scratch::new();
+    let cases = [
+        ("0x9b 0x20 0x2g 0x46", "1:11: error: '0x2g'"),
+        ("0x9b20 0x2046", "ambiguous"),
+        ("0x9b 32 32 70", "may be decimal"),
+        ("0000000 209b 4620\n0000004", "byte order"),
+        ("00000000: 4620209b                             .  F", "does not match"),
+        ("00000000: 9b20 2046  .  F\n00000010: 9b20 2046  .  F", "missing"),
+        ("80001000 9b202046\n80001004 9b202046", "may be addresses"),
+        ("9b 20 20 46 9b", "1:13: error: truncated"),
+        ("0x0a 0x10 0x85 0x00", "-mcpu=mips32"),
+        ("addiu $sp, $sp, -32", "use mc-asm"),
+    ];
+    for (text, says) in cases {
+        let ran = tool!(scratch, format!("mc-dis {R6}"), text);
+        assert!(ran.status == Some(1) && ran.stderr.contains(says), "{text}: {ran:?}");
+    }
+}
+
+#[test]
+fn the_listings_of_other_tools_give_their_bytes() {
+    let scratch = Scratch::new();
+    let pastes = [
+        "\nf.o:     file format elf32-tradlittlemips\n\nDisassembly of section .text:\n\n00000000 <f>:\n   \
+         0:\t27bdffe0 \taddiu\tsp,sp,-32\n\t\t\t0: R_MIPS_LO16\tx\n   4:\t0085102c \tdadd\tv0,a0,a1\n",
+        "  400120:       27bdffe0        addiu   sp,sp,-32\n  400124:       0085102c        dadd    v0,a0,a1",
+        "       0: e0 ff bd 27  \taddiu\t$sp, $sp, -0x20 <f>\n       4: 2c 10 85 00  \tdadd\t$2, $4, $5",
+        "00400120 e0 ff bd 27     addiu      sp,sp,-0x20\n00400124 2c 10 85 00     dadd       v0,a0,a1",
+        "Contents of section .text:\n 0000 e0ffbd27 2c108500                    ...',...        ",
+        "(gdb) x/2xw $pc\n0x400120 <f<int>(int)+4>:\t0x27bdffe0\t0x0085102c",
+        "0x400120:\t0xe0\t0xff\t0xbd\t0x27\t0x2c\t0x10\t0x85\t0x00",
+        "0x400120 <f>:\t0xffe0\t0x27bd\n0x400124 <f+4>:\t0x102c\t0x0085",
+        "0x400120 <f>:\t0x0085102c27bdffe0",
+        "Dump of assembler code for function f:\n   0x00400120 <+0>:\te0 ff bd 27\taddiu\tsp,sp,-32\n\
+         => 0x00400124 <+4>:\t0085102c\tdadd\tv0,a0,a1\nEnd of assembler dump.",
+    ];
+    for paste in pastes {
+        let ran = tool!(scratch, "mc-dis -triple=mips64el", paste);
+        assert!(ran.stderr.matches("warning").count() <= 1, "{}", ran.stderr);
+        assert_eq!(ran.text(), "\taddiu\t$sp, $sp, -32\n\tdadd\t$2, $4, $5\n", "{paste}");
+    }
+
+    let run = |paste: &str| tool!(scratch, "mc-dis -triple=mips", paste);
+    assert_eq!(
+        run("0:\t03e00008 \tjr\tra\n\t...\nc:\t03e00008 \tjr\tra").text(),
+        "\tjr\t$ra\n\tnop\n\tnop\n\tjr\t$ra\n"
+    );
+    assert!(
+        run("0:\t03e00008 \tjr\tra\nc:\t03e00008 \tjr\tra")
+            .stderr
+            .contains("2:1: warning: skipped the addresses")
+    );
+    assert!(run("=> 0x400120 <f>:\tdadd\tv0,a0,a1").stderr.contains("disassemble /r"));
+}

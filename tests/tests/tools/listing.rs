@@ -1,0 +1,128 @@
+//! Listings and JSON.
+
+use mc_tests::{Scratch, squeeze, tool};
+
+use crate::{records, with_object, with_samples};
+
+#[test]
+fn a_listing_has_symbols_relocations_and_data() {
+    let expected = "
+Disassembly of section .text:
+
+00000000 <first>:
+  00000000:  0c 00 00 00\tjal\t0\t# <outside>
+\t\t\t00000000: R_MIPS_26\toutside
+  00000004:  00 00 00 00\tnop
+  00000008:  10 00 00 01\tb\t0x10 <second>
+  0000000c:  00 00 00 00\tnop
+
+00000010 <second>:
+  00000010:  00 80 10 21\taddu\t$2, $4, $zero
+
+00000014 <table>:
+  00000014:  27 bd ff e0\t.4byte\t0x27bdffe0
+";
+    assert_eq!(tool!(with_object(), "mc-dis f.o", "").text(), expected);
+}
+
+#[test]
+fn flags_select_parts_and_spellings() {
+    let scratch = with_object();
+    let last = |flags: &str| {
+        squeeze(tool!(scratch, format!("mc-dis f.o {flags}"), "").text().lines().last().unwrap())
+    };
+    assert_eq!(last("--symbol first --no-aliases"), "0000000c: 00 00 00 00 sll $zero, $zero, 0");
+    assert_eq!(last("-symbol=second -syntax=llvm --reg-names=abi"), "00000010: 00 80 10 21 move $v0, $a0");
+    assert_eq!(last("--start=8 --stop=0xc --section=.text"), "00000008: 10 00 00 01 b 0x10 <second>");
+    assert!(tool!(scratch, "mc-dis f.o --symbol=third", "").stderr.contains("no symbol 'third'"));
+
+    let raw = tool!(
+        scratch,
+        "mc-dis -arch=mips --input=raw --base=0x80001000 --hex-immediates",
+        [0x27, 0xbd, 0xff, 0xe0, 0x08, 0, 0, 1, 0xff]
+    );
+    assert_eq!(
+        squeeze(&raw.text()),
+        "80001000: 27 bd ff e0 addiu $sp, $sp, -0x20 80001004: 08 00 00 01 j 0x80000004 80001008: ff .byte 0xff # truncated"
+    );
+}
+
+#[test]
+fn json_has_a_record_for_each_word() {
+    let records = records(&tool!(with_object(), "mc-dis --json f.o", "").text());
+    let branch = serde_json::json!({
+        "address": 8, "bytes": "10000001", "text": "b .+8", "opcode": "BEQ", "operands": [{"reg": "$zero"}, {"reg": "$zero"}, {"imm": 8}],
+        "defs": [], "uses": ["$zero"], "flags": ["terminator", "branch", "barrier", "delay_slot"], "target": 16, "section": ".text",
+    });
+    assert_eq!((records.len(), &records[2]), (6, &branch));
+    assert_eq!(
+        (records[0].get("target"), &records[0]["symbol"], &records[5]["text"]),
+        (None, &"first".into(), &().into())
+    );
+}
+
+#[test]
+fn archives_list_each_member() {
+    let scratch = with_object();
+    let object = scratch.read("f.o");
+    let member =
+        |name: &str| [format!("{name:<16}{:<32}{:<10}`\n", 0, object.len()).as_bytes(), &object].concat();
+    let archive = [&b"!<arch>\n"[..], &member("a.o/"), &member("b.o/")].concat();
+    let listing = tool!(scratch, "mc-dis", &archive).text();
+    assert_eq!((listing.matches("<first>:").count(), listing.contains("<stdin>(b.o):")), (2, true));
+    assert_eq!(
+        tool!(scratch, "mc-dis --source --member=b.o", &archive).text(),
+        tool!(scratch, "mc-dis --source f.o", "").text()
+    );
+}
+
+#[test]
+fn a_terminal_gets_arrows_and_colours() {
+    let scratch = with_samples();
+    let list =
+        |flags: &str| tool!(scratch, format!("mc-dis samples/hello.elf --symbol=print {flags}"), "").text();
+    let arrows = list("--arrows=always");
+    let gutters = arrows.lines().skip(4).map(|line| line.chars().skip(29).take(3).collect::<String>());
+    assert_eq!(
+        gutters.take(9).collect::<Vec<_>>(),
+        ["   ", "   ", " ╭►", "╭│─", "││ ", "││ ", "│╰─", "│  ", "╰─►"]
+    );
+
+    let coloured = list("--color=always");
+    let pieces = coloured.split("\x1b[").enumerate();
+    let stripped: String = pieces
+        .map(|(index, piece)| if index == 0 { piece } else { piece.split_once('m').unwrap().1 })
+        .collect();
+    assert!(coloured.contains("\x1b[36m$ra\x1b[0m") && squeeze(&stripped) == squeeze(&list("")));
+}
+
+#[test]
+fn names_are_demangled_on_request() {
+    let scratch = Scratch::new();
+    tool!(scratch, "mc-asm -triple=mips -o f.o", "_ZN5shape4areaEi: jal _Z4failv").bytes();
+    for name in ["_ZN5shape4areaEi", "shape::area", "shape::area(int)"] {
+        let text = tool!(scratch, format!("mc-dis -C f.o --symbol={name}"), "").text();
+        assert!(text.contains("<shape::area(int)>:") && text.contains("R_MIPS_26\tfail()"), "{text}");
+    }
+}
+
+#[test]
+fn a_program_needs_no_section_headers() {
+    let scratch = with_samples();
+    let whole = scratch.read("samples/hello.elf");
+    let reached = |bytes: &[u8]| {
+        let ran = tool!(scratch, "mc-dis --json", bytes);
+        let warned = ran.stderr.contains("reading its segments");
+        let records = records(&ran.text());
+        (warned, records[0]["address"].clone(), records[2]["reaches"]["string"].clone())
+    };
+    let (_, start, string) = reached(&whole);
+    assert_eq!(string, "Hello, MIPS\n");
+
+    let headers = u32::from_be_bytes(whole[32..36].try_into().unwrap()) as usize;
+    assert_eq!(reached(&whole[..headers]), (true, start.clone(), string.clone()));
+    let mut cleared = whole[..headers].to_vec();
+    cleared[32..36].fill(0);
+    cleared[46..52].fill(0);
+    assert_eq!(reached(&cleared), (false, start, string));
+}

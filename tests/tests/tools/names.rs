@@ -1,0 +1,233 @@
+//! Naming what code reaches.
+
+use std::collections::HashMap;
+
+use mc_tests::{Scratch, tool};
+use serde_json::Value;
+
+use crate::{records, with_program};
+
+/// Checks that the instructions of `code` get exactly the comments that they have there after `#`.
+#[track_caller]
+fn check(assemble: &str, disassemble: &str, code: &str, data: &str) {
+    let scratch = Scratch::new();
+    let bytes = tool!(
+        scratch,
+        format!("mc-asm {assemble}"),
+        format!(".set noreorder\n.set noat\n__start:\n{code}\n{data}")
+    )
+    .bytes();
+    let listing = tool!(scratch, format!("mc-dis {disassemble}"), bytes).text();
+    let comment = |line: &str| line.split_once("# ").map_or("", |(_, comment)| comment).to_owned();
+    let expected: Vec<_> = code.lines().filter(|line| !line.trim().is_empty()).map(comment).collect();
+    let found: Vec<_> =
+        listing.lines().filter(|line| line.starts_with("  ")).take(expected.len()).map(comment).collect();
+    assert_eq!(found, expected, "{listing}");
+}
+
+#[track_caller]
+fn check_firmware(cpu: &str, code: &str, data: &str) {
+    let flags = format!("-triple=mips -mcpu={cpu} --base=0xbfc00000");
+    check(&format!("{flags} -filetype=bin"), &format!("{flags} --input=raw"), code, data);
+}
+
+#[test]
+fn firmware_has_addresses_and_strings() {
+    let code = r#"
+        lui $4, %hi(text)
+        jal 0xbfc00200
+        addiu $4, $4, %lo(text)     # 0xbfc00100 "Booting\n"
+        lui $2, 0xb800
+        sb $3, 0x3f8($2)            # 0xb80003f8
+        lui $25, 0x8000
+        ori $25, $25, 0x1000
+        move $3, $25
+        jr $3                       # 0x80001000
+        nop"#;
+    check_firmware("mips2", code, ".org 0x100\ntext: .asciz \"Booting\\n\"");
+    let code = r#"
+        addiupc $4, text            # 0xbfc00100 "Booting"
+        auipc $5, 1
+        lw $2, 8($5)                # 0xbfc1000c
+        aui $6, $0, 0x8000
+        jialc $6, 16                # 0x80000010"#;
+    check_firmware("mips32r6", code, ".org 0x100\ntext: .asciz \"Booting\"");
+}
+
+#[test]
+fn a_value_must_hold_on_every_path() {
+    let code = "
+        lui $16, 0x1000
+        lui $17, 0x2000
+        lui $18, 0x3000
+        beqz $4, 1f
+        lui $19, 0x4000
+        lui $17, 0x2001
+    1:  lw $2, 0($16)               # 0x10000000
+        lw $2, 0($17)
+        lw $2, 0($18)
+        lw $2, 0($19)               # 0x40000000
+        bnez $2, 1b
+        addu $18, $18, $2
+        beql $2, $3, 2f
+        lui $16, 0x5000
+        lw $2, 0($16)
+        jr $ra
+        nop
+        lw $2, 0($19)
+        jr $ra
+        nop
+    2:  lw $2, 0($16)               # 0x50000000";
+    check_firmware("mips2", code, "");
+}
+
+#[test]
+fn calls_and_unseen_paths_end_what_is_known() {
+    let code = "
+        lui $4, 0x1000
+        lui $16, 0x2000
+        jalr $25
+        lw $2, 0($4)                # 0x10000000
+        lw $2, 0($4)
+        lui $4, 0x1000
+        syscall
+        lw $2, 0($4)
+        lw $2, 0($16)               # 0x20000000
+    1:  lw $2, 0($16)
+        lui $16, 0x2000
+        beqz $2, 2f
+        nop
+        lui $16, 0x3000
+        bnez $3, 3f
+    2:  lw $2, 0($16)
+    3:  lui $4, 0x1000
+        j 4f
+        nop
+    4:  lw $2, 0($4)
+        lui $16, 0x2000
+        .word 0x7fffffff
+        lw $2, 0($16)";
+    check_firmware("mips2", code, ".word 1b");
+}
+
+#[test]
+fn a_program_has_symbols_and_its_constants_are_no_addresses() {
+    let data = ".data\n.p2align 5\n.type table, @object\n.size table, 8\ntable: .zero 16";
+    let code = "
+        lui $2, %hi(table)
+        lw $3, %lo(table + 4)($2)   # 0x410024 <table+0x4>
+        lw $3, %lo(table + 8)($2)   # 0x410028
+        ori $3, $2, 0
+        lui $2, 0x7654
+        addiu $2, $2, 1";
+    check("-triple=mips -filetype=exe --base=0x400000", "", code, data);
+    let code = "
+        lui $2, %highest(table)
+        daddiu $2, $2, %higher(table)
+        dsll $2, $2, 16
+        daddiu $2, $2, %hi(table)
+        dsll $2, $2, 16
+        daddiu $2, $2, %lo(table)   # 0x120010020 <table>";
+    check("-triple=mips64 -filetype=exe --base=0x120000000", "", code, data);
+}
+
+#[test]
+fn an_object_has_its_relocations() {
+    let code = r#"
+        lw $25, %call16(puts)($gp)  # <puts>
+        lui $4, %hi(.Ltext)
+        jalr $25                    # <puts>
+        addiu $4, $4, %lo(.Ltext)   # <.rodata+0x18000> "far"
+        jal helper                  # <helper>
+        lw $2, %gp_rel(count + 4)($gp) # <count+0x4>"#;
+    let data =
+        ".section .text.other\nnop\nhelper: nop\n.section .rodata\n.zero 0x18000\n.Ltext: .asciz \"far\"";
+    check("-triple=mips -filetype=obj", "", code, data);
+    check("-triple=mips64 -filetype=obj", "", code, data);
+}
+
+#[test]
+#[ignore = "needs mips-linux-gnu-gcc and binutils"]
+fn imports_are_named_in_every_abi_and_without_headers() {
+    let scratch = Scratch::new();
+    scratch.write("library.c", "int greet(const char *text) { return *text; }");
+    scratch.write(
+        "main.c",
+        "int greet(const char *); int __start(void) { return greet(\"first\") + greet(\"second\"); }",
+    );
+    let builds = [
+        ("-mabi=32 -fPIC -shared", "\t# <greet>"),
+        ("-mabi=32 -fPIC -mxgot -shared", "\t# <greet>"),
+        ("-mabi=n32 -fPIC -shared", "\t# <greet>"),
+        ("-mabi=64 -fPIC -shared", "\t# <greet>"),
+        ("-mabi=32 -fno-pic -no-pie -mplt", " <greet@plt>"),
+        ("-mabi=n32 -fno-pic -no-pie -mplt", " <greet@plt>"),
+    ];
+    for (flags, callee) in builds {
+        let gcc = |flags: String| {
+            scratch.run("mips-linux-gnu-gcc", &format!("-O2 -nostdlib -s {flags}"), "").bytes()
+        };
+        gcc(format!("{} -fPIC -shared library.c -o library.so", &flags[..9]));
+        gcc(format!("{flags} main.c library.so -o main"));
+        let mut bare = scratch.read("main");
+        if bare[4] == 2 { [40..48, 58..64] } else { [32..36, 46..52] }
+            .into_iter()
+            .for_each(|field| bare[field].fill(0));
+        for file in [scratch.read("main"), bare] {
+            let listing = tool!(scratch, "mc-dis", file).text();
+            let calls =
+                listing.lines().filter(|line| line.contains("\tjal") && line.ends_with(callee)).count();
+            assert!(calls == 2 && listing.contains(" \"second\""), "{flags}: {listing}");
+            assert!(
+                listing.contains("<greet@stub>:") || listing.contains("<greet@plt>:"),
+                "{flags}: {listing}"
+            );
+        }
+    }
+}
+
+/// The address and the general registers before each instruction, from QEMU's log.
+fn states(log: &str) -> impl Iterator<Item = (u64, &str)> {
+    log.split("pc=0x").skip(1).map(|state| (u64::from_str_radix(&state[..8], 16).unwrap(), state))
+}
+
+fn register(state: &str, name: &Value) -> Option<u64> {
+    let name = name.as_str()?.strip_prefix('$')?;
+    let number = ["gp", "sp", "fp", "ra"]
+        .iter()
+        .position(|known| *known == name)
+        .map(|place| 28 + place)
+        .or(name.parse().ok())?;
+    u64::from_str_radix(state.lines().nth(1 + number / 4)?.split_whitespace().nth(2 + 2 * (number % 4))?, 16)
+        .ok()
+}
+
+#[test]
+#[ignore = "needs mips-linux-gnu-g++ and qemu-user"]
+fn every_address_is_the_one_that_a_run_has() {
+    let scratch = with_program();
+    scratch
+        .run("mips-linux-gnu-g++", "-O2 -fno-pic -static -s -Wl,--eh-frame-hdr shapes.cpp -o shapes", "")
+        .bytes();
+    assert_eq!(scratch.run("qemu-mips", "-singlestep -d cpu,nochain -D log shapes", "").status, Some(7));
+    let json = tool!(scratch, "mc-dis --json shapes", "").text();
+    let noted: String = json.split_inclusive('\n').filter(|line| line.contains("\"reaches\"")).collect();
+    let noted: HashMap<u64, Value> =
+        records(&noted).into_iter().map(|record| (record["address"].as_u64().unwrap(), record)).collect();
+
+    let (log, mut checked) =
+        (String::from_utf8(scratch.read("log")).unwrap(), std::collections::HashSet::new());
+    for ((address, before), (_, after)) in states(&log).zip(states(&log).skip(1)) {
+        let Some(record) = noted.get(&address) else { continue };
+        let operands = record["operands"].as_array().unwrap();
+        let base = operands.iter().rev().find_map(|operand| register(before, &operand["reg"]));
+        let offset = operands.iter().rev().find_map(|operand| operand["imm"].as_i64()).unwrap_or(0);
+        let (accessed, made) = (
+            base.map(|base| base.wrapping_add_signed(offset) & 0xffff_ffff),
+            register(after, &record["defs"][0]),
+        );
+        assert!([accessed, made].contains(&record["reaches"]["address"].as_u64()), "{record} at\n{before}");
+        checked.insert(address);
+    }
+    assert!(checked.len() > 500, "{}", checked.len());
+}
