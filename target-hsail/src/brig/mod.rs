@@ -85,12 +85,22 @@ pub fn write(module: &Module) -> Result<Vec<u8>, WriteError> {
     crate::check(module)?;
     let mut writer = Writer::new(&module.header, &module.context, u64::MAX);
     module.items.iter().try_for_each(|item| writer.item(item, &module.context))?;
-    writer.finish()
+    writer.finish().map(|pieces| pieces.concat())
 }
 
 /// Turns text into raw BRIG, as [`parse`](crate::parse) and [`write()`] do, but holds only one function
 /// at a time.
 pub fn assemble(source: &Source, limits: &Limits, diagnostics: &mut Diagnostics) -> Result<Vec<u8>, Failed> {
+    assemble_in_pieces(source, limits, diagnostics).map(|pieces| pieces.concat())
+}
+
+/// What [`assemble`] joins, for a caller that writes it out and can spare the copy.
+#[doc(hidden)]
+pub fn assemble_in_pieces(
+    source: &Source,
+    limits: &Limits,
+    diagnostics: &mut Diagnostics,
+) -> Result<[Vec<u8>; 4], Failed> {
     let mut parser = Reading::new(source, limits, diagnostics);
     let header = parser.header()?;
     let mut writer = Ok(Writer::new(&header, &parser.context, limits.section_bytes));

@@ -46,25 +46,26 @@ impl Target for Hsail {
             .into()
     }
 
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
+    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>> {
         let (args, common) = (job.args, &job.args.common);
         refuse(common, Some(args), &[("-filetype=bin", job.file_type == FileType::Bin)])?;
-        let bytes = brig::assemble(job.source, &common.limits(), diagnostics)?;
+        let pieces = brig::assemble_in_pieces(job.source, &common.limits(), diagnostics)?;
         if job.file_type == FileType::Asm {
             // Going through BRIG gives -show-encoding its bytes, and both tools one listing.
+            let bytes = pieces.concat();
             let (mut listing, mut text) = (Listing::open(&bytes, job.source.name(), common)?, TextBuf::new());
             let mut printer = listing.header(true, &mut text)?;
             while let Some(item) = listing.next()? {
                 listing.text(&item, &mut printer, &mut text)?;
             }
-            return Ok(text.into_bytes());
+            return Ok(vec![text.into_bytes()]);
         }
         let class = match job.triple.filter(|triple| triple.ends_with("-elf")) {
             Some(triple) if triple.starts_with("hsail64") => ElfClass::Elf64,
             Some(_) => ElfClass::Elf32,
-            None => return Ok(bytes),
+            None => return Ok(pieces.into()),
         };
-        brig::wrap_in_elf(&bytes, class).ok_or_else(|| {
+        brig::wrap_in_elf(&pieces.concat(), class).map(|file| vec![file]).ok_or_else(|| {
             Failure::Input("the module is too large for ELF32; use -triple=hsail64-elf".into())
         })
     }

@@ -42,7 +42,8 @@ pub trait Target: Sync {
     fn help(&self) -> String;
 
     /// Returns the output. Mistakes in the source go to `diagnostics`.
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>>;
+    /// The output, in pieces that follow each other.
+    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>>;
 
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result;
 }

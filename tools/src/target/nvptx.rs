@@ -40,7 +40,7 @@ impl Target for Nvptx {
         )
     }
 
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
+    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>> {
         let (args, common) = (job.args, &job.args.common);
         if matches!(job.file_type, FileType::Obj | FileType::Bin) || common.show_encoding {
             let message = "PTX has no binary form; -filetype=asm prints it, -filetype=null checks it, \
@@ -62,7 +62,7 @@ impl Target for Nvptx {
                 .print(&module, &mut text)
                 .map_err(|error| Failure::of(job.source.name(), error))?;
         }
-        Ok(text.into_bytes())
+        Ok(vec![text.into_bytes()])
     }
 
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {

@@ -9,7 +9,7 @@ use mc_core::support::Scopes;
 use mc_core::{Context, SymbolId};
 
 use super::WriteError;
-use super::frame::{SECTION_NAMES, empty_section, frame};
+use super::frame::{Pieces, SECTION_NAMES, empty_section, frame};
 use super::layout::{self, Draft, Linkage, kind};
 use crate::Subtarget;
 use crate::isa::{Shape, Shapes};
@@ -86,7 +86,7 @@ impl Writer {
         self.out.check_size()
     }
 
-    pub fn finish(mut self) -> Result<Vec<u8>, WriteError> {
+    pub fn finish(mut self) -> Result<Pieces, WriteError> {
         let out = &mut self.out;
         out.check_size()?;
         for forward in std::mem::take(&mut out.to_declared) {

@@ -42,7 +42,7 @@ impl Target for Mips {
         format!("CPUs: {cpus}\nFeatures: {features}\n")
     }
 
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
+    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>> {
         let common = &job.args.common;
         let mut gnu = GnuFlags::new(job.triple.unwrap_or("mips"), job.is_gnu)?;
         job.args.mips_flags.iter().try_for_each(|flag| gnu.take(flag))?;
@@ -56,7 +56,7 @@ impl Target for Mips {
         let assembler = gnu
             .configure(Assembler::new(&subtarget), job.args.position_independent)
             .numbers_are_addresses(common.base.is_some());
-        Ok(assembler.assemble(job.source, &job.syntax_options(), diagnostics)?)
+        Ok(vec![assembler.assemble(job.source, &job.syntax_options(), diagnostics)?])
     }
 
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {

@@ -70,7 +70,7 @@ impl Target for R600 {
         cpus + "Features, for mc-dis: +alu-clause, +fetch-clause (the input is one clause, with no control flow)\n"
     }
 
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<u8>> {
+    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>> {
         let common = &job.args.common;
         refuse(
             "R600",
@@ -80,7 +80,7 @@ impl Target for R600 {
             ],
         )?;
         let processor = chosen_processor(common)?.unwrap_or_default();
-        Ok(asm::Assembler::new(&processor).assemble(job.source, &job.syntax_options(), diagnostics)?)
+        Ok(vec![asm::Assembler::new(&processor).assemble(job.source, &job.syntax_options(), diagnostics)?])
     }
 
     fn disassemble(&self, job: &DisJob<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {
