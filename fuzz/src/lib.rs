@@ -16,7 +16,7 @@ pub fn limits() -> Limits {
 }
 
 /// The assembler's options for an input from the fuzzer, which may read no files.
-fn options(output: Output) -> Options {
+pub fn options(output: Output) -> Options {
     let mut options = Options::new(output);
     options.read_files = false;
     options.limits = limits();

@@ -1,0 +1,27 @@
+//! Hex text. What it is read as survives `--source`, and so do bytes that are spelled as hex here.
+#![no_main]
+
+use mc_fuzz::{pick, reread};
+use mc_object::Output;
+use mc_syntax::Options;
+use mc_tools::disassemble_in_memory;
+use target_mips::Subtarget;
+use target_mips::asm::Assembler;
+
+const SPELLINGS: [fn(&u8) -> String; 3] =
+    [|byte| format!("0x{byte:02x},"), |byte| format!("{byte:#X} "), |byte| format!("\\x{byte:02x}")];
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let Some((triple, text)) = pick(&["mips", "mipsisa64r6el"], data) else { return };
+    let flag = format!("-triple={triple}");
+    let (assembler, options) =
+        (Assembler::new(&Subtarget::new(triple).unwrap()), Options::new(Output::Flat { base: 0 }));
+    let bytes_of = |hex: &[u8]| {
+        let source = disassemble_in_memory(&[&flag, "--input=hex", "--source"], hex)?;
+        Some(reread(&source, |source, diagnostics| assembler.assemble(source, &options, diagnostics)))
+    };
+    let Some(bytes) = bytes_of(text).filter(|bytes| !bytes.is_empty()) else { return };
+    disassemble_in_memory(&[&flag, "--json"], text);
+    let spelled: String = bytes.iter().map(SPELLINGS[text.len() % SPELLINGS.len()]).collect();
+    assert_eq!(bytes_of(spelled.as_bytes()), Some(bytes), "{spelled}");
+});
