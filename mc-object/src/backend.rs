@@ -56,6 +56,8 @@ pub enum Condition {
     Relocatable(Operand),
     /// The value is an address in this object that no other object can override.
     Local(Operand),
+    /// The value is an address that no linker can move away, and from the first to the second bound in bytes from the choice.
+    Near(Operand, i64, i64),
     /// The value is a multiple of this, taking a symbol of another file to be one.
     Aligned(Operand, u64),
     /// The value is an address in a section whose name starts with one of these, or in a common or
@@ -79,6 +81,18 @@ pub trait Backend {
 
     /// Appends an instruction's bytes and fixups. Fixup offsets count from the start of `out.bytes`.
     fn encode(&mut self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError>;
+
+    /// The bits of `st_other` for a label at the next instruction. Any but 0 mark compressed code, whose
+    /// labels have odd addresses.
+    #[inline]
+    fn code_mark(&self) -> u8 {
+        0
+    }
+
+    /// A no-op of two bytes, which starts padding whose size is no multiple of four.
+    fn short_padding(&self) -> Option<[u8; 2]> {
+        None
+    }
 
     /// The descriptors and the printer, for text output.
     fn describe(&self) -> Option<(&dyn InstrInfo, &dyn InstPrinter)>;

@@ -31,11 +31,13 @@ pub(crate) struct Hole {
 pub(crate) struct Pattern {
     pub bytes: [u8; 8],
     pub len: usize,
+    /// What fills two bytes that are left over before a multiple of four.
+    pub halfword: Option<[u8; 2]>,
 }
 
 impl Pattern {
     pub fn of(bytes: &[u8]) -> Self {
-        let mut pattern = Self { bytes: [0; 8], len: bytes.len().clamp(1, 8) };
+        let mut pattern = Self { bytes: [0; 8], len: bytes.len().clamp(1, 8), halfword: None };
         pattern.bytes.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
         pattern
     }
@@ -51,6 +53,9 @@ impl Pattern {
         if self.len > 1 && !self.is_zero() {
             let slots = out[end - size..].rchunks_exact_mut(self.len);
             slots.for_each(|slot| slot.copy_from_slice(&self.bytes[..self.len]));
+        }
+        if let Some(halfword) = self.halfword.filter(|_| size & 2 != 0) {
+            out[end - (size & !1)..][..2].copy_from_slice(&halfword);
         }
     }
 }

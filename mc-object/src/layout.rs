@@ -181,7 +181,7 @@ impl Unit {
                 number.map(|number| leb128_len(number, signed)).filter(|&needed| needed > size)
             }
             MarkerKind::Choice { ref alternatives, chosen, .. } => (chosen..alternatives.len())
-                .find(|&next| self.holds(alternatives[next].condition, site).unwrap_or(false))
+                .find(|&next| self.holds(alternatives[next].condition, chunk, index).unwrap_or(false))
                 .filter(|&next| next > chosen),
             _ => None,
         }?;
@@ -217,7 +217,10 @@ impl Unit {
         }
     }
 
-    pub fn holds(&self, condition: Condition, site: Site) -> Result<bool> {
+    /// Whether `condition` holds for the choice that is marker `index` of `chunk`.
+    pub fn holds(&self, condition: Condition, chunk: usize, index: usize) -> Result<bool> {
+        let chunk = &self.chunks[chunk];
+        let Marker { site, offset, .. } = chunk.markers[index];
         Ok(match condition {
             Condition::Otherwise => true,
             Condition::Within(value, min, max) => {
@@ -229,6 +232,23 @@ impl Unit {
                 let anchor = self.evaluate_relative(value, site)?.plus;
                 anchor
                     .is_some_and(|anchor| anchor.place.is_some() && !self.symbol(anchor.symbol).is_exported())
+            }
+            Condition::Near(value, min, max) => {
+                let target = match self.evaluate(value, site)? {
+                    // In flat output it is an address, which is odd for compressed code.
+                    target if self.base.is_some() => target.constant().map(|address| {
+                        (address & !1).wrapping_sub(self.section(chunk.section).address as i64)
+                    }),
+                    target => target
+                        .place()
+                        .filter(|(position, _)| self.section_of(*position) == chunk.section)
+                        .filter(|_| {
+                            target.plus.is_some_and(|anchor| !self.symbol(anchor.symbol).is_exported())
+                        })
+                        .map(|(position, bias)| bias.wrapping_add(self.offset_of(position) as i64)),
+                };
+                let here = chunk.section_offset(index, offset) as i64;
+                target.is_some_and(|target| (min..=max).contains(&target.wrapping_sub(here)))
             }
             Condition::Aligned(value, alignment) => {
                 let value = self.evaluate(value, site)?;

@@ -58,6 +58,8 @@ pub struct Patch<'a> {
     offset: u64,
     /// Its `minus` is already folded into `is_relative`.
     value: Value,
+    /// What it was computed from.
+    source: Operand,
     is_relative: bool,
     endian: Endian,
     site: Site,
@@ -100,6 +102,11 @@ impl Patch<'_> {
         self.value.place().map(|(position, bias)| bias.wrapping_add(self.unit.offset_of(position) as i64))
     }
 
+    /// The target's mark for the kind of code at the value's label, if that names an instruction.
+    pub fn code_mark(&self) -> Option<u8> {
+        self.value.plus.or_else(|| self.unit.evaluate_relative(self.source, self.site).ok()?.plus)?.code_mark
+    }
+
     /// The name of the value's symbol, in quotes.
     pub fn symbol_name(&self) -> Option<String> {
         self.value.plus.map(|anchor| self.unit.quoted(anchor.symbol))
@@ -125,6 +132,8 @@ impl Patch<'_> {
         let place = self
             .value
             .plus
+            // A linker learns from the symbol that its address is odd.
+            .filter(|anchor| !anchor.is_compressed())
             .and_then(|anchor| anchor.place)
             .filter(|_| (via_section || names_section) && self.is_local());
         let via_section = place.and_then(|(position, bias)| {
@@ -293,7 +302,7 @@ impl Unit {
             }
             MarkerKind::Choice { alternatives, chosen, otherwise } => {
                 let alternative = &alternatives[*chosen];
-                if !self.holds(alternative.condition, marker.site)? {
+                if !self.holds(alternative.condition, chunk, index)? {
                     return Err(Error::new(ErrorKind::Range, marker.site, *otherwise));
                 }
                 holes.extend(
@@ -346,6 +355,7 @@ impl Unit {
             section,
             offset,
             value,
+            source: inner,
             is_relative,
             endian,
             site,

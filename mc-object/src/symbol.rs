@@ -84,6 +84,8 @@ pub(crate) struct Symbol {
     pub temporary: bool,
     /// It is a section's own name, so relocations name that section.
     pub names_section: bool,
+    /// If it labels an instruction, the target's mark for that kind of code.
+    pub code_mark: Option<u8>,
 }
 
 impl Symbol {
@@ -97,6 +99,7 @@ impl Symbol {
         reassignable: false,
         temporary: false,
         names_section: false,
+        code_mark: None,
     };
 
     /// Whether it was declared global, weak or unique.

@@ -14,6 +14,14 @@ pub(crate) struct Anchor {
     pub symbol: SymbolId,
     /// Where it lies, as a position plus a number, if that is in this object.
     pub place: Option<(Position, i64)>,
+    /// That of the label that it is, or is defined from.
+    pub code_mark: Option<u8>,
+}
+
+impl Anchor {
+    pub fn is_compressed(&self) -> bool {
+        self.code_mark.is_some_and(|mark| mark != 0)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,8 +36,12 @@ impl Value {
         Self { number, ..Self::default() }
     }
 
-    fn at(symbol: SymbolId, place: Option<(Position, i64)>) -> Self {
-        Self { plus: Some(Anchor { symbol, place }), ..Self::default() }
+    fn at(symbol: SymbolId, place: (Position, i64), code_mark: Option<u8>) -> Self {
+        Self { plus: Some(Anchor { symbol, place: Some(place), code_mark }), ..Self::default() }
+    }
+
+    fn elsewhere(symbol: SymbolId) -> Self {
+        Self { plus: Some(Anchor { symbol, place: None, code_mark: None }), ..Self::default() }
     }
 
     fn negated(self) -> Self {
@@ -138,21 +150,22 @@ impl Evaluator<'_> {
         match symbol.definition {
             Definition::Label(position) if self.addresses => {
                 let section = self.unit.section(self.unit.section_of(position));
-                Ok(Value::of(section.address.wrapping_add(self.unit.offset_of(position)) as i64))
+                let odd = u64::from(symbol.code_mark.is_some_and(|mark| mark != 0));
+                Ok(Value::of((section.address.wrapping_add(self.unit.offset_of(position)) | odd) as i64))
             }
-            Definition::Label(position) => Ok(Value::at(id, Some((position, 0)))),
+            Definition::Label(position) => Ok(Value::at(id, (position, 0), symbol.code_mark)),
             Definition::Value(Operand::Imm(number)) if !overridable => Ok(Value::of(number)),
             Definition::Value(operand) => {
                 let value = self.definition(id, operand)?;
                 Ok(match value.place() {
                     // An alias keeps its own binding, so it stays the symbol that relocations name.
-                    Some(place) => Value::at(id, Some(place)),
-                    None if overridable && value.constant().is_some() => Value::at(id, None),
+                    Some(place) => Value::at(id, place, value.plus.and_then(|anchor| anchor.code_mark)),
+                    None if overridable && value.constant().is_some() => Value::elsewhere(id),
                     None => value,
                 })
             }
             Definition::WeakReference(target) => self.definition(id, Operand::Symbol(target)),
-            Definition::Undefined | Definition::Common { .. } | Definition::View => Ok(Value::at(id, None)),
+            Definition::Undefined | Definition::Common { .. } | Definition::View => Ok(Value::elsewhere(id)),
         }
     }
 
@@ -265,7 +278,9 @@ impl Evaluator<'_> {
         if from.symbol == to.symbol {
             return Some(0);
         }
+        // An exception table holds a landing pad's distance from its function, and must lead to its odd address.
+        let odd = i64::from(to.is_compressed() && !from.is_compressed());
         let ((from, from_bias), (to, to_bias)) = from.place.zip(to.place)?;
-        Some(self.unit.distance(from, to)?.wrapping_add(to_bias).wrapping_sub(from_bias))
+        Some(self.unit.distance(from, to)?.wrapping_add(to_bias).wrapping_sub(from_bias).wrapping_add(odd))
     }
 }

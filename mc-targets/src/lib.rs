@@ -123,7 +123,7 @@ impl Target {
     pub fn parser(&self) -> Option<Box<dyn InstParser + Send + Sync>> {
         match *self {
             #[cfg(feature = "mips")]
-            Self::Mips(ref cpu) => Some(Box::new(target_mips::asm::MipsParser::new(cpu))),
+            Self::Mips(ref cpu) => Some(Box::new(*cpu)),
             #[cfg(feature = "r600")]
             Self::R600(gpu) => Some(Box::new(gpu)),
             #[cfg(feature = "hsail")]
@@ -136,7 +136,7 @@ impl Target {
     pub fn encoder(&self) -> Option<Box<dyn Encoder + Send + Sync>> {
         match *self {
             #[cfg(feature = "mips")]
-            Self::Mips(ref cpu) => Some(Box::new(target_mips::MipsEncoder::new(cpu))),
+            Self::Mips(ref cpu) => Some(Box::new(*cpu)),
             #[cfg(feature = "r600")]
             Self::R600(gpu) => Some(Box::new(gpu)),
             _ => None,

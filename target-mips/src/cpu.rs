@@ -5,7 +5,7 @@ use mc_core::Features;
 use crate::feature::*;
 
 /// An ISA level.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Level {
     pub name: &'static str,
     pub features: Features,
@@ -21,10 +21,11 @@ const III: Features = II.union(MIPS3).union(MIPS3_OR_32).union(MIPS3_OR_R2);
 const IV: Features = III.union(MIPS4).union(MIPS4_OR_32).union(MIPS4_OR_R2);
 const V: Features = IV.union(MIPS5_OR_R2);
 const RELEASE1: Features = II.union(MIPS32).union(MIPS3_OR_32).union(MIPS4_OR_32);
-const RELEASE2: Features = RELEASE1.union(R2).union(MIPS3_OR_R2).union(MIPS4_OR_R2).union(MIPS5_OR_R2);
+pub(crate) const RELEASE2: Features =
+    RELEASE1.union(R2).union(MIPS3_OR_R2).union(MIPS4_OR_R2).union(MIPS5_OR_R2);
 const RELEASE3: Features = RELEASE2.union(R3);
 const RELEASE5: Features = RELEASE3.union(R5);
-const RELEASE6: Features = RELEASE5.union(R6);
+const RELEASE6: Features = RELEASE5.union(R6).union(MSA_OR_R6).union(EVA_OR_R6);
 
 const fn level(name: &'static str, features: Features, number: (u8, u8), elf_arch: u32) -> Level {
     Level { name, features, number, elf_arch }
@@ -50,28 +51,37 @@ pub(crate) static LEVELS: [Level; 15] = [
     level("mips64r6", RELEASE6.union(V), (64, 6), 10),
 ];
 
-/// Processors, with the level whose instructions they run. Their own extra instructions are not known.
+/// Processors, with their level and extensions. Other instructions of their own are not known.
 #[rustfmt::skip]
-const PROCESSORS: [(&str, &str); 12] = [
-    ("mips1",    "r2000 r3000 r3900"),
-    ("mips2",    "r6000"),
-    ("mips3",    "r4000 r4400 r4600 r4650 r4700 vr4100 vr4111 vr4120 vr4130 vr4300 r4300 orion loongson2e loongson2f"),
-    ("mips4",    "r8000 r10000 r12000 r14000 r16000 vr5000 r5000 vr5400 vr5500 rm5200 rm7000 rm9000"),
-    ("mips32",   "4kc 4km 4kp 4ksc"),
-    ("mips32r2", "4kec 4kem 4kep 4ksd m4k m14k m14kc 24kc 24kf 24kec 24kef 34kc 34kf 74kc 74kf 1004kc 1004kf interaptiv"),
-    ("mips32r5", "p5600 m5100 m5101"),
-    ("mips32r6", "m6201"),
-    ("mips64",   "5kc 5kf 20kc 25kf sb1 sb1a"),
-    ("mips64r2", "loongson3a gs464"),
-    ("mips64r5", "gs464e"),
-    ("mips64r6", "i6400 i6500 p6600"),
+const PROCESSORS: [(&str, Features, &str); 21] = [
+    ("mips1",    Features::NONE,            "r2000 r3000 r3900"),
+    ("mips2",    Features::NONE,            "r6000"),
+    ("mips3",    Features::NONE,            "r4000 r4400 r4600 r4650 r4700 vr4100 vr4111 vr4120 vr4130 vr4300 r4300 orion loongson2e loongson2f"),
+    ("mips4",    Features::NONE,            "r8000 r10000 r12000 r14000 r16000 vr5000 r5000 vr5400 vr5500 rm5200 rm7000 rm9000"),
+    ("mips32",   Features::NONE,            "4kc 4km 4kp 4ksc"),
+    ("mips32r2", Features::NONE,            "4kec 4kem 4kep 4ksd m4k m14k m14kc 24kc 24kf"),
+    ("mips32r2", DSP,                       "24kec 24kef"),
+    ("mips32r2", DSP.union(MT),             "34kc 34kf 1004kc 1004kf interaptiv"),
+    ("mips32r2", DSP.union(DSP_R2),         "74kc 74kf m14ke m14kec"),
+    ("mips32r5", Features::NONE,            "m5100 m5101"),
+    ("mips32r5", VIRT.union(EVA).union(XPA), "p5600"),
+    ("mips32r6", Features::NONE,            "m6201"),
+    ("mips64",   Features::NONE,            "5kc 5kf"),
+    ("mips64",   MIPS3D,                    "20kc 25kf sb1 sb1a"),
+    ("mips64r2", Features::NONE,            "loongson3a gs464"),
+    ("mips64r2", OCTEON,                    "octeon"),
+    ("mips64r2", OCTEON.union(OCTEON_PLUS), "octeon+ octeon2"),
+    ("mips64r5", OCTEON.union(OCTEON_PLUS).union(VIRT), "octeon3"),
+    ("mips64r5", Features::NONE,            "gs464e"),
+    ("mips64r6", MSA.union(VIRT),           "i6400 p6600"),
+    ("mips64r6", MSA.union(VIRT).union(CRC).union(GINV), "i6500"),
 ];
 
-/// Every name that `-mcpu` takes, with its level.
-pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static Level)> {
-    let processors = PROCESSORS.iter().flat_map(|(level, names)| {
+/// Every name that `-mcpu` takes, with its level and extensions.
+pub(crate) fn all() -> impl Iterator<Item = (&'static str, &'static Level, Features)> {
+    let processors = PROCESSORS.iter().flat_map(|(level, extensions, names)| {
         let level = LEVELS.iter().find(|known| known.name == *level);
-        names.split(' ').filter_map(move |name| Some((name, level?)))
+        names.split(' ').filter_map(move |name| Some((name, level?, *extensions)))
     });
-    LEVELS.iter().map(|level| (level.name, level)).chain(processors)
+    LEVELS.iter().map(|level| (level.name, level, Features::NONE)).chain(processors)
 }

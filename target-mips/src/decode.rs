@@ -2,14 +2,20 @@
 //!
 //! Bits are moved by multiplying, not by shifting, as a vector unit can multiply each lane by its own factor.
 
-use mc_core::support::{INLINE, Slots};
-use mc_core::{DecodeError, Decoder, Endian, MCInst, Opcode, SubtargetInfo};
+use alloc::vec::Vec;
 
-use crate::isa::row::{Row, Rule};
-use crate::{Subtarget, isa};
+use mc_core::support::{INLINE, Slots};
+use mc_core::{DecodeError, Decoder, Endian, MCInst, Opcode, Operand};
+
+use crate::Subtarget;
+use crate::feature::MICROMIPS;
+use crate::isa::micro;
+use crate::isa::row::{OPERANDS, Row, Rule};
 
 /// No field starts higher, so every field can be multiplied up to here.
-const TOP: u8 = 21;
+const TOP: u8 = 26;
+/// Where the bits of a key are brought together.
+const KEY: u8 = 21;
 
 /// Decodes the instructions of one CPU. Making one builds its tables, so keep it.
 #[derive(Clone, Debug)]
@@ -19,16 +25,17 @@ pub struct MipsDecoder {
     first: Vec<u16>,
     /// By major opcode, and then in the tables' order.
     entries: Vec<Entry>,
-    /// By entry: the bits that are fixed on this CPU, and their values.
-    patterns: Vec<(u32, u32)>,
+    /// By entry: the bits that are fixed on this CPU, their values, and the row.
+    patterns: Vec<(u32, u32, &'static Row)>,
     endian: Endian,
+    is_micro: bool,
 }
 
 /// How the words of one major opcode are told apart.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
 struct Group {
-    /// The bits that make the key, and the factor that brings them together at `TOP`.
+    /// The bits that make the key, and the factor that brings them together at `KEY`.
     mask: u32,
     factor: u32,
     /// Where its keys start in `first`.
@@ -38,18 +45,24 @@ struct Group {
 }
 
 impl Group {
-    fn of(major: u32) -> Self {
-        let (mask, factor) = match major {
-            // SPECIAL and SPECIAL3: the function and `sa`.
-            0 | 31 => (0x7ff, 1 << TOP),
+    fn of(major: u32, is_micro: bool) -> Self {
+        const LOW_11: (u32, u32) = (0x7ff, 1 << KEY);
+        const FUNCTION_AND_RS: (u32, u32) = (31 << 21 | 0x3f, 1 << KEY | 1 << 6);
+        const RS: (u32, u32) = (31 << 21, 1);
+        let (mask, factor) = match (is_micro, major) {
+            // SPECIAL and SPECIAL3, and the pools of integer, floating-point and 64-bit instructions.
+            (false, 0 | 31) | (true, 0 | 21 | 22) => LOW_11,
             // REGIMM and PCREL: `rt`.
-            1 | 59 => (31 << 16, 1 << 5),
-            // COP1: the function, and `rs` above it.
-            17 => (31 << 21 | 0x3f, 1 << TOP | 1 << 6),
-            // COP0 and COP2: `rs`.
-            16 | 18 => (31 << 21, 1),
+            (false, 1 | 59) => (31 << 16, 1 << 5),
+            // COP1 and MSA.
+            (false, 17 | 30) => FUNCTION_AND_RS,
+            // COP0 and COP2, and the pool of branches.
+            (false, 16 | 18) | (true, 16) => RS,
             // COP1X and SPECIAL2: the function.
-            19 | 28 => (0x3f, 1 << TOP),
+            (false, 19 | 28) => (0x3f, 1 << KEY),
+            // The pools of loads and stores.
+            (true, 8 | 24) => (15 << 12, 1 << 9),
+            (true, _) if micro::is_short(major) && major % 8 == 1 => (0x3ff << 16, 1 << 5),
             _ => (0, 0),
         };
         Self { mask, factor, start: 0, end: 0 }
@@ -57,7 +70,7 @@ impl Group {
 
     #[inline(always)]
     fn key(&self, word: u32) -> usize {
-        ((word & self.mask).wrapping_mul(self.factor) >> TOP) as usize
+        ((word & self.mask).wrapping_mul(self.factor) >> KEY) as usize
     }
 }
 
@@ -80,22 +93,26 @@ struct Entry {
 
 impl Entry {
     fn of(opcode: Opcode, row: &Row, mask: u32) -> Self {
-        let is_plain = row.fields.iter().all(|field| field.copy.is_none() && !field.is_end);
+        let is_plain = row.fields.len() <= INLINE
+            && row
+                .fields
+                .iter()
+                .all(|field| field.copy.is_none() && field.choices.is_none() && !field.is_end);
         let (sure_mask, sure_bits) = match row.traits.rule {
             Rule::Any if is_plain => (mask, row.bits),
             // The usual `jalr` links to `$ra`, and a source such as `$25` differs from that in bit 1.
-            Rule::Different => (mask | 31 << 11 | 2 << 21, row.bits | 31 << 11),
+            Rule::Different if row.fields[0].shift == 11 => (mask | 31 << 11 | 2 << 21, row.bits | 31 << 11),
             _ => (0, 1),
         };
         let mut entry = Self { opcode, sure_mask, sure_bits, ..Self::default() };
         entry.lowest.len = row.fields.len() as u8;
-        for (index, field) in row.fields.iter().enumerate() {
+        for (index, field) in row.fields.iter().enumerate().take(INLINE) {
             let (variant, zero) = field.stored_zero();
             (entry.lowest.variants[index], entry.lowest.values[index]) =
                 (variant, zero.wrapping_add_signed(field.range().0));
             entry.masks[index] = ((1 << field.width) - 1) << field.shift;
             entry.factors[index] = 1 << (TOP - field.shift + field.scale);
-            entry.signs |= u32::from(field.signed) << (field.shift + field.width - 1);
+            entry.signs |= u32::from(field.signed) << (field.shift + field.width).saturating_sub(1);
         }
         entry
     }
@@ -103,35 +120,27 @@ impl Entry {
     #[inline(always)]
     fn values(&self, word: u32) -> [u64; INLINE] {
         let word = u64::from(word ^ self.signs);
-        std::array::from_fn(|index| {
+        core::array::from_fn(|index| {
             let moved = (word & self.masks[index]) * (self.factors[index] & u64::from(u32::MAX));
             self.lowest.values[index].wrapping_add(moved >> TOP)
         })
     }
+}
 
-    /// The operands, if the word keeps the row's rules.
-    fn checked_slots(&self, word: u32) -> Option<Slots> {
-        let row = isa::row(self.opcode)?;
-        let (mut slots, mut numbers) = (Slots { values: self.values(word), ..self.lowest }, [0; INLINE]);
-        for (index, field) in row.fields.iter().enumerate() {
-            if field.is_end {
-                slots.values[index] = slots.values[index].wrapping_sub(slots.values[index - 1]);
-            }
-            numbers[index] = slots.values[index].wrapping_sub(field.stored_zero().1) as i64;
-            if field.copy.is_some_and(|shift| i64::from(word >> shift & 31) != numbers[index]) {
-                return None;
-            }
-        }
-        row.traits.rule.check(numbers).ok().map(|()| slots)
+/// The register numbers and immediates of `word`, if it keeps the row's rules.
+fn checked_numbers(row: &Row, word: u32) -> Option<[i64; OPERANDS]> {
+    let mut numbers = [0; OPERANDS];
+    for (index, field) in row.fields.iter().enumerate() {
+        numbers[index] = field.extract(word)? - if field.is_end { numbers[index - 1] } else { 0 };
     }
+    row.traits.rule.check(&numbers).ok().map(|()| numbers)
 }
 
 impl MipsDecoder {
     /// A decoder for exactly the instructions that `subtarget` has.
     pub fn new(subtarget: &Subtarget) -> Self {
-        let mut rows: Vec<_> = isa::all()
-            .filter(|(_, row)| row.traits.is_decoded && row.desc.is_available(subtarget.features()))
-            .collect();
+        let is_micro = subtarget.has(MICROMIPS);
+        let mut rows: Vec<_> = subtarget.rows().filter(|(_, row)| row.traits.is_decoded).collect();
         rows.sort_by_key(|(_, row)| row.bits >> 26);
         let fixed = |row: &Row| {
             row.fields
@@ -139,29 +148,29 @@ impl MipsDecoder {
                 .filter(|field| !subtarget.has(field.needs))
                 .fold(row.mask, |mask, field| mask | field.mask())
         };
-        let patterns: Vec<(u32, u32)> = rows.iter().map(|(_, row)| (fixed(row), row.bits)).collect();
+        let patterns: Vec<_> = rows.iter().map(|(_, row)| (fixed(row), row.bits, *row)).collect();
         let entries = rows
             .iter()
             .zip(&patterns)
-            .map(|((opcode, row), (mask, _))| Entry::of(*opcode, row, *mask))
+            .map(|((opcode, row), (mask, ..))| Entry::of(*opcode, row, *mask))
             .collect();
 
         let (mut groups, mut first, mut start) = ([Group::default(); 64], Vec::new(), 0);
         for (major, slot) in (0..).zip(&mut groups) {
             let end = rows.partition_point(|(_, row)| row.bits >> 26 <= major);
-            let group = Group { start: first.len() as u32, end: end as u32, ..Group::of(major) };
+            let group = Group { start: first.len() as u32, end: end as u32, ..Group::of(major, is_micro) };
             first.resize(first.len() + group.key(u32::MAX) + 1, u16::MAX);
             // Backwards, so that the earliest entry is the one that stays.
-            for (index, (mask, bits)) in patterns.iter().enumerate().take(end).skip(start).rev() {
+            for (index, (mask, bits, _)) in patterns.iter().enumerate().take(end).skip(start).rev() {
                 let (fixed, free) = (group.key(*bits), group.key(!mask));
-                let subsets = std::iter::successors(Some(free), |subset| {
+                let subsets = core::iter::successors(Some(free), |subset| {
                     subset.checked_sub(1).map(|lower| lower & free)
                 });
                 subsets.for_each(|subset| first[group.start as usize + (fixed | subset)] = index as u16);
             }
             (*slot, start) = (group, end);
         }
-        Self { groups, first, entries, patterns, endian: subtarget.endian() }
+        Self { groups, first, entries, patterns, endian: subtarget.endian(), is_micro }
     }
 
     #[inline(always)]
@@ -170,7 +179,8 @@ impl MipsDecoder {
         self.first[group.start as usize + group.key(word)].into()
     }
 
-    /// Decodes an instruction that is already a number, whatever the byte order.
+    /// Decodes an instruction that is already a number, whatever the byte order. In microMIPS, the first
+    /// halfword is the high one, and a 16-bit instruction ignores the low one.
     #[inline(always)]
     pub fn decode_word(&self, word: u32, out: &mut MCInst) -> Result<(), DecodeError> {
         match self.entries.get(self.first_candidate(word)) {
@@ -188,19 +198,40 @@ impl MipsDecoder {
     #[inline(never)]
     fn search(&self, word: u32, out: &mut MCInst) -> Result<(), DecodeError> {
         let candidates = self.first_candidate(word)..self.groups[(word >> 26) as usize].end as usize;
-        let mut matching = candidates
-            .filter(|&index| word & self.patterns[index].0 == self.patterns[index].1)
-            .map(|index| &self.entries[index]);
-        let found = matching.find_map(|entry| Some((entry.opcode, entry.checked_slots(word)?)));
-        let (opcode, slots) = found.ok_or(DecodeError::Invalid { skip: 4 })?;
-        out.fill(opcode, 0, slots);
-        Ok(())
+        for index in candidates {
+            let (mask, bits, row) = self.patterns[index];
+            if word & mask == bits
+                && let Some(numbers) = checked_numbers(row, word)
+            {
+                out.reset(self.entries[index].opcode);
+                row.fields
+                    .iter()
+                    .zip(numbers)
+                    .for_each(|(field, number)| out.push(field.operand(Operand::Imm(number))));
+                return Ok(());
+            }
+        }
+        Err(DecodeError::Invalid { skip: if self.is_micro && micro::is_short(word >> 26) { 2 } else { 4 } })
+    }
+
+    #[inline(never)]
+    fn decode_micro(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {
+        let halfword = |at: usize| {
+            let bytes = bytes.get(at..at + 2).ok_or(DecodeError::Truncated { needed: at as u8 + 2 })?;
+            Ok(self.endian.read(bytes) as u32)
+        };
+        let first = halfword(0)?;
+        let (second, size) = if micro::is_short(first >> 10) { (0, 2) } else { (halfword(2)?, 4) };
+        self.decode_word(first << 16 | second, out).map(|()| size)
     }
 }
 
 impl Decoder for MipsDecoder {
     #[inline(always)]
     fn decode(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {
+        if self.is_micro {
+            return self.decode_micro(bytes, out);
+        }
         let bytes = *bytes.first_chunk().ok_or(DecodeError::Truncated { needed: 4 })?;
         let word =
             if self.endian == Endian::Big { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) };

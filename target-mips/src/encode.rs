@@ -1,55 +1,50 @@
 //! The encoder.
 
-use mc_core::support::INLINE;
+use mc_core::support::{INLINE, Variant};
 use mc_core::{CodeBuf, EncodeError, Encoder, Endian, Fixup, MCInst, Operand, SubtargetInfo};
 
 use crate::Subtarget;
+use crate::feature::MICROMIPS;
 use crate::fixup::Fix;
-use crate::isa;
 use crate::isa::field::Field;
-use crate::isa::row::{Row, Rule};
-
-/// Encodes the instructions of one CPU.
-#[derive(Clone, Copy, Debug)]
-pub struct MipsEncoder(Subtarget);
+use crate::isa::micro::{self, FIRST, SECOND};
+use crate::isa::row::{OPERANDS, Row, Rule};
 
 /// An instruction's word, and the operand that is missing from it.
 pub(crate) type Encoded = (u32, Option<(Fix, Operand)>);
 
-impl MipsEncoder {
-    /// An encoder for exactly the instructions that `subtarget` has.
-    pub fn new(subtarget: &Subtarget) -> Self {
-        Self(*subtarget)
-    }
-
-    /// The instruction as a number. Every operand must be a register or a number.
-    #[inline]
-    pub fn encode_word(&self, inst: &MCInst) -> Result<u32, EncodeError> {
-        match self.0.encode(inst)? {
-            (word, None) => Ok(word),
-            _ => Err(EncodeError::Constraint("a symbolic operand needs a fixup, which only `encode` gives")),
-        }
-    }
-}
-
-impl Encoder for MipsEncoder {
+impl Encoder for Subtarget {
     #[inline]
     fn encode(&self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
-        self.0.encode(inst).map(|encoded| self.0.append(encoded, out))
+        self.encoded(inst).map(|encoded| self.append(encoded, out))
     }
 }
 
 impl Subtarget {
+    /// The instruction as a number. Every operand must be a register or a number. In microMIPS, the
+    /// first halfword is the high one, and a 16-bit instruction leaves the low one 0.
+    #[inline]
+    pub fn encode_word(&self, inst: &MCInst) -> Result<u32, EncodeError> {
+        match self.encoded(inst)? {
+            (word, None) => Ok(word),
+            _ => Err(EncodeError::Constraint("a symbolic operand needs a fixup, which only `encode` gives")),
+        }
+    }
+
     #[inline]
     pub(crate) fn append(&self, (word, missing): Encoded, out: &mut CodeBuf) {
         if let Some((fix, value)) = missing {
             out.fixups.push(Fixup::new(out.bytes.len(), fix.kind(), value));
         }
-        out.bytes.extend_from_slice(&if self.endian() == Endian::Big {
-            word.to_be_bytes()
-        } else {
-            word.to_le_bytes()
+        let is_micro = self.has(MICROMIPS);
+        out.bytes.extend_from_slice(&match self.endian() {
+            Endian::Big => word.to_be_bytes(),
+            Endian::Little if is_micro => word.rotate_left(16).to_le_bytes(),
+            Endian::Little => word.to_le_bytes(),
         });
+        if is_micro && micro::is_short(word >> 26) {
+            out.bytes.truncate(out.bytes.len() - 2);
+        }
     }
 
     /// The row that encodes `row`'s instruction on this CPU.
@@ -61,42 +56,39 @@ impl Subtarget {
     /// Release 6 moved some instructions and kept their operands.
     #[cold]
     fn counterpart(&self, row: &'static Row) -> Result<&'static Row, EncodeError> {
-        let classes = |row: &'static Row| row.fields.iter().map(Field::class);
-        let mut rows = isa::all()
-            .map(|(_, other)| other)
-            .filter(|other| other.mnemonic == row.mnemonic && classes(other).eq(classes(row)));
+        let shape = |row: &'static Row| row.fields.iter().map(Field::class);
+        let is_same = |other: &&'static Row| {
+            other.mnemonic == row.mnemonic
+                && other.desc.size() == row.desc.size()
+                && shape(other).eq(shape(row))
+        };
         let unavailable = || EncodeError::Unavailable { name: row.mnemonic, needs: self.remedy(&row.desc) };
-        rows.find(|other| other.desc.is_available(self.features())).ok_or_else(unavailable)
+        self.rows().map(|(_, other)| other).find(is_same).ok_or_else(unavailable)
     }
 
     #[inline]
-    pub(crate) fn encode(&self, inst: &MCInst) -> Result<Encoded, EncodeError> {
-        let row = self.available(isa::row(inst.opcode()).ok_or(EncodeError::ForeignOpcode)?)?;
+    pub(crate) fn encoded(&self, inst: &MCInst) -> Result<Encoded, EncodeError> {
+        let row = self.available(self.row(inst.opcode()).ok_or(EncodeError::ForeignOpcode)?)?;
         if inst.operand_count() != row.fields.len() {
             return Err(EncodeError::OperandCount { expected: row.fields.len() as u8 });
         }
-        let (mut word, mut numbers, mut missing) = (row.bits, [0; INLINE], None);
-        for (index, field) in row.fields.iter().enumerate().take(INLINE) {
-            let ((variant, zero), slots) = (field.stored_zero(), inst.slots());
-            let number = slots.values[index].wrapping_sub(zero) as i64;
+        let (mut word, mut numbers, mut missing, slots) = (row.bits, [0; OPERANDS], None, inst.slots());
+        for (index, field) in row.fields.iter().enumerate().take(OPERANDS) {
+            let (given, value) = match index {
+                ..INLINE => (slots.variants[index], slots.values[index]),
+                _ => inst.operand(index).map_or((Variant::Absent, 0), Operand::split),
+            };
+            let (variant, zero) = field.stored_zero();
+            let number = value.wrapping_sub(zero) as i64;
             let stored = if field.is_end { number.saturating_add(numbers[index - 1]) } else { number };
-            match field
-                .insert(stored)
-                .filter(|_| slots.variants[index] == variant && (number == 0 || self.has(field.needs)))
+            match field.insert(stored).filter(|_| given == variant && (number == 0 || self.has(field.needs)))
             {
                 Some(bits) => (word, numbers[index]) = (word | bits, number),
                 None => missing = Some(self.symbolic(row, inst, index, &numbers)?),
             }
         }
         if row.traits.rule != Rule::Any {
-            let [first, second, ..] = numbers;
-            if (row.traits.rule == Rule::Ascending && first > second)
-                || (row.traits.rule == Rule::Descending && first < second)
-            {
-                numbers.swap(0, 1);
-                word ^= ((first ^ second) << 21 | (first ^ second) << 16) as u32;
-            }
-            row.traits.rule.check(numbers).map_err(EncodeError::Constraint)?;
+            word = obeying(row, word, numbers).map_err(EncodeError::Constraint)?;
         }
         Ok((word, missing))
     }
@@ -108,7 +100,7 @@ impl Subtarget {
         row: &Row,
         inst: &MCInst,
         place: usize,
-        numbers: &[i64; INLINE],
+        numbers: &[i64; OPERANDS],
     ) -> Result<(Fix, Operand), EncodeError> {
         let (field, operand, index) =
             (&row.fields[place], inst.operand(place).unwrap_or(Operand::Absent), place as u8);
@@ -118,6 +110,7 @@ impl Subtarget {
             ((field.range().0 - start).max(if field.is_end { 1 } else { i64::MIN }), field.range().1 - start);
         match (operand, field.class(), field.fix) {
             (Operand::Symbol(_) | Operand::Expr(_), _, Some(fix)) => Ok((fix, operand)),
+            _ if let Some(choices) = field.choices => wrong(choices.wanted),
             (Operand::Reg(reg), Some(class), _)
                 if reg.class() != class.id() || reg.index() >= class.count() =>
             {
@@ -148,4 +141,22 @@ impl Subtarget {
             (_, None, Some(_)) => wrong("a number or a symbol"),
         }
     }
+}
+
+/// `word` in the form that the row's rule asks for. The error states the rule.
+fn obeying(row: &Row, mut word: u32, mut numbers: [i64; OPERANDS]) -> Result<u32, &'static str> {
+    let [first, second, ..] = numbers;
+    match row.traits.rule {
+        rule @ (Rule::Ascending | Rule::Descending) if (first > second) == (rule == Rule::Ascending) => {
+            numbers.swap(0, 1);
+            word ^= ((first ^ second) << 21 | (first ^ second) << 16) as u32;
+        }
+        Rule::MovePair => {
+            let place = FIRST.values.iter().zip(SECOND.values).position(|pair| pair == (&first, &second));
+            let place = place.ok_or("the destinations must be $4 and one of $5, $6, $7, $21 and $22, or two of $5, $6 and $7 in order")?;
+            word = word & !row.fields[0].mask() | (place as u32) << row.fields[0].shift;
+        }
+        _ => {}
+    }
+    row.traits.rule.check(&numbers).map(|()| word)
 }

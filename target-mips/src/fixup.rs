@@ -3,7 +3,7 @@
 use mc_core::{ExprId, FixupKind, Operand, SymbolId};
 
 /// An immediate, offset or target for a builder: a number, a symbol or an expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Value(Operand);
 
 macro_rules! value_from {
@@ -39,6 +39,22 @@ pub(crate) enum Fix {
     Jump26,
     PcWord19,
     PcDouble18,
+    // The fields of microMIPS.
+    MicroSigned16,
+    MicroUnsigned16,
+    MicroOffset16,
+    MicroShift,
+    MicroBranch7,
+    MicroBranch10,
+    MicroBranch16,
+    MicroBranch21,
+    MicroBranch26,
+    MicroJump26,
+    MicroJumpToStandard,
+    MicroPcWord19,
+    MicroPcWord23,
+    /// The standard `jalx`.
+    JumpToCompressed,
 }
 
 impl Fix {

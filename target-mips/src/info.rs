@@ -1,26 +1,28 @@
 //! The answers to the queries that work on any target.
 
 use mc_core::{
-    BranchTarget, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, RegClass,
-    RegClassId, RegKind, Role,
+    BranchTarget, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, Reg,
+    RegClass, RegClassId, RegKind, RegSet, Role,
 };
 
 use crate::feature::MIPS3;
 use crate::isa::field::Look;
-use crate::reg::{Class, RA, ZERO};
+use crate::reg::{AC0, Class, HI, LO, RA, ZERO};
 use crate::subtarget::FpMode;
-use crate::{Abi, Subtarget, isa, op};
+use crate::{Abi, Subtarget, op};
 
 impl InstrInfo for Subtarget {
     #[inline]
     fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {
-        isa::row(opcode).map(|row| &row.desc)
+        self.row(opcode).map(|row| &row.desc)
     }
 
     fn reg_class(&self, id: RegClassId) -> Option<RegClass> {
         let class = Class::of(id)?;
         let (bits, kind) = match class {
             Class::Fcc | Class::Cop2Condition => (1, RegKind::Condition),
+            Class::Vector => (128, RegKind::Scalar),
+            Class::Accumulator => (if self.has(MIPS3) { 128 } else { 64 }, RegKind::Scalar),
             Class::Fpr if self.fp_mode() == FpMode::Wide => (64, RegKind::Scalar),
             Class::Gpr | Class::Implicit | Class::Cop0 | Class::Cop2 | Class::Hardware if self.has(MIPS3) => {
                 (64, RegKind::Scalar)
@@ -36,23 +38,38 @@ impl InstrInfo for Subtarget {
         let returns =
             |flags: InstFlags| (flags - InstFlags::BRANCH - InstFlags::INDIRECT_BRANCH) | InstFlags::RETURN;
         match inst.opcode() {
-            op::JR | op::JR_HB | op::JR_R6 | op::JR_HB_R6 if first == Some(RA.into()) => returns(flags),
+            op::JR | op::JR_HB | op::JR_R6 | op::JR_HB_R6 | op::JR16 | op::JRC16 | op::JRC16_R6
+                if first == Some(RA.into()) =>
+            {
+                returns(flags)
+            }
             op::JIC if first == Some(RA.into()) && second == Some(Operand::Imm(0)) => returns(flags),
             // With nowhere to keep the return address, it is a plain jump.
-            op::JALR | op::JALR_HB if first == Some(ZERO.into()) => {
+            op::JALRC | op::JALRC_HB if first == Some(ZERO.into()) => {
+                self.flags(&MCInst::new(op::JRC16).with(second.unwrap_or(Operand::Absent)))
+            }
+            op::JALR | op::JALR_HB | op::JALRS | op::JALRS_HB if first == Some(ZERO.into()) => {
                 self.flags(&MCInst::new(op::JR).with(second.unwrap_or(Operand::Absent)))
             }
             op::BEQ | op::BEQL if first == second => flags | InstFlags::BARRIER,
-            op::BGEZ | op::BGEZL | op::BLEZ | op::BLEZL if first == Some(ZERO.into()) => {
+            op::BGEZ | op::BGEZL | op::BLEZ | op::BLEZL | op::BEQZC if first == Some(ZERO.into()) => {
                 flags | InstFlags::BARRIER
             }
             _ => flags,
         }
     }
 
+    fn defs(&self, inst: &MCInst) -> RegSet {
+        self.registers(inst, OperandInfo::is_def, MCInstrDesc::implicit_defs)
+    }
+
+    fn uses(&self, inst: &MCInst) -> RegSet {
+        self.registers(inst, OperandInfo::is_use, MCInstrDesc::implicit_uses)
+    }
+
     #[inline]
     fn branch_target(&self, inst: &MCInst, address: u64) -> Option<BranchTarget> {
-        let fields = isa::row(inst.opcode())?.fields;
+        let fields = self.row(inst.opcode())?.fields;
         let field = fields.last().filter(|field| field.info.role() == Role::Target)?;
         match inst.operand(fields.len() - 1)? {
             Operand::Imm(number) => {
@@ -65,30 +82,70 @@ impl InstrInfo for Subtarget {
     }
 
     fn memory_access(&self, inst: &MCInst) -> Option<MemoryAccess> {
-        let row = isa::row(inst.opcode())?;
-        let mut access =
-            MemoryAccess::new(if self.abi() == Abi::N64 { 64 } else { 32 }, row.traits.bytes.into(), 1);
+        let row = self.row(inst.opcode())?;
+        let (mut base, mut index, mut offset, mut count) = (None, None, 0, 1);
         for (field, operand) in row.fields.iter().zip(inst.operands()) {
             match field.info.role() {
-                Role::Base => access.base = operand.reg(),
-                Role::Index => access.index = operand.reg(),
-                Role::Offset => access.offset = operand.imm()?,
+                Role::Base => base = operand.reg(),
+                // Its index counts words, so the address is no plain sum.
+                Role::Index if inst.opcode() == op::LWXS => return None,
+                Role::Index => index = operand.reg(),
+                _ if field.look == Look::List => count = (operand.imm()? as u32).count_ones(),
+                Role::Offset => offset = operand.imm()?,
                 _ => {}
             }
         }
-        access.base.map(|_| access)
+        let mut access = MemoryAccess::new(
+            if self.abi() == Abi::N64 { 64 } else { 32 },
+            row.traits.bytes.into(),
+            count as _,
+        );
+        (access.base, access.index, access.offset) = (Some(base?), index, offset);
+        Some(access)
     }
 }
 
 impl Subtarget {
+    /// The registers of the operands that are `wanted`, with the others that each stands for, and then the implicit ones.
+    fn registers(
+        &self,
+        inst: &MCInst,
+        wanted: fn(OperandInfo) -> bool,
+        implicit: fn(&MCInstrDesc) -> &'static [Reg],
+    ) -> RegSet {
+        let (mut set, Some(row)) = (RegSet::default(), self.row(inst.opcode())) else {
+            return RegSet::default();
+        };
+        let reaching = row.fields.iter().position(|field| field.class() == Some(Class::Fcc)).unwrap_or(0);
+        for (place, (field, operand)) in row.fields.iter().zip(inst.operands()).enumerate() {
+            match operand {
+                _ if !wanted(field.info) => {}
+                Operand::Imm(list) if field.look == Look::List => {
+                    set.extend(
+                        (0..32).filter(|index| list >> index & 1 != 0).map(|index| Class::Gpr.reg(index)),
+                    );
+                }
+                Operand::Reg(reg) if reg == AC0.into() => set.extend([reg, HI, LO]),
+                Operand::Reg(reg) => {
+                    let count = if place == reaching { row.traits.reach.into() } else { 1 };
+                    let end =
+                        (reg.index() + count).min(field.class().map_or(0, Class::count)).max(reg.index() + 1);
+                    set.extend((reg.index()..end).map(|index| Reg::new(reg.class(), index)));
+                }
+                _ => {}
+            }
+        }
+        set.extend(implicit(&row.desc).iter().copied());
+        set
+    }
+
     /// Where the operand `number` of a branch or jump at `address` leads.
     #[inline]
     pub(crate) fn destination(&self, look: Look, number: i64, address: u64) -> u64 {
-        // A jump stays in the 256 MiB region of its delay slot.
-        self.wrap(if look == Look::Jump {
-            address.wrapping_add(4) & !0x0fff_ffff | number as u64
-        } else {
-            address.wrapping_add_signed(number)
+        self.wrap(match look {
+            // A jump stays in the region of its delay slot.
+            Look::Jump(bits) => address.wrapping_add(4) >> bits << bits | number as u64,
+            _ => address.wrapping_add_signed(number),
         })
     }
 }

@@ -1,25 +1,31 @@
-//! MIPS I to V, MIPS32 and MIPS64 Releases 1 to 6, in both byte orders.
+//! MIPS I to V, MIPS32 and MIPS64 Releases 1 to 6, their extensions and microMIPS, in both byte orders.
 //!
 //! ```
 //! use mc_core::{CodeBuf, Decoder, Encoder, InstPrinter, InstrInfo, MCInst, PrintContext};
-//! use target_mips::{MipsDecoder, MipsEncoder, MipsPrinter, Subtarget, build, op, reg};
+//! use target_mips::{Subtarget, build, op, reg};
 //!
 //! let cpu = Subtarget::new("mipsel")?.with_cpu("mips32r2")?;
 //!
 //! let mut code = CodeBuf::new();
-//! MipsEncoder::new(&cpu).encode(&build::lw(reg::RA, 28, reg::SP), &mut code)?;
+//! cpu.encode(&build::lw(reg::RA, 28, reg::SP), &mut code)?;
 //! assert_eq!(code.bytes, [0x1c, 0x00, 0xbf, 0x8f]);
 //!
 //! let mut inst = MCInst::default();
-//! MipsDecoder::new(&cpu).decode(&code.bytes, &mut inst)?;
+//! cpu.decoder().decode(&code.bytes, &mut inst)?;
 //! assert_eq!(inst.opcode(), op::LW);
 //! assert_eq!(*cpu.defs(&inst), [reg::RA.into()]);
-//! assert_eq!(MipsPrinter::new(&cpu).text(&inst, &PrintContext::default())?, "lw\t$ra, 28($sp)");
+//! assert_eq!(cpu.printer().text(&inst, &PrintContext::default())?, "lw\t$ra, 28($sp)");
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
 //! Operands are in the order of the assembly text. A branch's operand is the distance in bytes from
 //! the branch itself, so `.+8` is 8.
+//!
+//! Without the default feature `asm`, the crate needs only `alloc`, and compiles no assembler or ELF code.
+
+#![cfg_attr(not(feature = "asm"), no_std)]
+
+extern crate alloc;
 
 #[cfg(feature = "asm")]
 pub mod asm;
@@ -29,6 +35,7 @@ mod decode;
 #[doc(hidden)]
 pub mod elf;
 mod encode;
+mod extension;
 pub mod feature;
 mod fixup;
 mod info;
@@ -39,7 +46,6 @@ pub mod specifier;
 mod subtarget;
 
 pub use decode::MipsDecoder;
-pub use encode::MipsEncoder;
 pub use fixup::Value;
 pub use isa::{build, op};
 pub use print::{MipsPrinter, PrintOptions};

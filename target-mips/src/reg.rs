@@ -18,15 +18,21 @@ pub(crate) enum Class {
     Cop3,
     Cop3Control,
     Hardware,
-    /// `$hi`, `$lo` and `$fcsr`, which are never operands.
+    Accumulator,
+    Vector,
+    VectorControl,
+    /// A register of another thread, whose class other operands choose.
+    Foreign,
+    /// The registers of `IMPLICIT_NAMES`, which are never operands.
     Implicit,
 }
 
 impl Class {
     #[rustfmt::skip]
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 17] = [
         Self::Gpr, Self::Fpr, Self::Fcc, Self::Cop0, Self::Cop0Control, Self::FpControl, Self::Cop2, Self::Cop2Control,
-        Self::Cop2Condition, Self::Cop3, Self::Cop3Control, Self::Hardware, Self::Implicit,
+        Self::Cop2Condition, Self::Cop3, Self::Cop3Control, Self::Hardware, Self::Accumulator, Self::Vector,
+        Self::VectorControl, Self::Foreign, Self::Implicit,
     ];
 
     #[inline]
@@ -52,7 +58,8 @@ impl Class {
     pub const fn count(self) -> u32 {
         match self {
             Self::Fcc | Self::Cop2Condition => 8,
-            Self::Implicit => 3,
+            Self::Accumulator => 4,
+            Self::Implicit => IMPLICIT_NAMES.len() as u32,
             _ => 32,
         }
     }
@@ -72,10 +79,16 @@ impl Class {
             Self::Cop3 => ("cop3", "a coprocessor 3 register such as $2"),
             Self::Cop3Control => ("cop3_control", "a coprocessor 3 control register such as $2"),
             Self::Hardware => ("hardware", "a hardware register such as $29"),
-            Self::Implicit => ("implicit", "$hi, $lo or $fcsr"),
+            Self::Accumulator => ("accumulator", "an accumulator from $ac0 to $ac3"),
+            Self::Vector => ("vector", "a vector register such as $w2"),
+            Self::VectorControl => ("vector_control", "an MSA control register such as $1"),
+            Self::Foreign => ("foreign", "a register of the other thread, such as $2"),
+            Self::Implicit => ("implicit", "an implicit register"),
         }
     }
 }
+
+pub(crate) const IMPLICIT_NAMES: [&str; 6] = ["$hi", "$lo", "$fcsr", "$dspcontrol", "$msacsr", "$pc"];
 
 #[rustfmt::skip]
 const O32_NAMES: [&str; 32] = [
@@ -142,6 +155,13 @@ register_type! {
     ]
     /// A floating-point condition code.
     Fcc Fcc 8 [FCC0 0 FCC1 1 FCC2 2 FCC3 3 FCC4 4 FCC5 5 FCC6 6 FCC7 7]
+    /// An accumulator of the DSP module. `$ac0` is [`HI`] and [`LO`].
+    Accumulator Accumulator 4 [AC0 0 AC1 1 AC2 2 AC3 3]
+    /// A vector register of MSA. Its low 64 bits are the floating-point register of the same number.
+    Vector Vector 32 [
+        W0 0 W1 1 W2 2 W3 3 W4 4 W5 5 W6 6 W7 7 W8 8 W9 9 W10 10 W11 11 W12 12 W13 13 W14 14 W15 15
+        W16 16 W17 17 W18 18 W19 19 W20 20 W21 21 W22 22 W23 23 W24 24 W25 25 W26 26 W27 27 W28 28 W29 29 W30 30 W31 31
+    ]
 }
 
 /// A coprocessor, control or hardware register by its number. The instruction decides its class.
@@ -161,3 +181,7 @@ pub const HI: Reg = Class::Implicit.reg(0);
 pub const LO: Reg = Class::Implicit.reg(1);
 /// The rounding mode and exception flags of floating-point arithmetic.
 pub const FCSR: Reg = Class::Implicit.reg(2);
+/// The DSP module's carry, overflow and condition bits, and its bit position and size.
+pub const DSP_CONTROL: Reg = Class::Implicit.reg(3);
+/// The rounding mode and exception flags of MSA's floating-point arithmetic.
+pub const MSACSR: Reg = Class::Implicit.reg(4);

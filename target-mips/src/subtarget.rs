@@ -1,9 +1,13 @@
 //! One MIPS processor with its byte order, ABI and options.
 
+use alloc::format;
+
 use mc_core::{Arch, Endian, Features, MCInstrDesc, SubtargetError, SubtargetInfo};
 
 use crate::cpu::{self, LEVELS, Level};
-use crate::feature::{DOUBLE, FPU, MIPS3, R6};
+use crate::extension::{self, EXTENSIONS, UNSUPPORTED};
+use crate::feature::{DOUBLE, FPU, MICROMIPS, MIPS3, R6};
+use crate::{MipsDecoder, MipsPrinter};
 
 /// A calling convention, which also decides register names and the kind of object file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,7 +21,7 @@ pub enum Abi {
     N64,
 }
 
-impl std::str::FromStr for Abi {
+impl core::str::FromStr for Abi {
     type Err = SubtargetError;
 
     /// Takes LLVM's names, and GNU's `32` and `64`.
@@ -34,7 +38,7 @@ impl std::str::FromStr for Abi {
 }
 
 /// How wide code takes the floating-point registers to be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum FpMode {
     Narrow,
     Either,
@@ -43,7 +47,7 @@ pub(crate) enum FpMode {
 
 bitflags::bitflags! {
     /// Choices that change what the assembler makes, and not which instructions exist.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub(crate) struct Conventions: u16 {
         const NAN_2008 = 1 << 0;
         const NO_ODD_SINGLES = 1 << 1;
@@ -53,10 +57,13 @@ bitflags::bitflags! {
         const TRAP_IN_DIVISION = 1 << 5;
         /// Known to LLVM, and changes only what a compiler generates.
         const COMPILER_ONLY = 1 << 6;
+        /// microMIPS code has no 16-bit instruction that the source does not name.
+        const ONLY_32_BITS = 1 << 7;
     }
 }
 
-const CONVENTIONS: [(&str, Conventions); 10] = [
+const CONVENTIONS: [(&str, Conventions); 11] = [
+    ("insn32", Conventions::ONLY_32_BITS),
     ("nan2008", Conventions::NAN_2008),
     ("nooddspreg", Conventions::NO_ODD_SINGLES),
     ("noabicalls", Conventions::NO_ABICALLS),
@@ -69,37 +76,19 @@ const CONVENTIONS: [(&str, Conventions); 10] = [
     ("nomadd4", Conventions::COMPILER_ONLY),
 ];
 
-/// The application-specific extensions. None is implemented, so each can only be switched off.
-pub(crate) const EXTENSIONS: [&str; 21] = [
-    "msa",
-    "dsp",
-    "dspr2",
-    "dspr3",
-    "mt",
-    "eva",
-    "virt",
-    "crc",
-    "ginv",
-    "mips3d",
-    "mips16",
-    "mips16e2",
-    "micromips",
-    "cnmips",
-    "cnmipsp",
-    "smartmips",
-    "mdmx",
-    "mcu",
-    "xpa",
-    "loongson-mmi",
-    "loongson-ext",
-];
+/// What an instruction needs if microMIPS lacks it.
+pub(crate) const STANDARD_ENCODING: &str = "the standard encoding";
 
-/// A processor with its byte order, ABI and options. It answers [`InstrInfo`](mc_core::InstrInfo)'s queries.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A processor with its byte order, ABI and options. It is an [`Encoder`](mc_core::Encoder), and
+/// answers [`InstrInfo`](mc_core::InstrInfo)'s queries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Subtarget {
     cpu: &'static str,
     pub(crate) level: &'static Level,
     features: Features,
+    /// The extensions that the processor has by its name, and those that were asked for.
+    own: Features,
+    added: Features,
     endian: Endian,
     abi: Abi,
     /// `None` for the default of the ABI and ISA.
@@ -151,6 +140,8 @@ impl Subtarget {
             cpu: level.name,
             level,
             features: level.features,
+            own: Features::NONE,
+            added: Features::NONE,
             endian,
             abi,
             fp_choice: None,
@@ -162,20 +153,26 @@ impl Subtarget {
         )
     }
 
-    /// This subtarget with an ISA level such as `mips32r2`, or a processor such as `vr4300`.
+    /// This subtarget with an ISA level such as `mips32r2`, or a processor such as `vr4300` or `octeon`.
+    /// Extensions that [`Self::with_features`] added stay.
     pub fn with_cpu(self, name: &str) -> Result<Self, SubtargetError> {
-        if name.starts_with("octeon") {
-            return Err(SubtargetError::Unsupported(
-                "Octeon's own instructions are not supported; use mips64r2 for the rest".into(),
-            ));
-        }
-        let found = cpu::all().find(|(known, _)| known.eq_ignore_ascii_case(name));
-        let (cpu, level) = found.ok_or_else(|| SubtargetError::unknown("CPU", name, Self::cpus()))?;
-        let removed = FPU.union(DOUBLE).without(self.features);
-        Ok(Self { cpu, level, features: level.features.without(removed), ..self })
+        let found = cpu::all().find(|(known, ..)| known.eq_ignore_ascii_case(name));
+        let (cpu, level, own) = found.ok_or_else(|| SubtargetError::unknown("CPU", name, Self::cpus()))?;
+        Ok(Self { cpu, level, own, ..self }.with_features_completed())
     }
 
-    /// This subtarget with features added and removed, as in `+fp64,-nooddspreg`.
+    fn with_features_completed(self) -> Self {
+        let removed = FPU.union(DOUBLE).without(self.features);
+        let features = extension::completed(self.level.features.union(self.extensions()));
+        Self { features: features.without(removed), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn extensions(&self) -> Features {
+        self.own.union(self.added)
+    }
+
+    /// This subtarget with features added and removed, as in `+msa,+fp64,-nooddspreg`.
     pub fn with_features(self, list: &str) -> Result<Self, SubtargetError> {
         list.split(',').filter(|item| !item.is_empty()).try_fold(self, |subtarget, item| {
             match item.strip_prefix('-') {
@@ -199,10 +196,17 @@ impl Subtarget {
                     self.fp_choice.filter(|mode| *mode != FpMode::Either)
                 }
             }
-            _ if EXTENSIONS.contains(&name) && on => {
+            _ if let Some(extension) = extension::named(name) => {
+                (self.own, self.added) = match on {
+                    true => (self.own, self.added.union(extension.brings)),
+                    false => (extension.removed_from(self.own), extension.removed_from(self.added)),
+                };
+                return Ok(self.with_features_completed());
+            }
+            _ if UNSUPPORTED.contains(&name) && on => {
                 return Err(SubtargetError::Unsupported(format!("the {name} extension is not supported")));
             }
-            _ if EXTENSIONS.contains(&name) => {}
+            _ if UNSUPPORTED.contains(&name) => {}
             _ if on && LEVELS.iter().any(|level| level.name == name) => return self.with_cpu(name),
             _ => match CONVENTIONS.iter().find(|(known, _)| *known == name) {
                 Some((_, convention)) => self.conventions.set(*convention, on),
@@ -238,12 +242,25 @@ impl Subtarget {
 
     /// The names that [`Self::with_cpu`] takes.
     pub fn cpus() -> impl Iterator<Item = &'static str> {
-        cpu::all().map(|(name, _)| name)
+        cpu::all().map(|(name, ..)| name)
     }
 
     /// The names that [`Self::with_features`] takes, apart from ISA levels.
     pub fn feature_names() -> impl Iterator<Item = &'static str> {
-        ["fp64", "fpxx", "soft-float", "single-float"].into_iter().chain(CONVENTIONS.map(|(name, _)| name))
+        let extensions = EXTENSIONS.iter().map(|extension| extension.name);
+        extensions
+            .chain(["fp64", "fpxx", "soft-float", "single-float"])
+            .chain(CONVENTIONS.map(|(name, _)| name))
+    }
+
+    /// A decoder of exactly this subtarget's instructions. Making one builds its tables, so keep it.
+    pub fn decoder(&self) -> MipsDecoder {
+        MipsDecoder::new(self)
+    }
+
+    /// A printer of the default text. Making one builds its tables, so keep it.
+    pub fn printer(&self) -> MipsPrinter {
+        MipsPrinter::new(self)
     }
 
     #[inline]
@@ -264,14 +281,24 @@ impl Subtarget {
 
     /// What would give this subtarget the instruction: the nearest level that has it, or an option.
     pub(crate) fn remedy(&self, desc: &MCInstrDesc) -> &'static str {
-        if desc.is_available(self.level.features) {
+        let (required, excluded) = (desc.required_features(), desc.excluded_features());
+        let is_missing = |feature: Features| required.contains(feature) && !self.has(feature);
+        if let Some(extension) = EXTENSIONS.iter().find(|extension| is_missing(extension.feature)) {
+            return extension.name;
+        }
+        if excluded.contains(MICROMIPS) && self.has(MICROMIPS) {
+            return STANDARD_ENCODING;
+        }
+        let has =
+            |level: &Level| desc.is_available(extension::completed(level.features.union(self.extensions())));
+        if has(self.level) {
             return if self.has(FPU) {
                 "double precision, which single-float removes"
             } else {
                 "an FPU, which soft-float removes"
             };
         }
-        let having = || LEVELS.iter().filter(|level| desc.is_available(level.features));
+        let having = || LEVELS.iter().filter(|level| has(level));
         let later = having().find(|level| level.features.contains(self.level.features));
         let earlier = || having().rfind(|level| self.level.features.contains(level.features));
         later.or_else(earlier).or_else(|| having().next()).map_or("another CPU", |level| level.name)

@@ -8,7 +8,7 @@ use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterio
 use mc_core::{CodeBuf, Decoder, Diagnostics, Encoder, InstPrinter, MCInst, PrintContext, Source, TextBuf};
 use mc_object::elf::read::Elf;
 use target_mips::asm::{Assembler, Options, Output};
-use target_mips::{MipsDecoder, MipsEncoder, MipsPrinter, Subtarget};
+use target_mips::{MipsDecoder, MipsPrinter, Subtarget};
 
 type Group<'a> = BenchmarkGroup<'a, WallTime>;
 
@@ -37,8 +37,7 @@ fn group<'a>(criterion: &'a mut Criterion, name: &str, words: usize) -> Group<'a
 fn mips(criterion: &mut Criterion) {
     let (code, cpu) =
         (real_code(), Subtarget::new("mips").and_then(|cpu| cpu.with_cpu("mips32r2")).expect("a known CPU"));
-    let (decoder, printer, encoder) =
-        (MipsDecoder::new(&cpu), MipsPrinter::new(&cpu), MipsEncoder::new(&cpu));
+    let (decoder, printer, encoder) = (MipsDecoder::new(&cpu), MipsPrinter::new(&cpu), cpu);
     let (mut inst, mut text, cx) = (MCInst::default(), TextBuf::new(), PrintContext::default());
 
     let mut decode = group(criterion, "mips/decode", code.len());

@@ -175,7 +175,7 @@ fn demands(unit: &Unit, contents: &[Contents]) -> (Vec<Demand>, Vec<bool>) {
 fn describe(unit: &Unit, id: SymbolId, demand: Demand) -> Result<Option<Entry>> {
     let symbol = unit.symbol(id);
     let (mut binding, mut kind, mut sized) = (symbol.binding.unwrap_or(Binding::Local), symbol.kind, id);
-    let mut size = 0;
+    let (mut size, mut code_mark) = (0, symbol.code_mark);
     let (home, value) = match symbol.definition {
         Definition::Undefined => {
             let group = || unit.sections.values().position(|section| section.spec.group == Some(id));
@@ -206,6 +206,7 @@ fn describe(unit: &Unit, id: SymbolId, demand: Demand) -> Result<Option<Entry>> 
             let value = unit.evaluate(operand, symbol.site)?;
             if let (Some((position, bias)), Some(target)) = (value.place(), value.plus) {
                 // An alias takes the type and size that it was not given.
+                code_mark = target.code_mark;
                 if kind == SymbolType::NoType {
                     kind = unit.symbol(target.symbol).kind;
                 }
@@ -235,5 +236,6 @@ fn describe(unit: &Unit, id: SymbolId, demand: Demand) -> Result<Option<Entry>> 
     {
         kind = SymbolType::Tls;
     }
-    Ok(Some(Entry { name: 0, binding, kind: kind as u8, other: symbol.visibility as u8, home, value, size }))
+    let other = symbol.visibility as u8 | code_mark.unwrap_or(0);
+    Ok(Some(Entry { name: 0, binding, kind: kind as u8, other, home, value, size }))
 }

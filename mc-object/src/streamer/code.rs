@@ -63,8 +63,19 @@ impl<B: Backend> Streamer<B> {
         self.raise_alignment(B::INSTRUCTION_ALIGNMENT);
         if self.choice.is_none() {
             self.place_pending_row();
+            self.mark_labels_as_code();
         }
         Ok(())
+    }
+
+    /// Notes that the labels at the current position name an instruction, as `.insn` does.
+    #[doc(hidden)]
+    #[inline]
+    pub fn mark_labels_as_code(&mut self) {
+        if self.has_label_here() {
+            let mark = Some(self.backend.code_mark());
+            self.recent_labels.0.iter().for_each(|&label| self.unit.symbol_mut(label).code_mark = mark);
+        }
     }
 
     #[inline]

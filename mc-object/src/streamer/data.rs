@@ -118,7 +118,7 @@ impl<B: Backend> Streamer<B> {
         let pattern = match fill {
             Some((size, value)) => self.pattern(size, value)?,
             None if self.current_section().flags.contains(SectionFlags::EXECUTE) => {
-                Pattern::of(B::CODE_PADDING)
+                Pattern { halfword: self.backend.short_padding(), ..Pattern::of(B::CODE_PADDING) }
             }
             None => Pattern::of(&[0]),
         };

@@ -47,10 +47,12 @@ impl MipsSyntax {
             b".cpload" | b".cprestore" | b".cpsetup" | b".cpreturn" | b".cplocal" | b".cpadd" => {
                 self.global_pointer(name, parser, cursor)?
             }
-            // `.insn` marks compressed code, and the rest were notes for another system's debugger.
-            b".insn" | b".livereg" | b".verstamp" | b".bgnb" | b".endb" | b".asm0" => {
-                _ = cursor.take_statement()
+            b".insn" => {
+                parser.out.mark_labels_as_code();
+                parser.out.echo(format_args!(".insn"));
             }
+            // These were notes for another system's debugger.
+            b".livereg" | b".verstamp" | b".bgnb" | b".endb" | b".asm0" => _ = cursor.take_statement(),
             [b'.', b'g' | b'd' | b't' | b'e', .., b'r', b'd'] => {
                 return self.relocated_data(name, parser, cursor);
             }

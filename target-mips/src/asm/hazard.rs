@@ -6,7 +6,7 @@ use mc_core::{InstFlags, MCInst, SubtargetInfo};
 use crate::Subtarget;
 use crate::feature::{MIPS2, MIPS4_OR_32, MIPS32};
 use crate::isa::row::{Pipeline, Row};
-use crate::reg::{Class, FCSR, HI, LO};
+use crate::reg::{Class, DSP_CONTROL, FCSR, HI, LO, MSACSR};
 use crate::subtarget::FpMode;
 
 /// Registers as bits: general ones, then floating-point ones, then these.
@@ -57,7 +57,8 @@ impl Issued {
             Some(Class::Fpr) if field.info.bits() == 64 && subtarget.fp_mode() != FpMode::Wide => {
                 3 << (32 + (index & !1))
             }
-            Some(Class::Fpr) => 1 << (32 + index),
+            Some(Class::Fpr | Class::Vector) => 1 << (32 + index),
+            Some(Class::Accumulator) => HI_LO,
             Some(Class::Fcc) => CONDITIONS,
             _ => 0,
         });
@@ -66,7 +67,8 @@ impl Issued {
             .map(|reg| match *reg {
                 HI => 1 << 64,
                 LO => 2 << 64,
-                FCSR => 0,
+                FCSR | MSACSR => 0,
+                DSP_CONTROL => CONDITIONS,
                 _ => 1 << reg.index(),
             });
         // The conditions of coprocessors 0, 2 and 3 are no operands, and any move to one may change them.

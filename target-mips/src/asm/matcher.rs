@@ -4,14 +4,19 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use mc_core::support::{INLINE, Slots};
-use mc_core::{Context, Expr, MCInst, Operand, SubtargetInfo};
+use mc_core::{Context, Expr, Features, MCInst, Opcode, Operand, SubtargetInfo};
 use smallvec::SmallVec;
 
+use super::compress::Size;
 use super::expand::{MACROS, Macro};
 use super::operand::{Arg, Args, Kind};
+use super::register::PC;
 use crate::Subtarget;
+use crate::extension::EXTENSIONS;
+use crate::feature::MICROMIPS;
+use crate::fixup::Fix;
 use crate::isa;
-use crate::isa::alias::{Rest, Spelling, spellings};
+use crate::isa::alias::{Rest, Spelling, WRITTEN_PC, spellings};
 use crate::isa::field::{Field, Look};
 use crate::isa::row::Row;
 use crate::reg::Class;
@@ -23,42 +28,74 @@ pub(super) struct Mnemonic {
     pub forms: SmallVec<[(Spelling, &'static Row); 1]>,
     /// What it expands to when no form fits.
     pub expansion: Option<Macro>,
+    /// Its first operand is a list of registers.
+    pub takes_list: bool,
 }
 
-/// A name's last 16 bytes, which compare without a call. Every mnemonic is shorter, and no name has a zero byte.
+/// A name's 16 bytes, which compare without a call. No name has a zero byte.
 #[inline]
-fn key(name: &[u8]) -> u128 {
-    name.iter().fold(0, |key, byte| key << 8 | u128::from(byte.to_ascii_lowercase()))
+fn key(name: &[u8]) -> Option<u128> {
+    (name.len() <= 16)
+        .then(|| name.iter().fold(0, |key, byte| key << 8 | u128::from(byte.to_ascii_lowercase())))
 }
 
-static MNEMONICS: LazyLock<HashMap<u128, Mnemonic>> = LazyLock::new(|| {
-    let mut all = HashMap::<u128, Mnemonic>::with_capacity_and_hasher(isa::COUNT + 200, Default::default());
-    let named = |name: &'static str| Mnemonic { name, ..Mnemonic::default() };
-    for (spelling, row) in spellings()
-        .filter(|spelling| spelling.used != isa::alias::Use::Lossy)
-        .filter_map(|spelling| Some((spelling, isa::row(spelling.opcode)?)))
-    {
-        all.entry(key(spelling.mnemonic.as_bytes()))
-            .or_insert_with(|| named(spelling.mnemonic))
-            .forms
-            .push((spelling, row));
+type Mnemonics = HashMap<u128, Mnemonic>;
+
+fn mnemonics(wanted: impl Fn(Opcode) -> bool + Copy) -> Mnemonics {
+    let mut all = Mnemonics::with_capacity_and_hasher(800, Default::default());
+    fn entry<'a>(all: &'a mut Mnemonics, name: &'static str) -> &'a mut Mnemonic {
+        all.entry(key(name.as_bytes()).unwrap_or(0))
+            .or_insert_with(|| Mnemonic { name, ..Mnemonic::default() })
     }
-    for (name, expansion) in
-        MACROS.iter().flat_map(|(names, expansion)| names.split(' ').map(move |name| (name, expansion)))
-    {
-        all.entry(key(name.as_bytes())).or_insert_with(|| named(name)).expansion = Some(*expansion);
+    for spelling in spellings(wanted).filter(|spelling| spelling.used != isa::alias::Use::Lossy) {
+        let (mnemonic, Some(row)) = (entry(&mut all, spelling.mnemonic), isa::row(spelling.opcode)) else {
+            continue;
+        };
+        mnemonic.takes_list |= row.fields.first().is_some_and(|field| field.look == Look::List);
+        mnemonic.forms.push((spelling, row));
+    }
+    for (names, expansion) in MACROS {
+        names.split(' ').for_each(|name| entry(&mut all, name).expansion = Some(*expansion));
     }
     all
-});
+}
 
+/// Most sources need no extension, and start sooner with a table that has none.
+static BASE: LazyLock<Mnemonics> = LazyLock::new(|| {
+    let extensions = EXTENSIONS.iter().fold(Features::NONE, |all, extension| all.union(extension.feature));
+    mnemonics(|opcode| {
+        isa::row(opcode).is_some_and(|row| !row.desc.required_features().intersects(extensions))
+    })
+});
+static ALL: LazyLock<Mnemonics> = LazyLock::new(|| mnemonics(|_| true));
+
+/// What `name` can mean. It may lack the forms that `subtarget` does not have.
 #[inline]
-pub(super) fn find(name: &[u8]) -> Option<&'static Mnemonic> {
-    MNEMONICS.get(&key(name))
+pub(super) fn find(name: &[u8], subtarget: &Subtarget) -> Option<&'static Mnemonic> {
+    let key = key(name)?;
+    (subtarget.extensions() == Features::NONE).then(|| BASE.get(&key)).flatten().or_else(|| ALL.get(&key))
+}
+
+/// In microMIPS, what `name` means without its suffix, as in `addu32` or `jalr32.hb`, and the size that it asks for.
+pub(super) fn find_suffixed(name: &[u8], subtarget: &Subtarget) -> Option<(&'static Mnemonic, Size)> {
+    let (stem, rest) = name.split_at(name.iter().position(|byte| *byte == b'.').unwrap_or(name.len()));
+    let (stem, suffix) = stem.split_last_chunk().filter(|_| subtarget.has(MICROMIPS))?;
+    matches!(suffix, b"16" | b"32")
+        .then(|| find(&[stem, rest].concat(), subtarget))?
+        .map(|found| (found, if suffix == b"16" { Size::Short } else { Size::Long }))
+}
+
+/// What `name` means, with or without a suffix.
+#[inline]
+pub(super) fn find_sized(name: &[u8], subtarget: &Subtarget) -> Option<(&'static Mnemonic, Size)> {
+    find(name, subtarget).map(|found| (found, Size::Any)).or_else(|| find_suffixed(name, subtarget))
 }
 
 /// Every mnemonic, in the tables' order.
 pub(super) fn names() -> impl Iterator<Item = &'static str> {
-    spellings().map(|spelling| spelling.mnemonic).chain(MACROS.iter().flat_map(|(names, _)| names.split(' ')))
+    spellings(|_| true)
+        .map(|spelling| spelling.mnemonic)
+        .chain(MACROS.iter().flat_map(|(names, _)| names.split(' ')))
 }
 
 /// Instructions that may name only their destination, which is then their source too.
@@ -77,15 +114,22 @@ impl Mnemonic {
         inst: &mut MCInst,
     ) -> bool {
         let features = subtarget.features();
-        let usable = |(spelling, row): &&(Spelling, &Row)| {
-            spelling.written.len() == args.len()
-                && row.desc.is_available(features)
-                && spelling.isa.includes(features)
-        };
-        self.forms.iter().filter(usable).any(|(spelling, row)| {
-            fit(spelling, row, args, numbers_are_addresses, context, inst).is_ok()
-                && subtarget.encode(inst).is_ok()
-        })
+        let candidates = self
+            .forms
+            .iter()
+            .filter(|(spelling, _)| spelling.written.len() == args.len() && spelling.isa.includes(features));
+        candidates
+            .filter_map(|(spelling, _)| Some((spelling, subtarget.row(spelling.opcode)?)))
+            .filter(|(_, row)| row.desc.is_available(features))
+            .any(|(spelling, row)| {
+                fit(spelling, row, args, numbers_are_addresses, context, inst).is_ok()
+                    && subtarget.encoded(inst).is_ok()
+            })
+    }
+
+    /// The same name with the forms of every extension, to explain a mistake.
+    pub fn with_all_forms(&'static self) -> &'static Self {
+        key(self.name.as_bytes()).and_then(|key| ALL.get(&key)).unwrap_or(self)
     }
 
     /// Whether its last operand is a distance from the instruction.
@@ -123,7 +167,7 @@ pub(super) fn fit(
     inst: &mut MCInst,
 ) -> Result<(), usize> {
     let slots = inst.refill(spelling.opcode);
-    *slots = Slots { len: row.fields.len() as u8, ..Slots::default() };
+    *slots = Slots { len: row.fields.len().min(INLINE) as u8, ..Slots::default() };
     if spelling.written.len() != row.fields.len() {
         for (index, field) in row.fields.iter().enumerate().take(INLINE) {
             let rest = match (spelling.rest, field.class()) {
@@ -135,19 +179,22 @@ pub(super) fn fit(
                 (field.stored_zero().0, field.stored_zero().1 + rest);
         }
     }
-    for (place, (arg, &index)) in args.iter().zip(spelling.written).enumerate() {
-        let index = usize::from(index);
+    let mut last = None;
+    for (place, (arg, &written)) in args.iter().zip(spelling.written).enumerate() {
+        let index = usize::from(written);
         match row.fields.get(index) {
-            Some(field) => {
-                (slots.variants[index % INLINE], slots.values[index % INLINE]) =
-                    operand(field, arg.kind, numbers_are_addresses, context).ok_or(place)?.split()
-            }
+            Some(field) => match operand(field, arg.kind, numbers_are_addresses, context).ok_or(place)? {
+                operand if index < INLINE => (slots.variants[index], slots.values[index]) = operand.split(),
+                operand => last = Some(operand),
+            },
+            None if written == WRITTEN_PC => (arg.kind == Kind::Register(PC)).then_some(()).ok_or(place)?,
             None => _ = arg.gpr().filter(|register| register.index() == 0).ok_or(place)?,
         }
     }
     if spelling.rest == Rest::Repeat {
         slots.values[1] = slots.values[0];
     }
+    last.into_iter().for_each(|operand| inst.push(operand));
     Ok(())
 }
 
@@ -162,47 +209,58 @@ pub(super) fn operand(
     Some(match (field.look, kind) {
         (Look::Register(class), Kind::Register((written, index))) => {
             // GNU as writes the control registers as `$f31` too.
-            let fits = written
-                .is_none_or(|written| written == class || (written, class) == (Class::Fpr, Class::FpControl));
+            let fits = match (written, class) {
+                (Some(Class::Fpr), Class::FpControl) | (Some(Class::Gpr | Class::Fpr), Class::Foreign) => {
+                    true
+                }
+                // A bare number would make `mfhi $2, $3` or `mult $2, $3, $4` an instruction of the DSP module.
+                (None, Class::Accumulator | Class::Vector) => false,
+                _ => written.is_none_or(|written| written == class),
+            };
             fits.then(|| class.reg(index.into()))?.into()
         }
-        (Look::Base, Kind::Base(index)) => Class::Gpr.reg(index.into()).into(),
-        (Look::Register(_) | Look::Base, _) | (_, Kind::Register(_) | Kind::Base(_)) => return None,
+        (Look::Base, Kind::Base(index)) | (Look::Selector, Kind::Selector(index)) => {
+            Class::Gpr.reg(index.into()).into()
+        }
+        (Look::Element, Kind::Element(number))
+        | (Look::Blank, Kind::Number(number) | Kind::Constant(number)) => Operand::Imm(number),
+        (Look::List, Kind::List(bits)) => bits.into(),
 
-        (Look::Number | Look::Halfword, Kind::Number(number) | Kind::Constant(number)) => {
+        (Look::Number | Look::Bits, Kind::Number(number) | Kind::Constant(number)) => {
             Operand::Imm(match number {
-                0x8000..=0xffff if field.either_sign => number - 0x1_0000,
+                _ if field.either_sign && number >> (field.width - 1) == 1 => number - (1 << field.width),
                 // A negative number that was written with 32 bits.
                 0xffff_8000..=0xffff_ffff if field.signed => number - (1 << 32),
                 _ => number,
             })
         }
-        (Look::Number | Look::Halfword, Kind::Half(half)) if field.width == 16 && !field.signed => {
+        (Look::Number | Look::Bits, Kind::Half(half)) if field.width == 16 && !field.signed => {
             Operand::Imm((half as u16).into())
         }
-        (Look::Number | Look::Halfword, Kind::Half(half)) => Operand::Imm(half.into()),
-        (Look::Number | Look::Halfword, Kind::Specified(value)) => value,
+        (Look::Number | Look::Bits, Kind::Half(half)) => Operand::Imm(half.into()),
+        (Look::Number | Look::Bits, Kind::Specified(value)) => value,
         // Alone as an offset, a symbol is a whole address, which takes a macro.
-        (Look::Number | Look::Halfword, Kind::Unknown(value))
-            if field.info.role() != mc_core::Role::Offset =>
-        {
+        (Look::Number | Look::Bits, Kind::Unknown(value)) if field.info.role() != mc_core::Role::Offset => {
             value
         }
 
-        (Look::Branch | Look::Jump, Kind::Number(address) | Kind::Constant(address))
+        (Look::Branch | Look::Jump(_), Kind::Number(address) | Kind::Constant(address))
             if numbers_are_addresses =>
         {
             context.add(Expr::Const(address)).into()
         }
         // llvm-mc counts a bare offset from the delay slot.
-        (Look::Branch, Kind::Number(offset)) => Operand::Imm(offset.saturating_add(4)),
-        (Look::Jump, Kind::Number(address) | Kind::Constant(address)) => Operand::Imm(address & 0x0fff_ffff),
+        (Look::Branch, Kind::Number(offset)) => Operand::Imm(offset.saturating_add(field.bias.into())),
+        (Look::Jump(bits), Kind::Number(address) | Kind::Constant(address)) => {
+            Operand::Imm(address & ((1 << bits) - 1))
+        }
         (Look::Literal, Kind::Number(offset)) => Operand::Imm(offset),
         (Look::Branch | Look::Literal, Kind::Constant(address)) => context.add(Expr::Const(address)).into(),
-        (Look::Branch | Look::Literal, Kind::FromHere(distance)) if field.scale == 2 => {
+        // The other loads count from a rounded address, which only layout knows.
+        (look, Kind::FromHere(distance)) if look == Look::Branch || field.fix == Some(Fix::PcWord19) => {
             Operand::Imm(distance)
         }
-        (Look::Branch | Look::Jump | Look::Literal, Kind::Unknown(value)) => value,
+        (Look::Branch | Look::Jump(_) | Look::Literal, Kind::Unknown(value)) => value,
         _ => return None,
     })
 }

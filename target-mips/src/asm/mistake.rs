@@ -10,21 +10,12 @@ use super::matcher::{self, Mnemonic, fit};
 use super::operand::{Arg, Kind};
 use super::register;
 use crate::Subtarget;
-use crate::feature::R6;
-use crate::isa::alias::Spelling;
+use crate::extension;
+use crate::feature::{MICROMIPS, OCTEON, R6};
+use crate::isa::alias::{Spelling, WRITTEN_PC};
 use crate::isa::field::{Field, Look};
 use crate::isa::row::Row;
-
-/// Families that are not implemented, by a mnemonic's start or end.
-const EXTENSIONS: [(&str, &[&str], &[&str]); 3] = [
-    ("msa", &["copy_", "splat", "addv", "subv", "ldi.", "fill.", "insve"], &[".b", ".h", ".w", ".v"]),
-    ("dsp", &["extr", "extp", "shilo", "rddsp", "wrdsp", "lwx", "lhx", "lbux"], &[".qb", ".ph"]),
-    (
-        "eva",
-        &["lwe", "swe", "lbe", "lbue", "sbe", "lhe", "lhue", "she", "lle", "sce", "cachee", "prefe"],
-        &[],
-    ),
-];
+use crate::subtarget::STANDARD_ENCODING;
 
 /// What Release 6 has in place of the instructions whose names start like this.
 const SUCCESSORS: [(&[&str], &str); 6] = [
@@ -47,21 +38,13 @@ pub(super) fn unknown(name: &[u8], start: usize, cursor: &Cursor<'_>) -> ParseEr
         return before.expected("an instruction, a directive or a label");
     }
     let (span, name) = (start..start + name.len(), escaped(name));
-    let extension = EXTENSIONS.iter().find(|(_, starts, ends)| {
-        starts.iter().any(|start| name.starts_with(start)) || ends.iter().any(|end| name.ends_with(end))
-    });
-    let hint = match extension {
-        Some((extension, ..)) => format!("; if it is of the {extension} extension, that is not supported"),
-        None if cursor.text[..start].trim_ascii_end().ends_with(b";") => {
-            "; ';' separates statements, and '#' starts a comment".to_owned()
-        }
-        None if cursor.rest().trim_ascii_start().starts_with(b".") && name.len() != 2 => {
-            "; a label ends in ':'".to_owned()
-        }
-        None => {
-            let foreign = FOREIGN.iter().find(|(known, _)| *known == name).map(|(_, own)| *own);
-            DidYouMean(foreign.or_else(|| closest(&name, matcher::names()))).to_string()
-        }
+    let hint = if cursor.text[..start].trim_ascii_end().ends_with(b";") {
+        "; ';' separates statements, and '#' starts a comment".to_owned()
+    } else if cursor.rest().trim_ascii_start().starts_with(b".") && name.len() != 2 {
+        "; a label ends in ':'".to_owned()
+    } else {
+        let foreign = FOREIGN.iter().find(|(known, _)| *known == name).map(|(_, own)| *own);
+        DidYouMean(foreign.or_else(|| closest(&name, matcher::names()))).to_string()
     };
     ParseError::new(span, format!("unknown instruction '{name}'{hint}"))
 }
@@ -71,10 +54,13 @@ fn form(spelling: &Spelling, row: &Row) -> String {
     let operands =
         spelling.written.iter().enumerate().map(|(place, index)| match row.fields.get(usize::from(*index)) {
             Some(field) if field.look == Look::Base => "(base)".to_owned(),
+            Some(field) if matches!(field.look, Look::Element | Look::Selector) => {
+                format!("[{}]", field.info.name())
+            }
             field => format!(
                 "{}{}",
                 if place == 0 { " " } else { ", " },
-                field.map_or("$zero", |field| field.info.name())
+                field.map_or(if *index == WRITTEN_PC { "$pc" } else { "$zero" }, |field| field.info.name())
             ),
         });
     format!("'{}{}'", spelling.mnemonic, operands.collect::<String>())
@@ -85,13 +71,36 @@ fn wanted(field: Option<&Field>) -> &'static str {
         None => "$zero",
         Some(Look::Register(class)) => class.names().1,
         Some(Look::Base) => "a base register in parentheses",
-        Some(Look::Number | Look::Halfword) => "a number",
-        Some(Look::Branch | Look::Jump | Look::Literal) => "a label or a number",
+        Some(Look::Number | Look::Bits | Look::Blank) => "a number",
+        Some(Look::Element) => "a number in brackets",
+        Some(Look::Selector) => "a general register in brackets",
+        Some(Look::List) => "a list of registers",
+        Some(Look::Branch | Look::Jump(_) | Look::Literal) => "a label or a number",
     }
 }
 
 /// The message for an instruction that the CPU lacks.
 pub(super) fn unavailable(name: &str, needs: &str, subtarget: &Subtarget) -> String {
+    match extension::named(needs) {
+        Some(octeon) if octeon.brings.contains(OCTEON) => {
+            let cpu = if octeon.feature == OCTEON { "octeon" } else { "octeon+" };
+            return format!("'{name}' needs {cpu}, and the CPU is {}", subtarget.cpu());
+        }
+        Some(_) => {
+            return format!(
+                "'{name}' needs the {needs} extension; write .set {needs}, or give -mattr=+{needs}"
+            );
+        }
+        None if needs == STANDARD_ENCODING && subtarget.has(R6) && name.starts_with(['b', 'j']) => {
+            return format!(
+                "'{name}' is not in microMIPS Release 6, which has only compact branches such as beqzc and jrc"
+            );
+        }
+        None if needs == STANDARD_ENCODING => {
+            return format!("'{name}' is not in microMIPS; it needs .set nomicromips");
+        }
+        None => {}
+    }
     let is_older =
         |level: &crate::cpu::Level| level.name == needs && subtarget.level.features.contains(level.features);
     match (crate::cpu::LEVELS.iter().any(is_older), subtarget.has(R6)) {
@@ -112,7 +121,7 @@ pub(super) fn unavailable(name: &str, needs: &str, subtarget: &Subtarget) -> Str
 /// The most telling reason why `args` fit no form of `mnemonic`, which is written at `name`.
 #[cold]
 pub(super) fn explain(
-    mnemonic: &Mnemonic,
+    mnemonic: &'static Mnemonic,
     name: Range<usize>,
     args: &[Arg],
     subtarget: &Subtarget,
@@ -126,9 +135,10 @@ pub(super) fn explain(
             return at(arg, hint);
         }
     }
+    let mnemonic = mnemonic.with_all_forms();
     let longer = mnemonic.with_destination_repeated(args).unwrap_or_default();
     let mut best: Option<(usize, ParseError)> = None;
-    for (spelling, row) in &mnemonic.forms {
+    for (spelling, row) in forms(mnemonic, subtarget) {
         let Some(args) = [args, &longer]
             .into_iter()
             .find(|args| !args.is_empty() && args.len() == spelling.written.len())
@@ -146,7 +156,7 @@ pub(super) fn explain(
         let field = |index: u8| row.fields[usize::from(index)];
         let mut inst = MCInst::default();
         let (rank, error) = match fit(spelling, row, args, false, &mut Context::new(), &mut inst)
-            .map(|()| subtarget.encode(&inst))
+            .map(|()| subtarget.encoded(&inst))
         {
             Err(place) => {
                 let field = row.fields.get(usize::from(spelling.written[place]));
@@ -162,7 +172,7 @@ pub(super) fn explain(
                 (20, ParseError::new(name.clone(), format!("{what} needs {needs} in '{}'", mnemonic.name)))
             }
             Ok(_) if !is_available => (
-                10,
+                if is_foreign(row, subtarget) { 9 } else { 10 },
                 ParseError::new(
                     name.clone(),
                     unavailable(mnemonic.name, subtarget.remedy(&row.desc), subtarget),
@@ -188,6 +198,27 @@ pub(super) fn explain(
     best.map_or_else(|| ParseError::new(name, usage(mnemonic, subtarget)), |(_, error)| error)
 }
 
+/// The forms of `mnemonic`, with their rows in the subtarget's encoding. Another encoding's own forms are left out if it has others.
+fn forms<'a>(
+    mnemonic: &'a Mnemonic,
+    subtarget: &'a Subtarget,
+) -> impl Iterator<Item = (&'a Spelling, &'static Row)> {
+    let all = || {
+        mnemonic.forms.iter().map(|(spelling, row)| (spelling, subtarget.row(spelling.opcode).unwrap_or(row)))
+    };
+    let is_native = |(spelling, row): &(&Spelling, &Row)| {
+        row.desc.required_features().contains(MICROMIPS) == subtarget.has(MICROMIPS)
+            && spelling.isa.includes(subtarget.features())
+    };
+    let has_native = all().any(|form| is_native(&form));
+    all().filter(move |form| !has_native || is_native(form))
+}
+
+/// Whether it is an extension that `row` lacks, which is a less likely wish than another ISA level.
+fn is_foreign(row: &Row, subtarget: &Subtarget) -> bool {
+    extension::named(subtarget.remedy(&row.desc)).is_some()
+}
+
 fn text(arg: &Arg, cursor: &Cursor<'_>) -> String {
     escaped(cursor.text[arg.span()].trim_ascii_end())
 }
@@ -211,12 +242,12 @@ fn out_of_range(mnemonic: &str, field: &Field, min: i64, max: i64) -> String {
 }
 
 fn usage(mnemonic: &Mnemonic, subtarget: &Subtarget) -> String {
-    let available = mnemonic.forms.iter().filter(|(_, row)| row.desc.is_available(subtarget.features()));
-    let mut forms: Vec<String> = available.map(|(spelling, row)| form(spelling, row)).collect();
-    forms.dedup();
-    match (forms.is_empty(), mnemonic.expansion, mnemonic.forms.first()) {
+    let available = forms(mnemonic, subtarget).filter(|(_, row)| row.desc.is_available(subtarget.features()));
+    let mut texts: Vec<String> = available.map(|(spelling, row)| form(spelling, row)).collect();
+    texts.dedup();
+    match (texts.is_empty(), mnemonic.expansion, forms(mnemonic, subtarget).next()) {
         (true, Some(expansion), _) => format!("the form is '{} {}'", mnemonic.name, expansion.operands()),
         (true, None, Some((_, row))) => unavailable(mnemonic.name, subtarget.remedy(&row.desc), subtarget),
-        _ => format!("the operands do not fit; the form is {}", one_of(forms)),
+        _ => format!("the operands do not fit; the form is {}", one_of(texts)),
     }
 }

@@ -12,6 +12,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod compress;
 mod directive;
 mod expand;
 mod frame;
@@ -30,6 +31,7 @@ use mc_object::Streamer;
 pub use mc_syntax::Options;
 use mc_syntax::target::Cursor;
 
+use self::compress::Size;
 pub(crate) use self::register::hint as register_hint;
 use self::syntax::MipsSyntax;
 use crate::Subtarget;
@@ -65,46 +67,46 @@ impl Assembler {
 
     /// Whether macros reach symbols through the GOT from the first line on, as with `-KPIC`.
     #[must_use]
-    pub fn position_independent(self, is_pic: bool) -> Self {
+    pub fn with_pic(self, is_pic: bool) -> Self {
         Self { is_pic, ..self }
     }
 
     /// Whether position-independent code may end up in a shared library. If not, as with
     /// `-mno-shared`, `.cpload` and `.cpsetup` are shorter.
     #[must_use]
-    pub fn shared(self, is_shared: bool) -> Self {
+    pub fn with_shared(self, is_shared: bool) -> Self {
         Self { is_shared, ..self }
     }
 
     /// Whether `.set reorder` moves the previous instruction into a delay slot where it can, as with `-O2`.
     #[must_use]
-    pub fn fill_delay_slots(self, fills_delay_slots: bool) -> Self {
+    pub fn with_filled_delay_slots(self, fills_delay_slots: bool) -> Self {
         Self { fills_delay_slots, ..self }
     }
 
     /// Above 0, macros reach `.sdata`, `.sbss`, and common and `.extern` symbols of up to `bytes` through
     /// `$gp`, as with `-G`. It needs the feature `noabicalls`.
     #[must_use]
-    pub fn small_data(self, bytes: u32) -> Self {
+    pub fn with_small_data(self, bytes: u32) -> Self {
         Self { small_data: bytes, ..self }
     }
 
     /// Whether `.ent` and `.frame` fill the section `.pdr`.
     #[must_use]
-    pub fn procedure_descriptors(self, has_descriptors: bool) -> Self {
+    pub fn with_procedure_descriptors(self, has_descriptors: bool) -> Self {
         Self { has_descriptors, ..self }
     }
 
     /// Whether a bare number as a branch target is an address, and not llvm-mc's offset.
     #[must_use]
-    pub fn numbers_are_addresses(self, numbers_are_addresses: bool) -> Self {
+    pub fn with_numbers_as_addresses(self, numbers_are_addresses: bool) -> Self {
         Self { numbers_are_addresses, ..self }
     }
 
     /// Whether objects are arranged as by GNU as, and not as by llvm-mc: every Release 6 branch gets a
     /// relocation, and local common symbols come after the rest of `.bss`.
     #[must_use]
-    pub fn gnu_layout(self, has_gnu_layout: bool) -> Self {
+    pub fn with_gnu_layout(self, has_gnu_layout: bool) -> Self {
         Self { has_gnu_layout, ..self }
     }
 
@@ -154,7 +156,7 @@ impl Assembler {
         let (mut options, mut diagnostics) =
             (Options::new(Output::Flat { base: address }), Diagnostics::new());
         options.read_files = false;
-        let result = self.numbers_are_addresses(true).assemble_with(
+        let result = self.with_numbers_as_addresses(true).assemble_with(
             &Source::new("<snippet>", text),
             &options,
             resolver,
@@ -172,25 +174,20 @@ impl Assembler {
     }
 }
 
-/// Parses one real instruction under any of its names. Macros such as `li` need an [`Assembler`].
-#[derive(Clone, Copy, Debug)]
-pub struct MipsParser(Subtarget);
-
-impl MipsParser {
-    /// A parser of the instructions that `subtarget` has, with its ABI's register names.
-    pub fn new(subtarget: &Subtarget) -> Self {
-        Self(*subtarget)
-    }
-}
-
-impl InstParser for MipsParser {
+/// Parses one real instruction under any of its names, with the ABI's register names. Macros such as `li` need an [`Assembler`].
+impl InstParser for Subtarget {
     fn parse(&self, text: &str, context: &mut Context) -> Result<MCInst, ParseError> {
-        let mut cursor = Cursor::new(text.trim_end().as_bytes(), b'#');
+        let (mut cursor, aliases) =
+            (Cursor::new(text.trim_end().as_bytes(), b'#'), register::Aliases::default());
         cursor.skip_blanks();
         let (start, name) = (cursor.at, cursor.word());
-        let mnemonic = matcher::find(name).ok_or_else(|| mistake::unknown(name, start, &cursor))?;
+        let span = start..start + name.len();
+        let found = matcher::find_sized(name, self).ok_or_else(|| mistake::unknown(name, start, &cursor))?;
         let mut args = operand::Args::new();
-        operand::parse(context, &mut cursor, self.0.abi(), &register::Aliases::default(), &mut args)?;
+        if found.0.takes_list {
+            args.push(operand::list(&mut cursor, self.abi(), &aliases)?);
+        }
+        operand::parse(context, &mut cursor, self.abi(), &aliases, &mut args)?;
         cursor.require_end()?;
         if cursor.peek() != b';' {
             cursor.take_line();
@@ -199,11 +196,21 @@ impl InstParser for MipsParser {
             return Err(cursor.expected("only one instruction"));
         }
         let mut inst = MCInst::default();
-        let mut matches = |args: &[operand::Arg]| mnemonic.matching(args, &self.0, false, context, &mut inst);
-        if matches(&args) || mnemonic.with_destination_repeated(&args).is_some_and(|longer| matches(&longer))
-        {
-            return Ok(inst);
+        for (mnemonic, size) in [Some(found), matcher::find_suffixed(name, self)].into_iter().flatten() {
+            let mut matches =
+                |args: &[operand::Arg]| mnemonic.matching(args, self, false, context, &mut inst);
+            if matches(&args)
+                || mnemonic.with_destination_repeated(&args).is_some_and(|longer| matches(&longer))
+            {
+                let short = size
+                    .choose(&inst, mnemonic.name, self)
+                    .map_err(|reason| ParseError::new(span, reason))?;
+                // Only layout could tell whether a label is near.
+                return Ok(short
+                    .filter(|short| size == Size::Short || self.encode_word(short).is_ok())
+                    .unwrap_or(inst));
+            }
         }
-        Err(mistake::explain(mnemonic, start..start + name.len(), &args, &self.0, &cursor))
+        Err(mistake::explain(found.0, span, &args, self, &cursor))
     }
 }

@@ -8,17 +8,20 @@ use mc_syntax::target::{Cursor, NAME, Scope, expression};
 use smallvec::SmallVec;
 
 use super::register::{Aliases, Named, lookup};
+use crate::isa::row::OPERANDS;
 use crate::reg::{Class, Gpr};
 use crate::{Abi, specifier};
-
-/// No instruction or macro has more.
-const MAX_OPERANDS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
     Register(Named),
     /// A general register in parentheses.
     Base(u8),
+    /// A general register in brackets, and a number in them.
+    Selector(u8),
+    Element(i64),
+    /// General registers, as a bit for each.
+    List(u32),
     /// A number that names no symbol.
     Number(i64),
     /// A number that a symbol or a difference of labels gave. As a target, it is an address.
@@ -41,7 +44,7 @@ pub(super) struct Arg {
     end: u32,
 }
 
-pub(super) type Args = SmallVec<[Arg; MAX_OPERANDS + 1]>;
+pub(super) type Args = SmallVec<[Arg; OPERANDS + 1]>;
 
 impl Arg {
     pub fn span(&self) -> Range<usize> {
@@ -94,13 +97,57 @@ pub(super) fn parse(
             };
             args.push(Arg { kind: Kind::Base(index), start: start as u32, end: cursor.at as u32 });
             cursor.require(b')')?;
+        } else if cursor.accept(b'[') {
+            args.push(element(scope, cursor, abi, aliases)?);
         }
-        if args.len() > MAX_OPERANDS {
+        if args.len() > OPERANDS {
             return Err(cursor.error_from(start, "too many operands"));
         }
         more = cursor.accept(b',');
     }
     if cursor.at_end() { Ok(()) } else { Err(cursor.expected("',' or the end of the statement")) }
+}
+
+#[inline(never)]
+fn element(
+    scope: &mut impl Scope,
+    cursor: &mut Cursor<'_>,
+    abi: Abi,
+    aliases: &Aliases,
+) -> Result<Arg, ParseError> {
+    let before = *cursor;
+    let kind = match register(cursor, abi, aliases)
+        .map_or_else(|| value(scope, cursor), |named| Ok(Kind::Register(named)))?
+    {
+        Kind::Register((None | Some(Class::Gpr), index)) => Kind::Selector(index),
+        Kind::Number(number) | Kind::Constant(number) => Kind::Element(number),
+        _ => return Err(before.expected("a number or a general register in the brackets")),
+    };
+    let arg = Arg { kind, start: before.at as u32, end: cursor.at as u32 };
+    cursor.require(b']').map(|()| arg)
+}
+
+/// Takes `$16, $17, $ra,` or `$16-$17, $ra,`.
+pub(super) fn list(cursor: &mut Cursor<'_>, abi: Abi, aliases: &Aliases) -> Result<Arg, ParseError> {
+    let general = |cursor: &mut Cursor<'_>| match register(cursor, abi, aliases)? {
+        (None | Some(Class::Gpr), index) => Some(index),
+        _ => None,
+    };
+    let (before, mut bits, mut end) = (*cursor, 0, cursor.at);
+    while let Some(first) = general(cursor) {
+        let wanted = *cursor;
+        let last =
+            if cursor.accept(b'-') { general(cursor).filter(|last| *last >= first) } else { Some(first) };
+        let last = last.ok_or_else(|| wanted.expected("a range of registers such as $16-$19"))?;
+        // A range up to `$fp` goes by the saved registers, of which that is the ninth.
+        let skipped = if first < 24 && last >= 30 { 0x3f00_0000 } else { 0 };
+        (bits, end) = (bits | (u32::MAX >> (31 - last)) & (u32::MAX << first) & !skipped, cursor.at);
+        cursor.require(b',')?;
+    }
+    if bits == 0 {
+        return Err(before.expected("a list of registers such as $16-$19, $ra"));
+    }
+    Ok(Arg { kind: Kind::List(bits), start: before.at as u32, end: end as u32 })
 }
 
 fn starts_base(mut cursor: Cursor<'_>, abi: Abi, aliases: &Aliases) -> bool {

@@ -15,6 +15,12 @@ pub(super) type Aliases = HashMap<Vec<u8>, Named>;
 const HARDWARE: [(&str, u8); 5] =
     [("hwr_cpunum", 0), ("hwr_synci_step", 1), ("hwr_cc", 2), ("hwr_ccres", 3), ("hwr_ulr", 29)];
 const FP_CONTROL: [(&str, u8); 5] = [("fir", 0), ("fccr", 25), ("fexr", 26), ("fenr", 28), ("fcsr", 31)];
+#[rustfmt::skip]
+const VECTOR_CONTROL: [(&str, u8); 8] = [
+    ("msair", 0), ("msacsr", 1), ("msaaccess", 2), ("msasave", 3), ("msamodify", 4), ("msarequest", 5), ("msamap", 6), ("msaunmap", 7),
+];
+/// `$pc`, which only microMIPS's `addiu` names.
+pub(super) const PC: Named = (Some(Class::Implicit), 5);
 
 /// The floating-point registers' names by their use, in order of their numbers.
 fn float_names(abi: Abi) -> &'static str {
@@ -66,7 +72,8 @@ pub(super) fn lookup(abi: Abi, name: &[u8]) -> Option<Named> {
         [b's', digit @ b'0'..=b'7'] => 16 + digit - b'0',
         [b't', digit @ b'8'..=b'9'] => 24 + digit - b'8',
         [b'k', digit @ b'0'..=b'1'] | [b'k', b't', digit @ b'0'..=b'1'] => 26 + digit - b'0',
-        [b'f' | b'c' | b'h', ..] => return other(abi, name),
+        [b'p', b'c'] => return Some(PC),
+        [b'f' | b'c' | b'h' | b'w' | b'm', ..] | [b'a', b'c', ..] => return other(abi, name),
         _ => return None,
     };
     Some((Some(Class::Gpr), general))
@@ -78,6 +85,8 @@ fn other(abi: Abi, name: &[u8]) -> Option<Named> {
         (b"fcc", Class::Fcc),
         (b"cc", Class::Cop2Condition),
         (b"fcr", Class::FpControl),
+        (b"w", Class::Vector),
+        (b"ac", Class::Accumulator),
     ];
     let by_number = numbered.iter().find_map(|(prefix, class)| {
         Some((*class, number(name.strip_prefix(*prefix)?, class.count() as u8)?))
@@ -93,7 +102,8 @@ fn other(abi: Abi, name: &[u8]) -> Option<Named> {
     };
     let named = by_number
         .or_else(|| listed(Class::Hardware, &HARDWARE))
-        .or_else(|| listed(Class::FpControl, &FP_CONTROL));
+        .or_else(|| listed(Class::FpControl, &FP_CONTROL))
+        .or_else(|| listed(Class::VectorControl, &VECTOR_CONTROL));
     named.or_else(|| (name.len() <= 4).then(by_use)?).map(|(class, index)| (Some(class), index))
 }
 

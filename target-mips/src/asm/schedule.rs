@@ -5,10 +5,12 @@ use mc_object::Site;
 use mc_object::backend::LastInstruction;
 use mc_syntax::target::Result;
 
+use super::compress::{self, Size};
 use super::hazard::Issued;
 use super::syntax::{MipsSyntax, Parser};
+use crate::feature::MICROMIPS;
 use crate::reg::AT;
-use crate::{Subtarget, build, isa};
+use crate::{Subtarget, build};
 
 /// The last instructions, newest first. No hazard reaches further than two, and a move into a delay slot looks one more back.
 pub(super) type History = [Option<Issued>; 3];
@@ -46,13 +48,27 @@ impl Schedule {
     pub fn is_in_slot(&self) -> bool {
         self.history[0].is_some_and(|last| last.has(InstFlags::DELAY_SLOT))
     }
+
+    /// The size that the next instruction must have.
+    pub fn slot_size(&self) -> Size {
+        self.history[0].map_or(Size::Any, |last| Size::of_slot(last.row.traits.pipeline))
+    }
 }
 
 impl MipsSyntax {
     /// Streams one instruction, with what `.set reorder` adds around it.
     #[inline]
     pub fn emit(&mut self, inst: &MCInst, parser: &mut Parser<'_>) -> Result {
-        let Some(row) = isa::row(inst.opcode()) else { return Ok(parser.out.instruction(inst)?) };
+        self.emit_either(inst, None, parser)
+    }
+
+    /// The same for a branch that becomes `short` if its target is near.
+    #[inline]
+    pub fn emit_either(&mut self, inst: &MCInst, short: Option<&MCInst>, parser: &mut Parser<'_>) -> Result {
+        let subtarget = &parser.out.backend().current;
+        let (Some(row), is_micro) = (subtarget.row(inst.opcode()), subtarget.has(MICROMIPS)) else {
+            return Ok(parser.out.instruction(inst)?);
+        };
         let issued = Issued::new(row, inst);
         if parser.out.writes_text() {
             let has_hazard = issued.has(InstFlags::DELAY_SLOT)
@@ -65,10 +81,21 @@ impl MipsSyntax {
                 parser,
             );
         }
-        if !parser.out.is_aligned(4) && parser.out.is_misaligned(4) {
+        let alignment = if is_micro { 2 } else { 4 };
+        if !parser.out.is_aligned(alignment) && parser.out.is_misaligned(alignment) {
+            let fix = format!(
+                "this instruction is not aligned to {alignment} bytes; put .align {} before it",
+                alignment / 2
+            );
+            parser.warn_at(parser.out.site(), fix);
+        }
+        if is_micro && !self.schedule.slot_size().allows(row.desc.size()) {
+            let bits = 48 - 8 * row.desc.size();
             parser.warn_at(
                 parser.out.site(),
-                "this instruction is not aligned to 4 bytes; put .align 2 before it",
+                format!(
+                    "the call before this returns to a wrong place unless its delay slot has {bits} bits"
+                ),
             );
         }
         let is_forbidden = |last: Issued| {
@@ -83,9 +110,9 @@ impl MipsSyntax {
             );
         }
         if self.modes.reorder || self.schedule.guarded != 0 {
-            return self.emit_reordered(inst, issued, parser);
+            return self.emit_reordered(inst, short, issued, parser);
         }
-        parser.out.instruction(inst)?;
+        compress::stream(inst, short, parser)?;
         self.schedule.record(Some(issued), true);
         Ok(())
     }
@@ -101,18 +128,28 @@ impl MipsSyntax {
         }
     }
 
-    fn emit_reordered(&mut self, inst: &MCInst, issued: Issued, parser: &mut Parser<'_>) -> Result {
+    fn emit_reordered(
+        &mut self,
+        inst: &MCInst,
+        short: Option<&MCInst>,
+        issued: Issued,
+        parser: &mut Parser<'_>,
+    ) -> Result {
         self.guard(&[issued], parser)?;
         let movable = self.schedule.movable.take();
         if !self.modes.reorder || !issued.has(InstFlags::DELAY_SLOT) {
-            let last = parser.out.tracked_instruction(inst)?;
+            let last = match short {
+                Some(_) => compress::stream(inst, short, parser).map(|()| None)?,
+                None => Some(parser.out.tracked_instruction(inst)?),
+            };
             let can_move = self.settings.fills_delay_slots
                 && self.modes.reorder
                 && self.modes.moves
                 && !self.schedule.is_in_slot();
             self.schedule.guarded = self.schedule.guarded.saturating_sub(1);
-            self.schedule.movable =
-                (can_move || self.schedule.guarded != 0).then(|| (inst.clone(), last, parser.out.site()));
+            self.schedule.movable = last
+                .filter(|_| can_move || self.schedule.guarded != 0)
+                .map(|last| (inst.clone(), last, parser.out.site()));
             self.schedule.record(Some(issued), !self.modes.reorder);
             return Ok(());
         }
@@ -122,9 +159,14 @@ impl MipsSyntax {
         let (subtarget, site) = (parser.out.backend().current, parser.out.site());
         let moved = movable
             .filter(|(_, last, _)| self.can_swap(inst, &issued, &subtarget) && parser.out.retract(last));
-        parser.out.instruction(inst)?;
-        let (slot, slot_site) =
-            moved.as_ref().map_or((build::nop(), site), |(inst, _, site)| (inst.clone(), *site));
+        if moved.is_none()
+            && let Some(compact) = self.compact(inst, &subtarget)
+        {
+            return self.emit(&compact, parser);
+        }
+        compress::stream(inst, short, parser)?;
+        let nop = || (compress::nop(Size::of_slot(issued.row.traits.pipeline), &subtarget), site);
+        let (slot, slot_site) = moved.as_ref().map_or_else(nop, |(inst, _, site)| (inst.clone(), *site));
         parser.out.set_site(slot_site);
         parser.out.instruction(&slot)?;
         parser.out.set_site(site);
@@ -146,6 +188,7 @@ impl MipsSyntax {
             && matches!(inst.operands().last(), Some(Operand::Imm(_)));
         !counts_from_itself
             && !branch.has(InstFlags::ANNULS_DELAY_SLOT)
+            && Size::of_slot(branch.row.traits.pipeline).allows(last.row.desc.size())
             && self.schedule.fixed & 2 == 0
             && last.can_follow(branch, subtarget)
             && nops_before(&[before, earlier], Some(branch), subtarget) == 0

@@ -5,15 +5,18 @@ use mc_core::{SubtargetError, SubtargetInfo};
 use mc_syntax::target::{Cursor, Result};
 
 use super::syntax::{MipsSyntax, Parser};
+use crate::extension::{self, EXTENSIONS, UNSUPPORTED};
 use crate::feature::{MIPS3, R6};
 use crate::reg::AT;
-use crate::subtarget::{EXTENSIONS, FpMode};
+use crate::subtarget::FpMode;
 use crate::{Abi, Subtarget};
 
 static OPTION: ByteSet = ByteSet::alphanumeric(b"_=-+");
 
 /// The options that `.set` and `.module` share, as features to add or remove.
-const FEATURES: [(&str, &str); 11] = [
+const FEATURES: [(&str, &str); 13] = [
+    ("insn32", "+insn32"),
+    ("noinsn32", "-insn32"),
     ("softfloat", "+soft-float"),
     ("hardfloat", "-soft-float"),
     ("singlefloat", "+single-float"),
@@ -61,10 +64,10 @@ impl MipsSyntax {
             "macro" | "nomacro" => self.modes.macros = option == "macro",
             "move" | "novolatile" => self.modes.moves = true,
             "nomove" | "volatile" => self.modes.moves = false,
-            // These tune optimisations and compressed code, neither of which is made here.
-            "bopt" | "nobopt" | "autoextend" | "noautoextend" | "insn32" | "noinsn32" => {}
+            // These tune optimisations and MIPS16 code, neither of which is made here.
+            "bopt" | "nobopt" | "autoextend" | "noautoextend" => {}
             // Headers wrap `.word` in these. The extension's own mnemonics stay unknown.
-            name if EXTENSIONS.contains(&name) && !name.starts_with("mips16") && name != "micromips" => {}
+            name if UNSUPPORTED.contains(&name) && !name.starts_with("mips16") => {}
             "push" => {
                 self.saved.push((self.modes, parser.out.backend().current));
                 parser.out.echo(format_args!(".set\tpush"));
@@ -118,7 +121,8 @@ impl MipsSyntax {
         module: &Subtarget,
         option: &str,
     ) -> Result<Subtarget, SubtargetError> {
-        if let Some(name) = option.strip_prefix("no").filter(|name| EXTENSIONS.contains(name)) {
+        let is_extension = |name: &str| extension::named(name).is_some() || UNSUPPORTED.contains(&name);
+        if let Some(name) = option.strip_prefix("no").filter(|name| is_extension(name)) {
             return subtarget.with_feature(name, false);
         }
         if let Some((_, feature)) = FEATURES.iter().find(|(name, _)| *name == option) {
@@ -140,7 +144,7 @@ impl MipsSyntax {
                 subtarget = subtarget.with_cpu(module.cpu())?;
                 (subtarget.fp_choice, self.modes.wide_registers) = (module.fp_choice, is_module_wide);
             }
-            _ if EXTENSIONS.contains(&option) => return subtarget.with_feature(option, true),
+            _ if is_extension(option) => return subtarget.with_feature(option, true),
             _ if option.starts_with("mips") || option.starts_with("arch=") => {
                 subtarget = subtarget.with_cpu(option.trim_start_matches("arch="))?;
                 // As in GNU as, an ISA brings its register widths with it.
@@ -154,7 +158,13 @@ impl MipsSyntax {
                 }
             }
             _ => {
-                let near = closest(option, MODES.into_iter().chain(FEATURES.map(|(name, _)| name)));
+                let near = closest(
+                    option,
+                    MODES
+                        .into_iter()
+                        .chain(FEATURES.map(|(name, _)| name))
+                        .chain(EXTENSIONS.iter().map(|extension| extension.name)),
+                );
                 return Err(SubtargetError::Unsupported(format!(
                     "unknown option '{option}'{}",
                     DidYouMean(near)

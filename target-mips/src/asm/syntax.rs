@@ -4,13 +4,14 @@ use mc_core::{MCInst, ParseError};
 use mc_object::backend::Known;
 use mc_syntax::target::{Cursor, Result, Target};
 
+use super::compress::Size;
 use super::frame::Frames;
 use super::matcher::{self, Mnemonic};
 use super::operand::{self, Arg, Args, Kind};
 use super::register::Aliases;
 use super::schedule::Schedule;
 use super::{Assembler, MipsBackend, mistake};
-use crate::reg::{AT, Class, Gpr};
+use crate::reg::{AT, Class, Gpr, RA};
 use crate::subtarget::FpMode;
 use crate::{Abi, Subtarget, isa, op};
 
@@ -37,6 +38,8 @@ pub(super) struct MipsSyntax {
     /// `.align 0` stops `.word` and its kin from aligning, until the section changes.
     pub aligns_data: bool,
     pub has_code: bool,
+    /// What the present statement's suffix asks for.
+    pub size: Size,
     /// Symbols that are spelled like registers, and may be ones that lack their `$`.
     suspects: Vec<(mc_core::Operand, mc_object::Site)>,
 }
@@ -53,6 +56,7 @@ impl MipsSyntax {
             frames: Frames::default(),
             aligns_data: true,
             has_code: false,
+            size: Size::Any,
             suspects: Vec::new(),
         }
     }
@@ -91,10 +95,19 @@ impl MipsSyntax {
         {
             self.check_pairs(&inst, parser);
         }
-        if matches!(inst.opcode(), op::INS | op::DINS | op::DINSU) && inst.operand(3) == Some(0.into()) {
-            parser.warn(args[args.len() - 1].span(), "with the size 0, the result is unpredictable");
+        match inst.opcode() {
+            op::INS | op::DINS | op::DINSU if inst.operand(3) == Some(0.into()) => {
+                parser.warn(args[args.len() - 1].span(), "with the size 0, the result is unpredictable");
+            }
+            op::LWP | op::LDP if inst.operand(0) == inst.operand(2) => {
+                parser.warn(args[0].span(), "if the pair starts with the base, the result is unpredictable");
+            }
+            op::LWP | op::LDP | op::SWP | op::SDP if inst.operand(0) == Some(RA.into()) => {
+                parser.warn(args[0].span(), "$ra has no next register, so the result is unpredictable");
+            }
+            _ => {}
         }
-        self.emit(&inst, parser).map(|()| true)
+        self.emit_as_written(&inst, mnemonic.name, parser).map(|()| true)
     }
 
     /// With 32-bit floating-point registers, a double is an even one and the next.
@@ -102,7 +115,9 @@ impl MipsSyntax {
         let mut operands =
             isa::row(inst.opcode()).into_iter().flat_map(|row| row.fields).zip(inst.operands());
         if operands.any(|(field, operand)| {
-            field.info.bits() == 64 && operand.reg().is_some_and(|reg| reg.index() % 2 == 1)
+            field.class() == Some(Class::Fpr)
+                && field.info.bits() == 64
+                && operand.reg().is_some_and(|reg| reg.index() % 2 == 1)
         }) {
             parser.warn_at(parser.out.site(), "a double needs an even register while the registers have 32 bits; use .set fp=64 if they have 64");
         }
@@ -148,13 +163,17 @@ impl Target for MipsSyntax {
     #[inline]
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
         let span = cursor.at - name.len()..cursor.at;
-        let mnemonic = matcher::find(name).ok_or_else(|| mistake::unknown(name, span.start, cursor))?;
+        let (mnemonic, size) = matcher::find_sized(name, &parser.out.backend().current)
+            .ok_or_else(|| mistake::unknown(name, span.start, cursor))?;
         cursor.skip_blanks();
-        self.has_code = true;
+        (self.has_code, self.size) = (true, size);
         if let Some(size) = mnemonic.expansion.and_then(|expansion| expansion.float_size()) {
             return self.load_float(size, parser, cursor);
         }
         let mut args = Args::new();
+        if mnemonic.takes_list {
+            args.push(operand::list(cursor, self.abi(), &self.aliases)?);
+        }
         operand::parse(parser, cursor, self.abi(), &self.aliases, &mut args)?;
         if self.modes.scratch == Some(AT)
             && let Some(arg) = args
@@ -179,11 +198,21 @@ impl Target for MipsSyntax {
         if self.attempt(mnemonic, &args, parser)? || self.attempt_harder(mnemonic, &mut args, parser)? {
             return Ok(());
         }
+        // `and16` is a row with two operands, and also `and` with three and a suffix.
+        if let Some((plain, size)) =
+            matcher::find_suffixed(name, &parser.out.backend().current).filter(|_| size == Size::Any)
+        {
+            self.size = size;
+            if self.attempt(plain, &args, parser)? || self.attempt_harder(plain, &mut args, parser)? {
+                return Ok(());
+            }
+        }
         Err(mistake::explain(mnemonic, span, &args, &parser.out.backend().current, cursor).into())
     }
 
     #[inline]
     fn directive(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
+        self.size = Size::Any;
         self.own_directive(name, parser, cursor)
     }
 

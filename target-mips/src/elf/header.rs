@@ -1,13 +1,14 @@
 //! What an object says about the processor that it needs: `e_flags`, `.MIPS.abiflags`, `.reginfo`,
 //! `.MIPS.options` and `.gnu.attributes`.
 
-use mc_core::{Endian, SubtargetError};
+use mc_core::{Endian, SubtargetError, SubtargetInfo};
 use mc_object::elf::read::Elf;
 use mc_object::{Section, SectionFlags, SectionType};
 
 use super::MipsBackend;
 use crate::cpu::LEVELS;
-use crate::feature::{DOUBLE, FPU, MIPS3, MIPS32, R6};
+use crate::extension::EXTENSIONS;
+use crate::feature::{DOUBLE, FPU, MICROMIPS, MIPS3, MIPS32, MSA, OCTEON, OCTEON_PLUS, R6};
 use crate::subtarget::{Conventions, FpMode};
 use crate::{Abi, Subtarget};
 
@@ -21,7 +22,16 @@ const ABI2: u32 = 0x20;
 const MODE_32_BITS: u32 = 0x100;
 const NAN2008: u32 = 0x400;
 const ABI_O32: u32 = 0x1000;
-const COMPRESSED: [(u32, &str); 2] = [(0x0200_0000, "microMIPS"), (0x0400_0000, "MIPS16")];
+const HAS_MICROMIPS: u32 = 0x0200_0000;
+const HAS_MIPS16: u32 = 0x0400_0000;
+const PROCESSOR: u32 = 0x00ff_0000;
+/// The Octeons, with their numbers in `e_flags` and in `.MIPS.abiflags`.
+const OCTEONS: [(&str, u32, u32); 4] = [
+    ("octeon", 0x8b_0000, 5),
+    ("octeon+", 0x8b_0000, 3),
+    ("octeon2", 0x8d_0000, 2),
+    ("octeon3", 0x8e_0000, 19),
+];
 
 const TAG_FP_ABI: u32 = 4;
 const FP_DOUBLE: u8 = 1;
@@ -64,12 +74,23 @@ impl MipsBackend {
         })
     }
 
+    fn octeon(&self) -> Option<(&'static str, u32, u32)> {
+        let named = OCTEONS[2..].iter().find(|(name, ..)| *name == self.module.cpu());
+        self.module.has(OCTEON).then(|| *named.unwrap_or(&OCTEONS[usize::from(self.module.has(OCTEON_PLUS))]))
+    }
+
+    fn uses_micromips(&self) -> bool {
+        self.has_micro || self.module.has(MICROMIPS)
+    }
+
     pub(super) fn header_flags(&self) -> u32 {
         let (module, is_o32) = (&self.module, self.module.abi() == Abi::O32);
         let flags = [
             (NOREORDER, self.has_noreorder),
             (PIC | CPIC, self.is_pic),
             (CPIC, !module.conventions.contains(Conventions::NO_ABICALLS)),
+            (HAS_MICROMIPS, self.uses_micromips()),
+            (self.octeon().map_or(0, |(_, flags, _)| flags), true),
             (ABI2, module.abi() == Abi::N32),
             (ABI_O32, is_o32),
             (MODE_32_BITS, is_o32 && module.has(MIPS3)),
@@ -84,7 +105,19 @@ impl MipsBackend {
     pub(super) fn abi_flags(&self) -> (Section, Vec<u8>) {
         let (module, fp_abi, (level, release)) = (&self.module, self.fp_abi(), self.module.level.number);
         let gpr_size = if module.abi() == Abi::O32 { 1 } else { 2 };
-        let fpr_size = if fp_abi == FP_SOFT { 0 } else { 1 + u32::from(module.fp_mode() == FpMode::Wide) };
+        let fpr_size = match fp_abi {
+            FP_SOFT => 0,
+            _ if module.has(MSA) => 3,
+            _ => 1 + u32::from(module.fp_mode() == FpMode::Wide),
+        };
+        let extensions =
+            if self.uses_micromips() { module.extensions().union(MICROMIPS) } else { module.extensions() };
+        let ases = EXTENSIONS
+            .iter()
+            .filter(|extension| extensions.contains(extension.feature))
+            .map(|extension| extension.ase)
+            .sum();
+        let processor = self.octeon().map_or(0, |(.., number)| number);
         let odd_singles = !module.conventions.contains(Conventions::NO_ODD_SINGLES)
             && !matches!(fp_abi, FP_SOFT | FP_XX | FP_64_NO_ODD)
             && (module.has(MIPS32) || module.fp_mode() == FpMode::Wide);
@@ -97,8 +130,7 @@ impl MipsBackend {
             (0, 1),
             (fp_abi.into(), 1),
         ];
-        // No processor extension, no application-specific one, and two words of flags.
-        let fields = [&sizes[..], &[(0, 4), (0, 4), (odd_singles.into(), 4), (0, 4)]].concat();
+        let fields = [&sizes[..], &[(processor, 4), (ases, 4), (odd_singles.into(), 4), (0, 4)]].concat();
         (table(".MIPS.abiflags", 0x7000_002a, SectionFlags::ALLOC, 24, 8), record(module.endian(), &fields))
     }
 
@@ -145,18 +177,18 @@ pub fn is_generated(name: &[u8]) -> bool {
     matches!(name, b".reginfo" | b".MIPS.abiflags" | b".MIPS.options" | b".gnu.attributes")
 }
 
-/// The subtarget that a file says it needs.
+/// The subtarget that a file says it needs, in the standard encoding: only symbols say which code is microMIPS.
 pub fn subtarget_of(elf: &Elf<'_>) -> Result<Subtarget, SubtargetError> {
-    if let Some((_, name)) = COMPRESSED.iter().find(|(flag, _)| elf.flags & flag != 0) {
-        let message = format!(
-            "it holds {name} code, which is not supported; to read all of it as plain MIPS, give -mcpu="
-        );
-        return Err(SubtargetError::Unsupported(message));
+    if elf.flags & HAS_MIPS16 != 0 {
+        let message =
+            "it holds MIPS16 code, which is not supported; to read all of it as plain MIPS, give -mcpu=";
+        return Err(SubtargetError::Unsupported(message.into()));
     }
+    let abi_flags = elf.section(".MIPS.abiflags").and_then(|section| section.data.first_chunk::<16>());
     // `e_flags` cannot tell Release 2 from 3 and 5.
-    let stated = elf
-        .section(".MIPS.abiflags")
-        .and_then(|section| Some((*section.data.get(2)?, *section.data.get(3)?)));
+    let stated = abi_flags.map(|flags| (flags[2], flags[3]));
+    let [processor, ases] =
+        [8, 12].map(|at| abi_flags.map_or(0, |flags| elf.endian.read(&flags[at..at + 4]) as u32));
     let levels = || LEVELS.iter().filter(|level| level.elf_arch == elf.flags >> 28);
     let level = levels().find(|level| Some(level.number) == stated).or_else(|| levels().next());
     let level = level.ok_or_else(|| {
@@ -169,12 +201,28 @@ pub fn subtarget_of(elf: &Elf<'_>) -> Result<Subtarget, SubtargetError> {
     } else {
         Abi::O32
     };
-    Ok(Subtarget::new("mips")?.with_cpu(level.name)?.with_endian(elf.endian).with_abi(abi))
+    // Without `.MIPS.abiflags`, an Octeon+ cannot be told from an Octeon.
+    let octeons = || OCTEONS.iter().filter(|(_, flags, _)| *flags == elf.flags & PROCESSOR);
+    let octeon = octeons().find(|(.., number)| *number == processor).or(octeons().next_back());
+    let plain = Subtarget::new("mips")?.with_cpu(octeon.map_or(level.name, |(name, ..)| name))?;
+    let mut present =
+        EXTENSIONS.iter().filter(|extension| extension.ase & ases != 0 && extension.feature != MICROMIPS);
+    present.try_fold(plain.with_endian(elf.endian).with_abi(abi), |subtarget, extension| {
+        subtarget.with_feature(extension.name, true)
+    })
 }
 
 /// The directives that make an assembler take disassembled text exactly, and give it the file's flags.
 pub fn source_directives(subtarget: &Subtarget, elf: Option<&Elf<'_>>) -> String {
-    let mut lines = vec![format!(".module\tarch={}", subtarget.level.name)];
+    let arch = match subtarget.cpu() {
+        name if name.starts_with("octeon") => name,
+        _ if subtarget.has(OCTEON) => OCTEONS[usize::from(subtarget.has(OCTEON_PLUS))].0,
+        _ => subtarget.level.name,
+    };
+    let mut lines = vec![format!(".module\tarch={arch}")];
+    if subtarget.has(MSA) && !elf.is_some_and(|elf| elf.is_relocatable) {
+        lines.push(".module\tfp=64".to_owned());
+    }
     if let Some(elf) = elf.filter(|elf| elf.is_relocatable) {
         let flags = elf.section(".MIPS.abiflags").and_then(|section| section.data.first_chunk::<20>());
         let fp: &[&str] = match flags.map(|flags| flags[7]) {
@@ -189,6 +237,12 @@ pub fn source_directives(subtarget: &Subtarget, elf: Option<&Elf<'_>>) -> String
         lines.extend((elf.flags & NAN2008 != 0).then(|| ".nan\t2008".to_owned()));
         lines.extend((elf.flags & CPIC != 0).then(|| ".abicalls".to_owned()));
         lines.extend((elf.flags & (PIC | CPIC) == CPIC).then(|| ".option\tpic0".to_owned()));
+    }
+    let extensions = EXTENSIONS
+        .iter()
+        .filter(|extension| extension.ase != 0 && subtarget.extensions().contains(extension.feature));
+    lines.extend(extensions.map(|extension| format!(".module\t{}", extension.name)));
+    if elf.is_some_and(|elf| elf.is_relocatable) {
         lines.extend([".set\thardfloat", ".set\tdoublefloat"].map(str::to_owned));
     }
     lines.extend([".set\tnoreorder", ".set\tnoat", ".set\tnomacro"].map(str::to_owned));

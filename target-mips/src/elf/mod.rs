@@ -4,22 +4,24 @@ mod header;
 mod names;
 mod pairing;
 mod patch;
+mod slot;
 
 use std::sync::OnceLock;
 
-use mc_core::{CodeBuf, EncodeError, FixupKind, InstPrinter, InstrInfo, MCInst};
+use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst};
 use mc_object::backend::{Backend, FixupField, Format, FrameConvention, Patch, Relocation};
 use mc_object::{Error, Section, SectionFlags, SectionType};
 
 pub use self::header::{MACHINE, is_generated, source_directives, subtarget_of};
 pub use self::names::relocation_names;
 pub(crate) use self::patch::{Datum, fold};
-use crate::feature::R6;
+use crate::feature::{MICROMIPS, R6};
 use crate::reg::Class;
 use crate::subtarget::{Conventions, FpMode};
 use crate::{Abi, MipsPrinter, Subtarget, isa};
 
 const SHF_MIPS_GPREL: SectionFlags = SectionFlags::from_bits_retain(0x1000_0000);
+const STO_MICROMIPS: u8 = 0x80;
 const SHT_MIPS_DWARF: SectionType = SectionType(0x7000_001e);
 
 /// The MIPS side of a streamer.
@@ -31,14 +33,18 @@ pub struct MipsBackend {
     pub(crate) current: Subtarget,
     pub(crate) is_pic: bool,
     pub(crate) has_noreorder: bool,
-    /// See `Assembler::gnu_layout`.
+    /// See `Assembler::with_gnu_layout`.
     pub(crate) has_gnu_layout: bool,
     pub(crate) small_data: u32,
     /// From `.gnu_attribute`, by tag.
     pub(crate) attributes: Vec<(u32, u32)>,
     /// A bit for each general and each floating-point register that an instruction names.
     used: [u32; 2],
-    printer: OnceLock<MipsPrinter>,
+    /// Whether any instruction is microMIPS, and whether the last is.
+    has_micro: bool,
+    ends_micro: bool,
+    /// For standard code, and for microMIPS.
+    printers: [OnceLock<MipsPrinter>; 2],
 }
 
 impl MipsBackend {
@@ -52,7 +58,9 @@ impl MipsBackend {
             small_data: 0,
             attributes: Vec::new(),
             used: [0; 2],
-            printer: OnceLock::new(),
+            has_micro: false,
+            ends_micro: false,
+            printers: Default::default(),
         }
     }
 
@@ -88,22 +96,38 @@ impl Backend for MipsBackend {
 
     #[inline]
     fn encode(&mut self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
-        self.current.append(self.current.encode(inst)?, out);
+        self.current.append(self.current.encoded(inst)?, out);
+        self.ends_micro = self.current.has(MICROMIPS);
+        self.has_micro |= self.ends_micro;
         for (field, value) in
             isa::row(inst.opcode()).into_iter().flat_map(|row| row.fields).zip(inst.slots().values)
         {
             let is_pair = field.info.bits() == 64 && self.current.fp_mode() != FpMode::Wide;
             match field.class() {
                 Some(Class::Gpr) => self.used[0] |= 1 << (value & 31),
-                Some(Class::Fpr) => self.used[1] |= if is_pair { 3 } else { 1 } << (value & 31),
+                Some(Class::Fpr | Class::Vector) => {
+                    self.used[1] |= if is_pair { 3 } else { 1 } << (value & 31)
+                }
                 _ => {}
             }
         }
         Ok(())
     }
 
+    #[inline]
+    fn code_mark(&self) -> u8 {
+        if self.current.has(MICROMIPS) { STO_MICROMIPS } else { 0 }
+    }
+
+    fn short_padding(&self) -> Option<[u8; 2]> {
+        // Two zero bytes would be the first half of a 32-bit instruction.
+        let is_wanted = self.ends_micro && !self.current.conventions.contains(Conventions::ONLY_32_BITS);
+        is_wanted.then(|| if self.module.endian() == Endian::Big { [0x0c, 0] } else { [0, 0x0c] })
+    }
+
     fn describe(&self) -> Option<(&dyn InstrInfo, &dyn InstPrinter)> {
-        Some((&self.current, self.printer.get_or_init(|| MipsPrinter::new(&self.module))))
+        let printer = &self.printers[usize::from(self.current.has(MICROMIPS))];
+        Some((&self.current, printer.get_or_init(|| self.current.printer())))
     }
 
     fn apply(&self, patch: &mut Patch<'_>) -> Result<(), Error> {
@@ -111,9 +135,14 @@ impl Backend for MipsBackend {
     }
 
     fn fixup_field(&self, kind: u8) -> FixupField {
-        let (name, mask) =
-            patch::field_of(kind).map_or(("fixup_Mips_32", u32::MAX), |(name, field)| (name, field.mask()));
-        FixupField { name, size: 4, mask: mask.into() }
+        slot::of(kind).map_or(
+            FixupField { name: "fixup_Mips_32", size: 4, mask: u32::MAX.into() },
+            |(slot, storage)| FixupField {
+                name: slot.name,
+                size: storage.size(),
+                mask: storage.stored(slot.field.mask(), self.module.endian()),
+            },
+        )
     }
 
     fn named_fixup(&self, name: &str) -> Option<FixupKind> {

@@ -4,15 +4,17 @@ use foldhash::HashMap;
 use mc_core::Endian;
 use mc_object::backend::Relocation;
 
-use super::names::{GOT16, HI16, LO16, PCHI16, PCLO16};
+use super::names::{GOT16, HI16, LO16, PCHI16, PCLO16, in_micromips, is_micro, standard};
+use super::slot::Storage;
 
 /// An o32 addend is split between a high and a low half, so a linker takes the rest of a `%hi`'s
 /// addend from the next `%lo`. This moves each high half to just before a low half that fits it.
 pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], endian: Endian) {
-    let partner = |high: &Relocation| match high.kind {
+    let partner = |high: &Relocation| match standard(high.kind) {
         _ if high.is_explicit => None,
-        HI16 => Some(LO16),
-        GOT16 if high.is_local => Some(LO16),
+        GOT16 if !high.is_local => None,
+        HI16 | GOT16 if is_micro(high.kind) => in_micromips(LO16),
+        HI16 | GOT16 => Some(LO16),
         PCHI16 => Some(PCLO16),
         _ => None,
     };
@@ -23,11 +25,12 @@ pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], en
     for (place, low) in relocations
         .iter()
         .enumerate()
-        .filter(|(_, low)| matches!(low.kind, LO16 | PCLO16) && !low.is_explicit)
+        .filter(|(_, low)| matches!(standard(low.kind), LO16 | PCLO16) && !low.is_explicit)
     {
         lows.entry(key(low, low.kind)).or_default().push((low.final_addend(), place));
     }
     lows.values_mut().for_each(|lows| lows.sort_unstable());
+    let mut by_low_bits = None;
 
     let mut order: Vec<(usize, bool, Relocation)> = Vec::with_capacity(relocations.len());
     for (place, mut entry) in relocations.drain(..).enumerate() {
@@ -35,14 +38,21 @@ pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], en
             order.push((place, true, entry));
             continue;
         };
-        let (lows, addend) =
-            (lows.get(&key(&entry, kind)).map_or(&[][..], Vec::as_slice), entry.final_addend());
+        let (all, group, addend) = (&lows, key(&entry, kind), entry.final_addend());
+        let lows = all.get(&group).map_or(&[][..], Vec::as_slice);
         let after = lows.partition_point(|low| *low < (addend, place));
         let same = |index: usize| lows.get(index).filter(|low| low.0 == addend);
         // The linker takes only 16 bits from the low half, so any that has the same ones is exact.
-        let exact = same(after)
-            .or_else(|| same(after.wrapping_sub(1)))
-            .or_else(|| lows.iter().find(|low| low.0 as u16 == addend as u16));
+        let exact = same(after).or_else(|| same(after.wrapping_sub(1))).or_else(|| {
+            let each = || {
+                all.iter()
+                    .flat_map(|(group, lows)| lows.iter().rev().map(move |low| ((*group, low.0 as u16), low)))
+            };
+            by_low_bits
+                .get_or_insert_with(|| each().collect::<HashMap<_, _>>())
+                .get(&(group, addend as u16))
+                .copied()
+        });
         // Otherwise it is meant for a neighbour, as `%hi(x)` is for `%lo(x+4)`.
         let neighbour = lows.get(after).filter(|low| exact.is_none() && low.0.wrapping_sub(addend) < 0x8000);
         let low = exact.or(neighbour);
@@ -52,10 +62,9 @@ pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], en
             entry.via_section = None;
         }
         if let Some(word) = data.get_mut(entry.offset as usize..).and_then(|rest| rest.get_mut(..4)) {
-            endian.write(
-                endian.read(word) & !0xffff | entry.final_addend().wrapping_add(0x8000) as u64 >> 16 & 0xffff,
-                word,
-            );
+            let stored = |bits: u32| Storage::of_relocation(entry.kind).stored(bits, endian);
+            let half = entry.final_addend().wrapping_add(0x8000) as u32 >> 16;
+            endian.write(endian.read(word) & !stored(0xffff) | stored(half), word);
         }
         order.push((low.map_or(place, |low| low.1), false, entry));
     }

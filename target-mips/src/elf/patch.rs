@@ -5,28 +5,16 @@ use mc_object::Error;
 use mc_object::backend::{Patch, Relocation};
 
 use super::names::{self as r, Addend};
+use super::slot::{self, Slot, Storage};
+use crate::fixup::Fix;
 use crate::isa::field::{Field, Look};
-use crate::isa::fields;
 use crate::{Abi, Subtarget, specifier};
 
 type Result<T = ()> = std::result::Result<T, Error>;
 
-/// By `Fix`: LLVM's name, and the field.
-static FIELDS: [(&str, Field); 10] = [
-    ("fixup_Mips_16", fields::simm),
-    ("fixup_Mips_16", fields::uimm),
-    ("fixup_Mips_16", fields::offset),
-    ("fixup_Mips_SHIFT5", fields::sa),
-    ("fixup_Mips_PC16", fields::to),
-    ("fixup_MIPS_PC21_S2", fields::to21),
-    ("fixup_MIPS_PC26_S2", fields::to26),
-    ("fixup_Mips_26", fields::target),
-    ("fixup_MIPS_PC19_S2", fields::pc19),
-    ("fixup_MIPS_PC18_S3", fields::pc18),
-];
 /// Fixup kinds from here on are a `Datum`, and from `NAMED` on a relocation that `.reloc` names.
-const DATA: u8 = 16;
-const NAMED: u8 = 32;
+const DATA: u8 = 32;
+const NAMED: u8 = 48;
 
 /// A data directive with a relocation of its own: its name, size and types.
 #[derive(Clone, Copy, Debug)]
@@ -50,10 +38,6 @@ impl Datum {
             .find(|(datum, _)| datum.0.as_bytes() == name)
             .map(|(datum, kind)| (datum, FixupKind::Target(kind)))
     }
-}
-
-pub(super) fn field_of(kind: u8) -> Option<(&'static str, &'static Field)> {
-    FIELDS.get(usize::from(kind)).map(|(name, field)| (*name, field))
 }
 
 pub(super) fn named(place: u8) -> FixupKind {
@@ -83,18 +67,27 @@ pub(super) fn apply(module: &Subtarget, relocates_branches: bool, patch: &mut Pa
     if patch.is_relative() {
         return Err(patch.unrepresentable("the distance to a symbol in another section or file fits only in data; use %pcrel_hi and %pcrel_lo"));
     }
-    match (field_of(kind), patch.specifiers.is_empty()) {
-        (Some((_, field)), false) if field.width == 16 && field.look == Look::Number => {
-            specified(module, patch)
+    match (slot::of(kind), patch.specifiers.is_empty()) {
+        (Some((Slot { field, .. }, storage)), false) if field.width == 16 && field.look == Look::Number => {
+            specified(module, patch, storage)
         }
         (_, false) => Err(patch
             .unrepresentable(format!("{} needs a 16-bit immediate or offset", patch.specifiers[0].name()))),
-        (Some((_, field)), _) if field.look == Look::Number => number(patch, field),
-        (Some((_, field)), _) if field.look == Look::Jump => jump(module, patch),
-        (Some((_, field)), _) => relative(module, patch, field, relocates_branches),
+        (Some((slot, storage)), _) => match slot.field.look {
+            Look::Number => number(module, patch, &slot.field, storage),
+            Look::Jump(_) => {
+                let crosses = kind == Fix::JumpToCompressed as u8 || kind == Fix::MicroJumpToStandard as u8;
+                jump(module, patch, &slot.field, storage, crosses)
+            }
+            _ => relative(module, patch, slot, storage, relocates_branches),
+        },
         (None, _) if kind >= NAMED => match r::at_place(kind - NAMED) {
             // These only advise a linker.
-            Some(r::NONE | r::JALR) if patch.address().is_some() => Ok(()),
+            Some(number)
+                if (number == r::NONE || r::standard(number) == r::JALR) && patch.address().is_some() =>
+            {
+                Ok(())
+            }
             number => relocate(module, patch, patch.relocation(number.unwrap_or(r::NONE), false), &[]),
         },
         (None, _) => {
@@ -129,7 +122,7 @@ fn data(module: &Subtarget, patch: &mut Patch<'_>, size: u8) -> Result {
     relocate(module, patch, patch.relocation(kind, true), then)
 }
 
-fn number(patch: &mut Patch<'_>, field: &Field) -> Result {
+fn number(module: &Subtarget, patch: &mut Patch<'_>, field: &Field, storage: Storage) -> Result {
     let Some(value) = patch.constant() else {
         let name = patch.symbol_name().unwrap_or_default();
         let fix = if field.width == 16 {
@@ -143,13 +136,18 @@ fn number(patch: &mut Patch<'_>, field: &Field) -> Result {
     if !(min..=max).contains(&value) {
         return Err(patch.out_of_range(format!("the value is {value}; it must be {min} to {max}")));
     }
-    patch.write(4, field.mask().into(), (value as u64) << field.shift)
+    storage.write(patch, module.endian(), field.mask(), (value as u32) << field.shift)
 }
 
-fn specified(module: &Subtarget, patch: &mut Patch<'_>) -> Result {
+/// The type that does for an instruction in `storage` what the standard `kind` does.
+fn suiting(storage: Storage, kind: u32, patch: &Patch<'_>) -> Result<u32> {
+    let suited = if storage == Storage::Word { Some(kind) } else { r::in_micromips(kind) };
+    suited.ok_or_else(|| patch.unrepresentable("microMIPS has no relocation for this operator"))
+}
+
+fn specified(module: &Subtarget, patch: &mut Patch<'_>, storage: Storage) -> Result {
     let (innermost, outer) =
         (patch.specifiers[patch.specifiers.len() - 1], &patch.specifiers[..patch.specifiers.len() - 1]);
-    let then: Vec<u32> = outer.iter().rev().map(|specifier| specifier.code()).collect();
     if let Some(value) = patch.constant().and_then(|value| evaluate(module, patch, innermost, value)) {
         let mut value = value?;
         for specifier in patch.specifiers.iter().rev().skip(1) {
@@ -168,9 +166,9 @@ fn specified(module: &Subtarget, patch: &mut Patch<'_>) -> Result {
                 patch.specifiers[0].name()
             )));
         }
-        return patch.write(4, 0xffff, value as u64);
+        return storage.write(patch, module.endian(), 0xffff, value as u32);
     }
-    if *patch.specifiers[0] == specifier::NEG || then.len() > 2 {
+    if *patch.specifiers[0] == specifier::NEG || outer.len() > 2 {
         return Err(
             patch.unrepresentable("%neg goes between two other operators, as in %hi(%neg(%gp_rel(f)))")
         );
@@ -192,8 +190,10 @@ fn specified(module: &Subtarget, patch: &mut Patch<'_>) -> Result {
             | r::GOT_PAGE
             | r::GOT_OFST
     );
-    let relocation = patch.relocation(innermost.code(), is_positional);
-    if relocation.kind == r::GOT16 && !relocation.is_local && relocation.addend != 0 {
+    let then = outer.iter().rev().map(|specifier| suiting(storage, specifier.code(), patch));
+    let then = then.collect::<Result<Vec<u32>>>()?;
+    let relocation = patch.relocation(suiting(storage, innermost.code(), patch)?, is_positional);
+    if innermost.code() == r::GOT16 && !relocation.is_local && relocation.addend != 0 {
         return Err(
             patch.unrepresentable("%got of a global symbol cannot have an offset; add it after the load")
         );
@@ -217,30 +217,72 @@ fn evaluate(module: &Subtarget, patch: &Patch<'_>, specifier: &Specifier, value:
     }))
 }
 
-fn jump(module: &Subtarget, patch: &mut Patch<'_>) -> Result {
-    let known = patch.constant().or(patch.target_offset());
-    if known.is_some_and(|target| target & 3 != 0) {
-        return Err(patch.out_of_range("the target is not a multiple of 4; put .align 2 before it"));
+/// Refuses a target that is known to be in another encoding than the instruction leads to.
+fn check_encoding(patch: &Patch<'_>, wants_compressed: bool, fix: &str) -> Result {
+    match patch.code_mark().map(|mark| mark != 0) {
+        Some(is_compressed) if is_compressed != wants_compressed => {
+            let kind = if is_compressed { "microMIPS" } else { "standard" };
+            Err(patch.unrepresentable(format!("the target is {kind} code; {fix}")))
+        }
+        _ => Ok(()),
     }
-    let Some(target) = patch.constant().map(|target| target as u64) else {
-        return relocate(module, patch, patch.relocation(r::_26, true), &[]);
+}
+
+fn jump(module: &Subtarget, patch: &mut Patch<'_>, field: &Field, storage: Storage, crosses: bool) -> Result {
+    let (is_micro, Look::Jump(bits)) = (storage != Storage::Word, field.look) else { return Ok(()) };
+    if crosses {
+        check_encoding(patch, !is_micro, "call it with jal")?;
+    } else if patch.constant().is_some() {
+        // In an object, a linker turns `jal` into `jalx`.
+        check_encoding(patch, is_micro, "call it with jalx")?;
+    }
+    // The lowest bit of an address only says that the code there is compressed.
+    let known =
+        patch.constant().or(patch.target_offset()).map(|target| target & !i64::from(is_micro != crosses));
+    if known.is_some_and(|target| target & ((1 << field.scale) - 1) != 0) {
+        let fix = format!(
+            "the target is not a multiple of {}; put .align {} before it",
+            1 << field.scale,
+            field.scale
+        );
+        return Err(patch.out_of_range(fix));
+    }
+    let Some(target) = known.filter(|_| patch.constant().is_some()).map(|target| target as u64) else {
+        let mut relocation = patch.relocation(suiting(storage, r::_26, patch)?, !is_micro);
+        if is_micro && crosses && module.abi() == Abi::O32 {
+            // The addend has the field's own scale, which is twice that of its relocation.
+            relocation.addend /= 2;
+        }
+        return relocate(module, patch, relocation, &[]);
     };
     if let Some(address) = patch.address().filter(|address| {
-        module.destination(Look::Jump, target as i64 & 0x0fff_ffff, *address) != module.wrap(target)
+        module.destination(field.look, target as i64 & ((1 << bits) - 1), *address) != module.wrap(target)
     }) {
+        let size = 1 << (bits - 20);
         let message = format!(
-            "a jump at {address:#x} cannot reach {target:#x}, which is in another 256 MiB region; jump through a register"
+            "a jump at {address:#x} cannot reach {target:#x}, which is in another {size} MiB region; jump through a register"
         );
         return Err(patch.out_of_range(message));
     }
-    patch.write(4, fields::target.mask().into(), target >> 2)
+    storage.write(patch, module.endian(), field.mask(), (target >> field.scale) as u32)
 }
 
-fn relative(module: &Subtarget, patch: &mut Patch<'_>, field: &Field, always_relocates: bool) -> Result {
+fn relative(
+    module: &Subtarget,
+    patch: &mut Patch<'_>,
+    slot: &Slot,
+    storage: Storage,
+    always_relocates: bool,
+) -> Result {
+    let (field, is_micro) = (&slot.field, storage != Storage::Word);
     if let Some(mut distance) = patch.distance().map(|difference| distance(module, difference)) {
-        if field.scale == 3 {
-            // `ldpc` counts from its own address rounded down to 8.
-            distance = distance.wrapping_add((patch.address().unwrap_or(patch.offset()) & 7) as i64);
+        if field.look == Look::Literal {
+            // It counts from its own address, rounded down to the size of its unit.
+            distance = distance
+                .wrapping_add(patch.address().unwrap_or(patch.offset()) as i64 & ((1 << field.scale) - 1));
+        } else {
+            check_encoding(patch, is_micro, "only jalx, jalr and jr change the encoding")?;
+            distance &= !i64::from(is_micro && patch.address().is_some());
         }
         let (min, max) = field.range();
         let bits = field.insert(distance).ok_or_else(|| match (min..=max).contains(&distance) {
@@ -249,19 +291,12 @@ fn relative(module: &Subtarget, patch: &mut Patch<'_>, field: &Field, always_rel
                 "the target is out of range: it is {distance} bytes away, and must be {min} to {max}"
             )),
         })?;
-        if !always_relocates || patch.address().is_some() {
-            return patch.write(4, field.mask().into(), bits.into());
+        if !always_relocates || is_micro || patch.address().is_some() {
+            return storage.write(patch, module.endian(), field.mask(), bits);
         }
     }
-    let kind = match field.width {
-        16 => r::PC16,
-        21 => r::PC21_S2,
-        26 => r::PC26_S2,
-        19 => r::PC19_S2,
-        _ => r::PC18_S3,
-    };
     // Only an o32 addend is too small for an offset in a section.
-    let relocation = patch.relocation(kind, module.abi() != Abi::O32);
+    let relocation = patch.relocation(suiting(storage, slot.relocation, patch)?, module.abi() != Abi::O32);
     relocate(
         module,
         patch,
@@ -272,16 +307,17 @@ fn relative(module: &Subtarget, patch: &mut Patch<'_>, field: &Field, always_rel
 
 /// Adds `relocation`, and the types in `then`, which each work on the result of the one before.
 fn relocate(module: &Subtarget, patch: &mut Patch<'_>, mut relocation: Relocation, then: &[u32]) -> Result {
-    relocation.is_tls = (r::TLS_DTPMOD32..=r::TLS_TPREL_LO16).contains(&relocation.kind);
+    relocation.is_tls = (r::TLS_DTPMOD32..=r::TLS_TPREL_LO16).contains(&r::standard(relocation.kind));
     patch.push(relocation)?;
     if module.abi() != Abi::O32 {
         let follower =
             |kind: &u32| Relocation { kind: *kind, symbol: None, addend: 0, via_section: None, ..relocation };
         return then.iter().try_for_each(|kind| patch.push(follower(kind)));
     }
-    let addend = relocation.final_addend();
+    let (addend, storage, endian) =
+        (relocation.final_addend(), Storage::of_relocation(relocation.kind), module.endian());
     let fits = |width: u8, scale: u8| {
-        Field::signed("", 0, width + u8::from(width == 26 && relocation.kind == r::_26))
+        Field::signed("", 0, width + u8::from(r::standard(relocation.kind) == r::_26))
             .scale(scale)
             .insert(addend)
             .is_some()
@@ -293,12 +329,15 @@ fn relocate(module: &Subtarget, patch: &mut Patch<'_>, mut relocation: Relocatio
         // What `.reloc` names may have an addend in its bytes already.
         _ if addend == 0 => Ok(()),
         Addend::Data(size) => patch.write_data(size, addend),
-        Addend::Low => patch.write(4, 0xffff, addend as u64),
-        Addend::High => patch.write(4, 0xffff, addend.wrapping_add(0x8000) as u64 >> 16),
+        Addend::Low => storage.write(patch, endian, 0xffff, addend as u32),
+        Addend::High => storage.write(patch, endian, 0xffff, addend.wrapping_add(0x8000) as u32 >> 16),
         Addend::Field(width, scale) if fits(width, scale) => {
-            patch.write(4, (1 << width) - 1, (addend >> scale) as u64)
+            storage.write(patch, endian, (1 << width) - 1, (addend >> scale) as u32)
         }
-        Addend::Field(..) | Addend::Absent => Err(patch.out_of_range(format!(
+        Addend::Short(width) if fits(width, 1) => {
+            storage.write(patch, endian, ((1 << width) - 1) << 16, (addend as u32) << 15)
+        }
+        Addend::Field(..) | Addend::Short(_) | Addend::Absent => Err(patch.out_of_range(format!(
             "o32 keeps an offset in the instruction, and this one cannot hold {addend}"
         ))),
     }

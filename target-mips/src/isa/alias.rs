@@ -4,10 +4,12 @@ use mc_core::Opcode;
 
 use super::field::Omit;
 use super::op::*;
-use super::row::{I, Isa, R6, Row};
+use super::row::{I, Isa, MICRO, MICRO_R3, MICRO_R6, OCTEON, R6, Row};
 
 /// In an alias's operand list: a `$zero` that is written but is no operand of the row.
 pub(crate) const WRITTEN_ZERO: u8 = u8::MAX;
+/// The same for `$pc`.
+pub(crate) const WRITTEN_PC: u8 = u8::MAX - 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Use {
@@ -28,7 +30,7 @@ pub(crate) enum Rest {
     Link,
     /// The second is the same as the first.
     Repeat,
-    Number(i8),
+    Number(i16),
 }
 
 /// One way to write a row.
@@ -48,6 +50,16 @@ const fn alias(mnemonic: &'static str, opcode: Opcode, written: &'static [u8], u
 }
 
 impl Spelling {
+    /// Whether it means the instruction with these register numbers and immediates.
+    #[inline]
+    pub fn fits(&self, numbers: &[i64]) -> bool {
+        match self.rest {
+            Rest::Link => numbers[0] == 31,
+            Rest::Repeat => numbers[0] == numbers[1],
+            _ => (0..).zip(numbers).all(|(index, number)| *number == 0 || self.written.contains(&index)),
+        }
+    }
+
     const fn rest(self, rest: Rest) -> Self {
         Self { rest, ..self }
     }
@@ -62,11 +74,12 @@ impl Spelling {
 static ALIASES: &[Spelling] = {
     use Use::*;
     const Z: u8 = WRITTEN_ZERO;
+    const STANDARD: Isa = I.until(MICRO);
     &[
         alias("nop",          SLL,     &[],           Both),
-        alias("move",         OR,      &[0, 1],       Both),
-        alias("move",         ADDU,    &[0, 1],       Lossy),
-        alias("move",         DADDU,   &[0, 1],       Lossy),
+        alias("move",         OR,      &[0, 1],       Both).on(STANDARD),
+        alias("move",         ADDU,    &[0, 1],       Lossy).on(STANDARD),
+        alias("move",         DADDU,   &[0, 1],       Lossy).on(STANDARD),
         alias("not",          NOR,     &[0, 1],       Both),
         alias("neg",          SUB,     &[0, 2],       Both),
         alias("negu",         SUBU,    &[0, 2],       Both),
@@ -80,11 +93,11 @@ static ALIASES: &[Spelling] = {
         alias("jalr",         JALR,    &[1],          Both).rest(Rest::Link),
         alias("jalr.hb",      JALR_HB, &[1],          Both).rest(Rest::Link),
         alias("jr",           JALR,    &[1],          Lossy),
-        alias("jrc",          JIC,     &[0],          Both),
-        alias("jalrc",        JIALC,   &[0],          Both),
+        alias("jrc",          JIC,     &[0],          Both).on(STANDARD),
+        alias("jalrc",        JIALC,   &[0],          Both).on(STANDARD),
         alias("lapc",         ADDIUPC, &[0, 1],       Both),
-        alias("div",          DIV_R6,  &[0, 2],       Both).rest(Rest::Repeat),
-        alias("divu",         DIVU_R6, &[0, 2],       Both).rest(Rest::Repeat),
+        alias("div",          DIV_R6,  &[0, 2],       Both).rest(Rest::Repeat).on(STANDARD),
+        alias("divu",         DIVU_R6, &[0, 2],       Both).rest(Rest::Repeat).on(STANDARD),
         alias("dext",         DEXTM,   &[0, 1, 2, 3], Both),
         alias("dext",         DEXTU,   &[0, 1, 2, 3], Both),
         alias("dins",         DINSM,   &[0, 1, 2, 3], Both),
@@ -137,17 +150,54 @@ static ALIASES: &[Spelling] = {
         alias("sync_acquire", SYNC,    &[],           Parse).rest(Rest::Number(17)),
         alias("sync_release", SYNC,    &[],           Parse).rest(Rest::Number(18)),
         alias("sync_rmb",     SYNC,    &[],           Parse).rest(Rest::Number(19)),
+        alias("synciobdma",   SYNC,    &[],           Parse).rest(Rest::Number(2)).on(OCTEON),
+        alias("syncw",        SYNC,    &[],           Parse).rest(Rest::Number(4)).on(OCTEON),
+        alias("syncws",       SYNC,    &[],           Parse).rest(Rest::Number(5)).on(OCTEON),
+        alias("syncs",        SYNC,    &[],           Parse).rest(Rest::Number(6)).on(OCTEON),
+        alias("rddsp",        RDDSP,   &[0],          Parse).rest(Rest::Number(0x3ff)).on(STANDARD),
+        alias("wrdsp",        WRDSP,   &[0],          Parse).rest(Rest::Number(0x3ff)).on(STANDARD),
+
+        alias("nop",          MOVE16,    &[],         Both),
+        alias("lui",          AUI,       &[0, 2],     Both).on(MICRO),
+        alias("mfc2",         MFC2,      &[0, 1],     Always).on(MICRO),
+        alias("mtc2",         MTC2,      &[0, 1],     Always).on(MICRO),
+        alias("mfhc2",        MFHC2,     &[0, 1],     Always).on(MICRO),
+        alias("mthc2",        MTHC2,     &[0, 1],     Always).on(MICRO),
+        alias("dmfc2",        DMFC2,     &[0, 1],     Always).on(MICRO),
+        alias("dmtc2",        DMTC2,     &[0, 1],     Always).on(MICRO),
+        alias("move",         OR,        &[0, 1],     Parse).on(MICRO),
+        alias("rddsp",        RDDSP,     &[0],        Parse).rest(Rest::Number(0x7f)).on(MICRO),
+        alias("wrdsp",        WRDSP,     &[0],        Parse).rest(Rest::Number(0x7f)).on(MICRO),
+        alias("lwm",          LWM32,     &[0, 1, 2],  Parse),
+        alias("swm",          SWM32,     &[0, 1, 2],  Parse),
+        alias("addiu",        ADDIUPC23, &[0, WRITTEN_PC, 1], Parse),
+        alias("bc",           BEQZC,     &[1],        Parse).on(MICRO_R3),
+        alias("bals",         BGEZALS,   &[1],        Parse),
+        alias("jalrs",        JALRS,     &[1],        Parse).rest(Rest::Link),
+        alias("jalrs.hb",     JALRS_HB,  &[1],        Parse).rest(Rest::Link),
+        alias("jals",         JALRS,     &[1],        Parse).rest(Rest::Link),
+        alias("jrs",          JALRS,     &[1],        Parse),
+        alias("jrs.hb",       JALRS_HB,  &[1],        Parse),
+        alias("jalrc",        JALRC,     &[1],        Parse).rest(Rest::Link),
+        alias("jalrc.hb",     JALRC_HB,  &[1],        Parse).rest(Rest::Link),
+        alias("jrc",          JIC,       &[0],        Parse).on(MICRO_R6),
+        // llvm-mc takes these old names for the compact forms, and clang writes them.
+        alias("b",            BC,        &[0],        Parse).on(MICRO_R6),
+        alias("jal",          BALC,      &[0],        Parse).on(MICRO_R6),
+        alias("jalr",         JALRC,     &[1],        Parse).rest(Rest::Link),
     ]
 };
 
-/// Every way to write every row. For one row, shorter ways come first and its plain form last.
-pub(crate) fn spellings() -> impl Iterator<Item = Spelling> {
-    ALIASES.iter().copied().chain(super::all().flat_map(|(opcode, row)| own_spellings(opcode, row)))
+/// Every way to write the rows that are `wanted`. For one row, shorter ways come first and its plain form last.
+pub(crate) fn spellings(wanted: impl Fn(Opcode) -> bool + Copy) -> impl Iterator<Item = Spelling> {
+    let rows = super::all().filter(move |(opcode, _)| wanted(*opcode));
+    let aliases = ALIASES.iter().copied().filter(move |alias| wanted(alias.opcode));
+    aliases.chain(rows.flat_map(|(opcode, row)| own_spellings(opcode, row)))
 }
 
 /// A row without its optional operands, and then with them.
 fn own_spellings(opcode: Opcode, row: &'static Row) -> impl Iterator<Item = Spelling> {
-    let all = &[0, 1, 2, 3][..row.fields.len()];
+    let all = &[0, 1, 2, 3, 4][..row.fields.len()];
     let is_optional = |field: &&super::field::Field| field.omit != Omit::Never;
     let trailing = row.fields.iter().rev().take_while(is_optional).count();
     let leading = usize::from(trailing == 0 && row.fields.first().is_some_and(|field| is_optional(&field)));

@@ -38,22 +38,22 @@ super::row::rows! {
     C_LE_D     c_le_d     "c.le.d"     (cc_out, fs_d, ft_d) 0x4620_003e I.old(),    FP_COMPARES;
     C_NGT_D    c_ngt_d    "c.ngt.d"    (cc_out, fs_d, ft_d) 0x4620_003f I.old(),    FP_COMPARES;
 
-    C_F_PS     c_f_ps     "c.f.ps"     (cc_out, fs_d, ft_d) 0x46c0_0030 V_R2.old(), FP_COMPARES;
-    C_UN_PS    c_un_ps    "c.un.ps"    (cc_out, fs_d, ft_d) 0x46c0_0031 V_R2.old(), FP_COMPARES;
-    C_EQ_PS    c_eq_ps    "c.eq.ps"    (cc_out, fs_d, ft_d) 0x46c0_0032 V_R2.old(), FP_COMPARES;
-    C_UEQ_PS   c_ueq_ps   "c.ueq.ps"   (cc_out, fs_d, ft_d) 0x46c0_0033 V_R2.old(), FP_COMPARES;
-    C_OLT_PS   c_olt_ps   "c.olt.ps"   (cc_out, fs_d, ft_d) 0x46c0_0034 V_R2.old(), FP_COMPARES;
-    C_ULT_PS   c_ult_ps   "c.ult.ps"   (cc_out, fs_d, ft_d) 0x46c0_0035 V_R2.old(), FP_COMPARES;
-    C_OLE_PS   c_ole_ps   "c.ole.ps"   (cc_out, fs_d, ft_d) 0x46c0_0036 V_R2.old(), FP_COMPARES;
-    C_ULE_PS   c_ule_ps   "c.ule.ps"   (cc_out, fs_d, ft_d) 0x46c0_0037 V_R2.old(), FP_COMPARES;
-    C_SF_PS    c_sf_ps    "c.sf.ps"    (cc_out, fs_d, ft_d) 0x46c0_0038 V_R2.old(), FP_COMPARES;
-    C_NGLE_PS  c_ngle_ps  "c.ngle.ps"  (cc_out, fs_d, ft_d) 0x46c0_0039 V_R2.old(), FP_COMPARES;
-    C_SEQ_PS   c_seq_ps   "c.seq.ps"   (cc_out, fs_d, ft_d) 0x46c0_003a V_R2.old(), FP_COMPARES;
-    C_NGL_PS   c_ngl_ps   "c.ngl.ps"   (cc_out, fs_d, ft_d) 0x46c0_003b V_R2.old(), FP_COMPARES;
-    C_LT_PS    c_lt_ps    "c.lt.ps"    (cc_out, fs_d, ft_d) 0x46c0_003c V_R2.old(), FP_COMPARES;
-    C_NGE_PS   c_nge_ps   "c.nge.ps"   (cc_out, fs_d, ft_d) 0x46c0_003d V_R2.old(), FP_COMPARES;
-    C_LE_PS    c_le_ps    "c.le.ps"    (cc_out, fs_d, ft_d) 0x46c0_003e V_R2.old(), FP_COMPARES;
-    C_NGT_PS   c_ngt_ps   "c.ngt.ps"   (cc_out, fs_d, ft_d) 0x46c0_003f V_R2.old(), FP_COMPARES;
+    C_F_PS     c_f_ps     "c.f.ps"     (cc_out, fs_d, ft_d) 0x46c0_0030 V_R2.old(), FP_COMPARES.reaches(2);
+    C_UN_PS    c_un_ps    "c.un.ps"    (cc_out, fs_d, ft_d) 0x46c0_0031 V_R2.old(), FP_COMPARES.reaches(2);
+    C_EQ_PS    c_eq_ps    "c.eq.ps"    (cc_out, fs_d, ft_d) 0x46c0_0032 V_R2.old(), FP_COMPARES.reaches(2);
+    C_UEQ_PS   c_ueq_ps   "c.ueq.ps"   (cc_out, fs_d, ft_d) 0x46c0_0033 V_R2.old(), FP_COMPARES.reaches(2);
+    C_OLT_PS   c_olt_ps   "c.olt.ps"   (cc_out, fs_d, ft_d) 0x46c0_0034 V_R2.old(), FP_COMPARES.reaches(2);
+    C_ULT_PS   c_ult_ps   "c.ult.ps"   (cc_out, fs_d, ft_d) 0x46c0_0035 V_R2.old(), FP_COMPARES.reaches(2);
+    C_OLE_PS   c_ole_ps   "c.ole.ps"   (cc_out, fs_d, ft_d) 0x46c0_0036 V_R2.old(), FP_COMPARES.reaches(2);
+    C_ULE_PS   c_ule_ps   "c.ule.ps"   (cc_out, fs_d, ft_d) 0x46c0_0037 V_R2.old(), FP_COMPARES.reaches(2);
+    C_SF_PS    c_sf_ps    "c.sf.ps"    (cc_out, fs_d, ft_d) 0x46c0_0038 V_R2.old(), FP_COMPARES.reaches(2);
+    C_NGLE_PS  c_ngle_ps  "c.ngle.ps"  (cc_out, fs_d, ft_d) 0x46c0_0039 V_R2.old(), FP_COMPARES.reaches(2);
+    C_SEQ_PS   c_seq_ps   "c.seq.ps"   (cc_out, fs_d, ft_d) 0x46c0_003a V_R2.old(), FP_COMPARES.reaches(2);
+    C_NGL_PS   c_ngl_ps   "c.ngl.ps"   (cc_out, fs_d, ft_d) 0x46c0_003b V_R2.old(), FP_COMPARES.reaches(2);
+    C_LT_PS    c_lt_ps    "c.lt.ps"    (cc_out, fs_d, ft_d) 0x46c0_003c V_R2.old(), FP_COMPARES.reaches(2);
+    C_NGE_PS   c_nge_ps   "c.nge.ps"   (cc_out, fs_d, ft_d) 0x46c0_003d V_R2.old(), FP_COMPARES.reaches(2);
+    C_LE_PS    c_le_ps    "c.le.ps"    (cc_out, fs_d, ft_d) 0x46c0_003e V_R2.old(), FP_COMPARES.reaches(2);
+    C_NGT_PS   c_ngt_ps   "c.ngt.ps"   (cc_out, fs_d, ft_d) 0x46c0_003f V_R2.old(), FP_COMPARES.reaches(2);
 
     CMP_AF_S   cmp_af_s   "cmp.af.s"   (fd_s, fs_s, ft_s)   0x4680_0000 R6,         FP_COMPARES;
     CMP_UN_S   cmp_un_s   "cmp.un.s"   (fd_s, fs_s, ft_s)   0x4680_0001 R6,         FP_COMPARES;

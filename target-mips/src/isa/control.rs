@@ -8,7 +8,7 @@ super::row::rows! {
 
     J       j       "j"       (target)        0x0800_0000 I,        JUMP;
     JAL     jal     "jal"     (target)        0x0c00_0000 I,        CALL.links();
-    JALX    jalx    "jalx"    (target)        0x7400_0000 I.old(),  CALL.links();
+    JALX    jalx    "jalx"    (crossing)      0x7400_0000 I.old(),  CALL.links();
     JR      jr      "jr"      (rs)            0x0000_0008 I.old(),  JUMP.with(InstFlags::INDIRECT_BRANCH);
     JR_HB   jr_hb   "jr.hb"   (rs)            0x0000_0408 R1.old(), JUMP.with(InstFlags::INDIRECT_BRANCH);
     JALR    jalr    "jalr"    (rd, rs)        0x0000_0009 I,        CALL.rule(Rule::Different);

@@ -12,13 +12,21 @@ pub(crate) enum Look {
     Register(Class),
     /// A general register in parentheses, after its offset or index.
     Base,
+    /// A general register in brackets, after the vector whose element it selects.
+    Selector,
     Number,
-    /// A signed number that LLVM prints as its 16 bits.
-    Halfword,
+    /// A signed number that LLVM prints as its bits.
+    Bits,
+    /// A number in brackets, after the vector whose element it selects.
+    Element,
+    /// An offset that is always 0, and so is not printed.
+    Blank,
+    /// Registers between commas. The operand has a bit for each.
+    List,
     /// `.+8`
     Branch,
-    /// The low 28 bits of an address.
-    Jump,
+    /// That many low bits of an address.
+    Jump(u8),
     /// A distance from the instruction to data, which LLVM prints bare.
     Literal,
 }
@@ -31,7 +39,18 @@ pub(crate) enum Omit {
     Always,
 }
 
-/// The operand is `(bits << scale) + bias`.
+/// The operands of a field whose bits are a place in a list.
+#[derive(Debug)]
+pub(crate) struct Choices {
+    pub values: &'static [i64],
+    /// How a message asks for one of them.
+    pub wanted: &'static str,
+}
+
+/// Among choices: bits that mean nothing.
+pub(crate) const RESERVED: i64 = i64::MIN;
+
+/// The operand is `(bits << scale) + bias`, or one of `choices`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {
     pub info: OperandInfo,
@@ -45,12 +64,13 @@ pub(crate) struct Field {
     pub copy: Option<u8>,
     /// The bits hold the previous operand plus this one: the end of a bit field, whose size is written.
     pub is_end: bool,
-    /// Source may give the 16 bits as a signed or an unsigned number.
+    /// Source may give the bits as a signed or an unsigned number.
     pub either_sign: bool,
     pub omit: Omit,
     /// Without these features the field is reserved, and must be 0.
     pub needs: Features,
     pub fix: Option<Fix>,
+    pub choices: Option<&'static Choices>,
 }
 
 macro_rules! with {
@@ -79,6 +99,7 @@ impl Field {
             omit: Omit::Never,
             needs: Features::NONE,
             fix: None,
+            choices: None,
         }
     }
 
@@ -107,7 +128,15 @@ impl Field {
         }
     }
 
+    /// The low 26 bits, as an address in units of `1 << scale` bytes.
+    pub const fn jump(scale: u8, fix: Fix) -> Self {
+        let field = Self::unsigned("target", 0, 26).scale(scale).bits(26 + scale as u16);
+        field.look(Look::Jump(26 + scale)).role(Role::Target).fix(fix)
+    }
+
     with! {
+        at(shift: u8) |field| field.shift = shift;
+        among(choices: &'static Choices) |field| (field.choices, field.width) = (Some(choices), choices.values.len().ilog2() as u8);
         written() |field| field.info = field.info.written();
         updated() |field| field.info = field.info.updated();
         bits(bits: u16) |field| field.info = field.info.with_bits(bits);
@@ -128,7 +157,7 @@ impl Field {
     pub const fn class(&self) -> Option<Class> {
         match self.look {
             Look::Register(class) => Some(class),
-            Look::Base => Some(Class::Gpr),
+            Look::Base | Look::Selector => Some(Class::Gpr),
             _ => None,
         }
     }
@@ -165,11 +194,32 @@ impl Field {
     /// The word's bits for `value`; `None` if it is out of range or misaligned.
     #[inline]
     pub const fn insert(&self, value: i64) -> Option<u32> {
+        if let Some(choices) = self.choices {
+            let mut place = 0;
+            while place < choices.values.len() && (choices.values[place] != value || value == RESERVED) {
+                place += 1;
+            }
+            return if place < choices.values.len() { Some(self.place(place as u32)) } else { None };
+        }
         let (min, max) = self.range();
         if value < min || value > max || (value - min) & ((1 << self.scale) - 1) != 0 {
             return None;
         }
         Some(self.place(((value - self.bias as i64) >> self.scale) as u32))
+    }
+
+    /// The value in `word`; `None` if its bits are reserved, or differ from their copy.
+    #[inline]
+    pub fn extract(&self, word: u32) -> Option<i64> {
+        let bits = word >> self.shift & ((1 << self.width) - 1);
+        if self.place(bits) != word & self.mask() {
+            return None;
+        }
+        let sign = if self.signed { 1 << (self.width - 1) } else { 0 };
+        match self.choices {
+            Some(choices) => choices.values.get(bits as usize).copied().filter(|value| *value != RESERVED),
+            None => Some((i64::from(bits ^ sign) << self.scale) + self.range().0),
+        }
     }
 
     /// A builder's argument as an operand: a number in a register field is that register.

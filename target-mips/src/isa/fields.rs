@@ -4,10 +4,11 @@
 
 use mc_core::Role;
 
-use super::field::{Field, Look, Omit};
+use super::field::{Choices, Field, Look, Omit, RESERVED};
+pub(crate) use super::micro::fields::*;
 use crate::feature::{MIPS4_OR_32, MIPS32, R6};
 use crate::fixup::{Fix, Value};
-use crate::reg::{Class, Fcc, Fpr, Gpr, Numbered};
+use crate::reg::{Accumulator, Class, Fcc, Fpr, Gpr, Numbered, Vector};
 
 macro_rules! fields {
     ($($name:ident: $type:ty = $field:expr;)*) => {$(
@@ -16,7 +17,9 @@ macro_rules! fields {
     )*};
 }
 
-const fn gpr(name: &'static str, shift: u8) -> Field {
+pub(super) use fields;
+
+pub(super) const fn gpr(name: &'static str, shift: u8) -> Field {
     Field::register(name, Class::Gpr, shift)
 }
 
@@ -92,7 +95,7 @@ fields! {
     offset:    Value = Field::signed("offset", 0, 16).role(Role::Offset).fix(Fix::Offset16);
     offset11:  Value = Field::signed("offset", 0, 11).role(Role::Offset);
     offset9:   Value = Field::signed("offset", 7, 9).role(Role::Offset);
-    displace:  Value = simm.look(Look::Halfword);
+    displace:  Value = simm.look(Look::Bits);
     sa:        Value = Field::unsigned("sa", 6, 5).fix(Fix::Shift);
     sa2:       Value = Field::unsigned("sa", 6, 2).plus(1);
     bp2:       Value = Field::unsigned("bp", 6, 2);
@@ -122,5 +125,84 @@ fields! {
     to26:      Value = Field::relative(Look::Branch, 26, 2, Fix::Branch26);
     pc19:      Value = Field::relative(Look::Literal, 19, 2, Fix::PcWord19);
     pc18:      Value = Field::relative(Look::Literal, 18, 3, Fix::PcDouble18);
-    target:    Value = Field::unsigned("target", 0, 26).scale(2).bits(28).look(Look::Jump).role(Role::Target).fix(Fix::Jump26);
+    target:    Value = Field::jump(2, Fix::Jump26);
+    crossing:  Value = Field::jump(2, Fix::JumpToCompressed);
+}
+
+const fn vector(name: &'static str, shift: u8) -> Field {
+    Field::register(name, Class::Vector, shift)
+}
+
+const fn element(shift: u8, width: u8) -> Field {
+    Field::unsigned("element", shift, width).look(Look::Element)
+}
+
+const fn vector_offset(scale: u8) -> Field {
+    Field::signed("offset", 16, 10).role(Role::Offset).scale(scale).bits(10 + scale as u16)
+}
+
+// The fields of the extensions.
+#[rustfmt::skip]
+fields! {
+    wd_in:       Vector = vector("wd", 6);
+    wd:          Vector = wd_in.written();
+    wd_io:       Vector = wd_in.updated();
+    ws:          Vector = vector("ws", 11);
+    wt:          Vector = vector("wt", 16);
+    wctl:        Numbered = Field::register("cs", Class::VectorControl, 11);
+    wctl_out:    Numbered = Field::register("cd", Class::VectorControl, 6).written();
+    rd_low:      Gpr = rd.at(6);
+    lane:        Gpr = rt.look(Look::Selector);
+    lane_b:      Value = element(16, 4);
+    lane_h:      Value = element(16, 3);
+    lane_w:      Value = element(16, 2);
+    lane_d:      Value = element(16, 1);
+    lane_0:      Value = element(0, 0);
+    bit3:        Value = Field::unsigned("bit", 16, 3);
+    bit4:        Value = Field::unsigned("bit", 16, 4);
+    bit5:        Value = Field::unsigned("bit", 16, 5);
+    bit6:        Value = Field::unsigned("bit", 16, 6);
+    u5:          Value = Field::unsigned("immediate", 16, 5);
+    s5:          Value = Field::signed("immediate", 16, 5);
+    byte:        Value = Field::unsigned("immediate", 16, 8);
+    s10:         Value = Field::signed("immediate", 11, 10).either_sign().look(Look::Bits);
+    offset_b:    Value = vector_offset(0);
+    offset_h:    Value = vector_offset(1);
+    offset_w:    Value = vector_offset(2);
+    offset_d:    Value = vector_offset(3);
+
+    ac:          Accumulator = Field::register("ac", Class::Accumulator, 11);
+    ac_out:      Accumulator = ac.written();
+    ac_io:       Accumulator = ac.updated();
+    ac_high:     Accumulator = ac.at(21);
+    shift3:      Value = Field::unsigned("sa", 21, 3);
+    shift4:      Value = Field::unsigned("sa", 21, 4);
+    shift5:      Value = Field::unsigned("sa", 21, 5);
+    shift6:      Value = Field::signed("sa", 20, 6);
+    shift7:      Value = Field::signed("sa", 19, 7);
+    sa_rd:       Value = Field::unsigned("sa", 11, 5);
+    bp_rd:       Value = bp2.at(11).among(&Choices { values: &[RESERVED, 1, RESERVED, 3], wanted: "0 to 3" });
+    value10:     Value = Field::signed("immediate", 16, 10);
+    read_mask:   Value = Field::unsigned("mask", 16, 10);
+    write_mask:  Value = read_mask.at(11);
+
+    result:      Gpr = rd.omit(Omit::Always);
+    other:       Numbered = Field::register("rt", Class::Foreign, 16);
+    other_rd:    Numbered = Field::register("rd", Class::Foreign, 11);
+    other_ac:    Accumulator = ac.at(18).omit(Omit::Always);
+    other_ac_rd: Accumulator = other_ac.at(13);
+    ctl1_rt:     Numbered = ctl1.at(16);
+    ctl2_rt:     Numbered = ctl2.at(16);
+    unit:        Value = Field::unsigned("u", 5, 1);
+    bank:        Value = Field::unsigned("sel", 0, 3);
+    half:        Value = Field::unsigned("h", 4, 1);
+
+    cc_set:      Fcc = cc.at(8).written();
+    rt_tied:     Gpr = rt.tied_to(0);
+    call_code:   Value = code10.at(11);
+    scope:       Value = Field::unsigned("type", 8, 2);
+    bit:         Value = bit5;
+    last_bit:    Value = Field::unsigned("lenm1", 11, 5);
+    simm10:      Value = value10.at(6);
+    no_offset:   Value = Field::unsigned("offset", 0, 0).role(Role::Offset).look(Look::Blank);
 }

@@ -59,10 +59,10 @@ super::row::rows! {
     MOVT      movt      "movt"      (rd_io, rs, cc)          0x0001_0001 IV_R1.old(), PLAIN;
     MOVF_S    movf_s    "movf.s"    (fd_s_io, fs_s, cc)      0x4600_0011 IV_R1.old(), PLAIN;
     MOVF_D    movf_d    "movf.d"    (fd_d_io, fs_d, cc)      0x4620_0011 IV_R1.old(), PLAIN;
-    MOVF_PS   movf_ps   "movf.ps"   (fd_d_io, fs_d, cc)      0x46c0_0011 V_R2.old(),  PLAIN;
+    MOVF_PS   movf_ps   "movf.ps"   (fd_d_io, fs_d, cc)      0x46c0_0011 V_R2.old(),  PLAIN.reaches(2);
     MOVT_S    movt_s    "movt.s"    (fd_s_io, fs_s, cc)      0x4601_0011 IV_R1.old(), PLAIN;
     MOVT_D    movt_d    "movt.d"    (fd_d_io, fs_d, cc)      0x4621_0011 IV_R1.old(), PLAIN;
-    MOVT_PS   movt_ps   "movt.ps"   (fd_d_io, fs_d, cc)      0x46c1_0011 V_R2.old(),  PLAIN;
+    MOVT_PS   movt_ps   "movt.ps"   (fd_d_io, fs_d, cc)      0x46c1_0011 V_R2.old(),  PLAIN.reaches(2);
     MOVZ_S    movz_s    "movz.s"    (fd_s_io, fs_s, rt)      0x4600_0012 IV_R1.old(), PLAIN;
     MOVZ_D    movz_d    "movz.d"    (fd_d_io, fs_d, rt)      0x4620_0012 IV_R1.old(), PLAIN;
     MOVZ_PS   movz_ps   "movz.ps"   (fd_d_io, fs_d, rt)      0x46c0_0012 V_R2.old(),  PLAIN;

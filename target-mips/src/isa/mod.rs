@@ -7,27 +7,37 @@ pub(crate) mod field;
 pub(crate) mod fields;
 pub(crate) mod row;
 
-use mc_core::{Arch, Opcode};
+use mc_core::{Arch, Opcode, SubtargetInfo};
 
 use self::row::Row;
+use crate::Subtarget;
 
 mod compare;
 mod control;
 mod coprocessor;
+mod dsp;
+mod dsp64;
 mod float;
 mod integer;
 mod memory;
+pub(crate) mod micro;
+mod mips3d;
+mod msa;
+mod octeon;
 mod release6;
+mod small;
 mod system;
+mod threads;
 
 macro_rules! families {
-    ($($family:ident)*) => {
+    ($($($family:ident)::+),*) => {
         /// The opcodes. Their names are stable, and their numbers are not.
         ///
         /// Where Release 6 gives an instruction a new encoding, that has its own opcode, such as `LL_R6`.
-        /// The encoder takes either, and uses the one that the CPU has.
+        /// The encoder takes either, and uses the one that the CPU has. In microMIPS, a 32-bit instruction has
+        /// the opcode of the standard one that does the same, and a 16-bit one has its own, such as `ADDU16`.
         pub mod op {
-            $(pub use super::$family::op::*;)*
+            $(pub use super::$($family::)+op::*;)*
 
             /// Every opcode.
             pub fn all() -> impl ExactSizeIterator<Item = mc_core::Opcode> {
@@ -37,19 +47,23 @@ macro_rules! families {
 
         /// A typed constructor for each opcode. Ranges and the CPU are checked when the result is encoded.
         pub mod build {
-            $(pub use super::$family::build::*;)*
+            $(pub use super::$($family::)+build::*;)*
             pub use super::alias::build::*;
         }
 
-        const FAMILIES: &[&[Row]] = &[$($family::ROWS),*];
+        const FAMILIES: &[&[Row]] = &[$($($family::)+ROWS),*];
     };
 }
 
-families!(release6 system integer memory control float compare coprocessor);
+#[rustfmt::skip]
+families!(
+    octeon, release6, system, integer, memory, control, float, compare, coprocessor, dsp, dsp64, mips3d, threads, small,
+    msa::arithmetic, msa::bits, msa::float, msa::movement, micro::own, micro::short
+);
 
 /// All rows, by opcode number.
-static ROWS: [Row; coprocessor::END] = {
-    let mut rows = [FAMILIES[0][0]; coprocessor::END];
+static ROWS: [Row; COUNT] = {
+    let mut rows = [FAMILIES[0][0]; COUNT];
     let (mut family, mut filled) = (0, 0);
     while family < FAMILIES.len() {
         rows.split_at_mut(filled).1.split_at_mut(FAMILIES[family].len()).0.copy_from_slice(FAMILIES[family]);
@@ -59,8 +73,27 @@ static ROWS: [Row; coprocessor::END] = {
     rows
 };
 
-pub(crate) const COUNT: usize = coprocessor::END;
+pub(crate) const COUNT: usize = micro::short::END;
 
+impl Subtarget {
+    /// The opcode's row in the encoding that this subtarget uses, or else the row that it lacks.
+    #[inline]
+    pub(crate) fn row(&self, opcode: Opcode) -> Option<&'static Row> {
+        if self.has(crate::feature::MICROMIPS) {
+            micro::row(opcode, self.features()).or(row(opcode))
+        } else {
+            row(opcode)
+        }
+    }
+
+    /// The rows that this subtarget has.
+    pub(crate) fn rows(&self) -> impl Iterator<Item = (Opcode, &'static Row)> {
+        let rows = all().filter_map(|(opcode, _)| Some((opcode, self.row(opcode)?)));
+        rows.filter(|(_, row)| row.desc.is_available(self.features()))
+    }
+}
+
+/// The opcode's own row. What an instruction does is the same in every encoding.
 #[inline]
 pub(crate) fn row(opcode: Opcode) -> Option<&'static Row> {
     ROWS.get(opcode.index_in(Arch::Mips))

@@ -1,11 +1,13 @@
 //! What a row of the instruction tables is, and the words that its last two columns use.
 
-use mc_core::support::INLINE;
 use mc_core::{Features, InstFlags as F, MCInstrDesc, OperandInfo, Reg};
 
 use super::field::Field;
 use crate::feature;
-use crate::reg::{Class, FCSR, HI, LO};
+use crate::reg::{Class, DSP_CONTROL, FCSR, HI, LO, MSACSR};
+
+/// No row has more operands. Only `mftr` and `mttr` have more than an `MCInst` holds inline.
+pub(crate) const OPERANDS: usize = 5;
 
 /// Everything about one instruction.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +32,12 @@ impl Row {
         isa: Isa,
         traits: Traits,
     ) -> Self {
-        let (mut mask, mut required, mut index) = (u32::MAX, isa.required, 0);
+        let is_short = isa.is_short;
+        let (bits, mut mask, size) =
+            if is_short { (bits << 16, 0xffff_0000, 2) } else { (bits, u32::MAX, 4) };
+        let (mut required, mut index) = (isa.required, 0);
+        // microMIPS has only its own rows, and those that its tables move.
+        let excluded = isa.excluded.union(feature::MICROMIPS.without(required));
         while index < fields.len() {
             mask &= !fields[index].mask();
             if let Some(Class::Fpr | Class::Fcc | Class::FpControl) = fields[index].class() {
@@ -40,9 +47,10 @@ impl Row {
             }
             index += 1;
         }
-        assert!(bits & !mask == 0 && fields.len() <= INLINE, "a row's fixed bits overlap its fields");
-        let desc = MCInstrDesc::new(names[0]).with_size(4).with_operands(operands).with_flags(traits.flags);
-        let desc = desc.with_implicit(traits.uses, traits.defs).with_features(required, isa.excluded);
+        assert!(bits & !mask == 0 && fields.len() <= OPERANDS, "a row's fixed bits overlap its fields");
+        let desc =
+            MCInstrDesc::new(names[0]).with_size(size).with_operands(operands).with_flags(traits.flags);
+        let desc = desc.with_implicit(traits.uses, traits.defs).with_features(required, excluded);
         Self { desc, mnemonic: names[1], fields, bits, mask, traits }
     }
 }
@@ -52,11 +60,18 @@ impl Row {
 pub(crate) struct Isa {
     required: Features,
     excluded: Features,
+    /// The instruction has 16 bits.
+    is_short: bool,
 }
 
 impl Isa {
     const fn since(required: Features) -> Self {
-        Self { required, excluded: Features::NONE }
+        Self { required, excluded: Features::NONE, is_short: false }
+    }
+
+    /// Where the ISA `other` is present too.
+    pub const fn and(self, other: Self) -> Self {
+        Self { required: self.required.union(other.required), ..self }
     }
 
     /// Removed by the ISA `later`.
@@ -90,6 +105,27 @@ pub(super) const IV_R1: Isa = Isa::since(feature::MIPS4_OR_32);
 pub(super) const III_R2: Isa = Isa::since(feature::MIPS3_OR_R2);
 pub(super) const IV_R2: Isa = Isa::since(feature::MIPS4_OR_R2);
 pub(super) const V_R2: Isa = Isa::since(feature::MIPS5_OR_R2);
+pub(super) const MSA_R6: Isa = Isa::since(feature::MSA_OR_R6);
+pub(super) const EVA_R6: Isa = Isa::since(feature::EVA_OR_R6);
+pub(super) const MSA: Isa = Isa::since(feature::MSA);
+pub(super) const MSA_64: Isa = MSA.and(III);
+pub(super) const DSP: Isa = Isa::since(feature::DSP);
+pub(super) const DSP_R2: Isa = Isa::since(feature::DSP_R2);
+pub(super) const DSP_R3: Isa = Isa::since(feature::DSP_R3);
+pub(super) const DSP_64: Isa = DSP.and(III);
+pub(super) const MT: Isa = Isa::since(feature::MT);
+pub(super) const EVA: Isa = Isa::since(feature::EVA);
+pub(super) const VIRT: Isa = Isa::since(feature::VIRT);
+pub(super) const XPA: Isa = Isa::since(feature::XPA);
+pub(super) const CRC: Isa = Isa::since(feature::CRC);
+pub(super) const GINV: Isa = Isa::since(feature::GINV);
+pub(super) const MIPS3D: Isa = Isa::since(feature::MIPS3D);
+pub(super) const OCTEON: Isa = Isa::since(feature::OCTEON);
+pub(super) const OCTEON_PLUS: Isa = Isa::since(feature::OCTEON_PLUS);
+pub(super) const MICRO: Isa = Isa::since(feature::MICROMIPS);
+pub(super) const MICRO_R3: Isa = MICRO.old();
+pub(super) const MICRO_R6: Isa = MICRO.and(R6);
+pub(super) const SHORT: Isa = Isa { is_short: true, ..MICRO };
 
 /// A condition between operands. A word that breaks it is another instruction, or none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -103,22 +139,25 @@ pub(crate) enum Rule {
     /// The hardware register is `$29`.
     ThreadPointer,
     Different,
+    DifferentOrZero,
     DifferentAndNotZero,
     /// The registers can be exchanged, and the word has the lower one first. Neither is `$zero`.
     Ascending,
     /// The registers can be exchanged, and the word has the higher one first.
     Descending,
-    /// The first two operands are one register.
-    Same,
+    /// That operand is the same register as the first.
+    Same(u8),
+    /// The first two operands share their bits.
+    MovePair,
 }
 
 impl Rule {
     /// `values` are register numbers and immediates. The error states the rule.
     #[inline]
-    pub const fn check(self, values: [i64; INLINE]) -> Result<(), &'static str> {
-        let [first, second, position, size] = values;
+    pub const fn check(self, values: &[i64; OPERANDS]) -> Result<(), &'static str> {
+        let [first, second, position, size, _] = *values;
         let (holds, rule) = match self {
-            Self::Any => (true, ""),
+            Self::Any | Self::MovePair => (true, ""),
             Self::FieldWithin(32) => {
                 (size >= 0 && position + size <= 32, "the position plus the size must be at most 32")
             }
@@ -133,6 +172,9 @@ impl Rule {
             Self::Different => {
                 (first != second, "the source and the destination must be different registers")
             }
+            Self::DifferentOrZero => {
+                (first != second || first == 0, "the source and the destination must be different registers")
+            }
             Self::DifferentAndNotZero => (
                 first != second && first != 0 && second != 0,
                 "the registers must be different, and neither may be $zero",
@@ -141,7 +183,9 @@ impl Rule {
                 (0 < first && first < second, "the registers must be different, and neither may be $zero")
             }
             Self::Descending => (first >= second, ""),
-            Self::Same => (first == second, "the source and the destination must be the same register"),
+            Self::Same(index) => {
+                (first == values[index as usize], "the source and the destination must be the same register")
+            }
         };
         if holds { Ok(()) } else { Err(rule) }
     }
@@ -161,6 +205,9 @@ bitflags::bitflags! {
         const PINNED = 8;
         /// Transfers control or waits, so is kept out of a forbidden slot.
         const TRANSFERS = 16;
+        /// Its return address counts on a delay slot of 16 bits, or of 32.
+        const SHORT_SLOT = 32;
+        const LONG_SLOT = 64;
     }
 }
 
@@ -172,6 +219,8 @@ pub(crate) struct Traits {
     pub defs: &'static [Reg],
     /// The bytes of memory that it moves.
     pub bytes: u8,
+    /// How many registers its condition code stands for, or else its first operand.
+    pub reach: u8,
     pub rule: Rule,
     pub pipeline: Pipeline,
     /// Whether the decoder tries it. A catch-all spelling would hide invalid words.
@@ -203,6 +252,14 @@ impl Traits {
         Self { defs: const { &[Class::Gpr.reg(31)] }, ..self }
     }
 
+    pub const fn reaches(self, reach: u8) -> Self {
+        Self { reach, ..self }
+    }
+
+    pub const fn undecoded(self) -> Self {
+        Self { is_decoded: false, ..self }
+    }
+
     pub const fn pinned(self) -> Self {
         self.pipeline(Pipeline::PINNED)
     }
@@ -213,6 +270,7 @@ pub(super) const PLAIN: Traits = Traits {
     uses: &[],
     defs: &[],
     bytes: 0,
+    reach: 1,
     rule: Rule::Any,
     pipeline: Pipeline::empty(),
     is_decoded: true,
@@ -232,7 +290,15 @@ pub(super) const TO_FPU: Traits = PLAIN.pipeline(Pipeline::TO_COPROCESSOR);
 pub(super) const COP: Traits = SYSTEM.pipeline(Pipeline::COPROCESSOR);
 pub(super) const FROM_COP: Traits = COP.pipeline(Pipeline::FROM_COPROCESSOR);
 pub(super) const TO_COP: Traits = COP.pipeline(Pipeline::TO_COPROCESSOR);
-pub(super) const ANY_COP: Traits = Traits { is_decoded: false, ..COP };
+pub(super) const ANY_COP: Traits = COP.undecoded();
+pub(super) const VECTOR_ROUNDS: Traits = PLAIN.implicit(&[MSACSR], &[MSACSR]);
+pub(super) const VECTOR_COMPARES: Traits = VECTOR_ROUNDS.with(F::COMPARE);
+pub(super) const READS_DSP: Traits = PLAIN.implicit(&[DSP_CONTROL], &[]);
+pub(super) const SETS_DSP: Traits = PLAIN.implicit(&[DSP_CONTROL], &[DSP_CONTROL]);
+/// It leaves `$ac0` unpredictable.
+pub(super) const DSP_MULTIPLIES: Traits = PLAIN.implicit(&[DSP_CONTROL], &[DSP_CONTROL, HI, LO]);
+pub(super) const STACK: Reg = Class::Gpr.reg(29);
+pub(super) const ON_STACK: Traits = PLAIN.implicit(&[STACK], &[STACK]);
 
 const TRANSFERS: Traits = PLAIN.pinned().pipeline(Pipeline::TRANSFERS);
 pub(super) const BRANCH: Traits = TRANSFERS.with(F::BRANCH).with(F::TERMINATOR).with(F::DELAY_SLOT);
@@ -242,6 +308,13 @@ pub(super) const COMPACT: Traits = TRANSFERS.with(F::BRANCH).with(F::TERMINATOR)
 pub(super) const COMPACT_JUMP: Traits = TRANSFERS.with(F::BRANCH).with(F::TERMINATOR).with(F::BARRIER);
 pub(super) const COMPACT_CALL: Traits = TRANSFERS.with(F::CALL).links();
 pub(super) const COMPACT_CALL_IF: Traits = COMPACT_CALL.with(F::FORBIDDEN_SLOT).rule(Rule::NotZero(0));
+pub(super) const SLOTLESS: Traits = TRANSFERS.with(F::BRANCH).with(F::TERMINATOR);
+pub(super) const SHORT_CALL: Traits = CALL.pipeline(Pipeline::SHORT_SLOT);
+pub(super) const POPS_AND_RETURNS: Traits = TRANSFERS
+    .with(F::RETURN)
+    .with(F::TERMINATOR)
+    .with(F::BARRIER)
+    .implicit(&[Class::Gpr.reg(31), STACK], &[STACK]);
 pub(super) const LINKS_ONLY: Traits = TRANSFERS.with(F::DELAY_SLOT).links();
 
 pub(super) const fn loads(bytes: u8) -> Traits {
@@ -259,19 +332,19 @@ pub(super) const fn loads_cop(bytes: u8) -> Traits {
 /// Defines a family's rows, its opcode constants and its builders. `$previous` is the family numbered before it.
 macro_rules! rows {
     (after $previous:expr; $($name:ident $builder:ident $mnemonic:literal ($($field:ident),*) $bits:literal $isa:expr, $traits:expr;)*) => {
-        use super::fields;
-        use super::row::*;
+        use crate::isa::fields;
+        use crate::isa::row::*;
 
         #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "these are the opcodes' names")]
         enum Place { $($name),* }
 
-        pub(super) const END: usize = $previous + ROWS.len();
+        pub(in crate::isa) const END: usize = $previous + ROWS.len();
 
-        pub(super) const ROWS: &[Row] = &[$(
+        pub(in crate::isa) const ROWS: &[Row] = &[$(
             Row::new([stringify!($name), $mnemonic], &[$(fields::$field),*], &[$(fields::$field.info),*], $bits, $isa, $traits)
         ),*];
 
-        pub(super) mod op {
+        pub(in crate::isa) mod op {
             $(
                 #[doc = concat!("`", $mnemonic, $(" ", stringify!($field),)* "`")]
                 pub const $name: mc_core::Opcode =
@@ -279,7 +352,7 @@ macro_rules! rows {
             )*
         }
 
-        pub(super) mod build {
+        pub(in crate::isa) mod build {
             use super::fields;
             $(
                 #[doc = concat!("`", $mnemonic, "`, as [`", stringify!($name), "`](crate::op::", stringify!($name), ").")]

@@ -1,11 +1,14 @@
 //! Printing any instruction, operand by operand: unusual forms, symbols, addresses and hexadecimal.
 
-use mc_core::support::{Burst, INLINE};
-use mc_core::{Arch, MCInst, Operand, PrintContext, PrintError, TextBuf};
+use mc_core::support::Burst;
+use mc_core::{Arch, InstPrinter, MCInst, Operand, PrintContext, PrintError, TextBuf};
 
+use super::plan::is_printed;
 use super::{MipsPrinter, PrintOptions};
-use crate::isa;
-use crate::isa::field::Look;
+use crate::isa::alias::{Spelling, spellings};
+use crate::isa::field::{Field, Look};
+use crate::isa::row::OPERANDS;
+use crate::reg::{Class, ZERO};
 
 impl MipsPrinter {
     #[inline(never)]
@@ -15,11 +18,11 @@ impl MipsPrinter {
         cx: &PrintContext<'_>,
         out: &mut TextBuf,
     ) -> Result<(), PrintError> {
-        let fields = isa::row(inst.opcode()).ok_or(PrintError::ForeignOpcode)?.fields;
+        let fields = self.subtarget.row(inst.opcode()).ok_or(PrintError::ForeignOpcode)?.fields;
         if inst.operand_count() != fields.len() {
             return Err(PrintError::WrongOperand);
         }
-        let mut numbers = [0; INLINE];
+        let mut numbers = [0; OPERANDS];
         for ((number, field), operand) in numbers.iter_mut().zip(fields).zip(inst.operands()) {
             *number = match (operand, field.class()) {
                 (Operand::Reg(reg), Some(class))
@@ -33,44 +36,69 @@ impl MipsPrinter {
                 _ => return Err(PrintError::WrongOperand),
             };
         }
-        let plans = &self.plans[self.shapes[inst.opcode().index_in(Arch::Mips)].first_plan.into()..];
-        // An opcode's last plan writes every operand, so the search ends among its own.
-        let plan =
-            plans.iter().find(|plan| plan.fits(&numbers[..fields.len()])).ok_or(PrintError::WrongOperand)?;
-        out.push_name(&plan.head);
-        for (place, &index) in plan.written.iter().enumerate() {
-            let (look, operand) =
-                (fields[usize::from(index)].look, inst.operand(index.into()).unwrap_or(Operand::Absent));
-            let name = operand.reg().and_then(|reg| self.name(reg));
-            out.burst(|out| {
-                out.text_if(place != 0 && look != Look::Base, b", ");
-                out.text_if(look == Look::Base, b"(");
-                if let Some(name) = name {
-                    out.name(name);
-                    out.retract(2);
-                } else if let Operand::Imm(value) = operand {
-                    self.number(look, value, cx.address(), out);
+        let spelling = self.spelling(inst, &numbers[..fields.len()]).ok_or(PrintError::WrongOperand)?;
+        out.push_str(spelling.mnemonic);
+        if !self.options.contains(PrintOptions::LLVM)
+            && self.subtarget.may_shorten(inst.opcode())
+            && self.subtarget.shortened(inst, Some(spelling.mnemonic)).is_some()
+        {
+            out.push_str("32");
+        }
+        for (place, index) in spelling.written.iter().map(|index| usize::from(*index)).enumerate() {
+            let (Some(field), Some(operand)) = (fields.get(index), inst.operand(index)) else {
+                out.push(b'\t');
+                self.print_reg(ZERO.into(), cx, out)?;
+                continue;
+            };
+            let (before, after) = match field.look {
+                Look::Base => ("(", ")"),
+                Look::Element | Look::Selector => ("[", "]"),
+                _ => (if place == 0 { "\t" } else { ", " }, ""),
+            };
+            out.push_str(before);
+            match operand {
+                Operand::Reg(reg) => self.print_reg(reg, cx, out)?,
+                Operand::Imm(0) if field.look == Look::Blank => {}
+                Operand::Imm(list) if field.look == Look::List => {
+                    for (place, index) in (0..32).filter(|index| list >> index & 1 != 0).enumerate() {
+                        out.push_str(if place == 0 { "" } else { ", " });
+                        self.print_reg(Class::Gpr.reg(index), cx, out)?;
+                    }
                 }
-                out.text_if(look == Look::Base, b")");
-            });
-            if matches!(operand, Operand::Symbol(_) | Operand::Expr(_)) {
-                cx.print_value(operand, out)?;
+                Operand::Imm(value) => out.burst(|out| self.number(field, value, cx.address(), out)),
+                _ => cx.print_value(operand, out)?,
             }
+            out.push_str(after);
         }
         Ok(())
     }
 
+    /// The shortest way to write the instruction with these register numbers and immediates.
+    fn spelling(&self, inst: &MCInst, numbers: &[i64]) -> Option<Spelling> {
+        match self.shapes.get(inst.opcode().index_in(Arch::Mips)).filter(|shape| shape.plan_count != 0) {
+            Some(shape) => {
+                let own = &self.spellings[shape.first_plan.into()..][..shape.plan_count.into()];
+                own.iter().find(|spelling| spelling.fits(numbers)).copied()
+            }
+            // The tables leave out what the subtarget lacks.
+            None => spellings(|opcode| opcode == inst.opcode()).find(|spelling| {
+                is_printed(spelling, &self.subtarget, self.options) && spelling.fits(numbers)
+            }),
+        }
+    }
+
     #[inline]
-    fn number(&self, look: Look, mut value: i64, address: Option<u64>, out: &mut Burst<'_>) {
+    fn number(&self, field: &Field, mut value: i64, address: Option<u64>, out: &mut Burst<'_>) {
+        let look = field.look;
         match (look, address) {
-            (Look::Branch | Look::Jump, Some(address)) => {
+            (Look::Branch | Look::Jump(_), Some(address)) => {
                 out.text(b"0x");
                 return out.hex(self.subtarget.destination(look, value, address), 1);
             }
             (Look::Branch, None) if !self.options.contains(PrintOptions::LLVM) => {
                 out.partial(b".+", 1 + u8::from(value >= 0))
             }
-            (Look::Halfword, _) if (-0x8000..0).contains(&value) => value &= 0xffff,
+            (Look::Bits, _) if (field.range().0..0).contains(&value) => value += 1 << field.width,
             _ => {}
         }
         if self.options.contains(PrintOptions::HEX_IMMEDIATES) {

@@ -8,17 +8,20 @@ mod general;
 mod names;
 mod plan;
 
+use alloc::vec::Vec;
+
 use mc_core::support::{INLINE, ShortName};
 use mc_core::{Arch, InstPrinter, MCInst, PrintContext, PrintError, Reg, TextBuf};
 
 use self::names::{Names, first_of};
 use self::plan::{Name, Plan, Shape, USUAL_OPERANDS, signature};
 use crate::Subtarget;
-use crate::reg::Class;
+use crate::isa::alias::Spelling;
+use crate::reg::{Class, IMPLICIT_NAMES};
 
 bitflags::bitflags! {
     /// Departures from the default text, which is LLVM's wherever that assembles to the same word.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
     pub struct PrintOptions: u8 {
         /// LLVM's text even where it loses information: bare branch offsets, and `move` for `addu`.
         const LLVM = 1;
@@ -36,9 +39,11 @@ bitflags::bitflags! {
 pub struct MipsPrinter {
     subtarget: Subtarget,
     options: PrintOptions,
-    /// By opcode.
+    /// By opcode, up to the last that the subtarget has.
     shapes: Vec<Shape>,
     plans: Vec<Plan>,
+    /// By plan.
+    spellings: Vec<Spelling>,
     names: Names,
 }
 
@@ -50,13 +55,14 @@ impl MipsPrinter {
 
     /// A printer with other spellings.
     pub fn with_options(subtarget: &Subtarget, options: PrintOptions) -> Self {
-        let (shapes, plans) = plan::tables(subtarget, options);
+        let (shapes, plans, spellings) = plan::tables(subtarget, options);
         let names = names::table(subtarget.abi(), options.contains(PrintOptions::ABI_NAMES));
-        Self { subtarget: *subtarget, options, shapes, plans, names }
+        Self { subtarget: *subtarget, options, shapes, plans, spellings, names }
     }
 
     fn name(&self, reg: Reg) -> Option<&ShortName<8>> {
-        let class = Class::of(reg.class()).filter(|class| reg.index() < class.count())?;
+        let class = Class::of(reg.class())
+            .filter(|class| reg.index() < class.count() && *class != Class::Implicit)?;
         self.names.get(usize::from(first_of(class)) + reg.index() as usize)
     }
 
@@ -87,7 +93,9 @@ impl MipsPrinter {
 impl InstPrinter for MipsPrinter {
     #[inline(always)]
     fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
-        let shape = self.shapes.get(inst.opcode().index_in(Arch::Mips)).ok_or(PrintError::ForeignOpcode)?;
+        let Some(shape) = self.shapes.get(inst.opcode().index_in(Arch::Mips)) else {
+            return self.print_general(inst, cx, out);
+        };
         let slots = inst.slots();
         // Counted from its lowest, a register of the right class or a short number has no bit in `too_large`.
         let stray = (0..INLINE).fold(0, |stray, index| {
@@ -107,6 +115,12 @@ impl InstPrinter for MipsPrinter {
     }
 
     fn print_reg(&self, reg: Reg, _: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
+        if let Some(name) =
+            IMPLICIT_NAMES.get(reg.index() as usize).filter(|_| reg.class() == Class::Implicit.id())
+        {
+            out.push_str(name);
+            return Ok(());
+        }
         let name = self.name(reg).ok_or(PrintError::WrongOperand)?;
         out.burst(|out| {
             out.name(name);

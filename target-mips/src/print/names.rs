@@ -14,11 +14,12 @@ pub(super) const EMPTY: u8 = 255;
 /// Where the names of a class start. The classes that are only numbered share theirs.
 pub(super) fn first_of(class: Class) -> u8 {
     match class {
-        Class::Gpr => 0,
+        Class::Gpr | Class::Foreign => 0,
         Class::Fpr => 32,
         Class::Fcc => 96,
         Class::Cop2Condition => 104,
-        Class::Implicit => 112,
+        Class::Accumulator => 112,
+        Class::Vector => 160,
         _ => 64,
     }
 }
@@ -26,7 +27,15 @@ pub(super) fn first_of(class: Class) -> u8 {
 /// With `by_use`, every general register has its name in the ABI.
 pub(super) fn table(abi: Abi, by_use: bool) -> Names {
     let mut names = [ShortName::new(""); 256];
-    for class in [Class::Gpr, Class::Fpr, Class::Cop0, Class::Fcc, Class::Cop2Condition, Class::Implicit] {
+    for class in [
+        Class::Gpr,
+        Class::Fpr,
+        Class::Cop0,
+        Class::Fcc,
+        Class::Cop2Condition,
+        Class::Accumulator,
+        Class::Vector,
+    ] {
         for index in 0..class.count() as usize {
             let digits = [b'0' + index as u8 / 10, b'0' + index as u8 % 10];
             let number = str::from_utf8(&digits[usize::from(index < 10)..]).unwrap_or_default();
@@ -35,7 +44,8 @@ pub(super) fn table(abi: Abi, by_use: bool) -> Names {
                 Class::Fpr => ("$f", number),
                 Class::Fcc => ("$fcc", number),
                 Class::Cop2Condition => ("$cc", number),
-                Class::Implicit => ("$", ["hi", "lo", "fcsr"][index]),
+                Class::Accumulator => ("$ac", number),
+                Class::Vector => ("$w", number),
                 _ => ("$", number),
             };
             names[usize::from(first_of(class)) + index] = ShortName::new(prefix).then(name).then(", ");

@@ -1,14 +1,16 @@
 //! The printer's tables, made from the rows and their spellings.
 
+use alloc::vec::Vec;
+
 use mc_core::support::{INLINE, ShortName, Slots};
 use mc_core::{Arch, SubtargetInfo};
 
 use super::PrintOptions;
 use super::names::{BASES, EMPTY, first_of};
+use crate::Subtarget;
 use crate::isa::alias::{Rest, Spelling, Use, WRITTEN_ZERO, spellings};
 use crate::isa::field::Look;
 use crate::isa::row::Row;
-use crate::{Subtarget, isa};
 
 /// The fixed sequence prints numbers from minus this up to it, which have at most six digits.
 const SHORT_NUMBER: u64 = 1 << 19;
@@ -34,6 +36,7 @@ pub(super) struct Shape {
     pub plans: [u16; 1 << USUAL_OPERANDS],
     /// All of the opcode's plans, in order of preference.
     pub first_plan: u16,
+    pub plan_count: u16,
 }
 
 /// An inline operand's index. As a type of its own, it needs no bounds check.
@@ -58,9 +61,6 @@ pub(super) struct Name {
 pub(super) struct Plan {
     /// The mnemonic, with its tab and any written `$zero`.
     pub head: ShortName,
-    /// The operands that follow the head, and what the others must be.
-    pub written: &'static [u8],
-    rest: Rest,
     /// Whether the fields below describe it, so that the fixed sequence can print it.
     pub is_usual: bool,
     pub registers: [Name; USUAL_OPERANDS],
@@ -81,14 +81,13 @@ impl Plan {
             [WRITTEN_ZERO, rest @ ..] => ("$zero, ", rest),
             written => ("", written),
         };
+        let is_usual = spelling.mnemonic.len() < 15 && row.fields.len() <= INLINE;
         let no_name = Name { operand: Place::First, mask: 0, first: EMPTY };
         let mut plan = Self {
-            head: ShortName::new(spelling.mnemonic)
+            head: ShortName::new(if is_usual { spelling.mnemonic } else { "" })
                 .then(if written.is_empty() { "" } else { "\t" })
                 .then(zero),
-            written,
-            rest: spelling.rest,
-            is_usual: true,
+            is_usual,
             registers: [no_name; USUAL_OPERANDS],
             base: no_name,
             number: Place::First,
@@ -97,7 +96,7 @@ impl Plan {
             signs: [ShortName::new(""); 2],
             trailing: 0,
         };
-        for (position, &index) in written.iter().enumerate() {
+        for (position, &index) in written.iter().enumerate().filter(|_| is_usual) {
             let look = row.fields[usize::from(index)].look;
             let operand = [Place::First, Place::Second, Place::Third, Place::Fourth][usize::from(index)];
             match look {
@@ -106,11 +105,11 @@ impl Plan {
                         (Name { operand, mask: 31, first: first_of(class) }, 2);
                 }
                 Look::Base if plan.has_number => plan.base = Name { operand, mask: 31, first: BASES },
-                Look::Number | Look::Literal | Look::Branch | Look::Jump if !plan.has_number => {
+                Look::Number | Look::Literal | Look::Branch | Look::Jump(_) if !plan.has_number => {
                     (plan.number, plan.has_number, plan.trailing) = (operand, true, 0);
                     let has_dot = look == Look::Branch && !options.contains(PrintOptions::LLVM);
                     plan.signs = if has_dot { [".+", ".-"] } else { ["", "-"] }.map(ShortName::new);
-                    plan.target = matches!(look, Look::Branch | Look::Jump).then_some(look);
+                    plan.target = matches!(look, Look::Branch | Look::Jump(_)).then_some(look);
                     plan.is_usual &= !options.contains(PrintOptions::HEX_IMMEDIATES);
                 }
                 _ => plan.is_usual = false,
@@ -118,44 +117,45 @@ impl Plan {
         }
         plan
     }
-
-    /// Whether it means the instruction with these register numbers and immediates.
-    #[inline]
-    pub fn fits(&self, numbers: &[i64]) -> bool {
-        match self.rest {
-            Rest::Link => numbers[0] == 31,
-            Rest::Repeat => numbers[0] == numbers[1],
-            _ => (0..).zip(numbers).all(|(index, number)| *number == 0 || self.written.contains(&index)),
-        }
-    }
 }
 
-/// By opcode its shape, and the plans of all opcodes.
-pub(super) fn tables(subtarget: &Subtarget, options: PrintOptions) -> (Vec<Shape>, Vec<Plan>) {
+/// Whether `spelling` is among those that are printed.
+pub(super) fn is_printed(spelling: &Spelling, subtarget: &Subtarget, options: PrintOptions) -> bool {
     let aliases = !options.contains(PrintOptions::NO_ALIASES);
-    let is_printed = |spelling: &Spelling| match spelling.used {
-        Use::Parse => false,
-        Use::Both => aliases,
-        Use::Always => true,
-        Use::Lossy => aliases && options.contains(PrintOptions::LLVM),
-    };
-    let mut printed: Vec<Spelling> = spellings()
-        .filter(|spelling| is_printed(spelling) && spelling.isa.includes(subtarget.features()))
-        .collect();
+    spelling.isa.includes(subtarget.features())
+        && match spelling.used {
+            Use::Parse => false,
+            Use::Both => aliases,
+            Use::Always => true,
+            Use::Lossy => aliases && options.contains(PrintOptions::LLVM),
+        }
+}
+
+/// By opcode its shape, and the plans and spellings of all opcodes that `subtarget` has.
+pub(super) fn tables(subtarget: &Subtarget, options: PrintOptions) -> (Vec<Shape>, Vec<Plan>, Vec<Spelling>) {
+    let has = |opcode| subtarget.row(opcode).is_some_and(|row| row.desc.is_available(subtarget.features()));
+    let mut printed: Vec<Spelling> =
+        spellings(has).filter(|spelling| is_printed(spelling, subtarget, options)).collect();
     printed.sort_by_key(|spelling| spelling.opcode);
 
-    let (mut shapes, mut plans) = (vec![Shape::default(); isa::COUNT], Vec::with_capacity(printed.len()));
+    let count = printed.last().map_or(0, |last| last.opcode.index_in(Arch::Mips) + 1);
+    let mut shapes = alloc::vec![Shape { signature: u64::MAX, ..Shape::default() }; count];
+    let mut plans = Vec::with_capacity(printed.len());
     for choices in printed.chunk_by(|a, b| a.opcode == b.opcode) {
-        let Some(row) = isa::row(choices[0].opcode) else { continue };
-        let first_plan = plans.len();
+        let (opcode, first_plan) = (choices[0].opcode, plans.len());
+        let Some(row) = subtarget.row(opcode) else { continue };
         plans.extend(choices.iter().map(|spelling| Plan::new(spelling, row, options)));
-        shapes[choices[0].opcode.index_in(Arch::Mips)] = shape(row, &plans[first_plan..], first_plan as u16);
+        let shape = shape(row, choices, first_plan as u16);
+        // The general path adds the suffix that keeps an instruction from being shortened.
+        shapes[opcode.index_in(Arch::Mips)] =
+            if subtarget.may_shorten(opcode) { Shape { signature: u64::MAX, ..shape } } else { shape };
     }
-    (shapes, plans)
+    (shapes, plans, printed)
 }
 
-fn shape(row: &Row, plans: &[Plan], first_plan: u16) -> Shape {
-    let mut shape = Shape { first_plan, signature: u64::MAX, ..Shape::default() };
+fn shape(row: &Row, plans: &[Spelling], first_plan: u16) -> Shape {
+    let mut shape =
+        Shape { first_plan, plan_count: plans.len() as u16, signature: u64::MAX, ..Shape::default() };
     let links = plans[0].rest == Rest::Link;
     // One implied value for each operand must be enough to choose a plan.
     if row.fields.len() > USUAL_OPERANDS || plans[0].rest == Rest::Repeat || (links && plans.len() > 2) {
@@ -172,9 +172,9 @@ fn shape(row: &Row, plans: &[Plan], first_plan: u16) -> Shape {
         (shape.lowest[index], shape.too_large[index]) = (lowest, !(count - 1));
     }
     shape.signature = signature(&slots);
-    shape.plans = std::array::from_fn(|bits| {
+    shape.plans = core::array::from_fn(|bits| {
         let numbers: [i64; USUAL_OPERANDS] =
-            std::array::from_fn(|index| if bits >> index & 1 != 0 { implied[index] } else { 1 });
+            core::array::from_fn(|index| if bits >> index & 1 != 0 { implied[index] } else { 1 });
         first_plan + plans.iter().position(|plan| plan.fits(&numbers[..row.fields.len()])).unwrap_or(0) as u16
     });
     shape

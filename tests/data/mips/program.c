@@ -18,7 +18,11 @@ __attribute__((noinline)) int pick(int which, int x) {
     case 0: return x * 1000 / seed;
     case 1: return x << 17;
     case 2: return -x % (seed - 3);
+#ifdef __mips_soft_float
+    case 3: return x * 5 / 2;
+#else
     case 3: return (int)(x * 2.5);
+#endif
     case 4: return x > seed ? 11 : 22;
     case 5: return x ^ 0x12345678;
     default: return 0;

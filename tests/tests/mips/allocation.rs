@@ -7,7 +7,7 @@ use std::cell::Cell;
 
 use mc_core::{CodeBuf, Decoder, Encoder, InstPrinter, InstrInfo, MCInst, PrintContext, TextBuf};
 use target_mips::asm::{Assembler, Output};
-use target_mips::{MipsDecoder, MipsEncoder, MipsPrinter};
+use target_mips::{MipsDecoder, MipsPrinter};
 
 use crate::support::{built, cpu, words};
 
@@ -41,8 +41,7 @@ fn allocations(work: impl FnOnce()) -> usize {
 #[test]
 fn decoding_printing_encoding_and_queries_allocate_nothing() {
     let (subtarget, words) = (cpu("mips64r6"), words(&mut fastrand::Rng::with_seed(5)));
-    let (decoder, printer, encoder) =
-        (MipsDecoder::new(&subtarget), MipsPrinter::new(&subtarget), MipsEncoder::new(&subtarget));
+    let (decoder, printer, encoder) = (MipsDecoder::new(&subtarget), MipsPrinter::new(&subtarget), subtarget);
     let (mut inst, mut text, mut code, mut registers) =
         (MCInst::default(), TextBuf::new(), CodeBuf::new(), 0);
     let mut run = |words: &[u32]| {

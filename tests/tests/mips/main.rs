@@ -2,7 +2,9 @@
 
 mod allocation;
 mod errors;
+mod extensions;
 mod macros;
+mod micromips;
 mod objects;
 mod programs;
 mod queries;

@@ -166,7 +166,7 @@ fn small_data_is_reached_through_gp() {
 #[test]
 fn local_commons_lie_where_each_reference_puts_them() {
     let offset = |gnu| {
-        let assembler = Assembler::new(&cpu("mips32")).gnu_layout(gnu);
+        let assembler = Assembler::new(&cpu("mips32")).with_gnu_layout(gnu);
         let bytes =
             built(&assembler, ".local first\n.comm first, 8, 4\n.bss\nsecond: .space 4\n", Output::Object);
         Elf::parse(&bytes).unwrap().symbols.iter().find(|symbol| symbol.name == b"first").unwrap().value

@@ -9,7 +9,7 @@ const ABIS: [(&str, &str, &str, &str, &str); 3] = [
     ("-mabi=64", "mips64-linux-gnuabi64", "elf64btsmip", "qemu-mips64", "NEW_ABI=1 --defsym WIDE=1"),
 ];
 
-fn with_sources() -> Scratch {
+pub fn with_sources() -> Scratch {
     let scratch = Scratch::new();
     for name in ["program.c", "start.s"] {
         scratch.write(name, std::fs::read(mc_tests::data(&format!("mips/{name}"))).unwrap());

@@ -4,13 +4,12 @@ use mc_core::{
     BranchTarget, Context, InstFlags as F, InstParser, InstPrinter, InstrInfo, MCInst, OperandKind,
     PrintContext, Role, TextBuf,
 };
-use target_mips::asm::MipsParser;
 use target_mips::{MipsPrinter, op, reg};
 
 use crate::support::cpu;
 
 fn parsed(level: &str, text: &str) -> MCInst {
-    MipsParser::new(&cpu(level)).parse(text, &mut Context::new()).unwrap()
+    cpu(level).parse(text, &mut Context::new()).unwrap()
 }
 
 #[test]

@@ -7,8 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use mc_core::{Context, InstParser, InstPrinter, InstrInfo, MCInst, Opcode, PrintContext, SubtargetInfo};
 use mc_tests::{Scratch, check_recording, squeeze};
-use target_mips::asm::MipsParser;
-use target_mips::{MipsDecoder, MipsEncoder, MipsPrinter, PrintOptions, op};
+use target_mips::{MipsDecoder, MipsPrinter, PrintOptions, op};
 
 use crate::support::{LEVELS, cpu, words};
 
@@ -177,8 +176,8 @@ fn our_llvm_syntax_is_what_llvm_printed() {
 #[test]
 fn what_only_gnu_has_assembles_to_its_words() {
     for (level, word, text) in recorded("mips/gnu.txt") {
-        let inst = MipsParser::new(&cpu(&level)).parse(&text, &mut Context::new()).unwrap();
-        assert_eq!(MipsEncoder::new(&cpu(&level)).encode_word(&inst), Ok(word), "{level} {text}");
+        let inst = cpu(&level).parse(&text, &mut Context::new()).unwrap();
+        assert_eq!(cpu(&level).encode_word(&inst), Ok(word), "{level} {text}");
     }
 }
 
@@ -193,8 +192,10 @@ fn a_reference_confirmed_every_row_on_every_level() {
                 .map(|(_, word, _)| decoder.decode_word(*word, &mut inst).map(|()| inst.opcode()).unwrap()),
         );
     }
+    let levels = LEVELS.map(cpu);
+    let is_base = |opcode| levels.iter().any(|cpu| cpu.desc(opcode).unwrap().is_available(cpu.features()));
     let missed: Vec<_> = op::all()
-        .filter(|opcode| !confirmed.contains(opcode))
+        .filter(|opcode| !confirmed.contains(opcode) && is_base(*opcode))
         .map(|opcode| cpu("mips1").desc(opcode).unwrap().name())
         .collect();
     assert_eq!(missed, [""; 0]);

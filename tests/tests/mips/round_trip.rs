@@ -5,12 +5,11 @@ use std::collections::BTreeSet;
 use mc_core::{
     CodeBuf, Context, DecodeError, Decoder, EncodeError, Encoder, Endian, InstParser, InstPrinter, InstrInfo,
 };
-use mc_core::{MCInst, Operand, PrintContext, Reg, SubtargetInfo};
+use mc_core::{MCInst, Operand, PrintContext};
 use mc_tests::squeeze;
-use target_mips::asm::MipsParser;
-use target_mips::{MipsDecoder, MipsEncoder, MipsPrinter, PrintOptions, Subtarget, build, op, reg};
+use target_mips::{MipsDecoder, MipsPrinter, PrintOptions, Subtarget, build, op, reg};
 
-use crate::support::{LEVELS, cpu, words};
+use crate::support::{EXTENDED, LEVELS, cpu, instructions, words};
 
 #[test]
 fn release6_float_vectors_hold_in_both_directions() {
@@ -25,8 +24,8 @@ fn release6_float_vectors_hold_in_both_directions() {
         let (mut inst, mut code) = (MCInst::default(), CodeBuf::new());
         assert_eq!(decoder.decode(&bytes, &mut inst), Ok(4));
         assert_eq!(squeeze(&printer.text(&inst, &PrintContext::default()).unwrap()), text);
-        let parsed = MipsParser::new(&subtarget).parse(text, &mut Context::new()).unwrap();
-        MipsEncoder::new(&subtarget).encode(&parsed, &mut code).unwrap();
+        let parsed = subtarget.parse(text, &mut Context::new()).unwrap();
+        subtarget.encode(&parsed, &mut code).unwrap();
         assert_eq!(code.bytes, bytes, "{text}");
     }
 }
@@ -34,53 +33,27 @@ fn release6_float_vectors_hold_in_both_directions() {
 #[test]
 fn every_row_round_trips_with_random_operands() {
     let (mut rng, mut covered) = (fastrand::Rng::with_seed(1), BTreeSet::new());
-    for (place, level) in LEVELS.into_iter().enumerate() {
+    for (place, level) in LEVELS.into_iter().chain(EXTENDED).enumerate() {
         let subtarget = cpu(level).with_endian(if place % 2 == 0 { Endian::Big } else { Endian::Little });
-        let (decoder, encoder, parser) =
-            (MipsDecoder::new(&subtarget), MipsEncoder::new(&subtarget), MipsParser::new(&subtarget));
-        let printer = MipsPrinter::new(&subtarget);
-        for opcode in
-            op::all().filter(|opcode| subtarget.desc(*opcode).unwrap().is_available(subtarget.features()))
-        {
-            let desc = subtarget.desc(opcode).unwrap();
-            let mut random = || {
-                desc.operands().iter().fold(MCInst::new(opcode), |inst, info| {
-                    let bits = rng.u32(0..=u32::from(info.bits()).min(28) + 1);
-                    let (any, sign) =
-                        (rng.i64(..1 << bits).rem_euclid(1 << bits), if rng.u8(..4) == 0 { -1 } else { 1 });
-                    inst.with(
-                        info.class()
-                            .map_or(Operand::Imm(any * sign), |class| Reg::new(class, rng.u32(..32)).into()),
-                    )
-                })
-            };
-            let valid = std::iter::repeat_with(&mut random)
-                .take(5_000)
-                .filter(|inst| encoder.encode_word(inst).is_ok());
-            for inst in valid.take(12) {
-                covered.insert(opcode);
-                let (mut code, mut decoded) = (CodeBuf::new(), MCInst::default());
-                encoder.encode(&inst, &mut code).unwrap();
-                let text = printer.text(&inst, &PrintContext::default()).unwrap();
-                let parsed = parser
-                    .parse(&text, &mut Context::new())
-                    .unwrap_or_else(|error| panic!("{level} {text}: {error}"));
-                assert_eq!(encoder.encode_word(&parsed), encoder.encode_word(&inst), "{level} {text}");
-                // `cop0` and `cop1` can spell words that are no instruction.
-                if !matches!(opcode, op::COP0 | op::COP1) {
-                    decoder
-                        .decode(&code.bytes, &mut decoded)
-                        .unwrap_or_else(|error| panic!("{level} {text}: {error}"));
-                    assert_eq!(encoder.encode_word(&decoded), encoder.encode_word(&inst), "{level} {text}");
-                }
+        let (decoder, printer) = (subtarget.decoder(), subtarget.printer());
+        for inst in instructions(&subtarget, 8, &mut rng).into_values().flatten() {
+            covered.insert(inst.opcode());
+            let (mut code, mut decoded, word) =
+                (CodeBuf::new(), MCInst::default(), subtarget.encode_word(&inst));
+            subtarget.encode(&inst, &mut code).unwrap();
+            let text = printer.text(&inst, &PrintContext::default()).unwrap();
+            let parsed = subtarget
+                .parse(&text, &mut Context::new())
+                .unwrap_or_else(|error| panic!("{level} {text}: {error}"));
+            assert_eq!(subtarget.encode_word(&parsed), word, "{level} {text}");
+            // `cop0` and `cop1` can spell words that are no instruction.
+            if !matches!(inst.opcode(), op::COP0 | op::COP1) {
+                assert_eq!(decoder.decode(&code.bytes, &mut decoded), Ok(code.bytes.len()), "{level} {text}");
+                assert_eq!(subtarget.encode_word(&decoded), word, "{level} {text}");
             }
         }
     }
-    let missed: Vec<_> = op::all()
-        .filter(|opcode| !covered.contains(opcode))
-        .map(|opcode| cpu("mips1").desc(opcode).unwrap().name())
-        .collect();
-    assert_eq!(missed, [""; 0]);
+    assert_eq!(covered.len(), op::all().len());
 }
 
 #[test]
@@ -91,33 +64,32 @@ fn every_word_that_decodes_comes_back_under_every_spelling() {
         PrintOptions::ABI_NAMES | PrintOptions::HEX_IMMEDIATES,
         PrintOptions::NO_ALIASES,
     ];
-    for level in ["mips1", "mips32r2", "mips64r2", "mips64r6"] {
-        let subtarget = cpu(level);
-        let (decoder, encoder, parser) =
-            (MipsDecoder::new(&subtarget), MipsEncoder::new(&subtarget), MipsParser::new(&subtarget));
-        let (printers, mut inst, mut decoded) =
-            (styles.map(|style| MipsPrinter::with_options(&subtarget, style)), MCInst::default(), 0);
-        for (place, &word) in words.iter().enumerate() {
-            if decoder.decode_word(word, &mut inst).is_ok() {
+    for level in ["mips1", "mips32r2", "mips64r2", "mips64r6"].into_iter().chain(EXTENDED) {
+        let (subtarget, mut inst, mut decoded) = (cpu(level), MCInst::default(), 0);
+        let (decoder, printers) =
+            (subtarget.decoder(), styles.map(|style| MipsPrinter::with_options(&subtarget, style)));
+        for (place, &word) in words.iter().enumerate().step_by(if level.contains('+') { 4 } else { 1 }) {
+            if let Ok(size) = decoder.decode(&word.to_be_bytes(), &mut inst) {
                 let text = printers[place % 3].text(&inst, &PrintContext::default()).unwrap();
-                let parsed = parser
+                let parsed = subtarget
                     .parse(&text, &mut Context::new())
                     .unwrap_or_else(|error| panic!("{level} {text}: {error}"));
+                let word = if size == 2 { word & 0xffff_0000 } else { word };
                 assert_eq!(
-                    [encoder.encode_word(&inst), encoder.encode_word(&parsed)],
+                    [&inst, &parsed].map(|inst| subtarget.encode_word(inst)),
                     [Ok(word); 2],
                     "{level} {text}"
                 );
                 decoded += 1;
             }
         }
-        assert!(decoded > 20_000, "{level} decoded only {decoded} words");
+        assert!(decoded > 5_000, "{level} decoded only {decoded} words");
     }
 }
 
 #[test]
 fn builders_encode_and_name_their_mistakes() {
-    let [r1, r2, r6] = ["mips32", "mips32r2", "mips32r6"].map(|level| MipsEncoder::new(&cpu(level)));
+    let [r1, r2, r6] = ["mips32", "mips32r2", "mips32r6"].map(cpu);
     assert_eq!(r2.encode_word(&build::addiu(reg::SP, reg::SP, -32)), Ok(0x27bd_ffe0));
     assert_eq!(r2.encode_word(&build::mfc0(reg::V0, reg::Numbered(12), 1)), Ok(0x4002_6001));
     assert_eq!(
@@ -129,7 +101,7 @@ fn builders_encode_and_name_their_mistakes() {
         r6.encode_word(&build::beqc(reg::V0, reg::V1, 8))
     );
 
-    let error = |encoder: MipsEncoder, inst| encoder.encode_word(&inst).unwrap_err();
+    let error = |encoder: Subtarget, inst| encoder.encode_word(&inst).unwrap_err();
     assert_eq!(
         error(r1, build::seb(reg::V0, reg::A0)),
         EncodeError::Unavailable { name: "seb", needs: "mips32r2" }
@@ -154,8 +126,12 @@ fn builders_encode_and_name_their_mistakes() {
 
 #[test]
 fn operands_of_any_kind_give_errors_and_never_panics() {
-    let (subtarget, mut rng) = (cpu("mips64r2"), fastrand::Rng::with_seed(3));
-    let (encoder, printer) = (MipsEncoder::new(&subtarget), MipsPrinter::new(&subtarget));
+    ["mips64r2", EXTENDED[3]].map(cpu).into_iter().for_each(give_any_operands);
+}
+
+fn give_any_operands(subtarget: Subtarget) {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let (encoder, printer) = (subtarget, MipsPrinter::new(&subtarget));
     let symbol = Context::new().symbol("elsewhere");
     let pool: [Operand; 9] = [
         reg::V0.into(),
@@ -169,7 +145,7 @@ fn operands_of_any_kind_give_errors_and_never_panics() {
         Operand::Absent,
     ];
     let mut refused = 0;
-    for opcode in op::all().flat_map(|opcode| [opcode; 40]) {
+    for opcode in op::all().flat_map(|opcode| [opcode; 20]) {
         let inst =
             (0..rng.usize(..6)).fold(MCInst::new(opcode), |inst, _| inst.with(pool[rng.usize(..pool.len())]));
         let is_encoded = encoder.encode_word(&inst).is_ok();

@@ -1,19 +1,83 @@
 //! Shorthands for the MIPS tests.
 
-use mc_core::{Decoder, Diagnostics, InstPrinter, MCInst, PrintContext, Source};
+use std::collections::BTreeMap;
+
+use mc_core::{
+    Decoder, Diagnostics, InstPrinter, InstrInfo, MCInst, Opcode, Operand, PrintContext, Reg, Source,
+    SubtargetInfo,
+};
 use mc_tests::squeeze;
 use target_mips::asm::{Assembler, Options, Output};
-use target_mips::{MipsDecoder, MipsPrinter, Subtarget};
+use target_mips::{Subtarget, feature, op};
 
 pub const LEVELS: [&str; 12] = [
     "mips1", "mips2", "mips3", "mips4", "mips5", "mips32", "mips32r2", "mips32r5", "mips32r6", "mips64",
     "mips64r2", "mips64r6",
 ];
 
-/// Big-endian, with the level's natural ABI.
-pub fn cpu(level: &str) -> Subtarget {
-    let is_64 = level.starts_with("mips64") || ["mips3", "mips4", "mips5"].contains(&level);
-    Subtarget::new(if is_64 { "mips64" } else { "mips" }).unwrap().with_cpu(level).unwrap()
+/// Between them, these have every row of every extension in each encoding.
+pub const EXTENDED: [&str; 5] = [
+    "mips64r5,+msa,+dspr3,+mt,+eva,+virt,+xpa,+mips3d",
+    "mips64r6,+crc,+ginv,+eva",
+    "octeon+",
+    "mips64r5,+micromips,+msa,+dspr2,+eva,+virt,+xpa",
+    "mips32r6,+micromips,+dspr3,+eva,+virt,+ginv",
+];
+
+/// A CPU with features after commas. It is big-endian, and has its level's natural ABI.
+pub fn cpu(name: &str) -> Subtarget {
+    let (level, features) = name.split_once(',').unwrap_or((name, ""));
+    let is_64 = level.starts_with("mips64") || ["mips3", "mips4", "mips5", "octeon+"].contains(&level);
+    Subtarget::new(if is_64 { "mips64" } else { "mips" })
+        .unwrap()
+        .with_cpu(level)
+        .unwrap()
+        .with_features(features)
+        .unwrap()
+}
+
+/// For each opcode that `subtarget` has, `count` instructions with random operands that encode.
+pub fn instructions(
+    subtarget: &Subtarget,
+    count: usize,
+    rng: &mut fastrand::Rng,
+) -> BTreeMap<Opcode, Vec<MCInst>> {
+    let mut found = BTreeMap::<Opcode, Vec<MCInst>>::new();
+    if subtarget.features().contains(feature::MICROMIPS) {
+        // Few operands fit a 16-bit instruction or a list of registers, so those are found from their bits.
+        let (decoder, mut inst) = (subtarget.decoder(), MCInst::default());
+        for _ in 0..40_000 {
+            let major = [8, 17, 17, rng.u32(..8) << 3 | rng.u32(1..4)][rng.usize(..4)];
+            if decoder.decode_word(major << 26 | rng.u32(..1 << 26), &mut inst).is_ok() {
+                found.entry(inst.opcode()).or_default().push(inst.clone());
+            }
+        }
+    }
+    for opcode in op::all() {
+        let Some(desc) = subtarget.desc(opcode).filter(|desc| desc.is_available(subtarget.features())) else {
+            continue;
+        };
+        let mut random = || {
+            desc.operands().iter().fold(MCInst::new(opcode), |inst, info| {
+                let width = u32::from(info.bits()).min(28);
+                let bits = [width, rng.u32(0..=width + 1)][rng.usize(..2)];
+                let (any, sign) = (rng.i64(0..1 << bits), if rng.u8(..4) == 0 { -1 } else { 1 });
+                let limit = [8, 32][rng.usize(..2)];
+                inst.with(
+                    info.class()
+                        .map_or(Operand::Imm(any * sign), |class| Reg::new(class, rng.u32(..limit)).into()),
+                )
+            })
+        };
+        let valid = std::iter::repeat_with(&mut random)
+            .take(9_000)
+            .filter(|inst| subtarget.encode_word(inst).is_ok());
+        let known = found.remove(&opcode).unwrap_or_default();
+        let all: Vec<MCInst> = known.into_iter().chain(valid).take(count).collect();
+        assert!(!all.is_empty(), "no operands were found for {}", desc.name());
+        found.insert(opcode, all);
+    }
+    found
 }
 
 pub fn assemble(assembler: &Assembler, text: &str, output: Output) -> (Option<Vec<u8>>, Diagnostics) {
@@ -28,14 +92,14 @@ pub fn built(assembler: &Assembler, text: &str, output: Output) -> Vec<u8> {
 }
 
 /// The instructions in `code`, between semicolons.
-pub fn disassembled(subtarget: &Subtarget, code: &[u8]) -> String {
-    let (decoder, printer, mut inst) =
-        (MipsDecoder::new(subtarget), MipsPrinter::new(subtarget), MCInst::default());
-    let line = |word: &[u8]| {
-        decoder.decode(word, &mut inst).unwrap();
-        squeeze(&printer.text(&inst, &PrintContext::default()).unwrap())
-    };
-    code.chunks(4).map(line).collect::<Vec<_>>().join("; ")
+pub fn disassembled(subtarget: &Subtarget, mut code: &[u8]) -> String {
+    let (decoder, printer, mut inst, mut lines) =
+        (subtarget.decoder(), subtarget.printer(), MCInst::default(), Vec::new());
+    while !code.is_empty() {
+        code = &code[decoder.decode(code, &mut inst).unwrap()..];
+        lines.push(squeeze(&printer.text(&inst, &PrintContext::default()).unwrap()));
+    }
+    lines.join("; ")
 }
 
 /// Words that reach every row: each major opcode with every function, and with every value in one other field.

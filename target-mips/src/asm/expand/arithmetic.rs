@@ -6,11 +6,11 @@ use mc_object::backend::Condition;
 use super::Expansion;
 use super::constant::{NOT_A_CONSTANT, has_two_halves};
 use super::table::{Comparison, Macro, Relation, Source, Wide};
-use crate::feature::{MIPS2, R2, R6};
+use crate::build;
+use crate::feature::{MIPS2, OCTEON, R2, R6};
 use crate::op::*;
 use crate::reg::{Gpr, Numbered, ZERO};
 use crate::subtarget::Conventions;
-use crate::{build, isa};
 
 /// The codes that Unix kernels turn into `SIGFPE`.
 const OVERFLOW: i64 = 6;
@@ -45,6 +45,14 @@ impl Expansion {
             }
             Macro::Divide(divide, fetch, _) => self.divide([divide, fetch], result, left, right, context),
             Macro::Rotate { wide, left: leftwards } => self.rotate(wide, leftwards, result, left, right),
+            Macro::ByteAlign => {
+                match self.number(right)? {
+                    0 => self.push(build::nop()),
+                    2 => self.push(build::packrl_ph(result, result, left)),
+                    _ => return None,
+                }
+                Some(())
+            }
             Macro::LongShift(opcode) => {
                 match self.number(right)? {
                     amount @ 32..64 => self.op(opcode, result, left, amount - 32),
@@ -65,7 +73,7 @@ impl Expansion {
         right: Source,
         context: &mut Context,
     ) -> Option<()> {
-        let row = isa::row(immediate)?;
+        let row = self.subtarget.row(immediate)?;
         let (field, negates) = (&row.fields[2], matches!(plain, SUB | SUBU | DSUB | DSUBU));
         let wide = self.wide_registers && !matches!(plain, ADD | ADDU | SUB | SUBU);
         let short = |code: &mut Self, value: Operand| {
@@ -126,6 +134,17 @@ impl Expansion {
         context: &mut Context,
     ) -> Option<()> {
         match relation {
+            Relation::Equal | Relation::NotEqual if self.subtarget.has(OCTEON) => {
+                let [with_register, with_number] =
+                    if relation == Relation::Equal { [SEQ, SEQI] } else { [SNE, SNEI] };
+                match self.number(right) {
+                    Some(number @ -512..512) => self.op(with_number, result, left, number),
+                    _ => {
+                        let right = self.in_register(right, self.wide_registers, context)?;
+                        self.op(with_register, result, left, right);
+                    }
+                }
+            }
             Relation::Equal | Relation::NotEqual => {
                 let differs = match (self.number(right), right) {
                     (Some(0), _) | (_, Source::Register(ZERO)) => left,

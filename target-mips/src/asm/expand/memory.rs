@@ -6,11 +6,11 @@ use mc_object::backend::Condition;
 use super::address::{SMALL_SECTIONS, symbol_and_offset};
 use super::table::{Address, Source};
 use super::{Expansion, fits_signed, part};
-use crate::feature::R6;
+use crate::feature::{MICROMIPS, R6};
 use crate::reg::{Class, GP, Gpr, ZERO};
 use crate::specifier::*;
 use crate::subtarget::Conventions;
-use crate::{Abi, build, isa, op};
+use crate::{Abi, build, op};
 
 impl Expansion {
     pub fn access_stack(
@@ -31,7 +31,8 @@ impl Expansion {
         (offset, base): Address,
         context: &mut Context,
     ) {
-        let Some(row) = isa::row(opcode).map(|row| self.subtarget.available(row).unwrap_or(row)) else {
+        let Some(row) = self.subtarget.row(opcode).map(|row| self.subtarget.available(row).unwrap_or(row))
+        else {
             return;
         };
         let field = &row.fields[1];
@@ -163,9 +164,11 @@ impl Expansion {
     /// The base and the offsets that reach from `address` to `reach` bytes past it. If no offsets
     /// do, the address goes to the scratch register.
     fn reachable(&mut self, address: Address, reach: i64, context: &mut Context) -> (Gpr, [Operand; 2]) {
+        // microMIPS has only 12 bits for the partial loads and stores.
+        let limit = if self.subtarget.has(MICROMIPS) && matches!(reach, 3 | 7) { 0x800 } else { 0x8000 };
         match address {
             (Source::Value(Operand::Imm(offset)) | Source::Half(Operand::Imm(offset)), base)
-                if fits_signed(offset) && fits_signed(offset + reach) =>
+                if (-limit..limit - reach).contains(&offset) =>
             {
                 (base, [offset.into(), (offset + reach).into()])
             }

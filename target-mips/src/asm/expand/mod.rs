@@ -21,8 +21,8 @@ use super::matcher::Mnemonic;
 use super::operand::{Arg, Kind};
 use super::syntax::{MipsSyntax, Parser};
 use super::{MipsBackend, mistake};
-use crate::feature::MIPS2;
-use crate::reg::{AT, Gpr};
+use crate::feature::{MICROMIPS, MIPS2};
+use crate::reg::{AT, Gpr, ZERO};
 use crate::subtarget::Conventions;
 use crate::{Abi, Subtarget, build, isa, op};
 
@@ -63,6 +63,19 @@ fn part(specifier: &'static Specifier, value: Operand, context: &mut Context) ->
             let inner = context.to_expr(value);
             context.add(Expr::Specified(specifier, inner)).into()
         }
+    }
+}
+
+/// The mnemonic under which a step of the macro `name` may become a 16-bit instruction. GNU as leaves the others long.
+fn shortened_as<'a>(inst: &MCInst, name: Option<&'a str>) -> Option<&'a str> {
+    match inst.opcode() {
+        op::ADDIU => name.filter(|name| *name == "li"),
+        op::OR if inst.operand(2) == Some(ZERO.into()) => Some("move"),
+        op::SLL if *inst == build::nop() => Some("nop"),
+        op::JALR => Some("jalr"),
+        op::BREAK => Some("break"),
+        op::MFLO | op::MFHI => Some("mflo"),
+        _ => None,
     }
 }
 
@@ -157,7 +170,7 @@ impl Expansion {
     }
 
     fn check(&mut self, name: Option<&str>) {
-        let failure = self.instructions().find_map(|inst| self.subtarget.encode(inst).err());
+        let failure = self.instructions().find_map(|inst| self.subtarget.encoded(inst).err());
         match failure {
             Some(EncodeError::Unavailable { name: inner, needs }) => {
                 self.fail(mistake::unavailable(name.unwrap_or(inner), needs, &self.subtarget))
@@ -220,18 +233,23 @@ impl MipsSyntax {
             parser.warn_at(site, format!("this {verb} several instructions, {problem}"));
         }
         let reorder = self.modes.reorder;
-        let result = self.emit_steps(&code.steps, parser);
+        let result = self.emit_steps(&code.steps, name, parser);
         self.modes.reorder = reorder;
         // After an error, a choice may still be open.
         parser.out.end_choice("");
         result
     }
 
-    fn emit_steps(&mut self, steps: &[Step], parser: &mut Parser<'_>) -> Result {
+    fn emit_steps(&mut self, steps: &[Step], name: Option<&str>, parser: &mut Parser<'_>) -> Result {
         let (reorder, mut before_choice) = (self.modes.reorder, None);
+        // The distances within an exact sequence count on 32-bit instructions, and so does a hint to the linker.
+        let mut keeps_size = false;
         for (place, step) in steps.iter().enumerate() {
             match *step {
-                Step::Inst(ref inst) => self.emit(inst, parser)?,
+                Step::Inst(ref inst) => match shortened_as(inst, name).filter(|_| !keeps_size) {
+                    Some(mnemonic) => self.emit_as_written(inst, mnemonic, parser)?,
+                    None => self.emit(inst, parser)?,
+                },
                 Step::When(condition) => {
                     if before_choice.is_none() {
                         // Padding moves labels, which an alternative cannot do, so it is added for all of them first.
@@ -252,13 +270,19 @@ impl MipsSyntax {
                     (before_choice, self.schedule.movable) = (None, None);
                 }
                 Step::Exact(is_exact) => {
+                    keeps_size = is_exact;
                     let has_noreorder = parser.out.backend().has_noreorder;
                     self.set_reorder(reorder && !is_exact, parser);
                     parser.out.backend_mut().has_noreorder = has_noreorder;
                 }
                 Step::Calls(symbol) => {
-                    let here = parser.out.dot();
-                    parser.out.relocation(here, "R_MIPS_JALR", symbol)?;
+                    let (here, is_micro) = (parser.out.dot(), parser.out.backend().current.has(MICROMIPS));
+                    parser.out.relocation(
+                        here,
+                        if is_micro { "R_MICROMIPS_JALR" } else { "R_MIPS_JALR" },
+                        symbol,
+                    )?;
+                    keeps_size = true;
                 }
             }
         }

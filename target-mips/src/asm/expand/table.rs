@@ -61,6 +61,10 @@ pub(in crate::asm) enum Macro {
     },
     /// A 64-bit shift by 32 or more.
     LongShift(Opcode),
+    /// `balign` by 0 or 2 bytes, which the instruction leaves unpredictable.
+    ByteAlign,
+    /// One of Octeon's instructions with a bit number of 32 or more, which is that operand.
+    UpperBit(Opcode, usize),
     Truncate(Opcode, Opcode),
     /// `udi` with fewer registers, whose fields then belong to its code.
     UserDefined,
@@ -84,6 +88,10 @@ pub(in crate::asm) static MACROS: &[(&str, Macro)] = {
         ("l.d", Double(LDC1, LWC1)), ("s.d", Double(SDC1, SWC1)),
         ("lwc0", Access(LWC0)), ("swc0", Access(SWC0)), ("lwc2", Access(LWC2)), ("swc2", Access(SWC2)), ("ldc2", Access(LDC2)), ("sdc2", Access(SDC2)),
         ("lwc3", Access(LWC3)), ("swc3", Access(SWC3)), ("ldc3", Access(LDC3)), ("sdc3", Access(SDC3)),
+        ("lbe", Access(LBE)), ("lbue", Access(LBUE)), ("lhe", Access(LHE)), ("lhue", Access(LHUE)), ("lwe", Access(LWE)), ("lle", Access(LLE)),
+        ("sbe", Access(SBE)), ("she", Access(SHE)), ("swe", Access(SWE)), ("sce", Access(SCE)), ("cachee", Access(CACHEE)), ("prefe", Access(PREFE)),
+        ("lwle", Access(LWLE)), ("lwre", Access(LWRE)), ("swle", Access(SWLE)), ("swre", Access(SWRE)), ("saa", Access(SAA)), ("saad", Access(SAAD)),
+        ("lwm", Access(LWM32)), ("swm", Access(SWM32)), ("swp", Access(SWP)),
         ("ulw", Unaligned(LW, LWL, LWR)), ("usw", Unaligned(SW, SWL, SWR)), ("uld", Unaligned(LD, LDL, LDR)), ("usd", Unaligned(SD, SDL, SDR)),
         ("ulh", UnalignedHalf(LH)), ("ulhu", UnalignedHalf(LHU)), ("ush", UnalignedHalf(SH)),
 
@@ -118,6 +126,8 @@ pub(in crate::asm) static MACROS: &[(&str, Macro)] = {
         ("rol rotl", Rotate { wide: false, left: true }), ("ror rotr", Rotate { wide: false, left: false }),
         ("drol drotl", Rotate { wide: true, left: true }), ("dror drotr", Rotate { wide: true, left: false }),
         ("dsll", LongShift(DSLL32)), ("dsrl", LongShift(DSRL32)), ("dsra", LongShift(DSRA32)),
+        ("bbit0", UpperBit(BBIT032, 1)), ("bbit1", UpperBit(BBIT132, 1)), ("cins", UpperBit(CINS32, 2)), ("exts", UpperBit(EXTS32, 2)),
+        ("balign", ByteAlign),
         ("udi0 udi1 udi2 udi3 udi4 udi5 udi6 udi7 udi8 udi9 udi10 udi11 udi12 udi13 udi14 udi15", UserDefined),
         ("trunc.w.s", Truncate(TRUNC_W_S, CVT_W_S)), ("trunc.w.d", Truncate(TRUNC_W_D, CVT_W_D)),
     ]
@@ -267,6 +277,20 @@ impl Macro {
             }
             (Self::Trap(register, immediate), &[left, right]) => {
                 code.trap([register, immediate], gpr(left)?, source(right)?, context)?
+            }
+            (Self::UpperBit(opcode, place), _) => {
+                let fields = crate::isa::row(opcode)?.fields;
+                let (Kind::Number(bit @ 32..64) | Kind::Constant(bit @ 32..64)) =
+                    *args.get(place).filter(|_| args.len() == fields.len())?
+                else {
+                    return None;
+                };
+                let mut inst =
+                    fields.iter().zip(args).try_fold(MCInst::new(opcode), |inst, (field, kind)| {
+                        Some(inst.with(operand(field, *kind)?))
+                    })?;
+                inst.set_operand(place, bit - 32);
+                code.push(inst);
             }
             (Self::Absolute(wide), &[result, value]) => code.absolute(gpr(result)?, gpr(value)?, wide),
             (Self::Truncate(truncate, convert), &[result, value, scratch]) => {

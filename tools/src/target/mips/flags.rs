@@ -86,12 +86,12 @@ impl GnuFlags {
     }
 
     pub fn configure(&self, assembler: Assembler, is_pic: bool) -> Assembler {
-        let assembler = assembler.position_independent(self.is_pic || is_pic).shared(self.is_shared);
+        let assembler = assembler.with_pic(self.is_pic || is_pic).with_shared(self.is_shared);
         assembler
-            .fill_delay_slots(self.fills_delay_slots)
-            .small_data(self.small_data)
-            .procedure_descriptors(self.has_descriptors)
-            .gnu_layout(self.implies_defaults)
+            .with_filled_delay_slots(self.fills_delay_slots)
+            .with_small_data(self.small_data)
+            .with_procedure_descriptors(self.has_descriptors)
+            .with_gnu_layout(self.implies_defaults)
     }
 }
 

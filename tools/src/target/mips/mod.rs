@@ -55,7 +55,7 @@ impl Target for Mips {
         }
         let assembler = gnu
             .configure(Assembler::new(&subtarget), job.args.position_independent)
-            .numbers_are_addresses(common.base.is_some());
+            .with_numbers_as_addresses(common.base.is_some());
         Ok(vec![assembler.assemble(job.source, &job.syntax_options(), diagnostics)?])
     }
 

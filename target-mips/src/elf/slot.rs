@@ -1,0 +1,99 @@
+//! The fields of instructions that a fixup can fill, and where their bits lie in a file.
+
+use mc_core::Endian;
+use mc_object::Error;
+use mc_object::backend::Patch;
+
+use super::names as r;
+use crate::fixup::Fix;
+use crate::isa::field::Field;
+use crate::isa::fields;
+
+/// A field that waits for a value.
+pub(super) struct Slot {
+    /// LLVM's name for its fixup.
+    pub name: &'static str,
+    pub field: Field,
+    /// What a symbol without an operator needs, as a standard type if there is one.
+    pub relocation: u32,
+}
+
+const fn slot(name: &'static str, field: Field, relocation: u32) -> Slot {
+    Slot { name, field, relocation }
+}
+
+/// By `Fix`.
+#[rustfmt::skip]
+static SLOTS: [Slot; 24] = [
+    slot("fixup_Mips_16",           fields::simm,        r::NONE),
+    slot("fixup_Mips_16",           fields::uimm,        r::NONE),
+    slot("fixup_Mips_16",           fields::offset,      r::NONE),
+    slot("fixup_Mips_SHIFT5",       fields::sa,          r::NONE),
+    slot("fixup_Mips_PC16",         fields::to,          r::PC16),
+    slot("fixup_MIPS_PC21_S2",      fields::to21,        r::PC21_S2),
+    slot("fixup_MIPS_PC26_S2",      fields::to26,        r::PC26_S2),
+    slot("fixup_Mips_26",           fields::target,      r::_26),
+    slot("fixup_MIPS_PC19_S2",      fields::pc19,        r::PC19_S2),
+    slot("fixup_MIPS_PC18_S3",      fields::pc18,        r::PC18_S3),
+    slot("fixup_MICROMIPS_16",      fields::simm,        r::NONE),
+    slot("fixup_MICROMIPS_16",      fields::uimm,        r::NONE),
+    slot("fixup_MICROMIPS_16",      fields::offset,      r::NONE),
+    slot("fixup_MICROMIPS_SHIFT5",  fields::sa.at(11),   r::NONE),
+    slot("fixup_MICROMIPS_PC7_S1",  fields::to7,         r::MICRO_PC7),
+    slot("fixup_MICROMIPS_PC10_S1", fields::to10,        r::MICRO_PC10),
+    slot("fixup_MICROMIPS_PC16_S1", fields::half_to,     r::PC16),
+    slot("fixup_MICROMIPS_PC21_S1", fields::half_to21,   r::PC21_S2),
+    slot("fixup_MICROMIPS_PC26_S1", fields::half_to26,   r::PC26_S2),
+    slot("fixup_MICROMIPS_26_S1",   fields::half_target, r::_26),
+    slot("fixup_MICROMIPS_26_S1",   fields::target,      r::_26),
+    slot("fixup_MICROMIPS_PC19_S2", fields::pc19,        r::PC19_S2),
+    slot("fixup_MICROMIPS_PC23_S2", fields::pc23,        r::MICRO_PC23),
+    slot("fixup_Mips_26",           fields::target,      r::_26),
+];
+
+/// How an instruction's word is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Storage {
+    Word,
+    /// In microMIPS, the high halfword comes first in either byte order.
+    Halfwords,
+    /// Only the high halfword exists.
+    Short,
+}
+
+pub(super) fn of(kind: u8) -> Option<(&'static Slot, Storage)> {
+    let storage = match kind {
+        _ if kind == Fix::MicroBranch7 as u8 || kind == Fix::MicroBranch10 as u8 => Storage::Short,
+        _ if (Fix::MicroSigned16 as u8..=Fix::MicroPcWord23 as u8).contains(&kind) => Storage::Halfwords,
+        _ => Storage::Word,
+    };
+    Some((SLOTS.get(usize::from(kind))?, storage))
+}
+
+impl Storage {
+    pub fn of_relocation(kind: u32) -> Self {
+        match kind {
+            r::MICRO_PC7 | r::MICRO_PC10 => Self::Short,
+            _ if r::is_micro(kind) => Self::Halfwords,
+            _ => Self::Word,
+        }
+    }
+
+    pub fn size(self) -> usize {
+        if self == Self::Short { 2 } else { 4 }
+    }
+
+    /// Bits of the word, in the number that its bytes make in the file's byte order.
+    pub fn stored(self, bits: u32, endian: Endian) -> u64 {
+        u64::from(match (self, endian) {
+            (Self::Short, _) => bits >> 16,
+            (Self::Halfwords, Endian::Little) => bits.rotate_left(16),
+            _ => bits,
+        })
+    }
+
+    /// Replaces the bits `mask` of the instruction at `patch`.
+    pub fn write(self, patch: &mut Patch<'_>, endian: Endian, mask: u32, bits: u32) -> Result<(), Error> {
+        patch.write(self.size(), self.stored(mask, endian), self.stored(bits, endian))
+    }
+}

@@ -1,0 +1,70 @@
+//! The extensions that can be added to an ISA level.
+
+use mc_core::Features;
+
+use crate::feature::*;
+
+#[derive(Debug)]
+pub(crate) struct Extension {
+    /// As `-mattr` and `.set` take it.
+    pub name: &'static str,
+    pub feature: Features,
+    /// What comes with it.
+    pub brings: Features,
+    /// Its bit among the ASEs of `.MIPS.abiflags`.
+    #[cfg_attr(not(feature = "asm"), expect(dead_code, reason = "only objects state it"))]
+    pub ase: u32,
+}
+
+const fn extension(name: &'static str, feature: Features, brings: Features, ase: u32) -> Extension {
+    Extension { name, feature, brings: feature.union(brings), ase }
+}
+
+const NOTHING: Features = Features::NONE;
+
+#[rustfmt::skip]
+pub(crate) static EXTENSIONS: [Extension; 14] = [
+    extension("msa",       MSA,         NOTHING,           0x200),
+    extension("dsp",       DSP,         NOTHING,           0x1),
+    extension("dspr2",     DSP_R2,      DSP,               0x2),
+    extension("dspr3",     DSP_R3,      DSP.union(DSP_R2), 0x2000),
+    extension("mt",        MT,          NOTHING,           0x40),
+    extension("eva",       EVA,         NOTHING,           0x4),
+    extension("virt",      VIRT,        NOTHING,           0x100),
+    extension("xpa",       XPA,         NOTHING,           0x1000),
+    extension("crc",       CRC,         NOTHING,           0x8000),
+    extension("ginv",      GINV,        NOTHING,           0x2_0000),
+    extension("mips3d",    MIPS3D,      NOTHING,           0x20),
+    extension("cnmips",    OCTEON,      NOTHING,           0),
+    extension("cnmipsp",   OCTEON_PLUS, OCTEON,            0),
+    extension("micromips", MICROMIPS,   NOTHING,           0x800),
+];
+
+/// These have no tables yet, so each can only be switched off.
+pub(crate) const UNSUPPORTED: [&str; 7] =
+    ["mips16", "mips16e2", "smartmips", "mdmx", "mcu", "loongson-mmi", "loongson-ext"];
+
+pub(crate) fn named(name: &str) -> Option<&'static Extension> {
+    EXTENSIONS.iter().find(|extension| extension.name == name)
+}
+
+impl Extension {
+    /// `features` without this extension, and without those that build on it.
+    pub fn removed_from(&self, features: Features) -> Features {
+        let dependents = EXTENSIONS.iter().filter(|other| other.brings.contains(self.feature));
+        dependents.fold(features, |features, other| features.without(other.feature))
+    }
+}
+
+/// `features` with what follows from its extensions.
+pub(crate) fn completed(features: Features) -> Features {
+    let consequences = [
+        (MSA, MSA_OR_R6),
+        (EVA, EVA_OR_R6),
+        (VIRT, EVA_OR_R6),
+        (MICROMIPS, crate::cpu::RELEASE2.without(FPU.union(DOUBLE))),
+        (MICROMIPS.union(R6), XPA),
+    ];
+    let applying = consequences.into_iter().filter(|(cause, _)| features.contains(*cause));
+    applying.fold(features, |features, (_, more)| features.union(more))
+}

@@ -1,0 +1,164 @@
+//! microMIPS, Releases 3 and 6.
+//!
+//! Most of its 32-bit instructions are standard ones with other bits. Such an instruction keeps its
+//! opcode, and a row here says only where each operand starts, and what the fixed bits are. A 32-bit
+//! word has its first halfword in the high bits, and so does a 16-bit instruction.
+
+pub(super) mod fields;
+pub(super) mod own;
+pub(super) mod short;
+mod shortening;
+
+mod control;
+mod dsp;
+mod float;
+mod integer;
+
+use alloc::boxed::Box;
+use alloc::vec::Vec;
+
+use mc_core::{Arch, Features, InstFlags, Opcode};
+use once_cell::race::OnceBox;
+
+pub(crate) use self::fields::{FIRST, SECOND};
+use super::field::{Field, Look};
+use super::row::{Pipeline, Row, Rule};
+use crate::feature::{MICROMIPS, MSA, R6};
+use crate::fixup::Fix;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Release {
+    R3,
+    R6,
+    Both,
+}
+
+/// A standard instruction in microMIPS.
+#[derive(Clone, Copy)]
+struct Encoding {
+    opcode: Opcode,
+    /// Each operand's lowest bit, and its width where that is not the standard one.
+    places: &'static [(u8, Option<u8>)],
+    bits: u32,
+    release: Release,
+}
+
+macro_rules! encodings {
+    ($($opcode:ident ($($shift:literal $(: $width:literal)?),*) $bits:literal $release:ident;)*) => {
+        pub(super) static ENCODINGS: &[super::Encoding] = &[$(super::Encoding {
+            opcode: crate::op::$opcode,
+            places: &[$(($shift, [$(Some($width),)? None][0])),*],
+            bits: $bits,
+            release: super::Release::$release,
+        }),*];
+    };
+}
+
+use encodings;
+
+/// MSA keeps its fields, and has another major opcode and these minor ones for the standard ones.
+#[rustfmt::skip]
+const MSA_MINORS: [(u32, u32); 29] = [
+    (0x00, 0x01), (0x01, 0x11), (0x02, 0x21), (0x06, 0x29), (0x07, 0x39), (0x09, 0x12), (0x0a, 0x22), (0x0d, 0x1a),
+    (0x0e, 0x2a), (0x0f, 0x3a), (0x10, 0x03), (0x11, 0x13), (0x12, 0x23), (0x13, 0x33), (0x14, 0x0b), (0x15, 0x1b),
+    (0x19, 0x16), (0x1a, 0x26), (0x1b, 0x36), (0x1c, 0x0e), (0x1e, 0x2e), (0x20, 0x07), (0x21, 0x17), (0x22, 0x27),
+    (0x23, 0x37), (0x24, 0x0f), (0x25, 0x1f), (0x26, 0x2f), (0x27, 0x3f),
+];
+
+/// Whether the instruction that starts with this major opcode has 16 bits.
+#[inline(always)]
+pub(crate) const fn is_short(major: u32) -> bool {
+    matches!(major & 7, 1..=3)
+}
+
+/// `field` at its place in microMIPS, where code is aligned to halfwords.
+fn placed(field: &Field, (shift, width): (u8, Option<u8>)) -> Field {
+    let (standard_width, width) = (field.width, width.unwrap_or(field.width));
+    let fix = match field.fix {
+        Some(Fix::Branch16 | Fix::Branch21) if width == 16 => return fields::half_to,
+        Some(Fix::Branch21) => return fields::half_to21,
+        Some(Fix::Branch26) => return fields::half_to26,
+        Some(Fix::Jump26) => return fields::half_target,
+        Some(Fix::JumpToCompressed) => Some(Fix::MicroJumpToStandard),
+        _ if width != standard_width => None,
+        Some(Fix::Signed16) => Some(Fix::MicroSigned16),
+        Some(Fix::Unsigned16) => Some(Fix::MicroUnsigned16),
+        Some(Fix::Offset16) => Some(Fix::MicroOffset16),
+        Some(Fix::Shift) => Some(Fix::MicroShift),
+        Some(Fix::PcWord19) => Some(Fix::MicroPcWord19),
+        _ => None,
+    };
+    // Only Release 6's compact branches name a register twice.
+    let copy = field.copy.filter(|_| !field.info.is_def()).map(|_| 16);
+    let placed = Field {
+        shift,
+        width,
+        fix,
+        copy,
+        either_sign: field.either_sign && width == standard_width,
+        ..*field
+    };
+    if field.look == Look::Number { placed.bits((width + field.scale).into()) } else { placed }
+}
+
+impl Encoding {
+    fn row(&self, standard: &Row) -> Row {
+        let moved = standard.fields.iter().zip(self.places).map(|(field, place)| placed(field, *place));
+        let fields = if self.places.is_empty() { standard.fields } else { Vec::leak(moved.collect()) };
+        let (desc, mut traits) = (standard.desc, standard.traits);
+        let (mut required, mut excluded) =
+            (desc.required_features(), desc.excluded_features().without(MICROMIPS));
+        match self.release {
+            // It had `beqzc` and `bnezc` before Release 6, and with any register.
+            Release::R3 if required.contains(R6) => {
+                (required, traits.rule) = (required.without(R6), Rule::Any)
+            }
+            Release::R6 => excluded = excluded.without(R6),
+            _ => {}
+        }
+        traits.flags -= InstFlags::FORBIDDEN_SLOT;
+        if traits.flags.contains(InstFlags::CALL | InstFlags::DELAY_SLOT) {
+            traits.pipeline |= Pipeline::LONG_SLOT;
+        }
+        let desc = desc.with_operands(Vec::leak(fields.iter().map(|field| field.info).collect()));
+        let desc = desc.with_flags(traits.flags).with_features(required.union(MICROMIPS), excluded);
+        let mask = fields.iter().fold(u32::MAX, |mask, field| mask & !field.mask());
+        Row { desc, fields, bits: self.bits, mask, traits, ..*standard }
+    }
+}
+
+/// By opcode, the rows that replace standard ones.
+fn table(is_r6: bool) -> Vec<Option<Row>> {
+    let vectors = super::all().filter(|(_, row)| row.desc.required_features().contains(MSA)).filter_map(
+        |(opcode, row)| {
+            let (_, minor) =
+                MSA_MINORS.iter().find(|(standard, _)| row.bits & 0xfc00_003f == 0x7800_0000 | standard)?;
+            Some(Encoding {
+                opcode,
+                places: &[],
+                bits: 0x5800_0000 | row.bits & 0x03ff_ffc0 | minor,
+                release: Release::R3,
+            })
+        },
+    );
+    let listed =
+        [integer::ENCODINGS, control::ENCODINGS, float::ENCODINGS, dsp::ENCODINGS].into_iter().flatten();
+    let other = if is_r6 { Release::R3 } else { Release::R6 };
+    let mut rows = alloc::vec![None; super::COUNT];
+    for encoding in vectors.chain(listed.copied()).filter(|encoding| encoding.release != other) {
+        rows[encoding.opcode.index_in(Arch::Mips)] = super::row(encoding.opcode).map(|row| encoding.row(row));
+    }
+    rows
+}
+
+/// The row of a standard instruction in the microMIPS that has these features, if it has one.
+#[inline(never)]
+pub(super) fn row(opcode: Opcode, features: Features) -> Option<&'static Row> {
+    // They are built on first use, so that programs which never meet microMIPS do not pay for it.
+    static TABLES: [OnceBox<Vec<Option<Row>>>; 2] = [const { OnceBox::new() }; 2];
+    let is_r6 = features.contains(R6);
+    TABLES[usize::from(is_r6)]
+        .get_or_init(|| Box::new(table(is_r6)))
+        .get(opcode.index_in(Arch::Mips))?
+        .as_ref()
+}

@@ -1,0 +1,126 @@
+//! MSA's logic, shifts and operations on single bits.
+
+#[rustfmt::skip]
+crate::isa::row::rows! {
+    after super::arithmetic::END;
+
+    SLL_B    sll_b    "sll.b"    (wd, ws, wt)      0x7800_000d MSA, PLAIN;
+    SLL_H    sll_h    "sll.h"    (wd, ws, wt)      0x7820_000d MSA, PLAIN;
+    SLL_W    sll_w    "sll.w"    (wd, ws, wt)      0x7840_000d MSA, PLAIN;
+    SLL_D    sll_d    "sll.d"    (wd, ws, wt)      0x7860_000d MSA, PLAIN;
+    SRA_B    sra_b    "sra.b"    (wd, ws, wt)      0x7880_000d MSA, PLAIN;
+    SRA_H    sra_h    "sra.h"    (wd, ws, wt)      0x78a0_000d MSA, PLAIN;
+    SRA_W    sra_w    "sra.w"    (wd, ws, wt)      0x78c0_000d MSA, PLAIN;
+    SRA_D    sra_d    "sra.d"    (wd, ws, wt)      0x78e0_000d MSA, PLAIN;
+    SRL_B    srl_b    "srl.b"    (wd, ws, wt)      0x7900_000d MSA, PLAIN;
+    SRL_H    srl_h    "srl.h"    (wd, ws, wt)      0x7920_000d MSA, PLAIN;
+    SRL_W    srl_w    "srl.w"    (wd, ws, wt)      0x7940_000d MSA, PLAIN;
+    SRL_D    srl_d    "srl.d"    (wd, ws, wt)      0x7960_000d MSA, PLAIN;
+    BCLR_B   bclr_b   "bclr.b"   (wd, ws, wt)      0x7980_000d MSA, PLAIN;
+    BCLR_H   bclr_h   "bclr.h"   (wd, ws, wt)      0x79a0_000d MSA, PLAIN;
+    BCLR_W   bclr_w   "bclr.w"   (wd, ws, wt)      0x79c0_000d MSA, PLAIN;
+    BCLR_D   bclr_d   "bclr.d"   (wd, ws, wt)      0x79e0_000d MSA, PLAIN;
+    BSET_B   bset_b   "bset.b"   (wd, ws, wt)      0x7a00_000d MSA, PLAIN;
+    BSET_H   bset_h   "bset.h"   (wd, ws, wt)      0x7a20_000d MSA, PLAIN;
+    BSET_W   bset_w   "bset.w"   (wd, ws, wt)      0x7a40_000d MSA, PLAIN;
+    BSET_D   bset_d   "bset.d"   (wd, ws, wt)      0x7a60_000d MSA, PLAIN;
+    BNEG_B   bneg_b   "bneg.b"   (wd, ws, wt)      0x7a80_000d MSA, PLAIN;
+    BNEG_H   bneg_h   "bneg.h"   (wd, ws, wt)      0x7aa0_000d MSA, PLAIN;
+    BNEG_W   bneg_w   "bneg.w"   (wd, ws, wt)      0x7ac0_000d MSA, PLAIN;
+    BNEG_D   bneg_d   "bneg.d"   (wd, ws, wt)      0x7ae0_000d MSA, PLAIN;
+    BINSL_B  binsl_b  "binsl.b"  (wd_io, ws, wt)   0x7b00_000d MSA, PLAIN;
+    BINSL_H  binsl_h  "binsl.h"  (wd_io, ws, wt)   0x7b20_000d MSA, PLAIN;
+    BINSL_W  binsl_w  "binsl.w"  (wd_io, ws, wt)   0x7b40_000d MSA, PLAIN;
+    BINSL_D  binsl_d  "binsl.d"  (wd_io, ws, wt)   0x7b60_000d MSA, PLAIN;
+    BINSR_B  binsr_b  "binsr.b"  (wd_io, ws, wt)   0x7b80_000d MSA, PLAIN;
+    BINSR_H  binsr_h  "binsr.h"  (wd_io, ws, wt)   0x7ba0_000d MSA, PLAIN;
+    BINSR_W  binsr_w  "binsr.w"  (wd_io, ws, wt)   0x7bc0_000d MSA, PLAIN;
+    BINSR_D  binsr_d  "binsr.d"  (wd_io, ws, wt)   0x7be0_000d MSA, PLAIN;
+
+    SRAR_B   srar_b   "srar.b"   (wd, ws, wt)      0x7880_0015 MSA, PLAIN;
+    SRAR_H   srar_h   "srar.h"   (wd, ws, wt)      0x78a0_0015 MSA, PLAIN;
+    SRAR_W   srar_w   "srar.w"   (wd, ws, wt)      0x78c0_0015 MSA, PLAIN;
+    SRAR_D   srar_d   "srar.d"   (wd, ws, wt)      0x78e0_0015 MSA, PLAIN;
+    SRLR_B   srlr_b   "srlr.b"   (wd, ws, wt)      0x7900_0015 MSA, PLAIN;
+    SRLR_H   srlr_h   "srlr.h"   (wd, ws, wt)      0x7920_0015 MSA, PLAIN;
+    SRLR_W   srlr_w   "srlr.w"   (wd, ws, wt)      0x7940_0015 MSA, PLAIN;
+    SRLR_D   srlr_d   "srlr.d"   (wd, ws, wt)      0x7960_0015 MSA, PLAIN;
+
+    SLLI_B   slli_b   "slli.b"   (wd, ws, bit3)    0x7870_0009 MSA, PLAIN;
+    SLLI_H   slli_h   "slli.h"   (wd, ws, bit4)    0x7860_0009 MSA, PLAIN;
+    SLLI_W   slli_w   "slli.w"   (wd, ws, bit5)    0x7840_0009 MSA, PLAIN;
+    SLLI_D   slli_d   "slli.d"   (wd, ws, bit6)    0x7800_0009 MSA, PLAIN;
+    SRAI_B   srai_b   "srai.b"   (wd, ws, bit3)    0x78f0_0009 MSA, PLAIN;
+    SRAI_H   srai_h   "srai.h"   (wd, ws, bit4)    0x78e0_0009 MSA, PLAIN;
+    SRAI_W   srai_w   "srai.w"   (wd, ws, bit5)    0x78c0_0009 MSA, PLAIN;
+    SRAI_D   srai_d   "srai.d"   (wd, ws, bit6)    0x7880_0009 MSA, PLAIN;
+    SRLI_B   srli_b   "srli.b"   (wd, ws, bit3)    0x7970_0009 MSA, PLAIN;
+    SRLI_H   srli_h   "srli.h"   (wd, ws, bit4)    0x7960_0009 MSA, PLAIN;
+    SRLI_W   srli_w   "srli.w"   (wd, ws, bit5)    0x7940_0009 MSA, PLAIN;
+    SRLI_D   srli_d   "srli.d"   (wd, ws, bit6)    0x7900_0009 MSA, PLAIN;
+    BCLRI_B  bclri_b  "bclri.b"  (wd, ws, bit3)    0x79f0_0009 MSA, PLAIN;
+    BCLRI_H  bclri_h  "bclri.h"  (wd, ws, bit4)    0x79e0_0009 MSA, PLAIN;
+    BCLRI_W  bclri_w  "bclri.w"  (wd, ws, bit5)    0x79c0_0009 MSA, PLAIN;
+    BCLRI_D  bclri_d  "bclri.d"  (wd, ws, bit6)    0x7980_0009 MSA, PLAIN;
+    BSETI_B  bseti_b  "bseti.b"  (wd, ws, bit3)    0x7a70_0009 MSA, PLAIN;
+    BSETI_H  bseti_h  "bseti.h"  (wd, ws, bit4)    0x7a60_0009 MSA, PLAIN;
+    BSETI_W  bseti_w  "bseti.w"  (wd, ws, bit5)    0x7a40_0009 MSA, PLAIN;
+    BSETI_D  bseti_d  "bseti.d"  (wd, ws, bit6)    0x7a00_0009 MSA, PLAIN;
+    BNEGI_B  bnegi_b  "bnegi.b"  (wd, ws, bit3)    0x7af0_0009 MSA, PLAIN;
+    BNEGI_H  bnegi_h  "bnegi.h"  (wd, ws, bit4)    0x7ae0_0009 MSA, PLAIN;
+    BNEGI_W  bnegi_w  "bnegi.w"  (wd, ws, bit5)    0x7ac0_0009 MSA, PLAIN;
+    BNEGI_D  bnegi_d  "bnegi.d"  (wd, ws, bit6)    0x7a80_0009 MSA, PLAIN;
+    BINSLI_B binsli_b "binsli.b" (wd_io, ws, bit3) 0x7b70_0009 MSA, PLAIN;
+    BINSLI_H binsli_h "binsli.h" (wd_io, ws, bit4) 0x7b60_0009 MSA, PLAIN;
+    BINSLI_W binsli_w "binsli.w" (wd_io, ws, bit5) 0x7b40_0009 MSA, PLAIN;
+    BINSLI_D binsli_d "binsli.d" (wd_io, ws, bit6) 0x7b00_0009 MSA, PLAIN;
+    BINSRI_B binsri_b "binsri.b" (wd_io, ws, bit3) 0x7bf0_0009 MSA, PLAIN;
+    BINSRI_H binsri_h "binsri.h" (wd_io, ws, bit4) 0x7be0_0009 MSA, PLAIN;
+    BINSRI_W binsri_w "binsri.w" (wd_io, ws, bit5) 0x7bc0_0009 MSA, PLAIN;
+    BINSRI_D binsri_d "binsri.d" (wd_io, ws, bit6) 0x7b80_0009 MSA, PLAIN;
+
+    SAT_S_B  sat_s_b  "sat_s.b"  (wd, ws, bit3)    0x7870_000a MSA, PLAIN;
+    SAT_S_H  sat_s_h  "sat_s.h"  (wd, ws, bit4)    0x7860_000a MSA, PLAIN;
+    SAT_S_W  sat_s_w  "sat_s.w"  (wd, ws, bit5)    0x7840_000a MSA, PLAIN;
+    SAT_S_D  sat_s_d  "sat_s.d"  (wd, ws, bit6)    0x7800_000a MSA, PLAIN;
+    SAT_U_B  sat_u_b  "sat_u.b"  (wd, ws, bit3)    0x78f0_000a MSA, PLAIN;
+    SAT_U_H  sat_u_h  "sat_u.h"  (wd, ws, bit4)    0x78e0_000a MSA, PLAIN;
+    SAT_U_W  sat_u_w  "sat_u.w"  (wd, ws, bit5)    0x78c0_000a MSA, PLAIN;
+    SAT_U_D  sat_u_d  "sat_u.d"  (wd, ws, bit6)    0x7880_000a MSA, PLAIN;
+    SRARI_B  srari_b  "srari.b"  (wd, ws, bit3)    0x7970_000a MSA, PLAIN;
+    SRARI_H  srari_h  "srari.h"  (wd, ws, bit4)    0x7960_000a MSA, PLAIN;
+    SRARI_W  srari_w  "srari.w"  (wd, ws, bit5)    0x7940_000a MSA, PLAIN;
+    SRARI_D  srari_d  "srari.d"  (wd, ws, bit6)    0x7900_000a MSA, PLAIN;
+    SRLRI_B  srlri_b  "srlri.b"  (wd, ws, bit3)    0x79f0_000a MSA, PLAIN;
+    SRLRI_H  srlri_h  "srlri.h"  (wd, ws, bit4)    0x79e0_000a MSA, PLAIN;
+    SRLRI_W  srlri_w  "srlri.w"  (wd, ws, bit5)    0x79c0_000a MSA, PLAIN;
+    SRLRI_D  srlri_d  "srlri.d"  (wd, ws, bit6)    0x7980_000a MSA, PLAIN;
+
+    AND_V    and_v    "and.v"    (wd, ws, wt)      0x7800_001e MSA, PLAIN;
+    OR_V     or_v     "or.v"     (wd, ws, wt)      0x7820_001e MSA, PLAIN;
+    NOR_V    nor_v    "nor.v"    (wd, ws, wt)      0x7840_001e MSA, PLAIN;
+    XOR_V    xor_v    "xor.v"    (wd, ws, wt)      0x7860_001e MSA, PLAIN;
+    BMNZ_V   bmnz_v   "bmnz.v"   (wd_io, ws, wt)   0x7880_001e MSA, PLAIN;
+    BMZ_V    bmz_v    "bmz.v"    (wd_io, ws, wt)   0x78a0_001e MSA, PLAIN;
+    BSEL_V   bsel_v   "bsel.v"   (wd_io, ws, wt)   0x78c0_001e MSA, PLAIN;
+    ANDI_B   andi_b   "andi.b"   (wd, ws, byte)    0x7800_0000 MSA, PLAIN;
+    ORI_B    ori_b    "ori.b"    (wd, ws, byte)    0x7900_0000 MSA, PLAIN;
+    NORI_B   nori_b   "nori.b"   (wd, ws, byte)    0x7a00_0000 MSA, PLAIN;
+    XORI_B   xori_b   "xori.b"   (wd, ws, byte)    0x7b00_0000 MSA, PLAIN;
+    BMNZI_B  bmnzi_b  "bmnzi.b"  (wd_io, ws, byte) 0x7800_0001 MSA, PLAIN;
+    BMZI_B   bmzi_b   "bmzi.b"   (wd_io, ws, byte) 0x7900_0001 MSA, PLAIN;
+    BSELI_B  bseli_b  "bseli.b"  (wd_io, ws, byte) 0x7a00_0001 MSA, PLAIN;
+
+    PCNT_B   pcnt_b   "pcnt.b"   (wd, ws)          0x7b04_001e MSA, PLAIN;
+    PCNT_H   pcnt_h   "pcnt.h"   (wd, ws)          0x7b05_001e MSA, PLAIN;
+    PCNT_W   pcnt_w   "pcnt.w"   (wd, ws)          0x7b06_001e MSA, PLAIN;
+    PCNT_D   pcnt_d   "pcnt.d"   (wd, ws)          0x7b07_001e MSA, PLAIN;
+    NLOC_B   nloc_b   "nloc.b"   (wd, ws)          0x7b08_001e MSA, PLAIN;
+    NLOC_H   nloc_h   "nloc.h"   (wd, ws)          0x7b09_001e MSA, PLAIN;
+    NLOC_W   nloc_w   "nloc.w"   (wd, ws)          0x7b0a_001e MSA, PLAIN;
+    NLOC_D   nloc_d   "nloc.d"   (wd, ws)          0x7b0b_001e MSA, PLAIN;
+    NLZC_B   nlzc_b   "nlzc.b"   (wd, ws)          0x7b0c_001e MSA, PLAIN;
+    NLZC_H   nlzc_h   "nlzc.h"   (wd, ws)          0x7b0d_001e MSA, PLAIN;
+    NLZC_W   nlzc_w   "nlzc.w"   (wd, ws)          0x7b0e_001e MSA, PLAIN;
+    NLZC_D   nlzc_d   "nlzc.d"   (wd, ws)          0x7b0f_001e MSA, PLAIN;
+}

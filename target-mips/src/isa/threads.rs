@@ -1,0 +1,41 @@
+//! The multithreading module, MT.
+
+#[rustfmt::skip]
+crate::isa::row::rows! {
+    after super::mips3d::END;
+
+    FORK   fork   "fork"   (rd_in, rs, rt)                  0x7c00_0008 MT, WAITS;
+    YIELD  yield_ "yield"  (result, rs)                     0x7c00_0009 MT, WAITS;
+    DVPE   dvpe   "dvpe"   (status)                         0x4160_0001 MT, SYSTEM;
+    EVPE   evpe   "evpe"   (status)                         0x4160_0021 MT, SYSTEM;
+    DMT    dmt    "dmt"    (status)                         0x4160_0bc1 MT, SYSTEM;
+    EMT    emt    "emt"    (status)                         0x4160_0be1 MT, SYSTEM;
+    MFTR   mftr   "mftr"   (rd, other, unit, bank, half)    0x4100_0000 MT, SYSTEM;
+    MTTR   mttr   "mttr"   (rt, other_rd, unit, bank, half) 0x4180_0000 MT, SYSTEM;
+
+    // The same two, under a name for each kind of the other thread's register.
+    MFTC0  mftc0  "mftc0"  (rd, c0_rt, sel)                 0x4100_0000 MT, SYSTEM.undecoded();
+    MFTGPR mftgpr "mftgpr" (rd, other)                      0x4100_0020 MT, SYSTEM.undecoded();
+    MFTLO  mftlo  "mftlo"  (rd, other_ac)                   0x4100_0021 MT, SYSTEM.undecoded();
+    MFTHI  mfthi  "mfthi"  (rd, other_ac)                   0x4101_0021 MT, SYSTEM.undecoded();
+    MFTACX mftacx "mftacx" (rd, other_ac)                   0x4102_0021 MT, SYSTEM.undecoded();
+    MFTDSP mftdsp "mftdsp" (rd)                             0x4110_0021 MT, SYSTEM.undecoded();
+    MFTC1  mftc1  "mftc1"  (rd, ft_s)                       0x4100_0022 MT, SYSTEM.undecoded();
+    MFTHC1 mfthc1 "mfthc1" (rd, ft_s)                       0x4100_0032 MT, SYSTEM.undecoded();
+    CFTC1  cftc1  "cftc1"  (rd, ctl1_rt)                    0x4100_0023 MT, SYSTEM.undecoded();
+    MFTC2  mftc2  "mftc2"  (rd, c2_rt)                      0x4100_0024 MT, SYSTEM.undecoded();
+    MFTHC2 mfthc2 "mfthc2" (rd, c2_rt)                      0x4100_0034 MT, SYSTEM.undecoded();
+    CFTC2  cftc2  "cftc2"  (rd, ctl2_rt)                    0x4100_0025 MT, SYSTEM.undecoded();
+    MTTC0  mttc0  "mttc0"  (rt, c0, sel)                    0x4180_0000 MT, SYSTEM.undecoded();
+    MTTGPR mttgpr "mttgpr" (rt, other_rd)                   0x4180_0020 MT, SYSTEM.undecoded();
+    MTTLO  mttlo  "mttlo"  (rt, other_ac_rd)                0x4180_0021 MT, SYSTEM.undecoded();
+    MTTHI  mtthi  "mtthi"  (rt, other_ac_rd)                0x4180_0821 MT, SYSTEM.undecoded();
+    MTTACX mttacx "mttacx" (rt, other_ac_rd)                0x4180_1021 MT, SYSTEM.undecoded();
+    MTTDSP mttdsp "mttdsp" (rt)                             0x4180_8021 MT, SYSTEM.undecoded();
+    MTTC1  mttc1  "mttc1"  (rt, fs_s)                       0x4180_0022 MT, SYSTEM.undecoded();
+    MTTHC1 mtthc1 "mtthc1" (rt, fs_s)                       0x4180_0032 MT, SYSTEM.undecoded();
+    CTTC1  cttc1  "cttc1"  (rt, ctl1)                       0x4180_0023 MT, SYSTEM.undecoded();
+    MTTC2  mttc2  "mttc2"  (rt, c2)                         0x4180_0024 MT, SYSTEM.undecoded();
+    MTTHC2 mtthc2 "mtthc2" (rt, c2)                         0x4180_0034 MT, SYSTEM.undecoded();
+    CTTC2  cttc2  "cttc2"  (rt, ctl2)                       0x4180_0025 MT, SYSTEM.undecoded();
+}
