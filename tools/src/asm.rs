@@ -180,11 +180,10 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
         let is_gnu = common.triple().is_none() && implied.is_some();
         let job = AsmJob { args, is_gnu, triple: triple.as_deref(), file_type, source: &source };
         let pieces = file.target.assemble(&job, diagnostics)?;
-        let write = |out: &mut Output| pieces.iter().try_for_each(|piece| out.write(piece));
         diagnostics.check()?;
         let write = |out: &mut Output| {
             out.is_program = file_type == FileType::Exe;
-            out.write(&bytes)
+            pieces.iter().try_for_each(|piece| out.write(piece))
         };
         match &file.own_output {
             _ if file_type == FileType::Null => Ok(()),
