@@ -142,20 +142,18 @@ fn the_encodings_meet_only_through_jalx_and_odd_addresses() {
     );
 }
 
-/// An `lwm` from the stack as single loads, since QEMU 7.2 faults on it.
+/// An `swm` to the stack as single stores, since QEMU 7.2 stores only half of each register.
 fn one_by_one(line: &str) -> Option<String> {
     let micro = cpu("mips32r2,+micromips");
     let inst = micro
         .parse(line, &mut Context::new())
         .ok()
-        .filter(|inst| matches!(inst.opcode(), op::LWM16 | op::LWM32))?;
+        .filter(|inst| matches!(inst.opcode(), op::SWM16 | op::SWM32))?;
     let offsets = (inst.operand(1)?.imm()?..).step_by(4);
     Some(
         micro
-            .defs(&inst)
-            .iter()
-            .zip(offsets)
-            .map(|(register, offset)| format!("lw ${}, {offset}($sp)\n", register.index()))
+            .uses(&inst).iter().filter(|register| **register != reg::SP.into()).zip(offsets)
+            .map(|(register, offset)| format!("sw ${}, {offset}($sp)\n", register.index()))
             .collect(),
     )
 }
