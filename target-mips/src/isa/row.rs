@@ -336,9 +336,11 @@ macro_rules! rows {
         use crate::isa::row::*;
 
         #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "these are the opcodes' names")]
-        enum Place { $($name),* }
+        enum Place { $($name,)* End }
 
-        pub(in crate::isa) const END: usize = $previous + ROWS.len();
+        // An opcode must not depend on `ROWS`, or the compiler evaluates that again for each builder.
+        const START: usize = $previous;
+        pub(in crate::isa) const END: usize = START + Place::End as usize;
 
         pub(in crate::isa) const ROWS: &[Row] = &[$(
             Row::new([stringify!($name), $mnemonic], &[$(fields::$field),*], &[$(fields::$field.info),*], $bits, $isa, $traits)
@@ -348,7 +350,7 @@ macro_rules! rows {
             $(
                 #[doc = concat!("`", $mnemonic, $(" ", stringify!($field),)* "`")]
                 pub const $name: mc_core::Opcode =
-                    mc_core::Opcode::new(mc_core::Arch::Mips, (super::END - super::ROWS.len() + super::Place::$name as usize) as u16);
+                    mc_core::Opcode::new(mc_core::Arch::Mips, (super::START + super::Place::$name as usize) as u16);
             )*
         }
 
