@@ -96,6 +96,12 @@ pub trait InstrInfo {
         register_operands(self, inst, OperandInfo::is_use).chain(implicit.iter().copied()).collect()
     }
 
+    /// Whether `inst` runs under a predicate, so that its [`defs`](Self::defs) may keep their old values.
+    fn is_predicated(&self, inst: &MCInst) -> bool {
+        let mut operands = (0..inst.operand_count()).filter_map(|index| self.operand_info(inst, index));
+        operands.any(|operand| operand.role() == Role::Guard)
+    }
+
     /// How many operands are registers that `inst` reads. A register named twice counts twice.
     fn source_register_count(&self, inst: &MCInst) -> usize {
         register_operands(self, inst, OperandInfo::is_use).count()

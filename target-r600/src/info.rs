@@ -52,11 +52,16 @@ fn operand_registers(inst: &MCInst, row: &Row, written: bool) -> RegSet {
 
 /// Whether `inst` adds the address register to an operand's number.
 pub(crate) fn reads_address_register(inst: &MCInst) -> bool {
-    let is_relative = (0..inst.operand_count()).any(|place| inst.marks(place) & mark::RELATIVE != 0);
-    is_relative && matches!(INDEX_MODE.get(inst), Some(0..=3 | 6))
+    has_relative_operand(inst) && matches!(INDEX_MODE.get(inst), Some(0..=3 | 6))
+}
+
+fn has_relative_operand(inst: &MCInst) -> bool {
+    (0..inst.operand_count()).any(|place| inst.marks(place) & mark::RELATIVE != 0)
 }
 
 /// Registers are reported one channel at a time, and built-in constants and literals are not registers.
+/// A relative operand reports only the register that its index starts from, and so its instruction has
+/// [`InstFlags::UNMODELED_SIDE_EFFECTS`].
 /// A numeric address counts from the start of its program, so [`InstrInfo::branch_target`] knows only labels.
 impl InstrInfo for Subtarget {
     fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {
@@ -79,6 +84,9 @@ impl InstrInfo for Subtarget {
         let mut flags = self.desc(inst.opcode()).map_or(InstFlags::empty(), MCInstrDesc::flags);
         if END_OF_PROGRAM.is_set(inst) {
             flags |= InstFlags::TERMINATOR | InstFlags::RETURN | InstFlags::BARRIER;
+        }
+        if has_relative_operand(inst) {
+            flags |= InstFlags::UNMODELED_SIDE_EFFECTS;
         }
         const LAST_STORE: i64 = RatOp::StoreRawFdenorm as i64;
         if flags.contains(InstFlags::MAY_STORE)
@@ -112,6 +120,10 @@ impl InstrInfo for Subtarget {
         uses.extend(reads_address_register(inst).then_some(reg::ADDRESS));
         uses.extend(PRED_SEL.is_set(inst).then_some(reg::PREDICATE));
         uses
+    }
+
+    fn is_predicated(&self, inst: &MCInst) -> bool {
+        PRED_SEL.is_set(inst)
     }
 
     /// Known for LLVM's `VTX_READ_8` to `VTX_READ_128`, whose buffers have a stride of one byte, and for

@@ -1,12 +1,13 @@
 //! Dead-code removal, written once for all four targets. It knows instructions only through [`InstrInfo`].
 //!
 //! It needs no control-flow graph, so it also works on R600's structured pseudo-instructions: a register counts
-//! as live at the end of every block if any block reads it before writing it.
+//! as live at the end of every block if any block reads it before writing it. Registers that are indexed at run
+//! time, which R600 allows and the back end does not use, would need more.
 
 use std::collections::HashSet;
 
 use mc_core::module::{Dialect, Statement};
-use mc_core::{InstFlags, InstrInfo, MCInst, Reg, Role};
+use mc_core::{InstFlags, InstrInfo, MCInst, Reg};
 
 /// Instructions with these flags end a block. What runs next may read registers that they do not name.
 const LEAVES: InstFlags = InstFlags::TERMINATOR.union(InstFlags::CALL).union(InstFlags::MAY_TRAP);
@@ -58,7 +59,7 @@ pub fn remove(target: &dyn InstrInfo, body: &mut Vec<impl Line>, convention: Con
                 let is_read = defs.iter().any(|reg| live.contains(reg) && !convention.ignored.contains(reg));
                 let is_needed = is_read || defs.is_empty() || target.flags(inst).intersects(ACTS);
                 if is_needed {
-                    live.retain(|reg| !defs.contains(reg) || is_guarded(target, inst));
+                    live.retain(|reg| !defs.contains(reg) || target.is_predicated(inst));
                     live.extend(&target.uses(inst));
                 }
                 is_needed
@@ -76,17 +77,11 @@ fn read_before_written(target: &dyn InstrInfo, body: &[impl Line]) -> HashSet<Re
     for line in body {
         if let Some(inst) = line.inst() {
             read.extend(target.uses(inst).iter().filter(|reg| !written.contains(*reg)));
-            written.extend(target.defs(inst).iter().filter(|_| !is_guarded(target, inst)).copied());
+            written.extend(target.defs(inst).iter().filter(|_| !target.is_predicated(inst)).copied());
         }
         if line.inst().is_none_or(|inst| target.flags(inst).intersects(LEAVES)) {
             written.clear();
         }
     }
     read
-}
-
-/// An instruction under a predicate may leave its result's old value in place.
-fn is_guarded(target: &dyn InstrInfo, inst: &MCInst) -> bool {
-    let mut operands = (0..inst.operand_count()).filter_map(|index| target.operand_info(inst, index));
-    operands.any(|operand| operand.role() == Role::Guard)
 }

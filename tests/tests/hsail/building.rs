@@ -135,3 +135,12 @@ fn an_equivalence_class_survives_text_and_brig() {
         assert_eq!((read.equivalence_class(), read.with_equivalence_class(0)), (class, plain));
     }
 }
+
+#[test]
+fn a_new_label_avoids_the_names_in_use() {
+    let mut module = ModuleBuilder::new("&m", Subtarget::default());
+    let mut f = module.kernel("&k", Vec::new());
+    let taken = [f.symbol("@L4"), f.symbol("@L5")];
+    let (first, second) = (f.new_label(), f.new_label());
+    assert!(!taken.contains(&first) && !taken.contains(&second) && first != second);
+}

@@ -184,3 +184,21 @@ fn loose_ends_are_found_at_the_finish() -> Result {
     assert!(module.finish().unwrap_err().to_string().contains("never defined"));
     Ok(())
 }
+
+#[test]
+fn floats_state_their_rounding_and_a_refused_step_drops_its_guard() -> Result {
+    let mut module = module();
+    let mut f = module.kernel("k")?;
+    let (x, n, address, p) = (f.register::<F64>(), f.register::<S32>(), f.register::<S64>(), f.register());
+    assert!(f.when(p).mov_special(n, "%nothing").is_err());
+    f.sqrt(Rounding::Rz, x, x)?;
+    f.mad(Half::Hi, n, n, 3, n)?;
+    assert!(f.fma(Rounding::Rzi, x, x, x, x).is_err());
+    assert!(f.mad_wide(n, n, 4, n).is_err());
+    f.mad_wide(address, n, 4, address)?;
+    f.finish()?;
+    let expected =
+        "\tsqrt.rz.f64 %rd1, %rd1;\n\tmad.hi.s32 %r1, %r1, 3, %r1;\n\tmad.wide.s32 %rd2, %r1, 4, %rd2;\n}";
+    assert!(print(&module.finish()?).unwrap().contains(expected));
+    Ok(())
+}

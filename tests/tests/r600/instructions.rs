@@ -179,3 +179,12 @@ fn damaged_text_never_panics() {
     }
     assert!(refused > 10_000);
 }
+
+#[test]
+fn predicates_and_relative_operands_warn_passes() {
+    let (target, x) = (crate::target("cypress"), Gpr::new(1, X));
+    let insts = [build::mov(x, x), build::mov(x, x).set(Predicate::One), build::mov(x.relative(), x)];
+    let is_opaque = |inst| target.flags(inst).contains(mc_core::InstFlags::UNMODELED_SIDE_EFFECTS);
+    assert_eq!(insts.each_ref().map(|inst| target.is_predicated(inst)), [false, true, false]);
+    assert_eq!(insts.each_ref().map(is_opaque), [false, false, true]);
+}
