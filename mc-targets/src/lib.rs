@@ -109,7 +109,7 @@ impl Target {
     pub fn printer(&self) -> Box<dyn InstPrinter + Send + Sync> {
         match *self {
             #[cfg(feature = "mips")]
-            Self::Mips(ref cpu) => Box::new(target_mips::MipsPrinter::new(cpu)),
+            Self::Mips(ref cpu) => Box::new(cpu.printer()),
             #[cfg(feature = "nvptx")]
             Self::Nvptx(ref gpu) => Box::new(gpu.clone()),
             #[cfg(feature = "r600")]
@@ -148,7 +148,7 @@ impl Target {
     pub fn decoder(&self) -> Option<Box<dyn Decoder + Send + Sync>> {
         match *self {
             #[cfg(feature = "mips")]
-            Self::Mips(ref cpu) => Some(Box::new(target_mips::MipsDecoder::new(cpu))),
+            Self::Mips(ref cpu) => Some(Box::new(cpu.decoder())),
             _ => None,
         }
     }

@@ -1,6 +1,7 @@
 //! What holds for the libraries as a whole.
 
 mod executable;
+mod stored;
 
 use std::error::Error;
 use std::fmt::Debug;
