@@ -3,12 +3,13 @@
 //! Bits are moved by multiplying, not by shifting, as a vector unit can multiply each lane by its own factor.
 
 use alloc::vec::Vec;
+use core::ops::Range;
 
 use mc_core::support::{INLINE, Slots};
 use mc_core::{DecodeError, Decoder, Endian, MCInst, Opcode, Operand};
 
 use crate::Subtarget;
-use crate::feature::MICROMIPS;
+use crate::feature::{MICROMIPS, R6};
 use crate::isa::micro;
 use crate::isa::row::{OPERANDS, Row, Rule};
 
@@ -16,6 +17,7 @@ use crate::isa::row::{OPERANDS, Row, Rule};
 const TOP: u8 = 26;
 /// Where the bits of a key are brought together.
 const KEY: u8 = 21;
+const BOTH_REGISTERS: u32 = 0x3ff << 16;
 
 /// Decodes the instructions of one CPU. Making one builds its tables, so keep it.
 #[derive(Clone, Debug)]
@@ -25,11 +27,14 @@ pub struct MipsDecoder {
     first: Vec<u16>,
     /// By major opcode, and then in the tables' order.
     entries: Vec<Entry>,
-    /// By entry: the bits that are fixed on this CPU, their values, and the row.
-    patterns: Vec<(u32, u32, &'static Row)>,
+    /// By entry.
+    patterns: Vec<Pattern>,
     endian: Endian,
     is_micro: bool,
 }
+
+/// The bits that are fixed on this CPU, their values, and the row.
+type Pattern = (u32, u32, &'static Row);
 
 /// How the words of one major opcode are told apart.
 #[derive(Clone, Copy, Debug, Default)]
@@ -45,11 +50,13 @@ struct Group {
 }
 
 impl Group {
-    fn of(major: u32, is_micro: bool) -> Self {
+    fn of(major: u32, subtarget: &Subtarget) -> Self {
         const LOW_11: (u32, u32) = (0x7ff, 1 << KEY);
         const FUNCTION_AND_RS: (u32, u32) = (31 << 21 | 0x3f, 1 << KEY | 1 << 6);
         const RS: (u32, u32) = (31 << 21, 1);
-        let (mask, factor) = match (is_micro, major) {
+        let (mask, factor) = match (subtarget.has(MICROMIPS), major) {
+            // Compact branches, which differ in how `rs` and `rt` compare.
+            (false, 6..=8 | 22..=24 | 54 | 62) if subtarget.has(R6) => (BOTH_REGISTERS, 1 << 5),
             // SPECIAL and SPECIAL3, and the pools of integer, floating-point and 64-bit instructions.
             (false, 0 | 31) | (true, 0 | 21 | 22) => LOW_11,
             // REGIMM and PCREL: `rt`.
@@ -136,6 +143,27 @@ fn checked_numbers(row: &Row, word: u32) -> Option<[i64; OPERANDS]> {
     row.traits.rule.check(&numbers).ok().map(|()| numbers)
 }
 
+/// Where the key is both registers, it settles every rule. This gives each key its very row, which is then sure.
+fn settle_rules(
+    major: u32,
+    rows: Range<usize>,
+    patterns: &[Pattern],
+    entries: &mut [Entry],
+    first: &mut [u16],
+) {
+    // The rules ask only which register is `$zero`, and which is higher.
+    let mut by_relation = [None; 12];
+    for (key, first) in (0..).zip(first) {
+        let (word, rs, rt): (_, u32, u32) = (major << 26 | key << 16, key >> 5, key & 31);
+        let relation = 4 * (rs.cmp(&rt) as i8 + 1) as usize + 2 * usize::from(rs == 0) + usize::from(rt == 0);
+        let fits = |&(mask, bits, row): &Pattern| word & mask == bits && checked_numbers(row, word).is_some();
+        let search =
+            || rows.clone().find(|&index| fits(&patterns[index])).map_or(u16::MAX, |index| index as u16);
+        *first = *by_relation[relation].get_or_insert_with(search);
+    }
+    rows.for_each(|index| (entries[index].sure_mask, entries[index].sure_bits) = (0, 0));
+}
+
 impl MipsDecoder {
     /// A decoder for exactly the instructions that `subtarget` has.
     pub fn new(subtarget: &Subtarget) -> Self {
@@ -149,7 +177,7 @@ impl MipsDecoder {
                 .fold(row.mask, |mask, field| mask | field.mask())
         };
         let patterns: Vec<_> = rows.iter().map(|(_, row)| (fixed(row), row.bits, *row)).collect();
-        let entries = rows
+        let mut entries: Vec<Entry> = rows
             .iter()
             .zip(&patterns)
             .map(|((opcode, row), (mask, ..))| Entry::of(*opcode, row, *mask))
@@ -158,7 +186,7 @@ impl MipsDecoder {
         let (mut groups, mut first, mut start) = ([Group::default(); 64], Vec::new(), 0);
         for (major, slot) in (0..).zip(&mut groups) {
             let end = rows.partition_point(|(_, row)| row.bits >> 26 <= major);
-            let group = Group { start: first.len() as u32, end: end as u32, ..Group::of(major, is_micro) };
+            let group = Group { start: first.len() as u32, end: end as u32, ..Group::of(major, subtarget) };
             first.resize(first.len() + group.key(u32::MAX) + 1, u16::MAX);
             // Backwards, so that the earliest entry is the one that stays.
             for (index, (mask, bits, _)) in patterns.iter().enumerate().take(end).skip(start).rev() {
@@ -167,6 +195,9 @@ impl MipsDecoder {
                     subset.checked_sub(1).map(|lower| lower & free)
                 });
                 subsets.for_each(|subset| first[group.start as usize + (fixed | subset)] = index as u16);
+            }
+            if group.mask == BOTH_REGISTERS && !is_micro {
+                settle_rules(major, start..end, &patterns, &mut entries, &mut first[group.start as usize..]);
             }
             (*slot, start) = (group, end);
         }

@@ -75,9 +75,9 @@ impl MipsPrinter {
 
     /// The shortest way to write the instruction with these register numbers and immediates.
     fn spelling(&self, inst: &MCInst, numbers: &[i64]) -> Option<Spelling> {
-        match self.shapes.get(inst.opcode().index_in(Arch::Mips)).filter(|shape| shape.plan_count != 0) {
+        match self.shapes.get(inst.opcode().index_in(Arch::Mips)).filter(|shape| shape.spelling_count != 0) {
             Some(shape) => {
-                let own = &self.spellings[shape.first_plan.into()..][..shape.plan_count.into()];
+                let own = &self.spellings[shape.first_spelling.into()..][..shape.spelling_count.into()];
                 own.iter().find(|spelling| spelling.fits(numbers)).copied()
             }
             // The tables leave out what the subtarget lacks.

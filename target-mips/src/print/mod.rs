@@ -2,7 +2,7 @@
 //!
 //! Real code changes form with every instruction, so branches on its form are mispredicted. The usual
 //! instruction is therefore printed without any: a table picks its alias from which operands are
-//! zero, and one fixed sequence writes three registers, a number and a base, each of which may be empty.
+//! zero, and one fixed sequence writes its pieces, each of which may be empty.
 
 mod general;
 mod names;
@@ -10,10 +10,10 @@ mod plan;
 
 use alloc::vec::Vec;
 
-use mc_core::support::{INLINE, ShortName};
+use mc_core::support::INLINE;
 use mc_core::{Arch, InstPrinter, MCInst, PrintContext, PrintError, Reg, TextBuf};
 
-use self::names::{Names, first_of};
+use self::names::{Names, Standing, Start, digits};
 use self::plan::{Name, Plan, Shape, USUAL_OPERANDS, signature};
 use crate::Subtarget;
 use crate::isa::alias::Spelling;
@@ -42,7 +42,7 @@ pub struct MipsPrinter {
     /// By opcode, up to the last that the subtarget has.
     shapes: Vec<Shape>,
     plans: Vec<Plan>,
-    /// By plan.
+    /// By opcode, and then in order of preference.
     spellings: Vec<Spelling>,
     names: Names,
 }
@@ -56,36 +56,28 @@ impl MipsPrinter {
     /// A printer with other spellings.
     pub fn with_options(subtarget: &Subtarget, options: PrintOptions) -> Self {
         let (shapes, plans, spellings) = plan::tables(subtarget, options);
-        let names = names::table(subtarget.abi(), options.contains(PrintOptions::ABI_NAMES));
+        let names = Names::new(subtarget.abi(), options.contains(PrintOptions::ABI_NAMES));
         Self { subtarget: *subtarget, options, shapes, plans, spellings, names }
-    }
-
-    fn name(&self, reg: Reg) -> Option<&ShortName<8>> {
-        let class = Class::of(reg.class())
-            .filter(|class| reg.index() < class.count() && *class != Class::Implicit)?;
-        self.names.get(usize::from(first_of(class)) + reg.index() as usize)
     }
 
     #[inline(always)]
     fn print_usual(&self, plan: &Plan, values: &[u64; INLINE], address: Option<u64>, out: &mut TextBuf) {
         // A stored register's low byte is its index.
-        let name = |name: Name| {
-            &self.names[usize::from(name.first.wrapping_add(values[name.operand as usize] as u8 & name.mask))]
-        };
+        let name = |name: Name| self.names.get(name.start, values[name.operand as usize] as u8);
         let number = values[plan.number as usize] as i32;
         out.burst(|out| {
             out.name(&plan.head);
             out.name(name(plan.registers[0]));
             out.name(name(plan.registers[1]));
-            out.name(name(plan.registers[2]));
             if let (Some(address), Some(look)) = (address, plan.target) {
-                out.text(b"0x");
+                out.name(&plan.signs[2]);
                 return out.hex(self.subtarget.destination(look, number.into(), address), 1);
             }
+            let [thousands, rest] = digits(number.unsigned_abs(), plan.zero);
             out.name(&plan.signs[usize::from(number < 0)]);
-            out.short_if(plan.has_number, number.unsigned_abs());
-            out.name(name(plan.base));
-            out.retract(plan.trailing);
+            out.name(thousands);
+            out.name(rest);
+            out.name(name(plan.registers[2]));
         });
     }
 }
@@ -105,8 +97,7 @@ impl InstPrinter for MipsPrinter {
             let implied = (0..USUAL_OPERANDS).fold(0, |bits, index| {
                 bits | usize::from(slots.values[index] == shape.implied[index]) << index
             });
-            let plan = &self.plans[usize::from(shape.plans[implied])];
-            if plan.is_usual {
+            if let Some(plan) = self.plans.get(usize::from(shape.plans[implied])) {
                 self.print_usual(plan, &slots.values, cx.address(), out);
                 return Ok(());
             }
@@ -115,17 +106,13 @@ impl InstPrinter for MipsPrinter {
     }
 
     fn print_reg(&self, reg: Reg, _: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
-        if let Some(name) =
-            IMPLICIT_NAMES.get(reg.index() as usize).filter(|_| reg.class() == Class::Implicit.id())
+        match Class::of(reg.class())
+            .filter(|class| reg.index() < class.count())
+            .ok_or(PrintError::WrongOperand)?
         {
-            out.push_str(name);
-            return Ok(());
+            Class::Implicit => out.push_str(IMPLICIT_NAMES[reg.index() as usize]),
+            class => out.push_name(self.names.get(Start::of(class, Standing::First), reg.index() as u8)),
         }
-        let name = self.name(reg).ok_or(PrintError::WrongOperand)?;
-        out.burst(|out| {
-            out.name(name);
-            out.retract(2);
-        });
         Ok(())
     }
 }

@@ -1,58 +1,123 @@
-//! Every register's name in one table that a byte indexes.
+//! The texts of registers and short numbers, each with the punctuation before it.
+
+use alloc::boxed::Box;
 
 use mc_core::support::ShortName;
 
 use crate::Abi;
 use crate::reg::{Class, abi_name};
 
-/// A name is followed by `, `, except that a base is in parentheses.
-pub(super) type Names = [ShortName<8>; 256];
+/// Where a register stands, which decides its punctuation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Standing {
+    /// `$2`
+    First,
+    /// `, $2`
+    Later,
+    /// `($2)`
+    Base,
+}
 
-pub(super) const BASES: u8 = 128;
-pub(super) const EMPTY: u8 = 255;
+/// Where the names of one class and standing start, in steps of two. As a byte, it needs no bounds check.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Start(u8);
 
-/// Where the names of a class start. The classes that are only numbered share theirs.
-pub(super) fn first_of(class: Class) -> u8 {
-    match class {
-        Class::Gpr | Class::Foreign => 0,
-        Class::Fpr => 32,
-        Class::Fcc => 96,
-        Class::Cop2Condition => 104,
-        Class::Accumulator => 112,
-        Class::Vector => 160,
-        _ => 64,
+impl Start {
+    /// Names that are all empty.
+    pub const NOTHING: Self = Self(255);
+
+    /// The classes that are only numbered share their names.
+    pub fn of(class: Class, standing: Standing) -> Self {
+        let (start, count) = match class {
+            Class::Gpr | Class::Foreign => (0, 32),
+            Class::Fpr => (96, 32),
+            Class::Vector => (160, 32),
+            Class::Fcc => (224, 8),
+            Class::Cop2Condition => (240, 8),
+            Class::Accumulator => (256, 4),
+            _ => (264, 32),
+        };
+        Self(((start + count * standing as u16) / 2) as u8)
+    }
+
+    fn place(self, index: u8) -> usize {
+        2 * usize::from(self.0) + usize::from(index)
     }
 }
 
-/// With `by_use`, every general register has its name in the ABI.
-pub(super) fn table(abi: Abi, by_use: bool) -> Names {
-    let mut names = [ShortName::new(""); 256];
-    for class in [
-        Class::Gpr,
-        Class::Fpr,
-        Class::Cop0,
-        Class::Fcc,
-        Class::Cop2Condition,
-        Class::Accumulator,
-        Class::Vector,
-    ] {
-        for index in 0..class.count() as usize {
-            let digits = [b'0' + index as u8 / 10, b'0' + index as u8 % 10];
-            let number = str::from_utf8(&digits[usize::from(index < 10)..]).unwrap_or_default();
-            let (prefix, name) = match class {
-                Class::Gpr if by_use || matches!(index, 0 | 28..) => ("$", abi_name(abi, index)),
-                Class::Fpr => ("$f", number),
-                Class::Fcc => ("$fcc", number),
-                Class::Cop2Condition => ("$cc", number),
-                Class::Accumulator => ("$ac", number),
-                Class::Vector => ("$w", number),
-                _ => ("$", number),
-            };
-            names[usize::from(first_of(class)) + index] = ShortName::new(prefix).then(name).then(", ");
-            if class == Class::Gpr {
-                names[usize::from(BASES) + index] = ShortName::new("($").then(name).then(")");
+#[derive(Clone, Debug)]
+pub(super) struct Names(Box<[ShortName<8>; 768]>);
+
+impl Names {
+    /// With `by_use`, every general register has its name in the ABI.
+    pub fn new(abi: Abi, by_use: bool) -> Self {
+        let mut names = Box::new([ShortName::new(""); 768]);
+        let prefixes = [
+            (Class::Gpr, "$"),
+            (Class::Fpr, "$f"),
+            (Class::Vector, "$w"),
+            (Class::Fcc, "$fcc"),
+            (Class::Cop2Condition, "$cc"),
+            (Class::Accumulator, "$ac"),
+            (Class::Cop0, "$"),
+        ];
+        for (class, prefix) in prefixes {
+            for index in 0..class.count() as u8 {
+                let digits = [b'0' + index / 10, b'0' + index % 10];
+                let name = match class {
+                    Class::Gpr if by_use || matches!(index, 0 | 28..) => abi_name(abi, index.into()),
+                    _ => str::from_utf8(&digits[usize::from(index < 10)..]).unwrap_or_default(),
+                };
+                let standings =
+                    [(Standing::First, "", ""), (Standing::Later, ", ", ""), (Standing::Base, "(", ")")];
+                for (standing, before, after) in
+                    standings.into_iter().take(if class == Class::Gpr { 3 } else { 2 })
+                {
+                    names[Start::of(class, standing).place(index)] =
+                        ShortName::new(before).then(prefix).then(name).then(after);
+                }
             }
         }
+        Self(names)
     }
-    names
+
+    #[inline(always)]
+    pub fn get(&self, start: Start, index: u8) -> &ShortName<8> {
+        &self.0[start.place(index)]
+    }
+}
+
+/// The numbers below 1,000 as they stand alone, then with leading zeros, and then as thousands, of which 0 is empty.
+static DIGITS: [ShortName<4>; 4096] = {
+    let (mut table, mut number) = ([ShortName::new(""); 4096], 0);
+    while number < 1000 {
+        let digits =
+            [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
+        let zeros = (number < 100) as usize + (number < 10) as usize;
+        if let (Ok(padded), Ok(bare)) = (str::from_utf8(&digits), str::from_utf8(digits.split_at(zeros).1)) {
+            (table[number], table[PADDED + number]) = (ShortName::new(bare), ShortName::new(padded));
+            table[THOUSANDS + number] = ShortName::new(if number == 0 { "" } else { bare });
+        }
+        number += 1;
+    }
+    table
+};
+const PADDED: usize = 1024;
+const THOUSANDS: usize = 2048;
+
+/// Whether the number 0 is printed. It is the place of its text.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Zero(u16);
+
+impl Zero {
+    pub const PRINTED: Self = Self(0);
+    pub const LEFT_OUT: Self = Self(THOUSANDS as u16);
+}
+
+/// The thousands and the rest of a number below a million, found without a branch.
+#[inline(always)]
+pub(super) fn digits(number: u32, zero: Zero) -> [&'static ShortName<4>; 2] {
+    let (thousands, rest) = ((number / 1000) as usize, (number % 1000) as usize);
+    let start = core::hint::select_unpredictable(number < 1000, zero.0.into(), PADDED);
+    [THOUSANDS + thousands, start + rest].map(|place| &DIGITS[place % DIGITS.len()])
 }

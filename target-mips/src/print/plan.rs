@@ -6,11 +6,12 @@ use mc_core::support::{INLINE, ShortName, Slots};
 use mc_core::{Arch, SubtargetInfo};
 
 use super::PrintOptions;
-use super::names::{BASES, EMPTY, first_of};
+use super::names::{Standing, Start, Zero};
 use crate::Subtarget;
 use crate::isa::alias::{Rest, Spelling, Use, WRITTEN_ZERO, spellings};
 use crate::isa::field::Look;
 use crate::isa::row::Row;
+use crate::reg::Class;
 
 /// The fixed sequence prints numbers from minus this up to it, which have at most six digits.
 const SHORT_NUMBER: u64 = 1 << 19;
@@ -32,11 +33,11 @@ pub(super) struct Shape {
     /// Each operand's stored value that an alias leaves out.
     pub implied: [u64; USUAL_OPERANDS],
     pub signature: u64,
-    /// By a bit for each operand that has its implied value.
+    /// By a bit for each operand that has its implied value. It is past the plans' end where none fits.
     pub plans: [u16; 1 << USUAL_OPERANDS],
-    /// All of the opcode's plans, in order of preference.
-    pub first_plan: u16,
-    pub plan_count: u16,
+    /// All of the opcode's spellings, in order of preference.
+    pub first_spelling: u16,
+    pub spelling_count: u16,
 }
 
 /// An inline operand's index. As a type of its own, it needs no bounds check.
@@ -48,74 +49,72 @@ pub(super) enum Place {
     Fourth,
 }
 
-/// The name to print is at `first` plus the operand's bits in `mask`.
+/// The register to print. Where there is none, it is the absent fourth operand with an empty name.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Name {
     pub operand: Place,
-    pub mask: u8,
-    pub first: u8,
+    pub start: Start,
 }
 
-/// One spelling, ready to print.
+/// One spelling, as the fixed sequence prints it: two registers, a number and a register, each of which may be empty.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(super) struct Plan {
     /// The mnemonic, with its tab and any written `$zero`.
     pub head: ShortName,
-    /// Whether the fields below describe it, so that the fixed sequence can print it.
-    pub is_usual: bool,
     pub registers: [Name; USUAL_OPERANDS],
-    pub base: Name,
     pub number: Place,
-    pub has_number: bool,
+    pub zero: Zero,
+    /// What goes before the digits of a number that is not negative, of one that is, and of an address.
+    pub signs: [ShortName<8>; 3],
     /// The number's look, if it is a branch's or a jump's target.
     pub target: Option<Look>,
-    /// What goes before the digits of a number that is not negative, and of one that is.
-    pub signs: [ShortName<4>; 2],
-    /// The length of the separator that the last name leaves behind.
-    pub trailing: u8,
 }
 
 impl Plan {
-    fn new(spelling: &Spelling, row: &Row, options: PrintOptions) -> Self {
+    /// `None` if the fixed sequence cannot print it.
+    fn new(spelling: &Spelling, row: &Row, options: PrintOptions) -> Option<Self> {
         let (zero, written) = match spelling.written {
             [WRITTEN_ZERO, rest @ ..] => ("$zero, ", rest),
             written => ("", written),
         };
-        let is_usual = spelling.mnemonic.len() < 15 && row.fields.len() <= INLINE;
-        let no_name = Name { operand: Place::First, mask: 0, first: EMPTY };
+        let name = (spelling.mnemonic.len() + zero.len() < 15).then(|| ShortName::new(spelling.mnemonic))?;
         let mut plan = Self {
-            head: ShortName::new(if is_usual { spelling.mnemonic } else { "" })
-                .then(if written.is_empty() { "" } else { "\t" })
-                .then(zero),
-            is_usual,
-            registers: [no_name; USUAL_OPERANDS],
-            base: no_name,
-            number: Place::First,
-            has_number: false,
+            head: name.then(if written.is_empty() { "" } else { "\t" }).then(zero),
+            registers: [Name { operand: Place::Fourth, start: Start::NOTHING }; USUAL_OPERANDS],
+            number: Place::Fourth,
+            zero: Zero::LEFT_OUT,
+            signs: [ShortName::new(""); 3],
             target: None,
-            signs: [ShortName::new(""); 2],
-            trailing: 0,
         };
-        for (position, &index) in written.iter().enumerate().filter(|_| is_usual) {
-            let look = row.fields[usize::from(index)].look;
-            let operand = [Place::First, Place::Second, Place::Third, Place::Fourth][usize::from(index)];
+        let mut has_number = false;
+        for (position, &index) in written.iter().enumerate() {
+            let (look, operand) = (
+                row.fields[usize::from(index)].look,
+                *[Place::First, Place::Second, Place::Third].get(usize::from(index))?,
+            );
+            let (standing, comma) =
+                if position == 0 { (Standing::First, "") } else { (Standing::Later, ", ") };
             match look {
-                Look::Register(class) if position < USUAL_OPERANDS && !plan.has_number => {
-                    (plan.registers[position], plan.trailing) =
-                        (Name { operand, mask: 31, first: first_of(class) }, 2);
+                Look::Register(class) if !has_number => {
+                    plan.registers[position] = Name { operand, start: Start::of(class, standing) }
                 }
-                Look::Base if plan.has_number => plan.base = Name { operand, mask: 31, first: BASES },
-                Look::Number | Look::Literal | Look::Branch | Look::Jump(_) if !plan.has_number => {
-                    (plan.number, plan.has_number, plan.trailing) = (operand, true, 0);
+                Look::Base => {
+                    plan.registers[2] = Name { operand, start: Start::of(Class::Gpr, Standing::Base) }
+                }
+                Look::Number | Look::Literal | Look::Branch | Look::Jump(_)
+                    if !has_number && !options.contains(PrintOptions::HEX_IMMEDIATES) =>
+                {
+                    (plan.number, plan.zero, has_number) = (operand, Zero::PRINTED, true);
                     let has_dot = look == Look::Branch && !options.contains(PrintOptions::LLVM);
-                    plan.signs = if has_dot { [".+", ".-"] } else { ["", "-"] }.map(ShortName::new);
+                    let signs = if has_dot { [".+", ".-", "0x"] } else { ["", "-", "0x"] };
+                    plan.signs = signs.map(|sign| ShortName::new(comma).then(sign));
                     plan.target = matches!(look, Look::Branch | Look::Jump(_)).then_some(look);
-                    plan.is_usual &= !options.contains(PrintOptions::HEX_IMMEDIATES);
                 }
-                _ => plan.is_usual = false,
+                _ => return None,
             }
         }
-        plan
+        Some(plan)
     }
 }
 
@@ -140,26 +139,25 @@ pub(super) fn tables(subtarget: &Subtarget, options: PrintOptions) -> (Vec<Shape
 
     let count = printed.last().map_or(0, |last| last.opcode.index_in(Arch::Mips) + 1);
     let mut shapes = alloc::vec![Shape { signature: u64::MAX, ..Shape::default() }; count];
-    let mut plans = Vec::with_capacity(printed.len());
+    let (mut plans, mut first_spelling) = (Vec::with_capacity(printed.len()), 0);
     for choices in printed.chunk_by(|a, b| a.opcode == b.opcode) {
-        let (opcode, first_plan) = (choices[0].opcode, plans.len());
-        let Some(row) = subtarget.row(opcode) else { continue };
-        plans.extend(choices.iter().map(|spelling| Plan::new(spelling, row, options)));
-        let shape = shape(row, choices, first_plan as u16);
+        let (opcode, spelling_count) = (choices[0].opcode, choices.len() as u16);
         // The general path adds the suffix that keeps an instruction from being shortened.
-        shapes[opcode.index_in(Arch::Mips)] =
-            if subtarget.may_shorten(opcode) { Shape { signature: u64::MAX, ..shape } } else { shape };
+        let row = subtarget.row(opcode).filter(|_| !subtarget.may_shorten(opcode));
+        let shape = row.and_then(|row| shape(row, choices, options, &mut plans));
+        let entry = &mut shapes[opcode.index_in(Arch::Mips)];
+        *entry = Shape { first_spelling, spelling_count, ..shape.unwrap_or(*entry) };
+        first_spelling += spelling_count;
     }
     (shapes, plans, printed)
 }
 
-fn shape(row: &Row, plans: &[Spelling], first_plan: u16) -> Shape {
-    let mut shape =
-        Shape { first_plan, plan_count: plans.len() as u16, signature: u64::MAX, ..Shape::default() };
-    let links = plans[0].rest == Rest::Link;
+/// The shape of a row that the fixed sequence can print. Its plans are added to `plans`.
+fn shape(row: &Row, choices: &[Spelling], options: PrintOptions, plans: &mut Vec<Plan>) -> Option<Shape> {
+    let (mut shape, links) = (Shape::default(), choices[0].rest == Rest::Link);
     // One implied value for each operand must be enough to choose a plan.
-    if row.fields.len() > USUAL_OPERANDS || plans[0].rest == Rest::Repeat || (links && plans.len() > 2) {
-        return shape;
+    if row.fields.len() > USUAL_OPERANDS || choices[0].rest == Rest::Repeat || (links && choices.len() > 2) {
+        return None;
     }
     let (mut slots, implied) =
         (Slots { len: row.fields.len() as u8, ..Slots::default() }, [31 * i64::from(links), 0, 0]);
@@ -172,10 +170,17 @@ fn shape(row: &Row, plans: &[Spelling], first_plan: u16) -> Shape {
         (shape.lowest[index], shape.too_large[index]) = (lowest, !(count - 1));
     }
     shape.signature = signature(&slots);
-    shape.plans = core::array::from_fn(|bits| {
-        let numbers: [i64; USUAL_OPERANDS] =
-            core::array::from_fn(|index| if bits >> index & 1 != 0 { implied[index] } else { 1 });
-        first_plan + plans.iter().position(|plan| plan.fits(&numbers[..row.fields.len()])).unwrap_or(0) as u16
-    });
-    shape
+    // Backwards, so that the most preferred spelling is the one that stays.
+    for spelling in choices.iter().rev() {
+        let place = Plan::new(spelling, row, options).map_or(u16::MAX, |plan| {
+            plans.push(plan);
+            plans.len() as u16 - 1
+        });
+        for (bits, chosen) in shape.plans.iter_mut().enumerate() {
+            let numbers: [i64; USUAL_OPERANDS] =
+                core::array::from_fn(|index| if bits >> index & 1 != 0 { implied[index] } else { 1 });
+            *chosen = if spelling.fits(&numbers[..row.fields.len()]) { place } else { *chosen };
+        }
+    }
+    Some(shape)
 }

@@ -152,7 +152,10 @@ fn one_by_one(line: &str) -> Option<String> {
     let offsets = (inst.operand(1)?.imm()?..).step_by(4);
     Some(
         micro
-            .uses(&inst).iter().filter(|register| **register != reg::SP.into()).zip(offsets)
+            .uses(&inst)
+            .iter()
+            .filter(|register| **register != reg::SP.into())
+            .zip(offsets)
             .map(|(register, offset)| format!("sw ${}, {offset}($sp)\n", register.index()))
             .collect(),
     )
