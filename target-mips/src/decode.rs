@@ -12,6 +12,7 @@ use crate::Subtarget;
 use crate::feature::{MICROMIPS, R6};
 use crate::isa::micro;
 use crate::isa::row::{OPERANDS, Row, Rule};
+use crate::lanes::Lanes;
 
 /// No field starts higher, so every field can be multiplied up to here.
 const TOP: u8 = 26;
@@ -23,6 +24,8 @@ const BOTH_REGISTERS: u32 = 0x3ff << 16;
 #[derive(Clone, Debug)]
 pub struct MipsDecoder {
     groups: [Group; 64],
+    /// The same for the standard encoding. In microMIPS they lead to no entry, so bytes need no test for that.
+    standard: [Group; 64],
     /// By key: the first entry that may match.
     first: Vec<u16>,
     /// By major opcode, and then in the tables' order.
@@ -81,15 +84,19 @@ impl Group {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(16))]
+struct AlignedSlots(Slots);
+
 /// A row in the form that decoding needs.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 struct Entry {
     /// Each operand's bits, and the factor that brings them to `TOP` and scales them.
-    masks: [u64; INLINE],
-    factors: [u64; INLINE],
+    masks: Lanes,
+    factors: Lanes,
     /// The operands when those bits are 0.
-    lowest: Slots,
+    lowest: AlignedSlots,
     opcode: Opcode,
     /// The words that are this row with no need for a second look at their operands.
     sure_mask: u32,
@@ -112,25 +119,29 @@ impl Entry {
             _ => (0, 1),
         };
         let mut entry = Self { opcode, sure_mask, sure_bits, ..Self::default() };
-        entry.lowest.len = row.fields.len() as u8;
+        entry.lowest.0.len = row.fields.len() as u8;
         for (index, field) in row.fields.iter().enumerate().take(INLINE) {
             let (variant, zero) = field.stored_zero();
-            (entry.lowest.variants[index], entry.lowest.values[index]) =
+            (entry.lowest.0.variants[index], entry.lowest.0.values[index]) =
                 (variant, zero.wrapping_add_signed(field.range().0));
-            entry.masks[index] = ((1 << field.width) - 1) << field.shift;
-            entry.factors[index] = 1 << (TOP - field.shift + field.scale);
+            entry.masks.0[index] = ((1 << field.width) - 1) << field.shift;
+            entry.factors.0[index] = 1 << (TOP - field.shift + field.scale);
             entry.signs |= u32::from(field.signed) << (field.shift + field.width).saturating_sub(1);
         }
         entry
     }
 
     #[inline(always)]
-    fn values(&self, word: u32) -> [u64; INLINE] {
-        let word = u64::from(word ^ self.signs);
-        core::array::from_fn(|index| {
-            let moved = (word & self.masks[index]) * (self.factors[index] & u64::from(u32::MAX));
-            self.lowest.values[index].wrapping_add(moved >> TOP)
-        })
+    fn fill(&self, word: u32, out: &mut MCInst) {
+        let (Lanes(masks), Lanes(factors), word) =
+            ({ self.masks }, { self.factors }, u64::from(word ^ self.signs));
+        let target = out.refill(self.opcode);
+        let AlignedSlots(mut slots) = { self.lowest };
+        for (index, value) in slots.values.iter_mut().enumerate() {
+            *value =
+                value.wrapping_add(((word & masks[index]) * (factors[index] & u64::from(u32::MAX))) >> TOP);
+        }
+        *target = slots;
     }
 }
 
@@ -183,7 +194,7 @@ impl MipsDecoder {
             .map(|((opcode, row), (mask, ..))| Entry::of(*opcode, row, *mask))
             .collect();
 
-        let (mut groups, mut first, mut start) = ([Group::default(); 64], Vec::new(), 0);
+        let (mut groups, mut first, mut start) = ([Group::default(); 64], alloc::vec![u16::MAX], 0);
         for (major, slot) in (0..).zip(&mut groups) {
             let end = rows.partition_point(|(_, row)| row.bits >> 26 <= major);
             let group = Group { start: first.len() as u32, end: end as u32, ..Group::of(major, subtarget) };
@@ -201,34 +212,38 @@ impl MipsDecoder {
             }
             (*slot, start) = (group, end);
         }
-        Self { groups, first, entries, patterns, endian: subtarget.endian(), is_micro }
+        let standard = if is_micro { [Group::default(); 64] } else { groups };
+        Self { groups, standard, first, entries, patterns, endian: subtarget.endian(), is_micro }
     }
 
     #[inline(always)]
-    fn first_candidate(&self, word: u32) -> usize {
-        let group = &self.groups[(word >> 26) as usize];
+    fn first_candidate(&self, groups: &[Group; 64], word: u32) -> usize {
+        let group = &groups[(word >> 26) as usize];
         self.first[group.start as usize + group.key(word)].into()
+    }
+
+    /// The entry of `word`, if that needs no search and no rule.
+    #[inline(always)]
+    fn sure_entry(&self, groups: &[Group; 64], word: u32) -> Option<&Entry> {
+        self.entries
+            .get(self.first_candidate(groups, word))
+            .filter(|entry| word & entry.sure_mask == entry.sure_bits)
     }
 
     /// Decodes an instruction that is already a number, whatever the byte order. In microMIPS, the first
     /// halfword is the high one, and a 16-bit instruction ignores the low one.
     #[inline(always)]
     pub fn decode_word(&self, word: u32, out: &mut MCInst) -> Result<(), DecodeError> {
-        match self.entries.get(self.first_candidate(word)) {
-            Some(entry) if word & entry.sure_mask == entry.sure_bits => {
-                let (values, slots) = (entry.values(word), out.refill(entry.opcode));
-                *slots = entry.lowest;
-                slots.values = values;
-                Ok(())
-            }
-            _ => self.search(word, out),
-        }
+        let Some(entry) = self.sure_entry(&self.groups, word) else { return self.search(word, out) };
+        entry.fill(word, out);
+        Ok(())
     }
 
     #[cold]
     #[inline(never)]
     fn search(&self, word: u32, out: &mut MCInst) -> Result<(), DecodeError> {
-        let candidates = self.first_candidate(word)..self.groups[(word >> 26) as usize].end as usize;
+        let candidates =
+            self.first_candidate(&self.groups, word)..self.groups[(word >> 26) as usize].end as usize;
         for index in candidates {
             let (mask, bits, row) = self.patterns[index];
             if word & mask == bits
@@ -245,8 +260,19 @@ impl MipsDecoder {
         Err(DecodeError::Invalid { skip: if self.is_micro && micro::is_short(word >> 26) { 2 } else { 4 } })
     }
 
+    #[inline(always)]
+    fn word(&self, bytes: [u8; 4]) -> u32 {
+        if self.endian == Endian::Big { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) }
+    }
+
+    /// The length is a byte, so that the result stays in a register.
+    #[cold]
     #[inline(never)]
-    fn decode_micro(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {
+    fn decode_unusual(&self, bytes: &[u8], out: &mut MCInst) -> Result<u8, DecodeError> {
+        if !self.is_micro {
+            let bytes = *bytes.first_chunk().ok_or(DecodeError::Truncated { needed: 4 })?;
+            return self.search(self.word(bytes), out).map(|()| 4);
+        }
         let halfword = |at: usize| {
             let bytes = bytes.get(at..at + 2).ok_or(DecodeError::Truncated { needed: at as u8 + 2 })?;
             Ok(self.endian.read(bytes) as u32)
@@ -260,12 +286,12 @@ impl MipsDecoder {
 impl Decoder for MipsDecoder {
     #[inline(always)]
     fn decode(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {
-        if self.is_micro {
-            return self.decode_micro(bytes, out);
+        if let Some(word) = bytes.first_chunk().map(|bytes| self.word(*bytes))
+            && let Some(entry) = self.sure_entry(&self.standard, word)
+        {
+            entry.fill(word, out);
+            return Ok(4);
         }
-        let bytes = *bytes.first_chunk().ok_or(DecodeError::Truncated { needed: 4 })?;
-        let word =
-            if self.endian == Endian::Big { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) };
-        self.decode_word(word, out).map(|()| 4)
+        self.decode_unusual(bytes, out).map(usize::from)
     }
 }

@@ -40,6 +40,7 @@ pub mod feature;
 mod fixup;
 mod info;
 mod isa;
+mod lanes;
 mod print;
 pub mod reg;
 pub mod specifier;

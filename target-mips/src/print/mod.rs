@@ -17,6 +17,7 @@ use self::names::{Names, Standing, Start, digits};
 use self::plan::{Name, Plan, Shape, USUAL_OPERANDS, signature};
 use crate::Subtarget;
 use crate::isa::alias::Spelling;
+use crate::lanes::Lanes;
 use crate::reg::{Class, IMPLICIT_NAMES};
 
 bitflags::bitflags! {
@@ -88,10 +89,10 @@ impl InstPrinter for MipsPrinter {
         let Some(shape) = self.shapes.get(inst.opcode().index_in(Arch::Mips)) else {
             return self.print_general(inst, cx, out);
         };
-        let slots = inst.slots();
+        let (slots, Lanes(lowest), Lanes(too_large)) = (inst.slots(), { shape.lowest }, { shape.too_large });
         // Counted from its lowest, a register of the right class or a short number has no bit in `too_large`.
         let stray = (0..INLINE).fold(0, |stray, index| {
-            stray | slots.values[index].wrapping_sub(shape.lowest[index]) & shape.too_large[index]
+            stray | slots.values[index].wrapping_sub(lowest[index]) & too_large[index]
         });
         if stray == 0 && signature(slots) == shape.signature {
             let implied = (0..USUAL_OPERANDS).fold(0, |bits, index| {

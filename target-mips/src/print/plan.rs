@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use mc_core::support::{INLINE, ShortName, Slots};
+use mc_core::support::{ShortName, Slots};
 use mc_core::{Arch, SubtargetInfo};
 
 use super::PrintOptions;
@@ -11,6 +11,7 @@ use crate::Subtarget;
 use crate::isa::alias::{Rest, Spelling, Use, WRITTEN_ZERO, spellings};
 use crate::isa::field::Look;
 use crate::isa::row::Row;
+use crate::lanes::Lanes;
 use crate::reg::Class;
 
 /// The fixed sequence prints numbers from minus this up to it, which have at most six digits.
@@ -21,15 +22,15 @@ pub(super) const USUAL_OPERANDS: usize = 3;
 /// The variants and the number of some operands, as one number.
 #[inline(always)]
 pub(super) fn signature(slots: &Slots) -> u64 {
-    u64::from(u32::from_le_bytes(slots.variants.map(|variant| variant as u8))) | u64::from(slots.len) << 32
+    u64::from(u32::from_le_bytes(slots.variants.map(|variant| variant as u8))) << 8 | u64::from(slots.len)
 }
 
 /// What an opcode's operands must be for the fixed sequence, and which plan then applies.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 pub(super) struct Shape {
-    pub lowest: [u64; INLINE],
-    pub too_large: [u64; INLINE],
+    pub lowest: Lanes,
+    pub too_large: Lanes,
     /// Each operand's stored value that an alias leaves out.
     pub implied: [u64; USUAL_OPERANDS],
     pub signature: u64,
@@ -167,7 +168,7 @@ fn shape(row: &Row, choices: &[Spelling], options: PrintOptions, plans: &mut Vec
             .class()
             .map_or((SHORT_NUMBER.wrapping_neg(), 2 * SHORT_NUMBER), |class| (zero, class.count().into()));
         (slots.variants[index], shape.implied[index]) = (variant, zero + implied[index] as u64);
-        (shape.lowest[index], shape.too_large[index]) = (lowest, !(count - 1));
+        (shape.lowest.0[index], shape.too_large.0[index]) = (lowest, !(count - 1));
     }
     shape.signature = signature(&slots);
     // Backwards, so that the most preferred spelling is the one that stays.
