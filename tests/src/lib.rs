@@ -121,5 +121,6 @@ pub fn squeeze(text: &str) -> String {
 /// The examples in the manual, so that they are compiled and run.
 #[cfg(doctest)]
 #[doc = concat!(include_str!("../../README.md"), include_str!("../../docs/assembler.md"))]
+#[doc = include_str!("../../docs/mips-extensions.md")]
 #[doc = concat!(include_str!("../../docs/embedding.md"), include_str!("../../docs/extending.md"))]
 struct Manual;
