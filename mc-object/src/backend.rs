@@ -140,6 +140,12 @@ pub trait Backend {
         (".bss", false)
     }
 
+    /// If an object pads this section at its end: the section's alignment, and what its size is a multiple of.
+    fn closing_alignment(&self, section: &Section) -> Option<(u64, u64)> {
+        let _ = section;
+        None
+    }
+
     /// The target's own sections, which are added to an object at the end.
     fn own_sections(&self) -> Vec<(Section, Vec<u8>)> {
         Vec::new()

@@ -23,6 +23,9 @@ impl<B: Backend> Streamer<B> {
         let echo = self.echo.take();
         self.frames.check_closed()?;
         self.define_missing_symbols(&mut resolver)?;
+        if self.unit.base.is_none() {
+            self.close_sections()?;
+        }
         self.unit.lay_out()?;
         let is_flat = self.unit.base.is_some() && !self.unit.is_executable;
         if !is_flat {

@@ -98,6 +98,21 @@ impl<B: Backend> Streamer<B> {
         })
     }
 
+    /// Pads the sections that the target wants padded at their ends.
+    pub(super) fn close_sections(&mut self) -> Result {
+        for index in 0..self.unit.sections.len() {
+            let state = &self.unit.sections[index];
+            if let Some(((alignment, unit), &last)) =
+                self.backend.closing_alignment(&state.spec).zip(state.chunks.values().last())
+            {
+                self.chunk = last;
+                self.raise_alignment(alignment);
+                self.align(unit)?;
+            }
+        }
+        Ok(())
+    }
+
     pub(super) fn create_section(&mut self, mut spec: Section) -> SectionId {
         let id = SectionId(self.unit.sections.len());
         self.backend.adjust_section(&mut spec);

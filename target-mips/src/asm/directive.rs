@@ -39,6 +39,11 @@ impl MipsSyntax {
                 }
                 cursor.take_statement();
             }
+            b".rdata" | b".sdata" | b".sbss" => {
+                let selected = &mut parser.out.backend_mut().selected;
+                selected.extend(self.section_directive(name).filter(|section| !selected.contains(section)));
+                return Ok(false);
+            }
             b".weakext" => weak_external(parser, cursor)?,
             b".ent" | b".aent" => self.enter_function(name == b".ent", parser, cursor)?,
             b".end" => self.end_function(parser, cursor)?,

@@ -104,7 +104,8 @@ impl Assembler {
     }
 
     /// Whether objects are arranged as by GNU as, and not as by llvm-mc: every Release 6 branch gets a
-    /// relocation, and local common symbols come after the rest of `.bss`.
+    /// relocation, local common symbols come after the rest of `.bss`, `.rdata` aligns to 16 bytes, and a
+    /// section is padded to its alignment.
     #[must_use]
     pub fn with_gnu_layout(self, has_gnu_layout: bool) -> Self {
         Self { has_gnu_layout, ..self }

@@ -35,6 +35,8 @@ pub struct MipsBackend {
     pub(crate) has_noreorder: bool,
     /// See `Assembler::with_gnu_layout`.
     pub(crate) has_gnu_layout: bool,
+    /// The sections that a directive of their own has selected, such as `.rdata`.
+    pub(crate) selected: Vec<&'static str>,
     pub(crate) small_data: u32,
     /// From `.gnu_attribute`, by tag.
     pub(crate) attributes: Vec<(u32, u32)>,
@@ -55,6 +57,7 @@ impl MipsBackend {
             is_pic,
             has_noreorder: false,
             has_gnu_layout: false,
+            selected: Vec::new(),
             small_data: 0,
             attributes: Vec::new(),
             used: [0; 2],
@@ -189,6 +192,13 @@ impl Backend for MipsBackend {
 
     fn common_section(&self, size: u64) -> (&'static str, bool) {
         (if (1..=self.small_data_limit()).contains(&size) { ".sbss" } else { ".bss" }, self.has_gnu_layout)
+    }
+
+    fn closing_alignment(&self, section: &Section) -> Option<(u64, u64)> {
+        let alignment =
+            section.alignment.max(if self.selected.contains(&section.name.as_str()) { 16 } else { 1 });
+        (self.has_gnu_layout && section.flags.contains(SectionFlags::ALLOC))
+            .then_some((alignment, alignment.min(16)))
     }
 
     fn own_sections(&self) -> Vec<(Section, Vec<u8>)> {

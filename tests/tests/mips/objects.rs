@@ -175,6 +175,20 @@ fn local_commons_lie_where_each_reference_puts_them() {
 }
 
 #[test]
+fn sections_end_as_each_reference_ends_them() {
+    let sizes = |gnu| {
+        let assembler = Assembler::new(&cpu("mips32")).with_gnu_layout(gnu);
+        let bytes = built(
+            &assembler,
+            "nop\n.rdata\n.byte 1\n.section .other, \"a\"\n.word 1\n.byte 2\n",
+            Output::Object,
+        );
+        [".text", ".rodata", ".other"].map(|name| Elf::parse(&bytes).unwrap().section(name).unwrap().size)
+    };
+    assert_eq!([sizes(false), sizes(true)], [[4, 1, 5], [16, 16, 8]]);
+}
+
+#[test]
 fn a_compiler_streams_the_same_object_as_its_text_gives() {
     let assembler = Assembler::new(&cpu("mips32r2"));
     let stream = |output| {
