@@ -165,10 +165,10 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
     if common.base.is_some() && matches!(file_type, FileType::Asm | FileType::Obj) {
         return Err(Failure::Usage("--base places bare bytes; add -filetype=bin".into()));
     }
-    let files = plan(args, triple.as_deref(), file_type)?;
-    let is_shared = args.output_dir.is_none() && file_type != FileType::Null;
     let path =
         common.output.as_deref().or((is_as && file_type == FileType::Obj).then_some(Path::new("a.out")));
+    let files = plan(args, triple.as_deref(), file_type, path)?;
+    let is_shared = file_type != FileType::Null && files.iter().any(|file| file.own_output.is_none());
     let mut out = common.create_output(path.filter(|_| is_shared))?;
 
     common.for_each_input(&files, &mut out, diagnostics, |file, out, diagnostics| {
@@ -201,19 +201,24 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
 struct File<'a> {
     input: Option<&'a Path>,
     target: &'static dyn Target,
-    /// Its place under `--output-dir`.
+    /// The file that holds its output alone. That is not created until the output is ready.
     own_output: Option<PathBuf>,
 }
 
 /// Checks the inputs' targets and outputs before any is written.
-fn plan<'a>(args: &'a AsmArgs, triple: Option<&str>, file_type: FileType) -> Result<Vec<File<'a>>> {
+fn plan<'a>(
+    args: &'a AsmArgs,
+    triple: Option<&str>,
+    file_type: FileType,
+    output: Option<&Path>,
+) -> Result<Vec<File<'a>>> {
     let (inputs, chosen) = (args.common.input_paths()?, triple.map(target::by_triple).transpose()?);
     if inputs.len() > 1 && args.output_dir.is_none() && !matches!(file_type, FileType::Asm | FileType::Null) {
         return Err(Failure::Usage(
             "each input is assembled on its own; add --output-dir=DIR for their outputs".into(),
         ));
     }
-    let mut files = Vec::new();
+    let (mut files, sole_output) = (Vec::new(), output.filter(|_| inputs.len() == 1));
     for input in inputs {
         let target = chosen.or_else(|| target::by_ending(input)).ok_or_else(target::missing)?;
         if let Some(flag) = args.mips_flags.first().filter(|_| target.arch() != Arch::Mips) {
@@ -231,15 +236,16 @@ fn plan<'a>(args: &'a AsmArgs, triple: Option<&str>, file_type: FileType) -> Res
         };
         let name = input.and_then(Path::file_name).unwrap_or("stdin".as_ref());
         let own_output = args.output_dir.as_ref().map(|folder| folder.join(name).with_extension(ending));
+        let own_output = own_output.or(sole_output.map(Path::to_owned));
         files.push(File { input, target, own_output });
     }
+    let outputs = || files.iter().filter_map(|file| file.own_output.as_deref());
+    let mut seen = HashSet::new();
+    if let Some(twice) = outputs().find(|path| file_type != FileType::Null && !seen.insert(*path)) {
+        return Err(Failure::Usage(format!("two inputs would both be written to {}", twice.display())));
+    }
+    Output::check_distinct(outputs(), &args.common.inputs)?;
     if let Some(folder) = args.output_dir.as_ref().filter(|_| file_type != FileType::Null) {
-        let outputs = || files.iter().filter_map(|file| file.own_output.as_deref());
-        let mut seen = HashSet::new();
-        if let Some(twice) = outputs().find(|path| !seen.insert(*path)) {
-            return Err(Failure::Usage(format!("two inputs would both be written to {}", twice.display())));
-        }
-        Output::check_distinct(outputs(), &args.common.inputs)?;
         std::fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder, error))?;
     }
     Ok(files)

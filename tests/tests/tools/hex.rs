@@ -11,6 +11,7 @@ fn hex_is_read_as_people_paste_it() {
         "0x9b 0x20 0x20 0x46",
         "[0X9B,0X20,0X20,0X46] // one word",
         "9b20 2046",
+        "```text\n9b;20;\x1b[1;31m20\x1b[0m;46 ; class.d\n```",
         "0x4620209b",
         "{0x4620209bUL}",
         r"code = b'\x9b\x20\x20\x46'",
@@ -34,6 +35,7 @@ fn ambiguous_or_invalid_hex_is_an_error_with_its_cause() {
     let scratch = Scratch::new();
     let cases = [
         ("0x9b 0x20 0x2g 0x46", "1:11: error: '0x2g'"),
+        ("0x9b 0x20 0x20\0 0x46", "\\x00"),
         ("0x9b20 0x2046", "ambiguous"),
         ("0x9b 32 32 70", "may be decimal"),
         ("0000000 209b 4620\n0000004", "byte order"),

@@ -184,7 +184,7 @@ pub fn run<M: Machine>(
     let elf = if args.demangle { elf.map(|elf| demangle::with_names(elf, &mut names)) } else { elf };
     let mut text = None;
     if job.format == Format::Text {
-        let source = input::source(job.name, job.bytes.to_vec())?;
+        let source = input::source(job.name, hex::without_colours(job.bytes).into_owned())?;
         text = Some((hex::parse(&source, machine.endian(), &args.common.limits(), diagnostics)?, source));
     }
     let bytes = text.as_ref().map_or(job.bytes, |(hex, _)| &hex.bytes);

@@ -6,6 +6,7 @@ mod bytes;
 mod listing;
 mod tokens;
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use mc_core::{Diagnostic, Diagnostics, Endian, Failed, Limits, ParseError, Source};
@@ -54,23 +55,45 @@ fn as_text(bytes: &[u8]) -> Vec<u8> {
     bytes.iter().map(|&byte| if (b' '..=b'~').contains(&byte) { byte } else { b'.' }).collect()
 }
 
-/// Machine code nearly always has a control character or is not UTF-8.
+/// Text may have a stray control character, or a comment in an old encoding. Code has far more of both.
 pub fn looks_like_text(bytes: &[u8]) -> bool {
-    let is_text =
-        |bytes: &[u8]| bytes.iter().all(|byte| !byte.is_ascii_control() || byte.is_ascii_whitespace());
-    match bytes {
+    let start = &bytes[..bytes.len().min(64 << 10)];
+    let is_text = |text: &[u8], is_utf8: bool| {
+        let is_odd = |byte: &&u8| {
+            if byte.is_ascii() { byte.is_ascii_control() && !byte.is_ascii_whitespace() } else { !is_utf8 }
+        };
+        let text = without_colours(text);
+        text.iter().filter(is_odd).count() * 8 < text.len().max(1)
+    };
+    match start {
         // Code that reads as UTF-16 gives next to no ASCII.
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Source::from_bytes("", bytes.to_vec()).is_ok_and(|source| {
-            is_text(source.text())
-                && source.text().iter().filter(|byte| byte.is_ascii()).count() * 4 >= bytes.len() - 2
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Source::from_bytes("", start.to_vec()).is_ok_and(|source| {
+            let ascii = source.text().iter().filter(|byte| byte.is_ascii()).count();
+            is_text(source.text(), true) && ascii * 4 >= start.len() - 2
         }),
-        // A comment may be in an old encoding, so some bytes outside ASCII are no sign of code.
+        // An image may start with a block of text, such as a boot loader's settings.
         _ => {
-            is_text(bytes)
-                && (str::from_utf8(bytes).is_ok()
-                    || bytes.iter().filter(|byte| !byte.is_ascii()).count() * 8 < bytes.len())
+            is_text(start, str::from_utf8(start).is_ok())
+                && (start.len() == bytes.len() || is_text(bytes, str::from_utf8(bytes).is_ok()))
         }
     }
+}
+
+/// `text` without the codes that colour it on a terminal.
+pub fn without_colours(text: &[u8]) -> Cow<'_, [u8]> {
+    if !text.contains(&0x1b) {
+        return text.into();
+    }
+    let mut pieces = text.split(|byte| *byte == 0x1b);
+    let mut plain = pieces.next().unwrap_or_default().to_vec();
+    for piece in pieces {
+        let code = piece.iter().skip(1).take_while(|byte| byte.is_ascii_digit() || **byte == b';').count();
+        match (piece.first(), piece.get(code + 1..)) {
+            (Some(b'['), Some([b'm' | b'K', rest @ ..])) => plain.extend(rest),
+            _ => plain.extend([&[0x1b], piece].concat()),
+        }
+    }
+    plain.into()
 }
 
 pub fn parse(

@@ -40,6 +40,16 @@ pub fn without_comments(text: &[u8]) -> Vec<u8> {
             }
             // A dump's text column may hold anything.
             (b'/', b'*') if !in_dump => drop(scanner.take_block_comment()),
+            // Between two numbers, with no blank on either side, this parts them.
+            (b';', next)
+                if !in_dump
+                    && next.is_ascii_hexdigit()
+                    && text[..start].last().is_some_and(u8::is_ascii_hexdigit) =>
+            {
+                scanner.at += 1
+            }
+            // Markdown's fence.
+            (b'`', b'`') if start == line_start => drop(scanner.take_line()),
             (b'#' | b';', _) | (b'/', b'/') => drop(scanner.take_line()),
             (b'=', _)
                 if !in_dump
