@@ -44,6 +44,7 @@ fn ambiguous_or_invalid_hex_is_an_error_with_its_cause() {
         ("80001000 9b202046\n80001004 9b202046", "may be addresses"),
         ("9b 20 20 46 9b", "1:13: error: truncated"),
         ("0x0a 0x10 0x85 0x00", "-mcpu=mips32"),
+        ("0x0e 0x08 0x02 0x78", "-mattr=+msa"),
         ("addiu $sp, $sp, -32", "use mc-asm"),
     ];
     for (text, says) in cases {

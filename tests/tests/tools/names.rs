@@ -111,6 +111,30 @@ fn calls_and_unseen_paths_end_what_is_known() {
 }
 
 #[test]
+fn a_branch_from_a_later_function_counts() {
+    let code = "
+        lui $2, 0x1000
+        lw $3, 0($2)                # 0x10000000
+    1:  lw $3, 0($2)";
+    check("-triple=mips -filetype=exe", "", code, ".zero 20000\n.type later, @function\nlater: b 1b\nnop");
+}
+
+#[test]
+fn micromips_and_standard_code_are_told_apart() {
+    let code = r#"
+        jalx small
+        lui $4, %hi(text)
+        .set micromips; .type small, @function; small: lui $16, %hi(text)
+        move $17, $16
+        beqz16 $2, 1f
+        addiu $4, $17, %lo(text)    # 0x410220 <text> "micro"
+        lwm32 $16, 0($sp)
+    1:  lw $2, 0($16)
+        lw $2, 0($17)               # 0x410000"#;
+    check("-triple=mips -mcpu=mips32r2 -filetype=exe", "", code, ".data\n.p2align 5\ntext: .asciz \"micro\"");
+}
+
+#[test]
 fn a_program_has_symbols_and_its_constants_are_no_addresses() {
     let data = ".data\n.p2align 5\n.type table, @object\n.size table, 8\ntable: .zero 16";
     let code = "

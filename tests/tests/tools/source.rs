@@ -14,6 +14,9 @@ fn source_gives_any_bytes_back() {
         "-triple=mips -mcpu=mips1",
         "-triple=mipsel -mcpu=mips3",
         "-triple=mipsisa64r6",
+        "-triple=mipsel -mcpu=mips32r3 -mattr=+micromips",
+        "-triple=mipsisa32r6 -mattr=+micromips",
+        "-triple=mips64 -mcpu=mips64r5 -mattr=+msa,+dspr2,+mt,+eva,+virt",
         "-triple=mips -mcpu=mips32r2 --base=0x8fffe000",
     ] {
         let source = tool!(scratch, format!("mc-dis {flags} --input=raw --source"), &bytes).bytes();
@@ -43,6 +46,7 @@ fn a_program_runs_after_disassembly_and_assembly() {
     let compilers = [
         ("mips-linux-gnu-g++", "-O2 -g -fPIC -ffunction-sections"),
         ("mips-linux-gnu-g++", "-O1 -fno-pic"),
+        ("mips-linux-gnu-g++", "-O2 -fPIC -mmicromips"),
         ("clang++-22", "--target=mips-linux-gnu -O2 -g -fPIC"),
     ];
     for (compiler, flags) in compilers {
@@ -53,7 +57,7 @@ fn a_program_runs_after_disassembly_and_assembly() {
             scratch
                 .run("mips-linux-gnu-g++", &format!("-no-pie -Wl,--gc-sections {name}.o -o {name}"), "")
                 .bytes();
-            let ran = scratch.run("qemu-mips", &format!("-L /usr/mips-linux-gnu {name}"), "");
+            let ran = scratch.run("qemu-mips", &format!("-cpu M14Kc -L /usr/mips-linux-gnu {name}"), "");
             (ran.status, String::from_utf8(ran.stdout).unwrap())
         });
         assert!(first.0 == Some(7) && first.1.contains("caught 15 after 167"), "{first:?}");

@@ -63,8 +63,41 @@ pub struct Image<'a> {
     pub is_fixed: bool,
     areas: Vec<Area<'a>>,
     landmarks: Vec<Landmark<'a>>,
-    /// The start of each landmark, packed for searching.
-    starts: Vec<u64>,
+    starts: Starts,
+}
+
+/// Sorted keys, with an index by their leading bits that leaves only a few to search.
+#[derive(Default)]
+struct Starts {
+    keys: Vec<u64>,
+    /// For each stretch of `1 << shift` keys from the first one on, how many keys come before it.
+    before: Vec<u32>,
+    shift: u32,
+}
+
+impl Starts {
+    fn new(keys: Vec<u64>) -> Self {
+        let (Some(first), Some(last)) = (keys.first(), keys.last()) else { return Self::default() };
+        let shift = ((last - first) / keys.len() as u64).max(1).ilog2();
+        let mut before = Vec::new();
+        for (index, key) in keys.iter().enumerate() {
+            before.resize(((key - first) >> shift) as usize + 1, index as u32);
+        }
+        before.push(keys.len() as u32);
+        Self { keys, before, shift }
+    }
+
+    /// How many keys are at most `key`.
+    #[inline]
+    fn count_to(&self, key: u64) -> usize {
+        let Some(distance) = self.keys.first().and_then(|first| key.checked_sub(*first)) else { return 0 };
+        match usize::try_from(distance >> self.shift).ok().and_then(|stretch| self.before.get(stretch..)) {
+            Some(&[from, to, ..]) => {
+                from as usize + self.keys[from as usize..to as usize].partition_point(|start| *start <= key)
+            }
+            _ => self.keys.len(),
+        }
+    }
 }
 
 /// Whether a symbol names code or data.
@@ -87,7 +120,7 @@ impl<'a> Image<'a> {
     pub fn raw(data: &'a [u8], base: u64, is_fixed: bool) -> Self {
         let keys = base..base.saturating_add(data.len() as u64);
         let areas = vec![Area { keys, name: b"", flags: SectionFlags::EXECUTE, data }];
-        Self { elf: None, is_fixed, areas, landmarks: Vec::new(), starts: Vec::new() }
+        Self { elf: None, is_fixed, areas, landmarks: Vec::new(), starts: Starts::default() }
     }
 
     pub fn of_elf(elf: &'a Elf<'a>) -> Self {
@@ -128,7 +161,7 @@ impl<'a> Image<'a> {
             landmarks.last_mut().into_iter().for_each(|before| before.keys.end = start);
             landmarks.push(Landmark { keys: start..u64::MAX, size, name: symbol.name });
         }
-        let starts = landmarks.iter().map(|landmark| landmark.keys.start).collect();
+        let starts = Starts::new(landmarks.iter().map(|landmark| landmark.keys.start).collect());
         Self { elf: Some(elf), is_fixed: elf.is_fixed, areas, landmarks, starts }
     }
 
@@ -162,9 +195,9 @@ impl<'a> Image<'a> {
     #[inline]
     pub fn name(&self, key: u64, recent: &mut Landmark<'a>) -> Option<(&'a [u8], i64)> {
         if !recent.keys.contains(&key) {
-            let after = self.starts.partition_point(|start| *start <= key);
+            let after = self.starts.count_to(key);
             let before_all = || Landmark {
-                keys: 0..self.starts.first().map_or(u64::MAX, |first| *first),
+                keys: 0..self.starts.keys.first().map_or(u64::MAX, |first| *first),
                 ..Landmark::default()
             };
             *recent = self.landmarks[..after].last().map_or_else(before_all, Landmark::clone);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use mc_core::support::Burst;
 use mc_core::{DecodeError, Diagnostic, Diagnostics, Endian, InstPrinter, InstrInfo, MCInst, TextBuf};
 use mc_object::elf::read::{Elf, Relocation, Symbol};
 
@@ -42,6 +43,29 @@ impl<F: FnMut(Range<usize>, Item<'_>) -> Result> Sink for F {
     }
 }
 
+/// A quicker way to an instruction's text than decoding and printing it.
+pub trait Shortcut {
+    /// Says which words come next.
+    fn prepare(&self, _words: &[[u8; 4]]) {}
+
+    fn push(&mut self, word: [u8; 4], address: u64, out: &mut Burst<'_>) -> Written;
+}
+
+/// What a [`Shortcut`] wrote.
+pub enum Written {
+    /// Nothing of use.
+    Nothing,
+    Plain,
+    /// A branch or call to this address.
+    Branch(u64),
+}
+
+impl Shortcut for () {
+    fn push(&mut self, _: [u8; 4], _: u64, _: &mut Burst<'_>) -> Written {
+        Written::Nothing
+    }
+}
+
 /// Follows the values in registers through a range of a region. It gives notes in order of offset.
 pub type Tracer<'a> = Box<dyn Fn(&Region<'_>, Range<usize>) -> Vec<Note> + Sync + 'a>;
 
@@ -63,6 +87,14 @@ pub trait Machine: Sync + Sized {
 
     /// Where an instruction branches to or calls.
     fn target(&self, inst: &MCInst, address: u64, setting: Setting) -> Option<u64>;
+
+    /// Whether the code after `symbol` is all words that mean the same wherever they stand.
+    fn has_words(&self, _symbol: Option<&Symbol<'_>>) -> bool {
+        false
+    }
+
+    /// For listing that many bytes of such words.
+    fn shortcut(&self, _size: usize) -> impl Shortcut {}
 
     fn tracer<'a>(&'a self, _image: &'a Image<'a>) -> Option<Tracer<'a>> {
         None

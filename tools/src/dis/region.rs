@@ -99,10 +99,15 @@ impl<'a> Region<'a> {
 
     /// The whole block that holds `offset`.
     pub fn block_at(&self, offset: usize) -> Block<'_, 'a> {
-        let after = self.symbols.partition_point(|(start, _)| *start <= offset);
+        self.block_before(self.symbols.partition_point(|(start, _)| *start <= offset), offset)
+    }
+
+    /// The same, given the index of the first symbol after `offset`.
+    fn block_before(&self, after: usize, offset: usize) -> Block<'_, 'a> {
         let mut start = after.checked_sub(1).map_or(0, |last| self.symbols[last].0);
         let mut end = self.symbols.get(after).map_or(self.bytes.len(), |(start, _)| *start);
-        let mut symbols = &self.symbols[self.symbols[..after].partition_point(|(at, _)| *at < start)..after];
+        let aliases = self.symbols[..after].iter().rev().take_while(|(at, _)| *at == start).count();
+        let mut symbols = &self.symbols[after - aliases..after];
         let lead = symbols.first().map(|(_, symbol)| *symbol);
         let size = lead.filter(|_| self.is_stripped).map_or(0, |symbol| symbol.size) as usize;
         let rest = self.bytes.get(start.saturating_add(size)..end).unwrap_or_default();
@@ -120,9 +125,11 @@ impl<'a> Region<'a> {
 
     /// The blocks in `range`, cut to it, whether they are selected or not.
     pub fn all_blocks(&self, range: Range<usize>) -> impl Iterator<Item = Block<'_, 'a>> {
-        let mut at = range.start;
+        let (mut at, mut after) =
+            (range.start, self.symbols.partition_point(|(start, _)| *start <= range.start));
         std::iter::from_fn(move || {
-            let block = (at < range.end).then(|| self.block_at(at))?;
+            after += self.symbols[after..].iter().take_while(|(start, _)| *start <= at).count();
+            let block = (at < range.end).then(|| self.block_before(after, at))?;
             let part = block.start.max(range.start)..block.range.end.min(range.end);
             at = part.end;
             Some(Block { range: part.clone(), shown: part, ..block })

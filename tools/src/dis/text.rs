@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use mc_core::support::escaped;
-use mc_core::{DecodeError, InstPrinter, MCInst, PrintContext, TextBuf};
+use mc_core::{DecodeError, InstPrinter, PrintContext, TextBuf};
 use mc_object::elf::read::Relocation;
 
 use super::image::{Description, Image, Landmark, Note};
-use super::machine::{Item, Machine, Setting, Subject};
+use super::machine::{Item, Machine, Subject};
 use super::region::Region;
 use super::source::push_data;
 use crate::failure::Result;
@@ -31,19 +31,23 @@ impl<'a> Marks<'a> {
         if range.end <= self.next { (None, &[]) } else { self.advance(range) }
     }
 
+    #[inline(always)]
     fn advance(&mut self, range: &Range<usize>) -> (Option<&'a Note>, &'a [Relocation]) {
-        fn split<'m, T>(marks: &mut &'m [T], range: &Range<usize>, offset: fn(&T) -> usize) -> &'m [T] {
-            let mut before = |end| {
-                let count = marks.iter().take_while(|mark| offset(mark) < end).count();
-                marks.split_off(..count).unwrap_or_default()
-            };
-            before(range.start);
-            before(range.end)
+        let (mut note, mut relocations) = (None, &[][..]);
+        while let [first, rest @ ..] = self.notes
+            && first.offset < range.end
+        {
+            (note, self.notes) = (Some(first).filter(|note| note.offset >= range.start), rest);
         }
-        let note = split(&mut self.notes, range, |note| note.offset).first();
-        let relocations = split(&mut self.relocations, range, |entry| entry.offset as usize);
-        let next = self.relocations.first().map_or(usize::MAX, |entry| entry.offset as usize);
-        self.next = self.notes.first().map_or(next, |note| note.offset.min(next));
+        self.next = self.notes.first().map_or(usize::MAX, |note| note.offset);
+        if !self.relocations.is_empty() {
+            let before =
+                |end: usize| self.relocations.iter().take_while(|entry| entry.offset < end as u64).count();
+            let (start, end) = (before(range.start), before(range.end));
+            (relocations, self.relocations) = (&self.relocations[start..end], &self.relocations[end..]);
+            self.next =
+                self.relocations.first().map_or(self.next, |entry| self.next.min(entry.offset as usize));
+        }
         (note, relocations)
     }
 }
@@ -62,8 +66,29 @@ impl<'a, M: Machine> Texts<'a, M> {
         Self { machine: subject.machine, image: subject.image, region, marks, recent }
     }
 
-    /// Appends the text of the item at `range`, and returns its relocations.
+    /// The offset of the next note or relocation. Items before it can be written without [`Self::push`].
     #[inline(always)]
+    pub fn next_mark(&self) -> usize {
+        self.marks.next
+    }
+
+    /// Appends the note of the instruction at `range`, if it has one.
+    #[inline(always)]
+    pub fn push_note(&mut self, range: Range<usize>, text: &mut TextBuf) {
+        if let (Some(note), _) = self.marks.take(&range) {
+            push_description::<M>(&self.image.describe(self.region, note), text);
+        }
+    }
+
+    /// Appends the name of a branch's target, if it has one.
+    #[inline(always)]
+    pub fn push_target(&mut self, target: u64, text: &mut TextBuf) {
+        if let Some((name, offset)) = self.image.name(self.image.key(self.region, target), &mut self.recent) {
+            push_place(name, offset, text);
+        }
+    }
+
+    /// Appends the text of the item at `range`, and returns its relocations.
     pub fn push(
         &mut self,
         range: Range<usize>,
@@ -74,8 +99,19 @@ impl<'a, M: Machine> Texts<'a, M> {
         match item {
             Item::Inst(inst, setting) => {
                 // Where a relocation decides the target, the bytes name no real one.
-                let address = relocations.is_empty().then(|| self.region.address_of(range.start));
-                self.instruction(inst, address, setting, text)?;
+                let (address, cx) = (
+                    relocations.is_empty().then(|| self.region.address_of(range.start)),
+                    PrintContext::default(),
+                );
+                self.machine.printer(setting).print(
+                    inst,
+                    &address.map_or(cx, |address| cx.at(address)),
+                    text,
+                )?;
+                if let Some(target) = address.and_then(|address| self.machine.target(inst, address, setting))
+                {
+                    self.push_target(target, text);
+                }
                 if let Some(note) = note {
                     push_description::<M>(&self.image.describe(self.region, note), text);
                 }
@@ -84,25 +120,6 @@ impl<'a, M: Machine> Texts<'a, M> {
             Item::Undecoded(error, _) => self.data(range, error, text),
         }
         Ok(relocations)
-    }
-
-    #[inline(always)]
-    fn instruction(
-        &mut self,
-        inst: &MCInst,
-        address: Option<u64>,
-        setting: Setting,
-        text: &mut TextBuf,
-    ) -> Result {
-        let cx = PrintContext::default();
-        self.machine.printer(setting).print(inst, &address.map_or(cx, |address| cx.at(address)), text)?;
-        if let Some(target) = address.and_then(|address| self.machine.target(inst, address, setting))
-            && let Some((name, offset)) =
-                self.image.name(self.image.key(self.region, target), &mut self.recent)
-        {
-            push_place(name, offset, text);
-        }
-        Ok(())
     }
 
     #[inline(never)]
@@ -119,8 +136,10 @@ fn push_description<M: Machine>(description: &Description<'_>, text: &mut TextBu
     text.push(b'\t');
     text.push_str(M::COMMENT);
     if let Some(address) = description.address {
-        text.push_str(" 0x");
-        text.push_hex(address, 1);
+        text.burst(|out| {
+            out.text(b" 0x");
+            out.hex(address, 1);
+        });
     }
     if let Some((name, offset)) = description.name {
         push_place(name, offset, text);

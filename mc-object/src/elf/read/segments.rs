@@ -89,6 +89,7 @@ pub(super) fn read_dynamic<'a, H: FileHeader<Endian = Endianness>>(
         entries_of(header, endian, rel, rela).map(|(address, _, symbol, _)| (address, symbol as usize));
     dynamic.jump_slots = slots.filter(|(_, symbol)| *symbol < symbols.len()).collect();
 
+    dynamic.symbols.reserve_exact(symbols.len());
     for symbol in symbols {
         use object::read::elf::Sym as _;
         let section = symbol.st_shndx(endian).0;

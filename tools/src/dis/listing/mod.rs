@@ -1,18 +1,19 @@
 //! The listing: address, bytes and text under symbol headings, with relocations.
 
 mod arrows;
+mod columns;
 mod terminal;
 
 use std::ops::Range;
 
+use mc_core::DecodeError;
 use mc_core::support::escaped;
-use mc_core::{DecodeError, TextBuf};
 use mc_object::elf::read::Relocation;
 
 use self::arrows::Arrows;
 use self::terminal::Terminal;
 use super::lines;
-use super::machine::{Item, Machine, Sink, Subject};
+use super::machine::{Item, Machine, Shortcut, Sink, Subject, Written};
 use super::region::{Block, Region};
 use super::text::{Texts, push_name, push_offset, push_place};
 use crate::failure::Result;
@@ -39,31 +40,101 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
             out.text.push_str(&format!("\nDisassembly of section {}:\n", escaped(section.name)));
         }
         let address_digits =
-            if region.address_of(region.bytes.len().saturating_sub(1)) >> 32 == 0 { 8 } else { 16 };
+            if (region.address | region.address_of(region.bytes.len().saturating_sub(1))) >> 32 == 0 {
+                8
+            } else {
+                16
+            };
         subject.write_spans(region, out, |span, notes, out| {
             let terminal = Terminal::new(job.run.has_colour, job.run.has_arrows, M::COMMENT);
             let is_ornate = terminal.is_some() || common.show_inst || common.show_encoding;
             let texts = Texts::new(subject, region, notes);
             let mut listing = Listing { subject, region, texts, address_digits, is_ornate, terminal, out };
-            region.blocks_in(span).try_for_each(|block| listing.block(&block))
+            // A shortcut has to learn first, which a short listing does not repay.
+            let is_long = region.selected.iter().map(Range::len).sum::<usize>() >= 16 << 10;
+            let is_plain = !is_ornate && region.relocations.is_empty();
+            let mut shortcut = (is_long && is_plain).then(|| subject.machine.shortcut(span.len()));
+            region.blocks_in(span).try_for_each(|block| listing.block(&block, shortcut.as_mut()))
         })?;
     }
     Ok(())
 }
 
 impl<M: Machine> Listing<'_, M> {
-    fn block(&mut self, block: &Block<'_, '_>) -> Result {
+    fn block(&mut self, block: &Block<'_, '_>, shortcut: Option<&mut impl Shortcut>) -> Result {
         let (machine, region) = (self.subject.machine, self.region);
         self.heading(block);
         if let Some(arrows) = self.terminal.as_mut().and_then(|terminal| terminal.arrows.as_mut()) {
             *arrows = Arrows::of(machine, region, block)?;
         }
         if !block.is_data() {
-            return region.scan(machine, block, self);
+            return match shortcut.filter(|_| machine.has_words(block.lead) && block.range == block.shown) {
+                Some(shortcut) => self.words(block, shortcut),
+                None => region.scan(machine, block, self),
+            };
         }
         let mut words = block.shown.clone().step_by(4).map(|start| start..block.shown.end.min(start + 4));
         words
             .try_for_each(|word| self.line(word, Item::Undecoded(DecodeError::Invalid { skip: 4 }, &|| None)))
+    }
+
+    /// Lists a block of words that has no relocations.
+    #[inline(never)]
+    fn words(&mut self, block: &Block<'_, '_>, shortcut: &mut impl Shortcut) -> Result {
+        let (region, is_wide, mut at) = (self.region, self.address_digits > 8, block.range.start);
+        for words in region.bytes[block.range.clone()].as_chunks().0.chunks(64) {
+            shortcut.prepare(words);
+            for word in words {
+                let (address, text) = (region.address_of(at), &mut self.out.text);
+                let line_start = text.len();
+                let written = text.burst(
+                    #[inline(always)]
+                    |out| {
+                        columns::of_word(address, is_wide, *word, out);
+                        let written = shortcut.push(*word, address, out);
+                        out.text(b"\n");
+                        written
+                    },
+                );
+                at += 4;
+                if !matches!(written, Written::Plain) || self.texts.next_mark() < at {
+                    self.finish_word(block, at - 4..at, line_start, written)?;
+                }
+            }
+            self.out.flush_if_full()?;
+        }
+        self.part(block, at..block.range.end)
+    }
+
+    /// Adds the names to a word's line, or writes it again in the general way.
+    #[inline(never)]
+    fn finish_word(
+        &mut self,
+        block: &Block<'_, '_>,
+        range: Range<usize>,
+        line_start: usize,
+        written: Written,
+    ) -> Result {
+        let text = &mut self.out.text;
+        text.truncate(text.len() - 1);
+        match written {
+            Written::Plain => {}
+            Written::Branch(target) => self.texts.push_target(target, text),
+            Written::Nothing => {
+                text.truncate(line_start);
+                return self.part(block, range);
+            }
+        }
+        if self.texts.next_mark() < range.end {
+            self.texts.push_note(range, text);
+        }
+        text.push(b'\n');
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn part(&mut self, block: &Block<'_, '_>, range: Range<usize>) -> Result {
+        self.region.scan(self.subject.machine, &Block { range: range.clone(), shown: range, ..*block }, self)
     }
 
     fn heading(&mut self, block: &Block<'_, '_>) {
@@ -84,11 +155,10 @@ impl<M: Machine> Listing<'_, M> {
         }
     }
 
-    #[inline(always)]
     fn line(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
         let (text, start) = (&mut self.out.text, range.start);
         let line_start = text.len();
-        push_columns(
+        columns::push(
             self.region.address_of(start),
             self.address_digits,
             &self.region.bytes[range.clone()],
@@ -147,41 +217,4 @@ impl<M: Machine> Sink for &mut Listing<'_, M> {
     fn take(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
         self.line(range, item)
     }
-}
-
-#[inline(always)]
-fn push_columns(address: u64, digits: u32, bytes: &[u8], text: &mut TextBuf) {
-    match (<[u8; 4]>::try_from(bytes), u32::try_from(address), digits) {
-        // With every width known, the usual line is a few stores at fixed places.
-        (Ok(word), Ok(address), 8) => text.burst(|out| {
-            out.text(b"  ");
-            out.hex(address.into(), 8);
-            out.text(b":  ");
-            out.spaced_hex(word);
-            out.text(b"\t");
-        }),
-        _ if bytes.is_empty() => {}
-        _ => push_any_columns(address, digits, bytes, text),
-    }
-}
-
-fn push_any_columns(address: u64, digits: u32, bytes: &[u8], text: &mut TextBuf) {
-    text.burst(|out| {
-        out.text(b"  ");
-        out.hex(address, digits);
-        out.text(b": ");
-        // At most 16 bytes, so that the line fits a burst.
-        let (words, rest) = bytes[..bytes.len().min(16)].as_chunks();
-        for word in words {
-            out.text(b" ");
-            out.spaced_hex(*word);
-        }
-        for byte in rest {
-            out.text(b" ");
-            out.hex((*byte).into(), 2);
-        }
-        // Short instructions line up with whole words.
-        (bytes.len()..4).for_each(|_| out.text(b"   "));
-        out.text(b"\t");
-    });
 }

@@ -9,9 +9,10 @@ use mc_core::{
 use mc_object::elf::read::{Elf, Relocation, Symbol};
 use target_mips::{Abi, MipsDecoder, MipsPrinter, PrintOptions, Subtarget, elf};
 
+use super::template::Templates;
 use super::{source, trace};
 use crate::dis::image::Image;
-use crate::dis::machine::{Item, Machine, Setting, Sink, Tracer};
+use crate::dis::machine::{Item, Machine, Setting, Shortcut, Sink, Tracer};
 use crate::dis::region::{Block, Region};
 use crate::dis::source::Names;
 use crate::failure::Result;
@@ -155,6 +156,11 @@ impl Disassembler {
     }
 }
 
+#[inline(always)]
+pub fn word_of(bytes: [u8; 4], endian: Endian) -> u32 {
+    if endian == Endian::Big { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) }
+}
+
 pub fn is_micromips(symbol: &Symbol<'_>) -> bool {
     symbol.other & 0xc0 == Symbol::MICROMIPS
 }
@@ -219,6 +225,14 @@ impl Machine for Disassembler {
         } else {
             None
         }
+    }
+
+    fn has_words(&self, symbol: Option<&Symbol<'_>>) -> bool {
+        self.setting(symbol) == STANDARD
+    }
+
+    fn shortcut(&self, size: usize) -> impl Shortcut {
+        Templates::new(self.encoding(STANDARD), self.address_bits(), size)
     }
 
     fn tracer<'a>(&'a self, image: &'a Image<'a>) -> Option<Tracer<'a>> {

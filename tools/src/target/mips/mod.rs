@@ -2,8 +2,10 @@
 
 mod code;
 mod flags;
+mod shape;
 mod source;
 mod stubs;
+mod template;
 mod trace;
 
 use mc_core::{Arch, Diagnostics, SubtargetInfo};

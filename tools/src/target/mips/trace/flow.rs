@@ -6,8 +6,10 @@
 
 use target_mips::Abi;
 
+use super::code::Code;
 use super::layout::Layout;
-use super::step::{Action, CALLER_SAVED, Code, Marks, Step};
+use super::ones;
+use super::step::{Action, CALLER_SAVED, Marks, Step};
 use super::value::Value;
 use crate::dis::image::{Note, Place};
 use crate::dis::region::Region;
@@ -44,14 +46,6 @@ struct Label {
     first: u32,
 }
 
-fn registers(mut set: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let register = (set != 0).then(|| set.trailing_zeros() as usize);
-        set &= set.wrapping_sub(1);
-        register
-    })
-}
-
 struct Flow<'a> {
     code: Code,
     layout: &'a Layout<'a>,
@@ -70,7 +64,8 @@ struct Flow<'a> {
     notes: Vec<Note>,
 }
 
-pub fn follow(code: Code, layout: &Layout<'_>, region: &Region<'_>) -> Vec<Note> {
+/// Gives `code` back with all of its notes and exits.
+pub fn follow(code: Code, layout: &Layout<'_>, region: &Region<'_>) -> Code {
     // The ABI has `$gp` set up wherever code uses it.
     let at_entry = Known { valued: 0, global: u32::from(layout.gp.is_some() && layout.is_gp_shared) << GP };
     let mut flow = Flow {
@@ -90,26 +85,32 @@ pub fn follow(code: Code, layout: &Layout<'_>, region: &Region<'_>) -> Vec<Note>
     flow.find_labels();
     flow.find_entries();
     flow.sweep();
-    let Flow { code, mut notes, .. } = flow;
+    let Flow { mut code, mut notes, .. } = flow;
     notes.retain(|note| {
         code.index_of(note.offset).is_some_and(|index| code.steps[index].marks.contains(Marks::NOTED))
     });
-    notes.extend(code.notes);
+    notes.append(&mut code.notes);
     notes.sort_by_key(|note| note.offset);
-    notes
+    code.notes = notes;
+    code
 }
 
 impl Flow<'_> {
     fn find_labels(&mut self) {
         for &index in &self.code.transfers {
-            let Step { action, number, .. } = self.code.steps[index as usize];
-            match (action, usize::try_from(number)) {
-                (Action::Call, Ok(target)) => self.code.steps[target].marks |= Marks::ENTRY | Marks::STALE,
-                (Action::Branch | Action::Jump, Ok(target)) => {
-                    self.code.steps[target].marks |= Marks::LABEL;
-                    self.ranks[target / 64].0 |= 1 << (target % 64);
+            let step = self.code.steps[index as usize];
+            match (step.action, self.code.target_of(step)) {
+                (Action::CallRegister | Action::JumpRegister | Action::Stop, _) => {}
+                (action, Some(target)) => {
+                    let is_call = action == Action::Call;
+                    self.code.steps[target].marks |=
+                        if is_call { Marks::ENTRY | Marks::STALE } else { Marks::LABEL };
+                    self.ranks[target / 64].0 |= u64::from(!is_call) << (target % 64);
                 }
-                _ => {}
+                (_, None) => {
+                    let exit = self.code.offset_of(step.number as usize);
+                    self.code.exits.push(exit);
+                }
             }
         }
         let mut count = 0;
@@ -130,20 +131,26 @@ impl Flow<'_> {
                 self.code.steps[slot].marks |= Marks::ENTRY | Marks::STALE;
                 self.pending.push(slot);
             }
-            if matches!(self.code.steps[index].action, Action::Jump | Action::JumpRegister | Action::Stop) {
-                let is_padding = |step: &&mut Step| {
-                    step.action == Action::Nothing && step.def == 0 && step.marks.is_empty()
-                };
-                if let Some(next) =
-                    self.code.steps[slot.unwrap_or(index) + 1..].iter_mut().find(|step| !is_padding(step))
-                {
-                    next.marks |= if next.marks.contains(Marks::LABEL) {
-                        Marks::DETACHED
-                    } else {
-                        Marks::ENTRY | Marks::STALE
-                    };
-                }
+            let (action, after) = (self.code.steps[index].action, slot.unwrap_or(index) + 1);
+            if action == Action::Branch {
+                continue;
             }
+            let is_padding =
+                |step: &&Step| step.action == Action::Nothing && step.def == 0 && step.marks.is_empty();
+            let next = after + self.code.steps[after..].iter().take_while(is_padding).count();
+            match self.code.steps.get_mut(next).map(|step| &mut step.marks) {
+                None => continue,
+                // A function may follow a call that does not return.
+                Some(_) if matches!(action, Action::Call | Action::CallRegister) => {}
+                Some(marks) if marks.contains(Marks::LABEL) => {
+                    *marks |= Marks::DETACHED;
+                    if !marks.contains(Marks::ENTRY) {
+                        continue;
+                    }
+                }
+                Some(marks) => *marks |= Marks::ENTRY | Marks::STALE,
+            }
+            self.code.open.push(next);
         }
     }
 
@@ -158,13 +165,12 @@ impl Flow<'_> {
         self.frontier = self.code.steps.len();
         // A loop that only reaches itself is the start of a function.
         for group in 0..self.ranks.len() {
-            let (mut bits, mut label) = self.ranks[group];
-            while bits != 0 {
-                if self.labels[label as usize].saved == 0 {
-                    self.enter(64 * group + bits.trailing_zeros() as usize);
+            let (bits, before) = self.ranks[group];
+            for (bit, label) in ones(bits).zip(before as usize..) {
+                if self.labels[label].saved == 0 {
+                    self.enter(64 * group + bit);
                     self.settle();
                 }
-                (bits, label) = (bits & (bits - 1), label + 1);
             }
         }
     }
@@ -205,7 +211,7 @@ impl Flow<'_> {
                 }
                 index = last;
             }
-            index += 1;
+            index = self.skip(index + 1);
             let Some(next) = self.code.steps.get(index) else { return index };
             if next.marks.intersects(Marks::LABEL | Marks::ENTRY) {
                 self.join(index, self.known);
@@ -215,6 +221,25 @@ impl Flow<'_> {
                 self.resume(index);
             }
         }
+    }
+
+    /// Passes the steps from `index` on that only make a register unknown, and returns the first other one.
+    #[inline(always)]
+    fn skip(&mut self, mut index: usize) -> usize {
+        let mut known = self.known.valued | self.known.global;
+        while let Some(step) = self.code.steps.get(index) {
+            let is_dull = (known >> (step.source & 31) & 1 == 0)
+                & (step.action < Action::AddUpper)
+                & (step.def != GP)
+                & step.marks.is_empty();
+            if !is_dull {
+                break;
+            }
+            known &= !(1 << (step.def & 31));
+            index += 1;
+        }
+        self.known.forget(!known);
+        index
     }
 
     /// Takes up the registers of the label or entry at `index`.
@@ -229,7 +254,7 @@ impl Flow<'_> {
         let label = self.labels[self.label_at(index)];
         self.known = label.known;
         if label.known.valued != 0 {
-            for (register, value) in registers(label.saved & !1).zip(&self.saved[label.first as usize..]) {
+            for (register, value) in ones(label.saved & !1).zip(&self.saved[label.first as usize..]) {
                 self.values[register] = *value;
             }
         }
@@ -246,15 +271,14 @@ impl Flow<'_> {
         let label = &mut self.labels[number];
         if label.saved == 0 {
             *label = Label { known, saved: known.valued | 1, first: self.saved.len() as u32 };
-            self.saved.extend(registers(known.valued).map(|register| self.values[register]));
+            self.saved.extend(ones(known.valued).map(|register| self.values[register]));
         } else {
             let mut agreed = Known {
                 valued: label.known.valued & known.valued,
                 global: label.known.global & known.global,
             };
             if agreed.valued != 0 {
-                for (register, value) in registers(label.saved & !1).zip(&self.saved[label.first as usize..])
-                {
+                for (register, value) in ones(label.saved & !1).zip(&self.saved[label.first as usize..]) {
                     agreed.valued &= !(u32::from(self.values[register] != *value) << register);
                 }
             }
@@ -286,10 +310,13 @@ impl Flow<'_> {
         self.notes.push(Note { offset: self.code.offset_of(index), place, is_pointer });
         // Code whose address is taken can be reached from anywhere.
         if let Place::Address(address) = place
-            && let Some(target) = self.region.offset_of(address).and_then(|offset| self.code.index_of(offset))
-            && (is_pointer || step.action >= Action::Branch)
+            && let Some(offset) =
+                self.region.offset_of(address).filter(|_| is_pointer || step.action >= Action::Branch)
         {
-            self.enter(target);
+            match self.code.index_of(offset) {
+                Some(target) => self.enter(target),
+                None => self.code.exits.push(offset),
+            }
         }
     }
 
@@ -385,9 +412,9 @@ impl Flow<'_> {
             written = if inside.action >= Action::Clobber { u32::MAX } else { 1 << (inside.def & 31) };
         }
         let last = slot.unwrap_or(index);
-        match (step.action, usize::try_from(step.number)) {
+        match (step.action, self.code.target_of(step)) {
             (Action::Call | Action::CallRegister, _) => self.return_from_call(),
-            (Action::Branch | Action::Jump, Ok(target)) => {
+            (Action::Branch | Action::Jump, Some(target)) => {
                 let mut known = self.known;
                 // This may be a tail call, and then other callers bring other arguments.
                 if step.action == Action::Jump && self.code.steps[target].marks.contains(Marks::DETACHED) {
@@ -411,7 +438,7 @@ impl Flow<'_> {
         if self.layout.has_landing_pads {
             // The upper part of an address is the same wherever the code that completes it is reached
             // from, but a whole one may be a variable's value on this path only.
-            for register in registers(self.known.valued) {
+            for register in ones(self.known.valued) {
                 self.known.forget(u32::from(self.values[register].shown().is_some()) << register);
             }
         }

@@ -7,7 +7,8 @@ use mc_core::MCInst;
 use mc_object::SectionFlags;
 use mc_object::elf::read::{Elf, Home, Relocation, Symbol};
 
-use super::step::{Action, Code, Step};
+use super::code::Code;
+use super::step::{Action, Step};
 use super::value::Value;
 use crate::dis::image::{Note, Place};
 use crate::dis::machine::Machine;
@@ -143,7 +144,7 @@ pub fn relocate(
         let is_pointer = matches!(usage, Use::Got | Use::Entry) || step.action == Action::AddNumber;
         let replaced = match (step.action, place) {
             (Action::Branch | Action::Jump | Action::Call, _) => Step {
-                number: here.and_then(|here| code.index_of(here)).map_or(-1, |target| target as i32),
+                number: here.and_then(|here| code.index_of(here)).map_or(i32::MIN, |target| target as i32),
                 ..step
             },
             (Action::CallRegister | Action::JumpRegister, _) => Step { source: 0, ..step },
