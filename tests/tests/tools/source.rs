@@ -46,7 +46,6 @@ fn a_program_runs_after_disassembly_and_assembly() {
     let compilers = [
         ("mips-linux-gnu-g++", "-O2 -g -fPIC -ffunction-sections"),
         ("mips-linux-gnu-g++", "-O1 -fno-pic"),
-        ("mips-linux-gnu-g++", "-O2 -fPIC -mmicromips"),
         ("clang++-22", "--target=mips-linux-gnu -O2 -g -fPIC"),
     ];
     for (compiler, flags) in compilers {
@@ -57,10 +56,33 @@ fn a_program_runs_after_disassembly_and_assembly() {
             scratch
                 .run("mips-linux-gnu-g++", &format!("-no-pie -Wl,--gc-sections {name}.o -o {name}"), "")
                 .bytes();
-            let ran = scratch.run("qemu-mips", &format!("-cpu M14Kc -L /usr/mips-linux-gnu {name}"), "");
+            let ran = scratch.run("qemu-mips", &format!("-L /usr/mips-linux-gnu {name}"), "");
             (ran.status, String::from_utf8(ran.stdout).unwrap())
         });
         assert!(first.0 == Some(7) && first.1.contains("caught 15 after 167"), "{first:?}");
         assert_eq!(first, again, "{compiler} {flags}");
     }
+}
+
+#[test]
+#[ignore = "needs mips-linux-gnu-g++"]
+fn micromips_links_to_the_same_code_after_disassembly_and_assembly() {
+    let scratch = with_program();
+    scratch.run("mips-linux-gnu-g++", "-O2 -fPIC -mmicromips -c shapes.cpp -o first.o", "").bytes();
+    tool!(scratch, "mc-dis --source first.o -o again.s", "").bytes();
+    tool!(scratch, "mc-asm -triple=mips --fatal-warnings again.s -o again.o", "").bytes();
+    let [first, again] = ["first", "again"].map(|name| {
+        scratch
+            .run("mips-linux-gnu-g++", &format!("-no-pie -Wl,--build-id=none {name}.o -o {name}"), "")
+            .bytes();
+        scratch
+            .run(
+                "mips-linux-gnu-objcopy",
+                &format!("-O binary -j .text -j .got -j .rodata {name} {name}.bin"),
+                "",
+            )
+            .bytes();
+        scratch.read(&format!("{name}.bin"))
+    });
+    assert!(first.len() > 1000 && first == again);
 }

@@ -53,6 +53,15 @@ pub struct Landmark<'a> {
     keys: Range<u64>,
     size: u64,
     name: &'a [u8],
+    is_function: bool,
+    /// Pointers to it have the low bit set.
+    is_compressed: bool,
+}
+
+impl Landmark<'_> {
+    fn is_function_at(&self, key: u64) -> bool {
+        self.is_function && self.keys.start == key
+    }
 }
 
 /// Places are found by a key. That is their address, except in an object, where every section
@@ -108,7 +117,20 @@ pub fn is_landmark(symbol: &Symbol<'_>) -> bool {
 /// Orders the symbols at one address. People know a function by its global name with the fewest underscores.
 pub fn rank(symbol: &Symbol<'_>) -> impl Ord {
     let underscores = symbol.name.iter().take_while(|byte| **byte == b'_').count();
-    (symbol.kind != Symbol::FUNCTION, symbol.size == 0, symbol.binding == 0, underscores)
+    let is_the_linkers = matches!(symbol.name, b"_ftext" | b"_fdata" | b"_fbss" | b"__bss_start" | b"_edata");
+    // The first symbol also says how the code is encoded, so one that is marked goes before one that is not.
+    (
+        symbol.kind != Symbol::FUNCTION,
+        !is_compressed(symbol),
+        is_the_linkers,
+        symbol.size == 0,
+        symbol.binding == 0,
+        underscores,
+    )
+}
+
+fn is_compressed(symbol: &Symbol<'_>) -> bool {
+    symbol.other & Symbol::MICROMIPS != 0
 }
 
 fn key(elf: &Elf<'_>, section: usize, address: u64) -> u64 {
@@ -159,7 +181,13 @@ impl<'a> Image<'a> {
             let goes_on = elf.sections[index].flags.contains(SectionFlags::EXECUTE) && !elf.is_stripped;
             let size = if symbol.size == 0 && goes_on { keys(index).end - start } else { symbol.size.max(1) };
             landmarks.last_mut().into_iter().for_each(|before| before.keys.end = start);
-            landmarks.push(Landmark { keys: start..u64::MAX, size, name: symbol.name });
+            landmarks.push(Landmark {
+                keys: start..u64::MAX,
+                size,
+                name: symbol.name,
+                is_function: symbol.kind == Symbol::FUNCTION,
+                is_compressed: is_compressed(symbol),
+            });
         }
         let starts = Starts::new(landmarks.iter().map(|landmark| landmark.keys.start).collect());
         Self { elf: Some(elf), is_fixed: elf.is_fixed, areas, landmarks, starts }
@@ -203,13 +231,26 @@ impl<'a> Image<'a> {
             *recent = self.landmarks[..after].last().map_or_else(before_all, Landmark::clone);
         }
         match key - recent.keys.start {
-            offset if offset < recent.size => Some((recent.name, offset as i64)),
+            offset if offset < recent.size => {
+                Some((recent.name, (offset & !u64::from(recent.is_compressed)) as i64))
+            }
             _ if self.is_object() => self.area(key).map(|area| (area.name, (key - area.keys.start) as i64)),
             _ => None,
         }
     }
 
     pub fn describe(&self, region: &Region<'_>, note: &Note) -> Description<'a> {
+        self.describe_near(region, note, &mut Landmark::default())
+    }
+
+    /// The same, with a `recent` landmark as in [`Self::name`].
+    #[inline]
+    pub fn describe_near(
+        &self,
+        region: &Region<'_>,
+        note: &Note,
+        recent: &mut Landmark<'a>,
+    ) -> Description<'a> {
         let (mut description, mut key) = (Description::default(), None);
         match (note.place, self.elf) {
             (Place::Address(address), _) => {
@@ -233,8 +274,9 @@ impl<'a> Image<'a> {
             (Place::Symbol(..), None) => {}
         }
         if let Some(key) = key {
-            description.name = description.name.or_else(|| self.name(key, &mut Landmark::default()));
-            description.string = note.is_pointer.then(|| self.string(key)).flatten();
+            description.name = description.name.or_else(|| self.name(key, recent));
+            description.string =
+                (note.is_pointer && !recent.is_function_at(key)).then(|| self.string(key)).flatten();
         }
         description
     }

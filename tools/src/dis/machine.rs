@@ -45,10 +45,15 @@ impl<F: FnMut(Range<usize>, Item<'_>) -> Result> Sink for F {
 
 /// A quicker way to an instruction's text than decoding and printing it.
 pub trait Shortcut {
-    /// Says which words come next.
-    fn prepare(&self, _words: &[[u8; 4]]) {}
+    /// How many words it takes at once.
+    const BATCH: usize = 1;
 
-    fn push(&mut self, word: [u8; 4], address: u64, out: &mut Burst<'_>) -> Written;
+    fn prepare(&mut self, _batch: &[[u8; 4]]) {}
+
+    /// Writes the word with this index in the batch.
+    fn push(&mut self, _index: usize, _word: &[u8; 4], _address: u64, _out: &mut Burst<'_>) -> Written {
+        Written::Nothing
+    }
 }
 
 /// What a [`Shortcut`] wrote.
@@ -60,11 +65,7 @@ pub enum Written {
     Branch(u64),
 }
 
-impl Shortcut for () {
-    fn push(&mut self, _: [u8; 4], _: u64, _: &mut Burst<'_>) -> Written {
-        Written::Nothing
-    }
-}
+impl Shortcut for () {}
 
 /// Follows the values in registers through a range of a region. It gives notes in order of offset.
 pub type Tracer<'a> = Box<dyn Fn(&Region<'_>, Range<usize>) -> Vec<Note> + Sync + 'a>;
@@ -94,7 +95,9 @@ pub trait Machine: Sync + Sized {
     }
 
     /// For listing that many bytes of such words.
-    fn shortcut(&self, _size: usize) -> impl Shortcut {}
+    fn shortcut(&self, _size: usize) -> Option<impl Shortcut> {
+        None::<()>
+    }
 
     fn tracer<'a>(&'a self, _image: &'a Image<'a>) -> Option<Tracer<'a>> {
         None

@@ -57,12 +57,13 @@ pub struct Texts<'a, M> {
     image: &'a Image<'a>,
     region: &'a Region<'a>,
     marks: Marks<'a>,
-    recent: Landmark<'a>,
+    /// Of the last branch, and of the last note.
+    recent: [Landmark<'a>; 2],
 }
 
 impl<'a, M: Machine> Texts<'a, M> {
     pub fn new(subject: &Subject<'a, M>, region: &'a Region<'a>, notes: &'a [Note]) -> Self {
-        let (marks, recent) = (Marks::new(region, notes), Landmark::default());
+        let (marks, recent) = (Marks::new(region, notes), Default::default());
         Self { machine: subject.machine, image: subject.image, region, marks, recent }
     }
 
@@ -73,17 +74,19 @@ impl<'a, M: Machine> Texts<'a, M> {
     }
 
     /// Appends the note of the instruction at `range`, if it has one.
-    #[inline(always)]
+    #[inline(never)]
     pub fn push_note(&mut self, range: Range<usize>, text: &mut TextBuf) {
         if let (Some(note), _) = self.marks.take(&range) {
-            push_description::<M>(&self.image.describe(self.region, note), text);
+            push_description::<M>(&self.image.describe_near(self.region, note, &mut self.recent[1]), text);
         }
     }
 
     /// Appends the name of a branch's target, if it has one.
     #[inline(always)]
     pub fn push_target(&mut self, target: u64, text: &mut TextBuf) {
-        if let Some((name, offset)) = self.image.name(self.image.key(self.region, target), &mut self.recent) {
+        if let Some((name, offset)) =
+            self.image.name(self.image.key(self.region, target), &mut self.recent[0])
+        {
             push_place(name, offset, text);
         }
     }
@@ -113,7 +116,10 @@ impl<'a, M: Machine> Texts<'a, M> {
                     self.push_target(target, text);
                 }
                 if let Some(note) = note {
-                    push_description::<M>(&self.image.describe(self.region, note), text);
+                    push_description::<M>(
+                        &self.image.describe_near(self.region, note, &mut self.recent[1]),
+                        text,
+                    );
                 }
             }
             Item::Other(line) => text.push_bytes(line),
@@ -132,6 +138,7 @@ impl<'a, M: Machine> Texts<'a, M> {
 }
 
 /// Appends a comment such as `# 0x4010 <table+0x8> "text"`.
+#[inline(always)]
 fn push_description<M: Machine>(description: &Description<'_>, text: &mut TextBuf) {
     text.push(b'\t');
     text.push_str(M::COMMENT);

@@ -50,10 +50,9 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
             let is_ornate = terminal.is_some() || common.show_inst || common.show_encoding;
             let texts = Texts::new(subject, region, notes);
             let mut listing = Listing { subject, region, texts, address_digits, is_ornate, terminal, out };
-            // A shortcut has to learn first, which a short listing does not repay.
-            let is_long = region.selected.iter().map(Range::len).sum::<usize>() >= 16 << 10;
+            let size = region.selected.iter().map(Range::len).sum();
             let is_plain = !is_ornate && region.relocations.is_empty();
-            let mut shortcut = (is_long && is_plain).then(|| subject.machine.shortcut(span.len()));
+            let mut shortcut = is_plain.then(|| subject.machine.shortcut(size)).flatten();
             region.blocks_in(span).try_for_each(|block| listing.block(&block, shortcut.as_mut()))
         })?;
     }
@@ -69,7 +68,8 @@ impl<M: Machine> Listing<'_, M> {
         }
         if !block.is_data() {
             return match shortcut.filter(|_| machine.has_words(block.lead) && block.range == block.shown) {
-                Some(shortcut) => self.words(block, shortcut),
+                Some(shortcut) if self.address_digits == 8 => self.words::<false, _>(block, shortcut),
+                Some(shortcut) => self.words::<true, _>(block, shortcut),
                 None => region.scan(machine, block, self),
             };
         }
@@ -80,18 +80,18 @@ impl<M: Machine> Listing<'_, M> {
 
     /// Lists a block of words that has no relocations.
     #[inline(never)]
-    fn words(&mut self, block: &Block<'_, '_>, shortcut: &mut impl Shortcut) -> Result {
-        let (region, is_wide, mut at) = (self.region, self.address_digits > 8, block.range.start);
-        for words in region.bytes[block.range.clone()].as_chunks().0.chunks(64) {
+    fn words<const IS_WIDE: bool, S: Shortcut>(&mut self, block: &Block<'_, '_>, shortcut: &mut S) -> Result {
+        let (region, mut at) = (self.region, block.range.start);
+        for words in region.bytes[block.range.clone()].as_chunks().0.chunks(S::BATCH) {
             shortcut.prepare(words);
-            for word in words {
+            for (index, word) in words.iter().enumerate() {
                 let (address, text) = (region.address_of(at), &mut self.out.text);
                 let line_start = text.len();
                 let written = text.burst(
                     #[inline(always)]
                     |out| {
-                        columns::of_word(address, is_wide, *word, out);
-                        let written = shortcut.push(*word, address, out);
+                        columns::of_word(address, IS_WIDE, *word, out);
+                        let written = shortcut.push(index, word, address, out);
                         out.text(b"\n");
                         written
                     },
@@ -107,7 +107,7 @@ impl<M: Machine> Listing<'_, M> {
     }
 
     /// Adds the names to a word's line, or writes it again in the general way.
-    #[inline(never)]
+    #[inline(always)]
     fn finish_word(
         &mut self,
         block: &Block<'_, '_>,

@@ -156,11 +156,6 @@ impl Disassembler {
     }
 }
 
-#[inline(always)]
-pub fn word_of(bytes: [u8; 4], endian: Endian) -> u32 {
-    if endian == Endian::Big { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) }
-}
-
 pub fn is_micromips(symbol: &Symbol<'_>) -> bool {
     symbol.other & 0xc0 == Symbol::MICROMIPS
 }
@@ -231,7 +226,7 @@ impl Machine for Disassembler {
         self.setting(symbol) == STANDARD
     }
 
-    fn shortcut(&self, size: usize) -> impl Shortcut {
+    fn shortcut(&self, size: usize) -> Option<impl Shortcut> {
         Templates::new(self.encoding(STANDARD), self.address_bits(), size)
     }
 

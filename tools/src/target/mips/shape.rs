@@ -3,25 +3,43 @@
 //! A library of 360,000 instructions has some 75,000 different words, but most differ only in their
 //! immediate. A word without it is its *shape*, and a few thousand shapes cover nine tenths of it.
 
+use mc_core::Endian;
+
+/// A memo has to learn first, which less code than this does not repay.
+const LEAST_CODE: usize = 16 << 10;
+/// How many words are looked up together.
+pub const BATCH: usize = 64;
+const ENTRIES: usize = 8192;
+
 /// The major opcodes whose low half is not one immediate or offset: SPECIAL, the absolute jumps, the
 /// coprocessors, SPECIAL2, MSA, SPECIAL3 and PCREL.
 const IRREGULAR: u64 = 1 | 0b11 << 2 | 0b1111 << 16 | 0b1111 << 28 | 1 << 59;
-/// The immediate's sign stays in the shape, so that its value rises steadily with these bits.
-const IMMEDIATE: u32 = 0x7fff;
+/// By major opcode, the bits of the immediate. Its sign stays in the shape, so that its value rises
+/// steadily with these.
+static IMMEDIATES: [u16; 64] = {
+    let (mut masks, mut major) = ([0; 64], 0);
+    while major < 64 {
+        masks[major] = if IRREGULAR >> major & 1 == 0 { 0x7fff } else { 0 };
+        major += 1;
+    }
+    masks
+};
 
-/// A word of the standard encoding, in two parts.
-#[derive(Clone, Copy)]
-pub struct Split {
+/// A word of the standard encoding, in two parts, and its place in a memo.
+#[derive(Clone, Copy, Default)]
+struct Split {
     /// An immediate of 0 has a shape of its own, as it may have an alias.
     shape: u32,
-    pub immediate: u32,
+    immediate: u16,
+    place: u16,
 }
 
 impl Split {
     #[inline(always)]
-    pub fn of(word: u32) -> Self {
-        let immediate = word & IMMEDIATE & ((IRREGULAR >> (word >> 26) & 1) as u32).wrapping_sub(1);
-        Self { shape: word - immediate + u32::from(immediate != 0), immediate }
+    fn of(word: u32) -> Self {
+        let immediate = word as u16 & IMMEDIATES[(word >> 26) as usize];
+        let shape = word - u32::from(immediate) + u32::from(immediate != 0);
+        Self { shape, immediate, place: (shape.wrapping_mul(0x9e37_79b1) >> (32 - ENTRIES.ilog2())) as u16 }
     }
 }
 
@@ -35,39 +53,46 @@ struct Entry<T, A> {
 /// What was last worked out for each of some shapes. Entries are aligned as `A` is, so that none
 /// lies in two cache lines.
 pub struct Memo<T, A> {
-    entries: Vec<Entry<T, A>>,
-    shift: u32,
+    entries: Box<[Entry<T, A>; ENTRIES]>,
+    batch: [Split; BATCH],
+    endian: Endian,
 }
 
 impl<T: Copy + Default, A: Copy> Memo<T, A> {
-    /// A memo that suits this many bytes of code.
-    pub fn new(code_size: usize) -> Self {
+    /// `None` for too little code.
+    pub fn new(code_size: usize, endian: Endian) -> Option<Self> {
         const NO_SHAPE: u32 = 0x2400_0002;
-        let size = (code_size / 16).next_power_of_two().clamp(16, 8192);
         let empty = Entry { shape: NO_SHAPE, value: T::default(), _alignment: [] };
-        Self { entries: vec![empty; size], shift: 32 - size.ilog2() }
+        let entries = (code_size >= LEAST_CODE).then(|| vec![empty; ENTRIES])?.try_into().ok()?;
+        Some(Self { entries, batch: [Split::default(); BATCH], endian })
     }
 
-    #[inline(always)]
-    fn place(&self, word: Split) -> usize {
-        (word.shape.wrapping_mul(0x9e37_79b1) >> self.shift) as usize
-    }
-
-    /// Brings the entries of `words` into the cache. With no branch between them, the loads overlap.
-    #[inline(always)]
-    pub fn prefetch(&self, words: impl Iterator<Item = u32>) {
-        std::hint::black_box(
-            words.fold(0, |all, word| all ^ self.entries[self.place(Split::of(word))].shape),
-        );
-    }
-
-    #[inline(always)]
-    pub fn get(&mut self, word: Split, make: impl FnOnce() -> T) -> &T {
-        let place = self.place(word);
-        let entry = &mut self.entries[place];
-        if entry.shape != word.shape {
-            (entry.shape, entry.value) = (word.shape, make());
+    /// Takes up to a batch of words, and brings their entries into the cache. With no branch between
+    /// them, the loads overlap.
+    #[inline(never)]
+    pub fn prepare(&mut self, words: &[[u8; 4]]) {
+        let mut seen = 0;
+        let mut take = |split: &mut Split, word| {
+            *split = Split::of(word);
+            seen ^= self.entries[usize::from(split.place) % ENTRIES].shape;
+        };
+        let pairs = self.batch.iter_mut().zip(words);
+        match self.endian {
+            Endian::Big => pairs.for_each(|(split, word)| take(split, u32::from_be_bytes(*word))),
+            Endian::Little => pairs.for_each(|(split, word)| take(split, u32::from_le_bytes(*word))),
         }
-        &entry.value
+        std::hint::black_box(seen);
+    }
+
+    /// What is known of word `index` of the batch, and its immediate. `make` is given the immediate too.
+    #[inline(always)]
+    pub fn get(&mut self, index: usize, make: impl FnOnce(i32) -> T) -> (&T, i32) {
+        let Split { shape, immediate, place } = self.batch[index % BATCH];
+        let entry = &mut self.entries[usize::from(place) % ENTRIES];
+        if entry.shape != shape {
+            std::hint::cold_path();
+            (entry.shape, entry.value) = (shape, make(immediate.into()));
+        }
+        (&entry.value, immediate.into())
     }
 }

@@ -97,15 +97,15 @@ fn instruction(
     if let Some(label) = target.and_then(|target| names.label(region.offset_of(target)?)) {
         drop_last_operand(text);
         names.context.print_symbol(label, text);
-    } else if let Some(distance) =
-        inst.operand(1).and_then(|operand| operand.imm()).filter(|_| is_relative && !is_target)
+    } else if let Some(distance) = inst
+        .operand(1)
+        .and_then(|operand| operand.imm())
+        .filter(|_| is_relative && !is_target && setting != MICROMIPS)
     {
         // To GNU as, a bare number here is an address. The distance counts from an aligned one.
         drop_last_operand(text);
         text.push(b'.');
-        text.push_addend(
-            distance - (address & if inst.opcode() == op::LDPC { 7 } else { 3 * setting as u64 }) as i64,
-        );
+        text.push_addend(distance - (address & if inst.opcode() == op::LDPC { 7 } else { 0 }) as i64);
     }
     text.push_str(if is_emulated { "\n\t.set\tpop\n" } else { "\n" });
     Ok(())

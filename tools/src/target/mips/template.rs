@@ -2,21 +2,38 @@
 //! then neither decoded nor printed. Every template is cut from the printer's own text.
 
 use mc_core::support::Burst;
-use mc_core::{Endian, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, TextBuf};
+use mc_core::{Decoder, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, TextBuf};
 
-use super::code::{Encoding, word_of};
-use super::shape::{Memo, Split};
+use super::code::Encoding;
+use super::shape::{BATCH, Memo};
 use crate::dis::machine::{Shortcut, Written};
 
 const ROOM: usize = 21;
 /// Where in a template's text the base register is kept.
 const TAIL: usize = ROOM - "($zero)".len();
 
+const NEGATIVES: i32 = 256;
+/// The text of the commonest numbers, from minus [`NEGATIVES`] on, with its length in the last byte.
+static SMALL: [[u8; 8]; 1536] = {
+    let (mut table, mut place) = ([[b'-'; 8]; 1536], 0);
+    while place < table.len() {
+        let number = place as i32 - NEGATIVES;
+        let (mut rest, sign) = (number.unsigned_abs(), (number < 0) as usize);
+        let mut end = sign + 1 + if rest == 0 { 0 } else { rest.ilog10() as usize };
+        table[place][7] = end as u8;
+        while end > sign {
+            (table[place][end - 1], rest, end) = (b'0' + (rest % 10) as u8, rest / 10, end - 1);
+        }
+        place += 1;
+    }
+    table
+};
+
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Hole {
-    None,
+    None = 0,
     /// `base` plus the immediate, in decimal.
-    Number,
+    Number = 1,
     /// The address plus `base` plus four times the immediate, in hexadecimal.
     Target,
     /// There is no template.
@@ -52,12 +69,12 @@ struct Maker<'a> {
 
 impl Maker<'_> {
     #[inline(never)]
-    fn make(&mut self, word: u32, address: u64) -> Option<Template> {
+    fn make(&mut self, word: [u8; 4], immediate: i32, address: u64) -> Option<Template> {
         let Self { encoding, inst, text } = self;
         text.clear();
-        encoding.decoder.decode_word(word, inst).ok()?;
+        encoding.decoder.decode(&word, inst).ok()?;
         encoding.printer.print(inst, &PrintContext::default().at(address), text).ok()?;
-        let (text, immediate) = (text.as_bytes(), Split::of(word).immediate as i32);
+        let text = text.as_bytes();
         // An immediate or a target is in the last operand.
         let last_operand = || Some(text.split_at(text.iter().rposition(u8::is_ascii_whitespace)? + 1));
         let last = encoding.subtarget.desc(inst.opcode())?.operands().last();
@@ -90,46 +107,49 @@ struct HalfLine;
 pub struct Templates<'a> {
     memo: Memo<Template, HalfLine>,
     maker: Maker<'a>,
-    endian: Endian,
     /// What addresses wrap to.
     mask: u64,
 }
 
 impl<'a> Templates<'a> {
-    pub fn new(encoding: &'a Encoding, address_bits: u32, code_size: usize) -> Self {
+    pub fn new(encoding: &'a Encoding, address_bits: u32, code_size: usize) -> Option<Self> {
         let maker = Maker { encoding, inst: MCInst::default(), text: TextBuf::new() };
-        Self {
-            memo: Memo::new(code_size),
+        Some(Self {
+            memo: Memo::new(code_size, encoding.subtarget.endian())?,
             maker,
-            endian: encoding.subtarget.endian(),
             mask: u64::MAX >> (64 - address_bits),
-        }
+        })
     }
 }
 
 impl Shortcut for Templates<'_> {
+    const BATCH: usize = BATCH;
+
     #[inline(always)]
-    fn prepare(&self, words: &[[u8; 4]]) {
-        self.memo.prefetch(words.iter().map(|word| word_of(*word, self.endian)));
+    fn prepare(&mut self, words: &[[u8; 4]]) {
+        self.memo.prepare(words);
     }
 
     #[inline(always)]
-    fn push(&mut self, bytes: [u8; 4], address: u64, out: &mut Burst<'_>) -> Written {
-        let word = word_of(bytes, self.endian);
-        let split = Split::of(word);
-        let template = self.memo.get(split, || self.maker.make(word, address).unwrap_or_default());
+    fn push(&mut self, index: usize, word: &[u8; 4], address: u64, out: &mut Burst<'_>) -> Written {
+        let (template, immediate) =
+            self.memo.get(index, |immediate| self.maker.make(*word, immediate, address).unwrap_or_default());
         out.partial(&template.text, template.before);
         match template.hole {
             Hole::None | Hole::Number => {
-                let number = template.base + split.immediate as i32;
-                out.text_if(number < 0, b"-");
-                out.short_if(template.hole == Hole::Number, number.unsigned_abs());
+                let number = template.base + immediate;
+                match SMALL.get(number.wrapping_add(NEGATIVES) as usize) {
+                    Some(digits) => out.partial(digits, digits[7] & (template.hole as u8).wrapping_neg()),
+                    None => {
+                        out.text_if(number < 0, b"-");
+                        out.short_if(true, number.unsigned_abs());
+                    }
+                }
                 out.partial::<{ ROOM - TAIL }>(template.text.last_chunk().unwrap_or(&[0; _]), template.after);
                 Written::Plain
             }
             Hole::Target => {
-                let target = address.wrapping_add_signed((template.base + 4 * split.immediate as i32).into())
-                    & self.mask;
+                let target = address.wrapping_add_signed((template.base + 4 * immediate).into()) & self.mask;
                 out.text(b"0x");
                 out.hex(target, 1);
                 Written::Branch(target)

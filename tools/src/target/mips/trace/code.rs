@@ -10,8 +10,8 @@ use super::value::Value;
 use crate::dis::image::{Note, Place};
 use crate::dis::machine::{Machine, Setting};
 use crate::dis::region::Region;
-use crate::target::mips::code::{Disassembler, STANDARD, word_of};
-use crate::target::mips::shape::{Memo, Split};
+use crate::target::mips::code::{Disassembler, STANDARD};
+use crate::target::mips::shape::{BATCH, Memo};
 
 /// The step of every word of one shape, without its immediate and its place.
 #[derive(Clone, Copy, Default)]
@@ -28,12 +28,16 @@ pub struct StepMaker<'a> {
     machine: &'a Disassembler,
     /// By opcode.
     recipes: Vec<Option<Recipe>>,
-    patterns: Memo<Pattern, u128>,
+    patterns: Option<Memo<Pattern, u128>>,
 }
 
 impl<'a> StepMaker<'a> {
     pub fn new(machine: &'a Disassembler, code_size: usize) -> Self {
-        Self { machine, recipes: Vec::new(), patterns: Memo::new(code_size) }
+        Self {
+            machine,
+            recipes: Vec::new(),
+            patterns: Memo::new(code_size, machine.endian()).filter(|_| !machine.has_micromips()),
+        }
     }
 }
 
@@ -67,7 +71,7 @@ struct Reader<'a> {
 impl Code {
     pub fn decode(maker: &mut StepMaker<'_>, region: &Region<'_>, range: Range<usize>) -> Self {
         let StepMaker { machine, recipes, patterns } = maker;
-        let (scale, endian) = (if machine.has_micromips() { 1 } else { 2 }, machine.endian());
+        let scale = if machine.has_micromips() { 1 } else { 2 };
         let mut code = Self { start: range.start, scale, ..Self::default() };
         let mut steps = vec![Step::default(); range.len().div_ceil(1 << scale)];
         let mut reader = Reader { machine, recipes, region, inst: MCInst::default() };
@@ -76,21 +80,11 @@ impl Code {
             let first = (at - code.start) >> scale;
             if block.is_data() {
                 (steps[first].action, at) = (Action::Stop, end);
-            } else if scale == 2 {
-                let words = region.bytes[at..end].as_chunks().0;
-                for ((index, step), word) in (first as i32..).zip(&mut steps[first..]).zip(words) {
-                    let split = Split::of(word_of(*word, endian));
-                    let pattern = patterns.get(split, || code.pattern(&mut reader, at, split, index));
-                    *step = if pattern.is_usable {
-                        let place = index & i32::from(pattern.is_relative);
-                        Step {
-                            number: pattern.step.number.wrapping_add(split.immediate as i32 + place),
-                            ..pattern.step
-                        }
-                    } else {
-                        code.read(&mut reader, STANDARD, at..end).0
-                    };
-                    at += 4;
+            } else if let Some(patterns) = patterns {
+                let batches = region.bytes[at..end].as_chunks().0.chunks(BATCH);
+                for (words, steps) in batches.zip(steps[first..].chunks_mut(BATCH)) {
+                    code.recall(patterns, &mut reader, at, words, steps);
+                    at += 4 * words.len();
                 }
             }
             while at < end {
@@ -103,8 +97,8 @@ impl Code {
         }
         // Which steps are transfers cannot be predicted, so each is written down, and only those are kept.
         let (mut transfers, mut count) = (vec![0; steps.len() + 1], 0);
-        for (index, step) in (0..).zip(&steps) {
-            transfers[count] = index;
+        for (index, step) in steps.iter().enumerate() {
+            transfers[count] = index as u32;
             count += usize::from(step.action >= Action::Branch);
         }
         transfers.truncate(count);
@@ -149,8 +143,33 @@ impl Code {
         Some(step.number as usize).filter(|target| *target < self.steps.len())
     }
 
+    /// Makes the steps of a batch of words, which starts at `offset`.
     #[inline(never)]
-    fn pattern(&mut self, reader: &mut Reader<'_>, offset: usize, word: Split, index: i32) -> Pattern {
+    fn recall(
+        &mut self,
+        patterns: &mut Memo<Pattern, u128>,
+        reader: &mut Reader<'_>,
+        offset: usize,
+        words: &[[u8; 4]],
+        steps: &mut [Step],
+    ) {
+        let first = (offset - self.start) / 4;
+        patterns.prepare(words);
+        for (place, step) in steps.iter_mut().take(words.len()).enumerate() {
+            let (at, index) = (offset + 4 * place, (first + place) as i32);
+            let (pattern, immediate) =
+                patterns.get(place, |immediate| self.pattern(reader, at, immediate, index));
+            *step = pattern.step;
+            step.number = step.number.wrapping_add(immediate + (index & i32::from(pattern.is_relative)));
+            if !pattern.is_usable {
+                std::hint::cold_path();
+                *step = self.read(reader, STANDARD, at..at + 4).0;
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn pattern(&mut self, reader: &mut Reader<'_>, offset: usize, immediate: i32, index: i32) -> Pattern {
         let (notes, constants) = (self.notes.len(), self.constants.len());
         let (mut step, _) = self.read(reader, STANDARD, offset..offset + 4);
         let is_direct = matches!(step.action, Action::Branch | Action::Jump | Action::Call);
@@ -159,11 +178,11 @@ impl Code {
         let is_usable = match step.action {
             _ if (notes, constants) != (self.notes.len(), self.constants.len()) => false,
             _ if is_direct => last.is_some_and(|last| last.kind() == OperandKind::PcRelative),
-            Action::Clobber => word.immediate == 0,
+            Action::Clobber => immediate == 0,
             _ => true,
         };
         self.notes.truncate(notes);
-        step.number = step.number.wrapping_sub(word.immediate as i32 + if is_direct { index } else { 0 });
+        step.number = step.number.wrapping_sub(immediate + if is_direct { index } else { 0 });
         Pattern { step, is_relative: -i16::from(is_direct), is_usable }
     }
 
