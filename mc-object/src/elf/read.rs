@@ -42,7 +42,7 @@ pub struct Elf<'a> {
     pub flags: u32,
     /// By header index. A file without section headers gets one for each loaded segment.
     pub sections: Vec<Section<'a>>,
-    /// The symbol table in its order; the dynamic one if the file is stripped.
+    /// The symbol table in its order; the dynamic symbols, by address, if the file is stripped.
     pub symbols: Vec<Symbol<'a>>,
     /// Empty unless the file is linked dynamically.
     pub dynamic: Dynamic<'a>,
@@ -230,7 +230,10 @@ fn parse<H: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Elf<'_>, Re
         file.is_stripped = file.symbols.is_empty();
     }
     if file.is_stripped {
-        file.symbols = file.dynamic.symbols.clone();
+        // In order of address, a listing finds each one next to the last in memory.
+        let mut order: Vec<_> = file.dynamic.symbols.iter().map(|symbol| symbol.value).zip(0..).collect();
+        order.sort_unstable();
+        file.symbols = order.into_iter().map(|(_, index)| file.dynamic.symbols[index]).collect();
     }
     Ok(file)
 }

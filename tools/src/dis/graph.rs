@@ -198,7 +198,7 @@ pub fn lines_of_code<M: Machine>(
     for (line, (offset, target)) in
         lines.iter_mut().zip(&places).filter(|(line, _)| line.flags.contains(InstFlags::BRANCH))
     {
-        let note = notes.binary_search_by_key(offset, |note| note.offset).ok().map(|index| &notes[index]);
+        let note = notes.binary_search_by_key(offset, |note| note.offset()).ok().map(|index| &notes[index]);
         let description = note.map(|note| image.describe(region, note)).unwrap_or_default();
         let address = target
             .or(description.address)

@@ -21,10 +21,38 @@ pub enum Place {
 /// Says what the instruction at `offset` in a region reaches through a register or a relocation.
 #[derive(Clone, Copy, Debug)]
 pub struct Note {
-    pub offset: usize,
-    pub place: Place,
+    // A listing keeps one for every tenth instruction, so the place is packed.
+    bits: u64,
+    is_symbol: bool,
+    offset: u32,
     /// The instruction makes the place's address, and neither accesses it nor jumps there.
-    pub is_pointer: bool,
+    is_pointer: bool,
+}
+
+impl Note {
+    /// `offset` is under 4 GiB.
+    #[inline]
+    pub fn new(offset: usize, place: Place, is_pointer: bool) -> Self {
+        let (bits, is_symbol) = match place {
+            Place::Address(address) => (address, false),
+            Place::Symbol(index, distance) => (u64::from(index) << 32 | u64::from(distance as u32), true),
+        };
+        Self { bits, is_symbol, offset: offset as u32, is_pointer }
+    }
+
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.offset as usize
+    }
+
+    #[inline]
+    fn place(&self) -> Place {
+        if self.is_symbol {
+            Place::Symbol((self.bits >> 32) as u32, self.bits as i32)
+        } else {
+            Place::Address(self.bits)
+        }
+    }
 }
 
 /// All that is known of a place.
@@ -252,7 +280,7 @@ impl<'a> Image<'a> {
         recent: &mut Landmark<'a>,
     ) -> Description<'a> {
         let (mut description, mut key) = (Description::default(), None);
-        match (note.place, self.elf) {
+        match (note.place(), self.elf) {
             (Place::Address(address), _) => {
                 (description.address, key) = (Some(address), Some(self.key(region, address)));
             }

@@ -152,7 +152,10 @@ pub struct Subject<'a, M> {
 
 impl<M: Machine> Subject<'_, M> {
     pub fn notes(&self, region: &Region<'_>, range: Range<usize>) -> Vec<Note> {
-        self.tracer.as_ref().map_or(Vec::new(), |trace| trace(region, range))
+        self.tracer
+            .as_ref()
+            .filter(|_| u32::try_from(range.end).is_ok())
+            .map_or(Vec::new(), |trace| trace(region, range))
     }
 
     /// Has `write` write each span of `region`, given its notes. Large regions use several threads.

@@ -35,11 +35,11 @@ impl<'a> Marks<'a> {
     fn advance(&mut self, range: &Range<usize>) -> (Option<&'a Note>, &'a [Relocation]) {
         let (mut note, mut relocations) = (None, &[][..]);
         while let [first, rest @ ..] = self.notes
-            && first.offset < range.end
+            && first.offset() < range.end
         {
-            (note, self.notes) = (Some(first).filter(|note| note.offset >= range.start), rest);
+            (note, self.notes) = (Some(first).filter(|note| note.offset() >= range.start), rest);
         }
-        self.next = self.notes.first().map_or(usize::MAX, |note| note.offset);
+        self.next = self.notes.first().map_or(usize::MAX, |note| note.offset());
         if !self.relocations.is_empty() {
             let before =
                 |end: usize| self.relocations.iter().take_while(|entry| entry.offset < end as u64).count();

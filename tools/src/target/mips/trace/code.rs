@@ -251,7 +251,7 @@ impl Code {
             _ => return None,
         };
         let is_pointer = opcode == op::ADDIUPC;
-        self.notes.push(Note { offset, place: Place::Address(reached), is_pointer });
+        self.notes.push(Note::new(offset, Place::Address(reached), is_pointer));
         Some(if is_pointer {
             self.constant(def, Value::Address(reached))
         } else {

@@ -87,10 +87,10 @@ pub fn follow(code: Code, layout: &Layout<'_>, region: &Region<'_>) -> Code {
     flow.sweep();
     let Flow { mut code, mut notes, .. } = flow;
     notes.retain(|note| {
-        code.index_of(note.offset).is_some_and(|index| code.steps[index].marks.contains(Marks::NOTED))
+        code.index_of(note.offset()).is_some_and(|index| code.steps[index].marks.contains(Marks::NOTED))
     });
     notes.append(&mut code.notes);
-    notes.sort_by_key(|note| note.offset);
+    notes.sort_by_key(|note| note.offset());
     code.notes = notes;
     code
 }
@@ -307,7 +307,7 @@ impl Flow<'_> {
         if step.marks.contains(Marks::NOTED) {
             return;
         }
-        self.notes.push(Note { offset: self.code.offset_of(index), place, is_pointer });
+        self.notes.push(Note::new(self.code.offset_of(index), place, is_pointer));
         // Code whose address is taken can be reached from anywhere.
         if let Place::Address(address) = place
             && let Some(offset) =

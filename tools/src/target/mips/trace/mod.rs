@@ -99,16 +99,19 @@ pub fn notes(
     let mut withdrawn = Vec::new();
     for piece in &pieces {
         if entries.without(Some(&open), piece).next().is_some() {
-            let before = |offset: usize| notes.partition_point(|note: &Note| note.offset < offset);
+            let before = |offset: usize| notes.partition_point(|note: &Note| note.offset() < offset);
             let kept = follow(piece, &mut entries, &mut open);
-            let is_lost = |offset: &usize| kept.binary_search_by_key(offset, |note| note.offset).is_err();
+            let is_lost = |offset: &usize| kept.binary_search_by_key(offset, |note| note.offset()).is_err();
             withdrawn.extend(
-                notes[before(piece.start)..before(piece.end)].iter().map(|note| note.offset).filter(is_lost),
+                notes[before(piece.start)..before(piece.end)]
+                    .iter()
+                    .map(|note| note.offset())
+                    .filter(is_lost),
             );
         }
     }
     if !withdrawn.is_empty() {
-        notes.retain(|note| withdrawn.binary_search(&note.offset).is_err());
+        notes.retain(|note| withdrawn.binary_search(&note.offset()).is_err());
     }
     notes
 }

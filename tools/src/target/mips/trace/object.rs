@@ -83,7 +83,7 @@ pub fn relocate(
 ) {
     let Some((own, section)) = region.section else { return };
     let is_relocated = |offset: usize| !region.relocations_in(offset..offset + 1).is_empty();
-    code.notes.retain(|note| !is_relocated(note.offset));
+    code.notes.retain(|note| !is_relocated(note.offset()));
     // Each is read before any step is replaced.
     let number =
         |relocation: &Relocation| Some(code.steps[code.index_of(relocation.offset as usize)?].number);
@@ -155,11 +155,9 @@ pub fn relocate(
             _ => Step { action: Action::Other, source: 0, ..step },
         };
         code.steps[index] = Step { marks: step.marks, ..replaced };
-        code.notes.extend(place.map(|(symbol, addend)| Note {
-            offset,
-            place: Place::Symbol(symbol as u32, addend),
-            is_pointer,
-        }));
+        code.notes.extend(
+            place.map(|(symbol, addend)| Note::new(offset, Place::Symbol(symbol as u32, addend), is_pointer)),
+        );
         here.filter(|_| is_pointer).into_iter().for_each(|here| code.mark_entry(here));
     }
 }
