@@ -67,6 +67,16 @@ impl<'t> Cursor<'t> {
         is_blank
     }
 
+    /// Like [`Self::skip_blanks`], where a compiler may have lined a comment up with many spaces.
+    #[inline(always)]
+    pub fn skip_padding(&mut self) {
+        while let Some(&word @ [b' ', ..]) = self.rest().first_chunk::<8>() {
+            self.at +=
+                (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
+        }
+        self.skip_blanks();
+    }
+
     /// Whether the statement ends here.
     #[inline(always)]
     pub fn at_end(&self) -> bool {
@@ -85,9 +95,14 @@ impl<'t> Cursor<'t> {
     }
 
     /// Takes the punctuation `byte`, which must be next.
-    #[inline]
+    #[inline(always)]
     pub fn require(&mut self, byte: u8) -> Result<(), ParseError> {
-        if self.accept(byte) { Ok(()) } else { Err(self.expected(&format!("'{}'", char::from(byte)))) }
+        if self.accept(byte) { Ok(()) } else { Err(self.missing(byte)) }
+    }
+
+    #[cold]
+    fn missing(&self, byte: u8) -> ParseError {
+        self.expected(&format!("'{}'", char::from(byte)))
     }
 
     /// Takes the name that is next; empty if there is none.
@@ -115,8 +130,12 @@ impl<'t> Cursor<'t> {
     }
 
     /// Checks that the statement ends here.
-    #[inline]
+    #[inline(always)]
     pub fn require_end(&mut self) -> Result<(), ParseError> {
+        if self.peek() == b'\n' { Ok(()) } else { self.require_other_end() }
+    }
+
+    fn require_other_end(&mut self) -> Result<(), ParseError> {
         self.skip_blanks();
         if self.at_end() {
             return Ok(());

@@ -186,19 +186,21 @@ fn name(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand, Pars
 
 impl<'t> Cursor<'t> {
     /// Takes a symbol's name, which may have letters outside ASCII. A pasted dash or quote is no letter.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn name(&mut self) -> &'t [u8] {
-        let start = self.at;
+        let (start, plain) = (self.at, self.take(&NAME));
+        if self.peek().is_ascii() { plain } else { self.foreign_name(start) }
+    }
+
+    #[cold]
+    fn foreign_name(&mut self, start: usize) -> &'t [u8] {
         loop {
-            self.take(&NAME);
-            if self.peek().is_ascii() {
-                return self.since(start);
-            }
             let next = self.rest()[..self.rest().len().min(4)].utf8_chunks().next();
             match next.and_then(|chunk| chunk.valid().chars().next()).filter(|c| c.is_alphanumeric()) {
                 Some(letter) => self.at += letter.len_utf8(),
                 None => return self.since(start),
             }
+            self.take(&NAME);
         }
     }
 }

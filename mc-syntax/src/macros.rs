@@ -41,11 +41,12 @@ pub(crate) struct Macros {
 }
 
 impl Macros {
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, name: &[u8]) -> Option<Rc<Macro>> {
-        if self.defined.is_empty() {
-            return None;
-        }
+        if self.defined.is_empty() { None } else { self.search(name) }
+    }
+
+    fn search(&self, name: &[u8]) -> Option<Rc<Macro>> {
         let has_upper = name.iter().any(u8::is_ascii_uppercase);
         if has_upper { self.defined.get(&name.to_ascii_lowercase()) } else { self.defined.get(name) }.cloned()
     }

@@ -35,6 +35,7 @@ pub struct Parser<'a, B> {
     /// Statements and iterations made by expansion so far.
     pub(crate) steps: u64,
     lazy_depth: usize,
+    warning_count: u64,
     pub(crate) numbered: HashMap<u64, Numbered>,
     /// What each `1$` means until the next ordinary label, and where it is first named.
     pub(crate) dollar_labels: HashMap<u64, (SymbolId, Site)>,
@@ -64,6 +65,7 @@ impl<'a, B: Backend> Parser<'a, B> {
             lazy,
             steps: 0,
             lazy_depth: 0,
+            warning_count: 0,
             numbered,
             dollar_labels,
             absolute: None,
@@ -140,9 +142,16 @@ impl<'a, B: Backend> Parser<'a, B> {
         self.diagnostics.check().is_ok()
     }
 
+    /// How many warnings there were, shown or not.
+    #[inline]
+    pub fn warning_count(&self) -> u64 {
+        self.warning_count
+    }
+
     /// Reports a warning about the bytes `span` of the text being parsed.
     #[cold]
     pub fn warn(&mut self, span: Range<usize>, message: impl Into<String>) {
+        self.warning_count += 1;
         if self.diagnostics.takes_warnings() {
             self.diagnostics.push(self.sources.place(
                 Diagnostic::warning(message),
@@ -155,6 +164,7 @@ impl<'a, B: Backend> Parser<'a, B> {
     /// Reports a warning about an earlier statement, or about the current one with `out.site()`.
     #[cold]
     pub fn warn_at(&mut self, site: Site, message: impl Into<String>) {
+        self.warning_count += 1;
         if self.diagnostics.takes_warnings() {
             self.diagnostics.push(self.sources.place(Diagnostic::warning(message), site, None));
         }

@@ -102,7 +102,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
     pub fn run(&mut self, mut cursor: Cursor<'_>) -> Result {
         let outer_branches = std::mem::take(&mut self.branches);
         while !cursor.is_done() && self.flow == Flow::Continue {
-            cursor.skip_blanks();
+            cursor.skip_padding();
             if cursor.peek() == b'#' {
                 self.line_marker(&mut cursor);
             } else if !cursor.at_end() {

@@ -31,7 +31,7 @@ impl Subtarget {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn append(&self, (word, missing): Encoded, out: &mut CodeBuf) {
         if let Some((fix, value)) = missing {
             out.fixups.push(Fixup::new(out.bytes.len(), fix.kind(), value));

@@ -1,14 +1,14 @@
 //! Streaming instructions: one at a time, as a choice between sequences, or out of order.
 
-use mc_core::{MCInst, Operand};
+use mc_core::{CodeBuf, Fixup, MCInst, Operand};
 
 use super::Streamer;
 use super::data::check_size;
-use crate::ErrorKind;
 use crate::backend::{Backend, Condition};
 use crate::error::Result;
-use crate::fragment::{Alternative, Hole, MarkerKind, Position};
+use crate::fragment::{Alternative, Chunk, Hole, MarkerKind, Position};
 use crate::unit::ExplicitFixup;
+use crate::{ErrorKind, Site};
 
 /// Where an instruction went, so that [`Streamer::retract`] can take it back.
 #[derive(Clone, Debug)]
@@ -17,6 +17,14 @@ pub struct LastInstruction {
     size: u64,
     holes: usize,
     text: std::ops::Range<usize>,
+}
+
+#[inline(always)]
+fn take_fixups(chunk: &mut Chunk, site: Site) {
+    if !chunk.code.fixups.is_empty() {
+        let hole = |Fixup { offset, kind, value, .. }| Hole { offset, kind, value, site };
+        chunk.holes.extend(chunk.code.fixups.drain(..).map(hole));
+    }
 }
 
 impl<B: Backend> Streamer<B> {
@@ -38,16 +46,7 @@ impl<B: Backend> Streamer<B> {
             return Err(self.error(ErrorKind::Instruction, error.to_string()));
         }
         last.size = (chunk.code.bytes.len() - first_byte) as u64;
-        if !chunk.code.fixups.is_empty() {
-            let site = self.site;
-            let holes = chunk.code.fixups.drain(..).map(|fixup| Hole {
-                offset: fixup.offset,
-                kind: fixup.kind,
-                value: fixup.value,
-                site,
-            });
-            chunk.holes.extend(holes);
-        }
+        take_fixups(chunk, self.site);
         if self.echo.is_some() {
             self.echo_instruction(inst, first_byte, last.holes)?;
             last.text.end = self.mark().text.end;
@@ -55,12 +54,29 @@ impl<B: Backend> Streamer<B> {
         Ok(last)
     }
 
+    /// Adds an instruction that the target has encoded already. It is not echoed.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn encoded_instruction(&mut self, append: impl FnOnce(&mut B, &mut CodeBuf)) -> Result {
+        self.start_code()?;
+        let chunk = &mut self.unit.chunks[self.chunk];
+        append(&mut self.backend, &mut chunk.code);
+        take_fixups(chunk, self.site);
+        Ok(())
+    }
+
     /// Does what precedes any instruction, for a target that then streams its bytes itself.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn start_code(&mut self) -> Result {
-        self.make_room(0)?;
-        self.raise_alignment(B::INSTRUCTION_ALIGNMENT);
+        let chunk = &self.unit.chunks[self.chunk];
+        let section = self.unit.section(chunk.section);
+        let has_room = section.is_stored() && chunk.code.bytes.len() as u64 <= self.unit.limits.section_bytes;
+        if !has_room || section.spec.alignment < B::INSTRUCTION_ALIGNMENT {
+            std::hint::cold_path();
+            self.make_room(0)?;
+            self.raise_alignment(B::INSTRUCTION_ALIGNMENT);
+        }
         if self.choice.is_none() {
             self.place_pending_row();
             self.mark_labels_as_code();
@@ -70,7 +86,7 @@ impl<B: Backend> Streamer<B> {
 
     /// Notes that the labels at the current position name an instruction, as `.insn` does.
     #[doc(hidden)]
-    #[inline]
+    #[inline(always)]
     pub fn mark_labels_as_code(&mut self) {
         if self.has_label_here() {
             let mark = Some(self.backend.code_mark());

@@ -12,6 +12,7 @@ use super::expand::{MACROS, Macro};
 use super::operand::{Arg, Args, Kind};
 use super::register::PC;
 use crate::Subtarget;
+use crate::encode::Encoded;
 use crate::extension::EXTENSIONS;
 use crate::feature::MICROMIPS;
 use crate::fixup::Fix;
@@ -103,7 +104,7 @@ const IN_PLACE: [&str; 12] =
     ["neg", "negu", "dneg", "dnegu", "not", "abs", "dabs", "seb", "seh", "wsbh", "dsbh", "dshd"];
 
 impl Mnemonic {
-    /// Makes `inst` the one real instruction that `args` make on this CPU, and returns whether there is one.
+    /// Makes `inst` the one real instruction that `args` make on this CPU, if there is one, and gives its encoding.
     #[inline]
     pub fn matching(
         &self,
@@ -112,7 +113,7 @@ impl Mnemonic {
         numbers_are_addresses: bool,
         context: &mut Context,
         inst: &mut MCInst,
-    ) -> bool {
+    ) -> Option<Encoded> {
         let features = subtarget.features();
         let candidates = self
             .forms
@@ -121,9 +122,9 @@ impl Mnemonic {
         candidates
             .filter_map(|(spelling, _)| Some((spelling, subtarget.row(spelling.opcode)?)))
             .filter(|(_, row)| row.desc.is_available(features))
-            .any(|(spelling, row)| {
-                fit(spelling, row, args, numbers_are_addresses, context, inst).is_ok()
-                    && subtarget.encoded(inst).is_ok()
+            .find_map(|(spelling, row)| {
+                fit(spelling, row, args, numbers_are_addresses, context, inst).ok()?;
+                subtarget.encoded(inst).ok()
             })
     }
 

@@ -18,6 +18,7 @@ mod expand;
 mod frame;
 mod hazard;
 mod matcher;
+mod memo;
 mod mistake;
 mod operand;
 mod register;
@@ -199,7 +200,7 @@ impl InstParser for Subtarget {
         let mut inst = MCInst::default();
         for (mnemonic, size) in [Some(found), matcher::find_suffixed(name, self)].into_iter().flatten() {
             let mut matches =
-                |args: &[operand::Arg]| mnemonic.matching(args, self, false, context, &mut inst);
+                |args: &[operand::Arg]| mnemonic.matching(args, self, false, context, &mut inst).is_some();
             if matches(&args)
                 || mnemonic.with_destination_repeated(&args).is_some_and(|longer| matches(&longer))
             {

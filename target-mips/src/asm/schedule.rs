@@ -8,6 +8,7 @@ use mc_syntax::target::Result;
 use super::compress::{self, Size};
 use super::hazard::Issued;
 use super::syntax::{MipsSyntax, Parser};
+use crate::encode::Encoded;
 use crate::feature::MICROMIPS;
 use crate::reg::AT;
 use crate::{Subtarget, build};
@@ -56,6 +57,34 @@ impl Schedule {
 }
 
 impl MipsSyntax {
+    /// Whether a word can be streamed as it is: nothing is added, moved, shortened, printed or misaligned.
+    #[inline(always)]
+    pub fn takes_words(&self, parser: &Parser<'_>) -> bool {
+        let out = &parser.out;
+        !self.modes.reorder
+            && self.schedule.guarded == 0
+            && !out.writes_text()
+            && !out.backend().current.has(MICROMIPS)
+            && out.is_aligned(4)
+    }
+
+    /// Whether `next` would stand in the forbidden slot of a compact branch, where the source put it.
+    #[inline(always)]
+    pub fn is_forbidden(&self, next: &Issued) -> bool {
+        next.has(InstFlags::BRANCH | InstFlags::CALL)
+            && self.schedule.history[0].is_some_and(|last| last.has(InstFlags::FORBIDDEN_SLOT))
+            && self.schedule.fixed & 1 != 0
+            && !self.modes.reorder
+    }
+
+    /// What [`Self::emit`] comes to while the streamer [takes words](Self::takes_words).
+    #[inline(always)]
+    pub fn emit_word(&mut self, encoded: Encoded, issued: Issued, parser: &mut Parser<'_>) -> Result {
+        parser.out.encoded_instruction(|backend, code| backend.append(encoded, code))?;
+        self.schedule.record(Some(issued), true);
+        Ok(())
+    }
+
     /// Streams one instruction, with what `.set reorder` adds around it.
     #[inline]
     pub fn emit(&mut self, inst: &MCInst, parser: &mut Parser<'_>) -> Result {
@@ -98,12 +127,7 @@ impl MipsSyntax {
                 ),
             );
         }
-        let is_forbidden = |last: Issued| {
-            last.has(InstFlags::FORBIDDEN_SLOT) && self.schedule.fixed & 1 != 0 && !self.modes.reorder
-        };
-        if issued.has(InstFlags::BRANCH | InstFlags::CALL)
-            && self.schedule.history[0].is_some_and(is_forbidden)
-        {
+        if self.is_forbidden(&issued) {
             parser.warn_at(
                 parser.out.site(),
                 "right after a compact branch, this raises an exception; put a nop before it",

@@ -1,12 +1,16 @@
 //! MIPS as a target of the source language: its state, and the path of one instruction through it.
 
+use std::ops::ControlFlow;
+
 use mc_core::{MCInst, ParseError};
 use mc_object::backend::Known;
 use mc_syntax::target::{Cursor, Result, Target};
 
 use super::compress::Size;
 use super::frame::Frames;
+use super::hazard::Issued;
 use super::matcher::{self, Mnemonic};
+use super::memo::{Circumstances, Key, Memo, Outcome};
 use super::operand::{self, Arg, Args, Kind};
 use super::register::Aliases;
 use super::schedule::Schedule;
@@ -40,6 +44,9 @@ pub(super) struct MipsSyntax {
     pub has_code: bool,
     /// What the present statement's suffix asks for.
     pub size: Size,
+    memo: Memo,
+    /// The word of the present statement, if it was streamed as it is and lacks nothing.
+    plain_word: Option<(u32, Issued)>,
     /// Symbols that are spelled like registers, and may be ones that lack their `$`.
     suspects: Vec<(mc_core::Operand, mc_object::Site)>,
 }
@@ -57,6 +64,8 @@ impl MipsSyntax {
             aligns_data: true,
             has_code: false,
             size: Size::Any,
+            memo: Memo::default(),
+            plain_word: None,
             suspects: Vec::new(),
         }
     }
@@ -85,9 +94,9 @@ impl MipsSyntax {
             return Ok(true);
         }
         let (mut inst, context) = (MCInst::default(), parser.out.context_mut());
-        if !mnemonic.matching(args, &subtarget, self.settings.numbers_are_addresses, context, &mut inst) {
-            return self.expand(mnemonic, args, parser);
-        }
+        let matched =
+            mnemonic.matching(args, &subtarget, self.settings.numbers_are_addresses, context, &mut inst);
+        let Some(encoded) = matched else { return self.expand(mnemonic, args, parser) };
         if args
             .iter()
             .any(|arg| matches!(arg.kind, Kind::Register((None | Some(Class::Fpr), index)) if index % 2 == 1))
@@ -107,7 +116,112 @@ impl MipsSyntax {
             }
             _ => {}
         }
-        self.emit_as_written(&inst, mnemonic.name, parser).map(|()| true)
+        let issued = isa::row(inst.opcode()).map(|row| Issued::new(row, &inst));
+        let Some(issued) = issued.filter(|issued| self.takes_words(parser) && !self.is_forbidden(issued))
+        else {
+            return self.emit_as_written(&inst, mnemonic.name, parser).map(|()| true);
+        };
+        parser.out.backend_mut().note_registers(&inst);
+        self.plain_word = (encoded.1.is_none() && !is_replaced).then_some((encoded.0, issued));
+        self.emit_word(encoded, issued, parser).map(|()| true)
+    }
+
+    /// Streams the statement at `start` if it is a recent one again. Otherwise gives its key, if it has one.
+    #[inline(always)]
+    fn repeat(
+        &mut self,
+        start: usize,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> ControlFlow<Result, Option<Key>> {
+        let is_usable = self.takes_words(parser) && self.aliases.is_empty();
+        let Some(key) = is_usable.then(|| Key::of(cursor.text.get(start..)?)).flatten() else {
+            return ControlFlow::Continue(None);
+        };
+        if !self.memo.is_current {
+            let (backend, Modes { wide_registers, scratch, .. }) = (parser.out.backend(), self.modes);
+            self.memo.update(Circumstances {
+                subtarget: backend.current,
+                is_pic: backend.is_pic,
+                wide_registers,
+                scratch,
+            });
+        }
+        if let Some(Outcome { word, issued, length }) = self.memo.recall(&key) {
+            let mut after = *cursor;
+            after.at = start + usize::from(length);
+            after.skip_padding();
+            if after.at_end() && !self.is_forbidden(&issued) {
+                cursor.at = after.at;
+                return ControlFlow::Break(self.emit_word((word, None), issued, parser));
+            }
+        }
+        ControlFlow::Continue(Some(key))
+    }
+
+    /// Parses and streams a statement that starts with `name`, and remembers it under `key` if it may.
+    #[inline(never)]
+    fn statement(
+        &mut self,
+        name: &[u8],
+        key: Option<Key>,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        let (span, warnings) = (cursor.at - name.len()..cursor.at, parser.warning_count());
+        let (mnemonic, size) = matcher::find_sized(name, &parser.out.backend().current)
+            .ok_or_else(|| mistake::unknown(name, span.start, cursor))?;
+        cursor.skip_blanks();
+        (self.has_code, self.size, self.plain_word) = (true, size, None);
+        if let Some(size) = mnemonic.expansion.and_then(|expansion| expansion.float_size()) {
+            return self.load_float(size, parser, cursor);
+        }
+        let mut args = Args::new();
+        if mnemonic.takes_list {
+            args.push(operand::list(cursor, self.abi(), &self.aliases)?);
+        }
+        operand::parse(parser, cursor, self.abi(), &self.aliases, &mut args)?;
+        if self.modes.scratch == Some(AT)
+            && let Some(arg) = args
+                .iter()
+                .find(|arg| matches!(arg.kind, Kind::Register((Some(Class::Gpr), 1)) | Kind::Base(1)))
+        {
+            parser.warn(arg.span(), "macros may overwrite $at; write .set noat before using it");
+        }
+        if parser.out.writes_text()
+            && mnemonic.counts_from_itself()
+            && let Some(Arg { kind: kind @ Kind::Constant(_), .. }) = args.last_mut()
+        {
+            *kind = named(*kind, parser)?;
+        }
+        if let Some(arg @ Arg { kind: Kind::Unknown(value), .. }) = args.last()
+            && arg.span().len() <= 6
+            && !mnemonic.name.starts_with("jal")
+            && self.lacks_dollar(arg, parser)
+        {
+            self.suspects.push((*value, parser.site(arg.span().start)));
+        }
+        if self.attempt(mnemonic, &args, parser)? || self.attempt_harder(mnemonic, &mut args, parser)? {
+            if let (Some(key), Some((word, issued))) = (key, self.plain_word) {
+                let is_plain =
+                    |arg: &Arg| matches!(arg.kind, Kind::Register(_) | Kind::Base(_) | Kind::Number(_));
+                let text = cursor.since(span.start).trim_ascii_end();
+                if args.iter().all(is_plain) && Key::covers(text) && parser.warning_count() == warnings {
+                    self.memo.remember(key, Outcome { word, issued, length: text.len() as u8 });
+                }
+            }
+            return Ok(());
+        }
+        // `and16` is a row with two operands, and also `and` with three and a suffix.
+        if let Some((plain, size)) =
+            matcher::find_suffixed(name, &parser.out.backend().current).filter(|_| size == Size::Any)
+        {
+            self.size = size;
+            if self.attempt(plain, &args, parser)? || self.attempt_harder(plain, &mut args, parser)? {
+                return Ok(());
+            }
+        }
+        Err(mistake::explain(mnemonic, span, &args, &parser.out.backend().current, cursor).into())
     }
 
     /// With 32-bit floating-point registers, a double is an even one and the next.
@@ -162,57 +276,15 @@ impl Target for MipsSyntax {
 
     #[inline]
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
-        let span = cursor.at - name.len()..cursor.at;
-        let (mnemonic, size) = matcher::find_sized(name, &parser.out.backend().current)
-            .ok_or_else(|| mistake::unknown(name, span.start, cursor))?;
-        cursor.skip_blanks();
-        (self.has_code, self.size) = (true, size);
-        if let Some(size) = mnemonic.expansion.and_then(|expansion| expansion.float_size()) {
-            return self.load_float(size, parser, cursor);
+        match self.repeat(cursor.at - name.len(), parser, cursor) {
+            ControlFlow::Break(outcome) => outcome,
+            ControlFlow::Continue(key) => self.statement(name, key, parser, cursor),
         }
-        let mut args = Args::new();
-        if mnemonic.takes_list {
-            args.push(operand::list(cursor, self.abi(), &self.aliases)?);
-        }
-        operand::parse(parser, cursor, self.abi(), &self.aliases, &mut args)?;
-        if self.modes.scratch == Some(AT)
-            && let Some(arg) = args
-                .iter()
-                .find(|arg| matches!(arg.kind, Kind::Register((Some(Class::Gpr), 1)) | Kind::Base(1)))
-        {
-            parser.warn(arg.span(), "macros may overwrite $at; write .set noat before using it");
-        }
-        if parser.out.writes_text()
-            && mnemonic.counts_from_itself()
-            && let Some(Arg { kind: kind @ Kind::Constant(_), .. }) = args.last_mut()
-        {
-            *kind = named(*kind, parser)?;
-        }
-        if let Some(arg @ Arg { kind: Kind::Unknown(value), .. }) = args.last()
-            && arg.span().len() <= 6
-            && !mnemonic.name.starts_with("jal")
-            && self.lacks_dollar(arg, parser)
-        {
-            self.suspects.push((*value, parser.site(arg.span().start)));
-        }
-        if self.attempt(mnemonic, &args, parser)? || self.attempt_harder(mnemonic, &mut args, parser)? {
-            return Ok(());
-        }
-        // `and16` is a row with two operands, and also `and` with three and a suffix.
-        if let Some((plain, size)) =
-            matcher::find_suffixed(name, &parser.out.backend().current).filter(|_| size == Size::Any)
-        {
-            self.size = size;
-            if self.attempt(plain, &args, parser)? || self.attempt_harder(plain, &mut args, parser)? {
-                return Ok(());
-            }
-        }
-        Err(mistake::explain(mnemonic, span, &args, &parser.out.backend().current, cursor).into())
     }
 
     #[inline]
     fn directive(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
-        self.size = Size::Any;
+        (self.size, self.memo.is_current) = (Size::Any, false);
         self.own_directive(name, parser, cursor)
     }
 

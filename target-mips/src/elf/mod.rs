@@ -15,6 +15,7 @@ use mc_object::{Error, Section, SectionFlags, SectionType};
 pub use self::header::{MACHINE, is_generated, source_directives, subtarget_of};
 pub use self::names::relocation_names;
 pub(crate) use self::patch::{Datum, fold};
+use crate::encode::Encoded;
 use crate::feature::{MICROMIPS, R6};
 use crate::reg::Class;
 use crate::subtarget::{Conventions, FpMode};
@@ -50,6 +51,29 @@ pub struct MipsBackend {
 }
 
 impl MipsBackend {
+    #[inline(always)]
+    pub(crate) fn append(&mut self, encoded: Encoded, out: &mut CodeBuf) {
+        self.current.append(encoded, out);
+        self.ends_micro = self.current.has(MICROMIPS);
+        self.has_micro |= self.ends_micro;
+    }
+
+    #[inline]
+    pub(crate) fn note_registers(&mut self, inst: &MCInst) {
+        for (field, value) in
+            isa::row(inst.opcode()).into_iter().flat_map(|row| row.fields).zip(inst.slots().values)
+        {
+            let is_pair = field.info.bits() == 64 && self.current.fp_mode() != FpMode::Wide;
+            match field.class() {
+                Some(Class::Gpr) => self.used[0] |= 1 << (value & 31),
+                Some(Class::Fpr | Class::Vector) => {
+                    self.used[1] |= if is_pair { 3 } else { 1 } << (value & 31)
+                }
+                _ => {}
+            }
+        }
+    }
+
     pub(crate) fn new(subtarget: Subtarget, is_pic: bool) -> Self {
         Self {
             module: subtarget,
@@ -99,21 +123,8 @@ impl Backend for MipsBackend {
 
     #[inline]
     fn encode(&mut self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
-        self.current.append(self.current.encoded(inst)?, out);
-        self.ends_micro = self.current.has(MICROMIPS);
-        self.has_micro |= self.ends_micro;
-        for (field, value) in
-            isa::row(inst.opcode()).into_iter().flat_map(|row| row.fields).zip(inst.slots().values)
-        {
-            let is_pair = field.info.bits() == 64 && self.current.fp_mode() != FpMode::Wide;
-            match field.class() {
-                Some(Class::Gpr) => self.used[0] |= 1 << (value & 31),
-                Some(Class::Fpr | Class::Vector) => {
-                    self.used[1] |= if is_pair { 3 } else { 1 } << (value & 31)
-                }
-                _ => {}
-            }
-        }
+        self.append(self.current.encoded(inst)?, out);
+        self.note_registers(inst);
         Ok(())
     }
 

@@ -185,7 +185,9 @@ pub(super) fn number_of(name: &str) -> Option<u8> {
     let short = name.strip_prefix("R_MIPS_").or(name.strip_prefix("BFD_RELOC_"))?;
     TYPES
         .iter()
-        .position(|(_, known, _)| known["R_MIPS_".len()..].trim_start_matches('_') == short)
+        .position(|(_, known, _)| {
+            known.ends_with(short) && known["R_MIPS_".len()..].trim_start_matches('_') == short
+        })
         .map(|place| place as u8)
 }
 

@@ -9,5 +9,6 @@ mod objects;
 mod programs;
 mod queries;
 mod references;
+mod repeats;
 mod round_trip;
 mod support;

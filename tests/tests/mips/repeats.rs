@@ -1,0 +1,54 @@
+//! A statement that is recalled does what parsing it again would.
+
+use mc_core::{Diagnostics, Source};
+use target_mips::asm::{Assembler, Options, Output};
+
+use crate::support::cpu;
+
+/// The object, and each message with its line. `gap` goes after the mnemonics; a long one keeps a statement
+/// from being remembered.
+fn outcome(lines: &[&str], gap: &str) -> (Option<Vec<u8>>, Vec<(usize, String)>) {
+    let text: String = lines.iter().map(|line| line.replace('\t', gap) + "\n").collect();
+    let (source, mut diagnostics) = (Source::new("", &text), Diagnostics::new().with_error_limit(0));
+    let options = Options::new(Output::Object);
+    let object = Assembler::new(&cpu("mips32r2")).assemble(&source, &options, &mut diagnostics).ok();
+    let messages = diagnostics.as_slice().iter();
+    (object, messages.map(|it| (it.location.as_ref().unwrap().line, it.message.clone())).collect())
+}
+
+#[test]
+fn repeats_follow_every_change_of_circumstances() {
+    let statements = [
+        "addu\t$2, $3, $at",
+        "mul\t$2, $3, $4",
+        "li\t$2, n",
+        "li\t$2, 1",
+        "li\t$2, 1            + 1",
+        "li\t$2, 1            # 1",
+        "add.d\t$f1, $f2, $f4",
+        "jal\t0x100",
+        "move\t$4, $5",
+        "nop\t",
+    ];
+    let changes = [
+        ("n = 2", true),
+        (".set noat", true),
+        (".set mips32r6\nbeqzc\t$2, .\nb\t8\nnop\t\nb\t8\nbeqzc\t$2, .\nb\t8", true),
+        (".set fp=64", true),
+        (".set reorder", true),
+        (".set micromips", true),
+        (".byte 0", true),
+        (".set $5, $6", true),
+        (".option pic2", false),
+        (".set mips1", false),
+        (".bss", false),
+    ];
+    for (change, must_assemble) in changes {
+        let start = ["n = 1", ".set noreorder"].into_iter().chain(["nop\t"; 1100]);
+        let lines: Vec<_> =
+            start.chain(statements.repeat(2)).chain([change]).chain(statements.repeat(2)).collect();
+        let parsed = outcome(&lines, &" ".repeat(30));
+        assert!(parsed.0.is_some() || !must_assemble, "{change}: {:?}", parsed.1);
+        assert_eq!(outcome(&lines, "\t"), parsed, "{change}");
+    }
+}
