@@ -17,7 +17,6 @@ use self::shapes::{SHAPES, Shape};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const RUNS: usize = 3;
 const MOST_SECONDS: u32 = 60;
 
 /// The text for `count`, in the notation that [`Shape::text`] describes.
@@ -49,15 +48,12 @@ fn run(tools: &Path, folder: &Path, command: &str, status: i32) -> Result<(f64, 
     Ok((seconds, messages.lines().last().unwrap_or("").parse::<f64>()? / 1024.0))
 }
 
-/// The least time and memory of the shape's last command.
+/// The time and memory of the shape's last command.
 fn measure(tools: &Path, folder: &Path, shape: &Shape, count: usize) -> Result<(f64, f64)> {
     std::fs::write(folder.join("in"), expand(shape.text, count))?;
     let (last, earlier) = shape.commands.split_last().ok_or("no command")?;
     earlier.iter().try_for_each(|command| run(tools, folder, command, 0).map(drop))?;
-    (0..RUNS).try_fold((f64::MAX, f64::MAX), |least, _| {
-        let (seconds, memory) = run(tools, folder, last, shape.name.contains("error").into())?;
-        Ok((seconds.min(least.0), memory.min(least.1)))
-    })
+    run(tools, folder, last, shape.name.contains("error").into())
 }
 
 fn main() -> Result<()> {

@@ -87,6 +87,7 @@ pub const SHAPES: &[Shape] = &[
     shape("MIPS: line rows", 1_000_000, &[MIPS], ".file 1 \"a.c\"\n«.loc 1 {i} 0 view .Lv{i}; nop\n»"),
     shape("MIPS: line rows at one place", 100_000, &[MIPS], ".file 1 \"a.c\"\n«.loc 1 {i} 0 view .Lv{i}\n»nop\n.data\n«.uleb128 .Lv{i}\n»"),
     shape("MIPS: source files", 100_000, &[MIPS], "«.file {next} \"d{i}\" \"f.c\"; .loc {next} 1; nop\n»"),
+    shape("MIPS: chain of relaxed branches", 100_000, &[MIPS], ".set micromips; .set noreorder\n«beqz $4, a{next}; .space 62; a{i}:\n».space 200; a{n}:"),
     shape("MIPS: chain of .uleb128", 100_000, &[MIPS], ".data\n«a{i}: .uleb128 b{next} - a{next} + 126; b{i}:\n»a{n}: .2byte 0; b{n}:"),
     shape("MIPS: chain of .uleb128, backwards", 100_000, &[MIPS], ".data\na0: .2byte 0; b0:\n«a{next}: .uleb128 b{i} - a{i} + k; b{next}:\n»k = 126"),
     shape("MIPS: chain of .align", 100_000, &[MIPS], ".data\n«a{i}: .uleb128 a{next} - a{i} + 125; .balign 2\n»a{n}:"),
