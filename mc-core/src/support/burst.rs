@@ -50,7 +50,7 @@ static SPACED_HEX: [u32; 256] = {
 };
 
 impl<'a> Burst<'a> {
-    pub(crate) const WINDOW: usize = 256 + 32;
+    pub(crate) const WINDOW: usize = 256 + 64;
 
     #[inline(always)]
     pub(crate) fn new(window: &'a mut [u8; Burst::WINDOW]) -> Self {
@@ -66,7 +66,7 @@ impl<'a> Burst<'a> {
     /// Copies all of `bytes`, and keeps the first `keep`.
     #[inline(always)]
     pub fn partial<const N: usize>(&mut self, bytes: &[u8; N], keep: u8) {
-        const { assert!(N <= 32) };
+        const { assert!(N <= 64) };
         self.window[usize::from(self.at)..][..N].copy_from_slice(bytes);
         self.at += keep;
     }

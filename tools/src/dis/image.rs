@@ -45,6 +45,12 @@ impl Note {
         self.offset as usize
     }
 
+    /// All that its description depends on within one region. The kind is 1 to 4.
+    #[inline]
+    pub fn key(&self) -> (u64, u8) {
+        (self.bits, 1 + u8::from(self.is_symbol) + 2 * u8::from(self.is_pointer))
+    }
+
     #[inline]
     fn place(&self) -> Place {
         if self.is_symbol {
@@ -268,17 +274,6 @@ impl<'a> Image<'a> {
     }
 
     pub fn describe(&self, region: &Region<'_>, note: &Note) -> Description<'a> {
-        self.describe_near(region, note, &mut Landmark::default())
-    }
-
-    /// The same, with a `recent` landmark as in [`Self::name`].
-    #[inline]
-    pub fn describe_near(
-        &self,
-        region: &Region<'_>,
-        note: &Note,
-        recent: &mut Landmark<'a>,
-    ) -> Description<'a> {
         let (mut description, mut key) = (Description::default(), None);
         match (note.place(), self.elf) {
             (Place::Address(address), _) => {
@@ -302,9 +297,10 @@ impl<'a> Image<'a> {
             (Place::Symbol(..), None) => {}
         }
         if let Some(key) = key {
-            description.name = description.name.or_else(|| self.name(key, recent));
+            let mut landmark = Landmark::default();
+            description.name = description.name.or(self.name(key, &mut landmark));
             description.string =
-                (note.is_pointer && !recent.is_function_at(key)).then(|| self.string(key)).flatten();
+                (note.is_pointer && !landmark.is_function_at(key)).then(|| self.string(key)).flatten();
         }
         description
     }

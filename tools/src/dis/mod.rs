@@ -10,6 +10,7 @@ pub mod json;
 mod lines;
 mod listing;
 pub mod machine;
+mod recall;
 pub mod region;
 pub mod source;
 mod text;

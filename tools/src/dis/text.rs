@@ -8,6 +8,7 @@ use mc_object::elf::read::Relocation;
 
 use super::image::{Description, Image, Landmark, Note};
 use super::machine::{Item, Machine, Subject};
+use super::recall::Recall;
 use super::region::Region;
 use super::source::push_data;
 use crate::failure::Result;
@@ -57,14 +58,22 @@ pub struct Texts<'a, M> {
     image: &'a Image<'a>,
     region: &'a Region<'a>,
     marks: Marks<'a>,
-    /// Of the last branch, and of the last note.
-    recent: [Landmark<'a>; 2],
+    /// That of the last near branch.
+    recent: Landmark<'a>,
+    recall: Recall,
 }
 
 impl<'a, M: Machine> Texts<'a, M> {
     pub fn new(subject: &Subject<'a, M>, region: &'a Region<'a>, notes: &'a [Note]) -> Self {
         let (marks, recent) = (Marks::new(region, notes), Default::default());
-        Self { machine: subject.machine, image: subject.image, region, marks, recent }
+        Self {
+            machine: subject.machine,
+            image: subject.image,
+            region,
+            marks,
+            recent,
+            recall: Recall::default(),
+        }
     }
 
     /// The offset of the next note or relocation. Items before it can be written without [`Self::push`].
@@ -77,17 +86,37 @@ impl<'a, M: Machine> Texts<'a, M> {
     #[inline(never)]
     pub fn push_note(&mut self, range: Range<usize>, text: &mut TextBuf) {
         if let (Some(note), _) = self.marks.take(&range) {
-            push_description::<M>(&self.image.describe_near(self.region, note, &mut self.recent[1]), text);
+            self.push_comment(note, text);
         }
     }
 
-    /// Appends the name of a branch's target, if it has one.
     #[inline(always)]
-    pub fn push_target(&mut self, target: u64, text: &mut TextBuf) {
-        if let Some((name, offset)) =
-            self.image.name(self.image.key(self.region, target), &mut self.recent[0])
-        {
-            push_place(name, offset, text);
+    fn push_comment(&mut self, note: &Note, text: &mut TextBuf) {
+        let Self { image, region, recall, .. } = self;
+        recall.push(note.key(), text, |text| push_description::<M>(&image.describe(region, note), text));
+    }
+
+    /// Appends the name of the target of the branch at `address`, if it has one.
+    #[inline(always)]
+    pub fn push_target(&mut self, address: u64, target: u64, text: &mut TextBuf) {
+        const NEAR: u64 = 4096;
+        // These kinds follow those of notes.
+        const FAR_TARGET: u8 = 5;
+        const START_OF_NAME: u8 = 6;
+        let Self { image, region, recall, recent, .. } = self;
+        if address.abs_diff(target) > NEAR {
+            recall.push((target, FAR_TARGET), text, |text| {
+                let name = image.name(image.key(region, target), &mut Landmark::default());
+                name.into_iter().for_each(|(name, offset)| push_place(name, offset, text));
+            });
+        } else if let Some((name, offset)) = image.name(image.key(region, target), recent) {
+            // A name in a string table is known by where it lies.
+            recall.push((name.as_ptr().addr() as u64, START_OF_NAME), text, |text| {
+                text.push_str(" <");
+                push_name(name, text);
+            });
+            push_offset(offset, text);
+            text.push(b'>');
         }
     }
 
@@ -111,15 +140,13 @@ impl<'a, M: Machine> Texts<'a, M> {
                     &address.map_or(cx, |address| cx.at(address)),
                     text,
                 )?;
-                if let Some(target) = address.and_then(|address| self.machine.target(inst, address, setting))
+                if let Some(address) = address
+                    && let Some(target) = self.machine.target(inst, address, setting)
                 {
-                    self.push_target(target, text);
+                    self.push_target(address, target, text);
                 }
                 if let Some(note) = note {
-                    push_description::<M>(
-                        &self.image.describe_near(self.region, note, &mut self.recent[1]),
-                        text,
-                    );
+                    self.push_comment(note, text);
                 }
             }
             Item::Other(line) => text.push_bytes(line),
@@ -138,7 +165,7 @@ impl<'a, M: Machine> Texts<'a, M> {
 }
 
 /// Appends a comment such as `# 0x4010 <table+0x8> "text"`.
-#[inline(always)]
+#[inline(never)]
 fn push_description<M: Machine>(description: &Description<'_>, text: &mut TextBuf) {
     text.push(b'\t');
     text.push_str(M::COMMENT);
@@ -168,11 +195,13 @@ pub fn push_place(name: &[u8], offset: i64, text: &mut TextBuf) {
 }
 
 /// Appends `+0x10`, or nothing for 0.
-#[inline]
+#[inline(always)]
 pub fn push_offset(offset: i64, text: &mut TextBuf) {
     if offset != 0 {
-        text.push_bytes(if offset < 0 { b"-0x" } else { b"+0x" });
-        text.push_hex(offset.unsigned_abs(), 1);
+        text.burst(|out| {
+            out.text(if offset < 0 { b"-0x" } else { b"+0x" });
+            out.hex(offset.unsigned_abs(), 1);
+        });
     }
 }
 

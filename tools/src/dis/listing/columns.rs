@@ -13,28 +13,41 @@ static DIGITS: [[u8; 4]; 256] = {
     table
 };
 
-/// With every width known, these are a few stores at fixed places.
-#[inline(always)]
-pub fn of_word(address: u64, is_wide: bool, word: [u8; 4], out: &mut Burst<'_>) {
-    out.text(b"  ");
-    if is_wide {
-        out.hex(address >> 32, 8);
+/// The columns of the words whose addresses differ only in their lowest byte.
+pub struct Page<const IS_WIDE: bool>([u8; 16]);
+
+impl<const IS_WIDE: bool> Page<IS_WIDE> {
+    pub const SIZE: usize = 256;
+
+    #[inline]
+    pub fn of(address: u64) -> Self {
+        let mut start = [b' '; 16];
+        let bytes = &address.to_be_bytes()[if IS_WIDE { 0 } else { 4 }..];
+        for (digits, byte) in start[2..].chunks_exact_mut(2).zip(bytes) {
+            digits.copy_from_slice(&DIGITS[usize::from(*byte)][..2]);
+        }
+        Self(start)
     }
-    for byte in (address as u32).to_be_bytes() {
-        out.partial(&DIGITS[usize::from(byte)], 2);
+
+    /// With every width known, these are a few stores at fixed places.
+    #[inline(always)]
+    pub fn push(&self, address: u64, word: [u8; 4], out: &mut Burst<'_>) {
+        out.partial(&self.0, if IS_WIDE { 16 } else { 8 });
+        let [high, low, ..] = DIGITS[usize::from(address as u8)];
+        out.partial(&[high, low, b':', b' ', b' ', 0, 0, 0], 5);
+        for byte in word {
+            out.partial(&DIGITS[usize::from(byte)], 3);
+        }
+        out.retract(1);
+        out.text(b"\t");
     }
-    out.partial(b":   ", 3);
-    for byte in word {
-        out.partial(&DIGITS[usize::from(byte)], 3);
-    }
-    out.retract(1);
-    out.text(b"\t");
 }
 
 /// The address has 8 or 16 `digits`. A heading has no bytes, and so no columns.
 pub fn push(address: u64, digits: u32, bytes: &[u8], text: &mut TextBuf) {
     match bytes.try_into() {
-        Ok(word) => text.burst(|out| of_word(address, digits > 8, word, out)),
+        Ok(word) if digits > 8 => text.burst(|out| Page::<true>::of(address).push(address, word, out)),
+        Ok(word) => text.burst(|out| Page::<false>::of(address).push(address, word, out)),
         Err(_) if bytes.is_empty() => {}
         Err(_) => push_any(address, digits, bytes, text),
     }

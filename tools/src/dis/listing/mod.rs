@@ -11,6 +11,7 @@ use mc_core::support::escaped;
 use mc_object::elf::read::Relocation;
 
 use self::arrows::Arrows;
+use self::columns::Page;
 use self::terminal::Terminal;
 use super::lines;
 use super::machine::{Item, Machine, Shortcut, Sink, Subject, Written};
@@ -82,15 +83,21 @@ impl<M: Machine> Listing<'_, M> {
     #[inline(never)]
     fn words<const IS_WIDE: bool, S: Shortcut>(&mut self, block: &Block<'_, '_>, shortcut: &mut S) -> Result {
         let (region, mut at) = (self.region, block.range.start);
-        for words in region.bytes[block.range.clone()].as_chunks().0.chunks(S::BATCH) {
+        let mut left = region.bytes[block.range.clone()].as_chunks().0;
+        while !left.is_empty() {
+            let (first, size) = (region.address_of(at), Page::<IS_WIDE>::SIZE);
+            let words;
+            (words, left) =
+                left.split_at((size - first as usize % size).div_ceil(4).min(S::BATCH).min(left.len()));
+            let page = Page::<IS_WIDE>::of(first);
             shortcut.prepare(words);
             for (index, word) in words.iter().enumerate() {
-                let (address, text) = (region.address_of(at), &mut self.out.text);
+                let (address, text) = (first + 4 * index as u64, &mut self.out.text);
                 let line_start = text.len();
                 let written = text.burst(
                     #[inline(always)]
                     |out| {
-                        columns::of_word(address, IS_WIDE, *word, out);
+                        page.push(address, *word, out);
                         let written = shortcut.push(index, word, address, out);
                         out.text(b"\n");
                         written
@@ -119,7 +126,9 @@ impl<M: Machine> Listing<'_, M> {
         text.truncate(text.len() - 1);
         match written {
             Written::Plain => {}
-            Written::Branch(target) => self.texts.push_target(target, text),
+            Written::Branch(target) => {
+                self.texts.push_target(self.region.address_of(range.start), target, text)
+            }
             Written::Nothing => {
                 text.truncate(line_start);
                 return self.part(block, range);

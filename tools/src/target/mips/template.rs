@@ -77,7 +77,10 @@ impl Maker<'_> {
         let text = text.as_bytes();
         // An immediate or a target is in the last operand.
         let last_operand = || Some(text.split_at(text.iter().rposition(u8::is_ascii_whitespace)? + 1));
-        let last = encoding.subtarget.desc(inst.opcode())?.operands().last();
+        // Most shapes that are new have only registers, and need no look at their descriptors.
+        let is_number =
+            inst.operand(inst.operand_count().wrapping_sub(1)).is_some_and(|operand| operand.imm().is_some());
+        let last = if is_number { encoding.subtarget.desc(inst.opcode())?.operands().last() } else { None };
         match last.map_or((false, false), |last| {
             (last.kind() == OperandKind::PcRelative, last.role() == Role::Target)
         }) {
