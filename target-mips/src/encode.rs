@@ -1,7 +1,7 @@
 //! The encoder.
 
 use mc_core::support::{INLINE, Variant};
-use mc_core::{CodeBuf, EncodeError, Encoder, Endian, Fixup, MCInst, Operand, SubtargetInfo};
+use mc_core::{CodeBuf, EncodeError, Encoder, Endian, Fixup, InstFlags, MCInst, Operand, SubtargetInfo};
 
 use crate::Subtarget;
 use crate::feature::MICROMIPS;
@@ -57,9 +57,11 @@ impl Subtarget {
     #[cold]
     fn counterpart(&self, row: &'static Row) -> Result<&'static Row, EncodeError> {
         let shape = |row: &'static Row| row.fields.iter().map(Field::class);
+        let has_slot = |row: &Row| row.desc.flags().contains(InstFlags::DELAY_SLOT);
         let is_same = |other: &&'static Row| {
             other.mnemonic == row.mnemonic
                 && other.desc.size() == row.desc.size()
+                && has_slot(other) == has_slot(row)
                 && shape(other).eq(shape(row))
         };
         let unavailable = || EncodeError::Unavailable { name: row.mnemonic, needs: self.remedy(&row.desc) };

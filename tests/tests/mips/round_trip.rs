@@ -106,6 +106,9 @@ fn builders_encode_and_name_their_mistakes() {
         error(r1, build::seb(reg::V0, reg::A0)),
         EncodeError::Unavailable { name: "seb", needs: "mips32r2" }
     );
+    // Release 6 has a 16-bit `jalr` too, but with no delay slot.
+    let refusal = error(cpu("mips32r6,+micromips"), build::jalr16(reg::T9));
+    assert!(matches!(refusal, EncodeError::Unavailable { name: "jalr", .. }));
     assert_eq!(
         error(r2, build::sll(reg::V0, reg::A0, 32)),
         EncodeError::OutOfRange { index: 2, min: 0, max: 31 }
