@@ -2,42 +2,30 @@
 
 use std::ops::Range;
 
-use mc_core::{Arch, InstFlags, InstrInfo, MCInst, Opcode, OperandKind};
+use mc_core::{Arch, Decoder, InstrInfo, MCInst, Opcode};
 use target_mips::op;
 
-use super::step::{Action, CALLER_SAVED, Marks, Recipe, Step, is_general, is_system_call, transfer};
+use super::step::{
+    Action, CALLER_SAVED, Marks, Recipe, Step, TRANSFERS, is_general, is_system_call, transfer,
+};
 use super::value::Value;
 use crate::dis::image::{Note, Place};
 use crate::dis::machine::{Machine, Setting};
 use crate::dis::region::Region;
 use crate::target::mips::code::{Disassembler, STANDARD};
-use crate::target::mips::shape::{BATCH, Memo};
 
-/// The step of every word of one shape, without its immediate and its place.
-#[derive(Clone, Copy, Default)]
-struct Pattern {
-    step: Step,
-    /// All ones for a branch, whose number counts from its own index.
-    is_relative: i16,
-    /// False if each word needs a look of its own.
-    is_usable: bool,
-}
-
-/// What is kept from one stretch to the next.
+/// Makes the steps of one region.
 pub struct StepMaker<'a> {
     machine: &'a Disassembler,
-    /// By opcode.
-    recipes: Vec<Option<Recipe>>,
-    patterns: Option<Memo<Pattern, u128>>,
+    region: &'a Region<'a>,
+    /// By opcode, for those that have been seen.
+    recipes: Vec<Recipe>,
+    inst: MCInst,
 }
 
 impl<'a> StepMaker<'a> {
-    pub fn new(machine: &'a Disassembler, code_size: usize) -> Self {
-        Self {
-            machine,
-            recipes: Vec::new(),
-            patterns: Memo::new(code_size, machine.endian()).filter(|_| !machine.has_micromips()),
-        }
+    pub fn new(machine: &'a Disassembler, region: &'a Region<'a>) -> Self {
+        Self { machine, region, recipes: Vec::new(), inst: MCInst::default() }
     }
 }
 
@@ -60,37 +48,28 @@ pub struct Code {
     scale: u32,
 }
 
-/// A look at single instructions.
-struct Reader<'a> {
-    machine: &'a Disassembler,
-    recipes: &'a mut Vec<Option<Recipe>>,
-    region: &'a Region<'a>,
-    inst: MCInst,
-}
-
 impl Code {
-    pub fn decode(maker: &mut StepMaker<'_>, region: &Region<'_>, range: Range<usize>) -> Self {
-        let StepMaker { machine, recipes, patterns } = maker;
+    pub fn decode(maker: &mut StepMaker<'_>, range: Range<usize>) -> Self {
+        let (machine, region) = (maker.machine, maker.region);
         let scale = if machine.has_micromips() { 1 } else { 2 };
         let mut code = Self { start: range.start, scale, ..Self::default() };
         let mut steps = vec![Step::default(); range.len().div_ceil(1 << scale)];
-        let mut reader = Reader { machine, recipes, region, inst: MCInst::default() };
         for block in region.all_blocks(range) {
             let (setting, Range { start: mut at, end }) = (machine.setting(block.lead), block.range.clone());
             let first = (at - code.start) >> scale;
             if block.is_data() {
                 (steps[first].action, at) = (Action::Stop, end);
-            } else if let Some(patterns) = patterns {
-                let batches = region.bytes[at..end].as_chunks().0.chunks(BATCH);
-                for (words, steps) in batches.zip(steps[first..].chunks_mut(BATCH)) {
-                    code.recall(patterns, &mut reader, at, words, steps);
-                    at += 4 * words.len();
-                }
             }
             while at < end {
-                let (step, size) = code.read(&mut reader, setting, at..end);
-                steps[(at - code.start) >> scale] = step;
-                at += size;
+                if scale == 2 {
+                    let index = (at - code.start) / 4;
+                    at += 4 * usual_steps(maker, &region.bytes[at..end], index, &mut steps[index..]);
+                }
+                if at < end {
+                    let (step, size) = code.read(maker, setting, at..end);
+                    steps[(at - code.start) >> scale] = step;
+                    at += size;
+                }
             }
             steps[first].marks |= Marks::ENTRY | Marks::STALE;
             code.open.push(first);
@@ -143,77 +122,36 @@ impl Code {
         Some(step.number as usize).filter(|target| *target < self.steps.len())
     }
 
-    /// Makes the steps of a batch of words, which starts at `offset`.
-    #[inline(never)]
-    fn recall(
-        &mut self,
-        patterns: &mut Memo<Pattern, u128>,
-        reader: &mut Reader<'_>,
-        offset: usize,
-        words: &[[u8; 4]],
-        steps: &mut [Step],
-    ) {
-        let first = (offset - self.start) / 4;
-        patterns.prepare(words);
-        for (place, step) in steps.iter_mut().take(words.len()).enumerate() {
-            let (at, index) = (offset + 4 * place, (first + place) as i32);
-            let (pattern, immediate) =
-                patterns.get(place, |immediate| self.pattern(reader, at, immediate, index));
-            *step = pattern.step;
-            step.number = step.number.wrapping_add(immediate + (index & i32::from(pattern.is_relative)));
-            if !pattern.is_usable {
-                std::hint::cold_path();
-                *step = self.read(reader, STANDARD, at..at + 4).0;
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn pattern(&mut self, reader: &mut Reader<'_>, offset: usize, immediate: i32, index: i32) -> Pattern {
-        let (notes, constants) = (self.notes.len(), self.constants.len());
-        let (mut step, _) = self.read(reader, STANDARD, offset..offset + 4);
-        let is_direct = matches!(step.action, Action::Branch | Action::Jump | Action::Call);
-        let last =
-            reader.machine.subtarget().desc(reader.inst.opcode()).and_then(|desc| desc.operands().last());
-        let is_usable = match step.action {
-            _ if (notes, constants) != (self.notes.len(), self.constants.len()) => false,
-            _ if is_direct => last.is_some_and(|last| last.kind() == OperandKind::PcRelative),
-            Action::Clobber => immediate == 0,
-            _ => true,
-        };
-        self.notes.truncate(notes);
-        step.number = step.number.wrapping_sub(immediate + if is_direct { index } else { 0 });
-        Pattern { step, is_relative: -i16::from(is_direct), is_usable }
-    }
-
     /// The step and the size of the instruction that `range` starts with.
     #[inline(never)]
-    fn read(&mut self, reader: &mut Reader<'_>, setting: Setting, range: Range<usize>) -> (Step, usize) {
-        let (encoding, offset) = (reader.machine.encoding(setting), range.start);
-        let (size, decoded) = encoding.next(&reader.region.bytes[range], &mut reader.inst);
-        let (info, address) = (&encoding.subtarget, reader.region.address_of(offset));
+    fn read(&mut self, maker: &mut StepMaker<'_>, setting: Setting, range: Range<usize>) -> (Step, usize) {
+        let (encoding, offset) = (maker.machine.encoding(setting), range.start);
+        let (size, decoded) = encoding.next(&maker.region.bytes[range], &mut maker.inst);
+        let (info, address) = (&encoding.subtarget, maker.region.address_of(offset));
         let stop = (Step { action: Action::Stop, ..Step::default() }, size);
         if decoded.is_err() {
             return stop;
         }
-        let flags = info.flags(&reader.inst);
-        if flags.intersects(InstFlags::BRANCH | InstFlags::CALL | InstFlags::RETURN) {
-            // No direct transfer goes as far as 2 GiB, so 32 bits give the distance at any width of address.
-            let target = reader.machine.target(&reader.inst, address, setting);
-            let index = target.map(|target| {
-                (target.wrapping_sub(address) as i32).wrapping_add((offset - self.start) as i32) >> self.scale
-            });
-            return (transfer(&reader.inst, size, flags, index), size);
-        }
-        let standard = if size == 2 { info.standard_form(&reader.inst) } else { None };
-        let inst = standard.as_ref().unwrap_or(&reader.inst);
+        let standard = if size == 2 { info.standard_form(&maker.inst) } else { None };
+        let inst = standard.as_ref().unwrap_or(&maker.inst);
         let (Some(desc), index) = (info.desc(inst.opcode()), inst.opcode().index_in(Arch::Mips)) else {
             return stop;
         };
-        reader.recipes.resize(reader.recipes.len().max(index + 1), None);
-        let recipe = reader.recipes[index].get_or_insert_with(|| Recipe::new(info, inst, desc));
-        let mut step = recipe.step(inst);
-        if !recipe.is_usual {
+        maker.recipes.resize(maker.recipes.len().max(index + 1), Recipe::default());
+        if !maker.recipes[index].is_made() {
+            maker.recipes[index] = Recipe::new(info, inst, desc);
+        }
+        let flags = info.flags(&maker.inst);
+        if flags.intersects(TRANSFERS) {
+            // No direct transfer goes as far as 2 GiB, so 32 bits give the distance at any width of address.
+            let target = maker.machine.target(&maker.inst, address, setting);
+            let index = target.map(|target| {
+                (target.wrapping_sub(address) as i32).wrapping_add((offset - self.start) as i32) >> self.scale
+            });
+            return (transfer(&maker.inst, size, flags, index), size);
+        }
+        let (mut step, is_usual) = maker.recipes[index].step(inst, 0);
+        if !is_usual {
             let number = inst.operand(1).and_then(|operand| operand.imm()).filter(|_| setting == STANDARD);
             step = number
                 .and_then(|number| self.relative(inst.opcode(), step.def, number, address, offset))
@@ -258,4 +196,19 @@ impl Code {
             Step { action: Action::Other, def, ..Step::default() }
         })
     }
+}
+
+/// Makes `steps` from step `first` on, for as long as recipes are enough. Returns how many it made.
+#[inline(never)]
+fn usual_steps(maker: &mut StepMaker<'_>, bytes: &[u8], first: usize, steps: &mut [Step]) -> usize {
+    let (decoder, recipes, inst) =
+        (&maker.machine.encoding(STANDARD).decoder, &maker.recipes[..], &mut maker.inst);
+    let mut count = 0;
+    for (word, step) in bytes.as_chunks::<4>().0.iter().zip(steps) {
+        let recipe =
+            decoder.decode(word, inst).ok().and_then(|_| recipes.get(inst.opcode().index_in(Arch::Mips)));
+        let Some((made, true)) = recipe.map(|recipe| recipe.step(inst, first + count)) else { break };
+        (*step, count) = (made, count + 1);
+    }
+    count
 }

@@ -4,6 +4,8 @@
 //! some. So code is followed again at most once for each register, and a note that a later path
 //! contradicts is withdrawn and never changed.
 
+use std::hint::select_unpredictable;
+
 use target_mips::Abi;
 
 use super::code::Code;
@@ -97,22 +99,23 @@ pub fn follow(code: Code, layout: &Layout<'_>, region: &Region<'_>) -> Code {
 
 impl Flow<'_> {
     fn find_labels(&mut self) {
+        // What cannot be predicted is done with no branch: in vain if need be, on the first step.
+        let (mut exits, mut exit_count) = (vec![0; self.code.transfers.len() + 1], 0);
         for &index in &self.code.transfers {
             let step = self.code.steps[index as usize];
-            match (step.action, self.code.target_of(step)) {
-                (Action::CallRegister | Action::JumpRegister | Action::Stop, _) => {}
-                (action, Some(target)) => {
-                    let is_call = action == Action::Call;
-                    self.code.steps[target].marks |=
-                        if is_call { Marks::ENTRY | Marks::STALE } else { Marks::LABEL };
-                    self.ranks[target / 64].0 |= u64::from(!is_call) << (target % 64);
-                }
-                (_, None) => {
-                    let exit = self.code.offset_of(step.number as usize);
-                    self.code.exits.push(exit);
-                }
-            }
+            let (is_direct, is_inside) = (step.action <= Action::Call, self.code.target_of(step).is_some());
+            let (is_label, is_call) =
+                (is_inside & (step.action < Action::Call), is_inside & (step.action == Action::Call));
+            let target = select_unpredictable(is_inside, step.number as usize, 0);
+            let marks = (u8::from(is_label) * Marks::LABEL.bits())
+                | (u8::from(is_call) * (Marks::ENTRY | Marks::STALE).bits());
+            self.code.steps[target].marks |= Marks::from_bits_retain(marks);
+            self.ranks[target / 64].0 |= u64::from(is_label) << (target % 64);
+            exits[exit_count] = self.code.offset_of(step.number as usize);
+            exit_count += usize::from(is_direct & !is_inside);
         }
+        exits.truncate(exit_count);
+        self.code.exits = exits;
         let mut count = 0;
         for (bits, before) in &mut self.ranks {
             (*before, count) = (count, count + bits.count_ones());
@@ -269,25 +272,22 @@ impl Flow<'_> {
         }
         let number = self.label_at(index);
         let label = &mut self.labels[number];
-        if label.saved == 0 {
-            *label = Label { known, saved: known.valued | 1, first: self.saved.len() as u32 };
+        let is_first = label.saved == 0;
+        let before =
+            select_unpredictable(is_first, Known { valued: u32::MAX, global: u32::MAX }, label.known);
+        label.known = Known { valued: before.valued & known.valued, global: before.global & known.global };
+        label.saved |= 1;
+        if label.known.valued != 0 && is_first {
+            (label.saved, label.first) = (known.valued | 1, self.saved.len() as u32);
             self.saved.extend(ones(known.valued).map(|register| self.values[register]));
-        } else {
-            let mut agreed = Known {
-                valued: label.known.valued & known.valued,
-                global: label.known.global & known.global,
-            };
-            if agreed.valued != 0 {
-                for (register, value) in ones(label.saved & !1).zip(&self.saved[label.first as usize..]) {
-                    agreed.valued &= !(u32::from(self.values[register] != *value) << register);
-                }
-            }
-            if std::mem::replace(&mut label.known, agreed) == agreed {
-                return false;
+        } else if label.known.valued != 0 {
+            for (register, value) in ones(label.saved & !1).zip(&self.saved[label.first as usize..]) {
+                label.known.valued &= !(u32::from(self.values[register] != *value) << register);
             }
         }
-        self.code.steps[index].marks |= Marks::STALE;
-        !marks.contains(Marks::STALE)
+        let has_changed = label.known != before;
+        self.code.steps[index].marks |= select_unpredictable(has_changed, Marks::STALE, Marks::empty());
+        has_changed & !marks.contains(Marks::STALE)
     }
 
     #[inline(always)]
@@ -324,13 +324,20 @@ impl Flow<'_> {
     fn execute(&mut self, index: usize, step: Step) {
         self.code.steps[index].marks -= Marks::NOTED;
         let has_source = (self.known.valued | self.known.global) >> (step.source & 31) & 1 != 0;
-        if has_source | (step.action >= Action::AddUpper) | (step.def == GP) {
-            self.evaluate(index, step);
-        } else {
-            self.known.forget(1 << (step.def & 31));
+        if !(has_source | (step.action >= Action::AddUpper) | (step.def == GP)) {
+            return self.known.forget(1 << (step.def & 31));
+        }
+        // Loads from the GOT are the commonest by far.
+        let is_from_gp =
+            (step.action == Action::LoadPointer) & (self.known.global >> (step.source & 31) & 1 != 0);
+        let address = self.layout.gp.unwrap_or(0).wrapping_add_signed(step.number.into());
+        match is_from_gp.then(|| self.layout.got_entry(address)).flatten() {
+            Some(entry) => self.set(index, step, Some(entry), true),
+            None => self.evaluate(index, step),
         }
     }
 
+    #[inline(never)]
     fn evaluate(&mut self, index: usize, step: Step) {
         let (layout, number, second) = (self.layout, step.number, step.number as u8 & 31);
         let pc = self.region.address_of(self.code.offset_of(index));
@@ -373,10 +380,15 @@ impl Flow<'_> {
             (action, _) if action >= Action::Branch => return self.known.forget(u32::MAX),
             _ => (None, false),
         };
+        self.set(index, step, result, is_shown);
+    }
+
+    #[inline(always)]
+    fn set(&mut self, index: usize, step: Step, result: Option<Value>, is_shown: bool) {
         let def = 1 << (step.def & 31) & !1;
         self.known.forget(def);
         match result {
-            Some(Value::Global(gp)) if Some(gp) == layout.gp => self.known.global |= def,
+            Some(Value::Global(gp)) if Some(gp) == self.layout.gp => self.known.global |= def,
             Some(value) => {
                 self.known.valued |= def;
                 self.values[usize::from(step.def & 31)] = value;
@@ -390,7 +402,7 @@ impl Flow<'_> {
     /// whether control can go on from there.
     #[inline(always)]
     fn transfer(&mut self, index: usize, step: Step) -> (usize, bool) {
-        if step.source != 0 {
+        if (self.known.valued >> (step.source & 31) & 1 != 0) | step.marks.contains(Marks::NOTED) {
             self.code.steps[index].marks -= Marks::NOTED;
             let place = self.value(step.source).and_then(|base| self.layout.reached(base, step.number));
             // The low bit only selects the encoding.
@@ -400,9 +412,7 @@ impl Flow<'_> {
             self.note(index, step, place, false);
         }
         let (slot, mut written) = (self.code.slot_of(index), 0);
-        if matches!(step.action, Action::Call | Action::CallRegister) {
-            self.known.forget(1 << 31);
-        }
+        self.known.forget(u32::from(matches!(step.action, Action::Call | Action::CallRegister)) << 31);
         if let Some(slot) = slot {
             let inside = self.code.steps[slot];
             if inside.marks.contains(Marks::ENTRY) {
@@ -420,7 +430,7 @@ impl Flow<'_> {
                 if step.action == Action::Jump && self.code.steps[target].marks.contains(Marks::DETACHED) {
                     known.forget(ARGUMENTS);
                 }
-                if self.join(target, known) && target < self.frontier.max(last + 1) {
+                if self.join(target, known) & (target < self.frontier.max(last + 1)) {
                     self.pending.push(target);
                 }
             }

@@ -19,15 +19,6 @@ const DT_MIPS_LOCAL_GOTNO: u64 = 0x7000_000a;
 const DT_MIPS_GOTSYM: u64 = 0x7000_0013;
 const SHF_MIPS_GPREL: SectionFlags = SectionFlags::from_bits_retain(0x1000_0000);
 
-/// The global offset table. Its local entries hold addresses, and the global ones that follow stand for
-/// the last symbols of the dynamic table.
-#[derive(Default)]
-struct Got<'a> {
-    address: u64,
-    locals: &'a [u8],
-    symbols: Range<u64>,
-}
-
 pub struct Layout<'a> {
     pub image: &'a Image<'a>,
     pub abi: Abi,
@@ -38,7 +29,8 @@ pub struct Layout<'a> {
     pub has_landing_pads: bool,
     endian: Endian,
     pointer_size: usize,
-    got: Got<'a>,
+    /// The address of the global offset table, and what each of its entries holds, if that is known.
+    got: (u64, Vec<Option<Value>>),
     /// What code may reach from `$gp`.
     small_data: Vec<Range<u64>>,
     /// The addresses in code that data holds, in order. In an object, each is after its section's index.
@@ -55,7 +47,7 @@ impl<'a> Layout<'a> {
             has_landing_pads: false,
             endian: machine.endian(),
             pointer_size: machine.address_bits() as usize / 8,
-            got: Got::default(),
+            got: Default::default(),
             small_data: Vec::new(),
             pointers: Vec::new(),
         };
@@ -84,11 +76,19 @@ impl<'a> Layout<'a> {
             let stored = file.bytes_at(address).unwrap_or_default();
             let locals =
                 dynamic.tag(DT_MIPS_LOCAL_GOTNO).map_or(u64::MAX, |count| count.saturating_mul(size));
-            let (locals, end) =
-                (&stored[..locals.min(stored.len() as u64) as usize], dynamic.symbols.len() as u64);
-            self.got =
-                Got { address, locals, symbols: dynamic.tag(DT_MIPS_GOTSYM).unwrap_or(end).min(end)..end };
-            let primary = locals.len() as u64 + (end - self.got.symbols.start) * size;
+            let locals = &stored[..locals.min(stored.len() as u64) as usize];
+            let (first, end) =
+                (dynamic.tag(DT_MIPS_GOTSYM).unwrap_or(u64::MAX), dynamic.symbols.len() as u64);
+            // Local entries hold addresses, and the global ones after them stand for the last dynamic symbols.
+            let local = |entry| match file.endian.read(entry) {
+                page if page & 0xffff == 0 => Some(Value::Page(page)),
+                address => self.image.holds(address).then_some(Value::Address(address)),
+            };
+            let globals = (first..end).map(|index| Some(Value::Symbol(index as u32, 0)));
+            self.got = (address, locals.chunks_exact(self.pointer_size).map(local).chain(globals).collect());
+            // The first two are the dynamic linker's.
+            self.got.1.iter_mut().take(2).for_each(|entry| *entry = None);
+            let primary = self.got.1.len() as u64 * size;
             let whole = section.map_or(primary, |section| section.size);
             // Without section headers, only a nearly full table hints that there are more.
             self.is_gp_shared = if section.is_some() {
@@ -105,7 +105,7 @@ impl<'a> Layout<'a> {
             }
             _ => None,
         };
-        let implied = (!self.got.locals.is_empty()).then(|| self.got.address.wrapping_add(0x7ff0));
+        let implied = (!self.got.1.is_empty()).then(|| self.got.0.wrapping_add(0x7ff0));
         self.gp = stated.map(|bytes| file.endian.read(bytes)).filter(|gp| *gp != 0).or(implied);
         // The Linux kernel states a value but uses the register for something else, and has no small data.
         let small = file.sections.iter().filter(|section| section.flags.contains(SHF_MIPS_GPREL)).take(16);
@@ -186,21 +186,8 @@ impl<'a> Layout<'a> {
     /// What the GOT entry at `address` holds when the program runs, if that is known.
     #[inline]
     pub fn got_entry(&self, address: u64) -> Option<Value> {
-        let (offset, size) =
-            (usize::try_from(address.checked_sub(self.got.address)?).ok()?, self.pointer_size);
-        // The first two are the dynamic linker's.
-        if offset & (size - 1) != 0 || offset < 2 * size {
-            return None;
-        }
-        match offset.checked_sub(self.got.locals.len()) {
-            Some(past) => {
-                let index = self.got.symbols.start.checked_add((past >> size.trailing_zeros()) as u64)?;
-                self.got.symbols.contains(&index).then_some(Value::Symbol(index as u32, 0))
-            }
-            None => match self.endian.read(self.got.locals.get(offset..offset + size)?) {
-                page if page & 0xffff == 0 => Some(Value::Page(page)),
-                address => self.image.holds(address).then_some(Value::Address(address)),
-            },
-        }
+        // A misaligned offset turns into an index that is far too large.
+        let index = address.wrapping_sub(self.got.0).rotate_right(self.pointer_size.trailing_zeros());
+        *self.got.1.get(usize::try_from(index).ok()?)?
     }
 }

@@ -84,9 +84,9 @@ pub fn notes(
     // The places that other pieces or data lead to, and those where that would change nothing.
     let (mut entries, mut open) = (Places::new(&range), Places::new(&range));
     layout.pointed_at(region, range.clone()).for_each(|offset| entries.insert(offset));
-    let (mut maker, mut notes) = (StepMaker::new(machine, range.len()), Vec::with_capacity(range.len() / 32));
+    let (mut maker, mut notes) = (StepMaker::new(machine, region), Vec::with_capacity(range.len() / 32));
     let mut follow = |piece: &Range<usize>, entries: &mut Places, open: &mut Places| {
-        let mut code = Code::decode(&mut maker, region, piece.clone());
+        let mut code = Code::decode(&mut maker, piece.clone());
         object.into_iter().for_each(|file| object::relocate(&mut code, machine, file, region, piece.clone()));
         entries.without(None, piece).for_each(|offset| code.mark_entry(offset));
         let code = flow::follow(code, layout, region);

@@ -1,6 +1,6 @@
 //! Instructions cut down to what they do to general registers and to the flow of control.
 
-use mc_core::{InstFlags, InstrInfo, MCInst, MCInstrDesc, OperandInfo, Reg, Role};
+use mc_core::{InstFlags, InstrInfo, MCInst, MCInstrDesc, Opcode, OperandInfo, OperandKind, Reg, Role};
 use target_mips::{Abi, Subtarget, op, reg};
 
 /// Each writes `def` from `source` and `number`, unless it says otherwise.
@@ -61,6 +61,7 @@ bitflags::bitflags! {
 
 /// An unused register field is `$zero`, which is never known and never written.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(8))]
 pub struct Step {
     pub number: i32,
     pub action: Action,
@@ -69,15 +70,26 @@ pub struct Step {
     pub marks: Marks,
 }
 
+pub const TRANSFERS: InstFlags = InstFlags::BRANCH.union(InstFlags::CALL).union(InstFlags::RETURN);
+
 /// The registers that a call may change: all but `$16` to `$23` and `$28` to `$30`.
 pub const CALLER_SAVED: u32 = !0x70ff_0000;
 
-/// How to make the step of an opcode. Each operand is given by its index and a mask.
-#[derive(Clone, Copy)]
+/// How to make the step of an opcode with no branch. Each operand is given by its index and a mask.
+#[derive(Clone, Copy, Default)]
+#[repr(align(16))]
 pub struct Recipe {
     /// False if the step needs more than that.
-    pub is_usual: bool,
+    is_usual: bool,
+    /// A transfer whose first register is `$zero` may be of another kind, as `bgez` then always branches.
+    minds_zero: bool,
+    /// With one register twice, it is a jump.
+    may_jump: bool,
+    /// All ones for a branch, whose number is a distance in bytes.
+    is_relative: i8,
     action: Action,
+    marks: Marks,
+    size: u8,
     def: (u8, u8),
     source: (u8, u8),
     number: (u8, i8),
@@ -94,6 +106,9 @@ fn holds_general(operand: &OperandInfo) -> bool {
 impl Recipe {
     pub fn new(info: &Subtarget, inst: &MCInst, desc: &MCInstrDesc) -> Self {
         let (opcode, operands, abi) = (inst.opcode(), desc.operands(), info.abi());
+        if desc.flags().intersects(TRANSFERS) {
+            return Self::of_transfer(opcode, desc);
+        }
         let with_role = |role| operands.iter().position(|operand| operand.role() == role);
         let (action, source, number) = match (opcode, with_role(Role::Base).zip(with_role(Role::Offset))) {
             (op::ADDIU | op::DADDIU | op::ADDI | op::DADDI, _) => (Action::AddNumber, Some(1), Some(2)),
@@ -114,8 +129,7 @@ impl Recipe {
         };
         let mut defs = (0..).zip(operands).filter(|(_, operand)| operand.is_def() && holds_general(operand));
         let def = defs.next().map_or((0, 0), |(index, _)| (index, 31));
-        let transfers = InstFlags::BRANCH | InstFlags::CALL | InstFlags::RETURN;
-        let is_unusual = desc.flags().intersects(transfers | InstFlags::VARIADIC)
+        let is_unusual = desc.flags().contains(InstFlags::VARIADIC)
             || defs.next().is_some()
             || desc.implicit_defs().iter().any(is_general)
             // microMIPS has pairs and lists of registers.
@@ -129,19 +143,53 @@ impl Recipe {
             def,
             source: source.map_or((0, 0), |index| (index as u8, 31)),
             number: number.map_or((0, 0), |index| (index as u8, -1)),
+            ..Self::default()
         }
     }
 
-    pub fn step(&self, inst: &MCInst) -> Step {
+    /// For the standard encoding.
+    fn of_transfer(opcode: Opcode, desc: &MCInstrDesc) -> Self {
+        let operands = desc.operands();
+        let last = operands.len().saturating_sub(1) as u8;
+        let is_direct = operands.last().is_some_and(|last| last.role() == Role::Target);
+        let source = operands.iter().rposition(holds_general).filter(|_| !is_direct);
+        let has_number = operands.last().is_some_and(|last| last.kind() != OperandKind::Register);
+        let (action, marks) = kind_of_transfer(desc.flags(), is_direct);
+        Self {
+            is_usual: !is_direct
+                || operands.last().is_some_and(|last| last.kind() == OperandKind::PcRelative),
+            minds_zero: operands.first().is_some_and(holds_general),
+            may_jump: matches!(opcode, op::BEQ | op::BEQL),
+            is_relative: -i8::from(is_direct),
+            action,
+            marks,
+            size: 4,
+            def: (0, 0),
+            source: source.map_or((0, 0), |index| (index as u8, 31)),
+            number: (last, -i8::from(has_number)),
+        }
+    }
+
+    pub fn is_made(&self) -> bool {
+        self.is_usual || self.size != 0 || self.action != Action::Nothing
+    }
+
+    /// The step of `inst` if it is step `index` and steps are words, and whether that is all there is to it.
+    #[inline(always)]
+    pub fn step(&self, inst: &MCInst, index: usize) -> (Step, bool) {
         // A stored register's low byte is its index.
         let operand = |index: u8| inst.slots().values[usize::from(index & 3)];
-        Step {
-            number: operand(self.number.0) as i32 & i32::from(self.number.1),
-            action: self.action,
-            def: operand(self.def.0) as u8 & self.def.1,
+        let (number, is_relative) =
+            (operand(self.number.0) as i32 & i32::from(self.number.1), i32::from(self.is_relative));
+        let jumps = self.may_jump & (operand(0) == operand(1));
+        let step = Step {
+            number: (number >> (2 & is_relative)).wrapping_add(index as i32 & is_relative),
+            action: std::hint::select_unpredictable(jumps, Action::Jump, self.action),
+            def: operand(self.def.0) as u8 & self.def.1 | self.size,
             source: operand(self.source.0) as u8 & self.source.1,
-            marks: Marks::empty(),
-        }
+            marks: self.marks,
+        };
+        (step, self.is_usual & !(self.minds_zero & (operand(0) as u8 == 0) & !jumps))
     }
 }
 
@@ -151,30 +199,27 @@ pub fn is_system_call(desc: &MCInstrDesc) -> bool {
         && !desc.operands().iter().any(holds_general)
 }
 
-/// The step of a transfer of `size` bytes. `target` is the index that it leads to, unless a register decides.
-pub fn transfer(inst: &MCInst, size: usize, flags: InstFlags, target: Option<i32>) -> Step {
-    let is_call = flags.contains(InstFlags::CALL);
+fn kind_of_transfer(flags: InstFlags, is_direct: bool) -> (Action, Marks) {
     let mut marks = Marks::empty();
     marks.set(Marks::HAS_DELAY_SLOT, flags.contains(InstFlags::DELAY_SLOT));
     marks.set(Marks::MAY_SKIP_SLOT, flags.contains(InstFlags::ANNULS_DELAY_SLOT));
-    let mut step = Step { marks, def: size as u8, ..Step::default() };
-    if let Some(target) = target {
-        step.number = target;
-        step.action = match flags {
-            _ if is_call => Action::Call,
-            _ if flags.contains(InstFlags::BARRIER) => Action::Jump,
-            _ => Action::Branch,
-        };
-    } else if flags.contains(InstFlags::RETURN) {
-        step.action = Action::Stop;
-    } else {
-        step.action = if is_call { Action::CallRegister } else { Action::JumpRegister };
-        step.source = inst
-            .operands()
-            .filter_map(|operand| operand.reg())
-            .last()
-            .map_or(0, |source| source.index() as u8 & 31);
-        step.number = inst.operand(1).and_then(|operand| operand.imm()).unwrap_or(0) as i32;
-    }
-    step
+    let action = match (is_direct, flags.contains(InstFlags::CALL)) {
+        (true, true) => Action::Call,
+        (true, false) if flags.contains(InstFlags::BARRIER) => Action::Jump,
+        (true, false) => Action::Branch,
+        (false, true) => Action::CallRegister,
+        (false, false) if flags.contains(InstFlags::RETURN) => Action::Stop,
+        (false, false) => Action::JumpRegister,
+    };
+    (action, marks)
+}
+
+/// The step of any transfer of `size` bytes. `target` is the index that it leads to, unless a register decides.
+pub fn transfer(inst: &MCInst, size: usize, flags: InstFlags, target: Option<i32>) -> Step {
+    let (action, marks) = kind_of_transfer(flags, target.is_some());
+    let register = inst.operands().filter_map(|operand| operand.reg()).last();
+    let source = register.filter(|_| matches!(action, Action::CallRegister | Action::JumpRegister));
+    let displacement = || inst.operand(1).and_then(|operand| operand.imm()).unwrap_or(0) as i32;
+    let source = source.map_or(0, |source| source.index() as u8 & 31);
+    Step { number: target.unwrap_or_else(displacement), action, def: size as u8, source, marks }
 }
