@@ -33,7 +33,7 @@ pub struct Encoding {
 
 impl Encoding {
     /// Building the tables takes longer than listing most members of an archive, so recent ones are kept.
-    fn shared(subtarget: Subtarget, options: PrintOptions) -> Arc<Self> {
+    pub fn shared(subtarget: Subtarget, options: PrintOptions) -> Arc<Self> {
         static RECENT: Mutex<Vec<Arc<Encoding>>> = Mutex::new(Vec::new());
         let mut recent = RECENT.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         if let Some(known) =

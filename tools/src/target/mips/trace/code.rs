@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use mc_core::{Arch, Decoder, InstrInfo, MCInst, Opcode};
+use mc_core::{Arch, Endian, InstrInfo, MCInst, Opcode};
 use target_mips::op;
 
+use super::common::CommonWords;
 use super::step::{
     Action, CALLER_SAVED, Marks, Recipe, Step, TRANSFERS, is_general, is_system_call, transfer,
 };
@@ -20,12 +21,16 @@ pub struct StepMaker<'a> {
     region: &'a Region<'a>,
     /// By opcode, for those that have been seen.
     recipes: Vec<Recipe>,
+    /// Short code does not repay these.
+    common: Option<Box<CommonWords>>,
     inst: MCInst,
 }
 
 impl<'a> StepMaker<'a> {
     pub fn new(machine: &'a Disassembler, region: &'a Region<'a>) -> Self {
-        Self { machine, region, recipes: Vec::new(), inst: MCInst::default() }
+        let common =
+            (region.bytes.len() >= 4 << 10).then(|| CommonWords::new(machine.encoding(STANDARD)).into());
+        Self { machine, region, common, recipes: Vec::new(), inst: MCInst::default() }
     }
 }
 
@@ -203,12 +208,20 @@ impl Code {
 fn usual_steps(maker: &mut StepMaker<'_>, bytes: &[u8], first: usize, steps: &mut [Step]) -> usize {
     let (decoder, recipes, inst) =
         (&maker.machine.encoding(STANDARD).decoder, &maker.recipes[..], &mut maker.inst);
-    let mut count = 0;
-    for (word, step) in bytes.as_chunks::<4>().0.iter().zip(steps) {
-        let recipe =
-            decoder.decode(word, inst).ok().and_then(|_| recipes.get(inst.opcode().index_in(Arch::Mips)));
-        let Some((made, true)) = recipe.map(|recipe| recipe.step(inst, first + count)) else { break };
-        (*step, count) = (made, count + 1);
+    let (common, is_big, mut count) = (maker.common.as_deref(), maker.machine.endian() == Endian::Big, 0);
+    for (word, step) in bytes.as_chunks().0.iter().zip(steps) {
+        let word = if is_big { u32::from_be_bytes(*word) } else { u32::from_le_bytes(*word) };
+        if let Some(made) = common.and_then(|common| common.step(word, first + count)) {
+            *step = made;
+        } else {
+            let recipe = decoder
+                .decode_word(word, inst)
+                .ok()
+                .and_then(|()| recipes.get(inst.opcode().index_in(Arch::Mips)));
+            let Some((made, true)) = recipe.map(|recipe| recipe.step(inst, first + count)) else { break };
+            *step = made;
+        }
+        count += 1;
     }
     count
 }

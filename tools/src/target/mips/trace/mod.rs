@@ -6,6 +6,7 @@
 //! that control can reach from out of sight: a symbol, a call's target, or an address that data holds.
 
 mod code;
+mod common;
 mod flow;
 mod layout;
 mod object;
