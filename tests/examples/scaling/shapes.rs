@@ -38,7 +38,7 @@ const FUNCTIONS: &str = "«.text; .globl f{i}; .p2align 2; .type f{i}, @function
     .rodata; $s{i}: .asciz \"text {i}\"\n»";
 const LABELS: &str = "«label{i}: beq $4, $5, label{next}\n»label{n}:";
 const SECTIONS: &str = "«.section .text.f{i}, \"ax\"; .globl f{i}; f{i}: j f{next}\n»";
-const PROGRAMS: &str = "«.p2align 8; .type f{i}, @function
+const PROGRAMS: &str = "«.p2align 8
     f{i}: ALU @a{i}\n CF_END\n a{i}: MOV * T0.X, @table + {i}\n»";
 
 macro_rules! ptx {

@@ -54,6 +54,8 @@ impl<'a> Landmarks<'a> {
             let (data, flags) = (elf.sections[section].data, elf.sections[section].flags);
             let Some(base) = found.place_of(data) else { continue };
             symbols.sort_unstable();
+            let others: Vec<usize> =
+                symbols.iter().filter(|symbol| !symbol.1).map(|symbol| symbol.0).collect();
             let mut program = 0..0;
             for (place, &(offset, is_label, index)) in symbols.iter().enumerate() {
                 let symbol = &mut elf.symbols[index];
@@ -68,8 +70,8 @@ impl<'a> Landmarks<'a> {
                     _ => None,
                 };
                 if let Some(start) = from.filter(|_| flags.contains(SectionFlags::EXECUTE)) {
-                    let next = symbols[place..].iter().find(|(next, is_label, _)| !is_label && *next > start);
-                    let code = &data[start..next.map_or(data.len(), |next| next.0)];
+                    let next = others.get(others.partition_point(|&other| other <= start));
+                    let code = &data[start..next.map_or(data.len(), |&next| next)];
                     let size = scanner.outline(found.trim(code)).size();
                     program = start..start + if symbol.kind == Symbol::OBJECT { 0 } else { size };
                 }
