@@ -79,6 +79,16 @@ impl TextBuf {
         }
     }
 
+    /// Gives `write` at least `room` bytes after the text, and appends as many of them as it returns.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn fill(&mut self, room: usize, write: impl FnOnce(&mut [u8]) -> usize) {
+        if self.storage.len() - self.len < room {
+            self.grow(room);
+        }
+        self.len += write(&mut self.storage[self.len..]);
+    }
+
     /// Appends a padded name.
     #[doc(hidden)]
     #[inline]
@@ -89,6 +99,14 @@ impl TextBuf {
     /// Appends one byte.
     #[inline]
     pub fn push(&mut self, byte: u8) {
+        match self.storage.get_mut(self.len) {
+            Some(place) => (*place, self.len) = (byte, self.len + 1),
+            None => self.push_after_growing(byte),
+        }
+    }
+
+    #[cold]
+    fn push_after_growing(&mut self, byte: u8) {
         self.push_bytes(&[byte]);
     }
 
@@ -134,7 +152,10 @@ impl TextBuf {
     /// Appends lower-case hexadecimal digits, padded with zeros to `min_digits` (at most 16).
     #[inline]
     pub fn push_hex(&mut self, value: u64, min_digits: u32) {
-        self.burst(|out| out.hex(value, min_digits));
+        self.burst(
+            #[inline(always)]
+            |out| out.hex(value, min_digits),
+        );
     }
 
     /// Appends a string literal that GNU as reads as exactly these bytes.

@@ -2,9 +2,11 @@
 
 use std::fs::File;
 use std::io::{self, Read};
+use std::ops::Range;
 use std::path::Path;
 
 use mc_core::Source;
+use memmap2::Mmap;
 
 use crate::failure::{Failure, Result};
 
@@ -49,6 +51,15 @@ impl<'r> Input<'r> {
         self.fill(usize::MAX)?;
         source(&self.name, self.bytes)
     }
+}
+
+/// The file at `path` without a copy, if it is a regular one with a size in `sizes`.
+#[expect(unsafe_code, reason = "reading instead adds 6% to a listing of libc, and 15% to one of BRIG")]
+pub fn mapped(path: &Path, sizes: Range<u64>) -> Option<Mmap> {
+    path.metadata().ok().filter(|data| data.is_file() && sizes.contains(&data.len()))?;
+    // SAFETY: the bytes must not change while they are mapped. The tools never write to an input, as an output
+    // is always a new file. Like other linkers and disassemblers, they cannot keep another program from it.
+    unsafe { Mmap::map(&File::open(path).ok()?) }.ok()
 }
 
 fn unreadable(name: &str, error: io::Error) -> Failure {

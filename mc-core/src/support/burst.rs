@@ -99,10 +99,8 @@ impl<'a> Burst<'a> {
     /// Appends a number of at most six digits if `wanted`, without a branch.
     #[inline(always)]
     pub fn short_if(&mut self, wanted: bool, value: u32) {
-        let triple = |value: u32| u64::from(TRIPLES[value as usize % TRIPLES.len()]);
-        let digits = triple(value / 1000) | triple(value % 1000) << 24;
-        let zeros = (digits | 1 << 40).trailing_zeros() / 8;
-        self.partial(&((digits | ZEROS) >> (8 * zeros)).to_le_bytes(), (6 - zeros as u8) * u8::from(wanted));
+        let (digits, length) = six_digits(value);
+        self.partial(&digits.to_le_bytes(), length * u8::from(wanted));
     }
 
     /// Takes back the last `count` bytes of this burst.
@@ -145,6 +143,10 @@ impl<'a> Burst<'a> {
     /// Appends lower-case hexadecimal digits, padded with zeros to `min_digits` (at most 16).
     #[inline(always)]
     pub fn hex(&mut self, value: u64, min_digits: u32) {
+        if let (Ok(value), ..=1) = (u32::try_from(value), min_digits) {
+            let zeros = (value | 1).leading_zeros() & !3;
+            return self.partial(&hex_digits(value << zeros), 8 - zeros as u8 / 4);
+        }
         let digits = (16 - (value | 1).leading_zeros() / 4).max(min_digits.min(16));
         let aligned = value << (64 - 4 * digits);
         self.partial(&hex_digits((aligned >> 32) as u32), digits.min(8) as u8);
@@ -152,6 +154,23 @@ impl<'a> Burst<'a> {
             self.partial(&hex_digits(aligned as u32), digits as u8 - 8);
         }
     }
+}
+
+/// A number of at most six digits, with its length in the last byte.
+#[inline(always)]
+pub fn short_decimal(value: i32) -> [u8; 8] {
+    let (digits, length) = six_digits(value.unsigned_abs());
+    let text = core::hint::select_unpredictable(value < 0, digits << 8 | u64::from(b'-'), digits);
+    (text & u64::MAX >> 8 | u64::from(length + u8::from(value < 0)) << 56).to_le_bytes()
+}
+
+/// The text of a number of at most six digits, and its length.
+#[inline(always)]
+fn six_digits(value: u32) -> (u64, u8) {
+    let triple = |value: u32| u64::from(TRIPLES[value as usize % TRIPLES.len()]);
+    let digits = triple(value / 1000) | triple(value % 1000) << 24;
+    let zeros = (digits | 1 << 40).trailing_zeros() / 8;
+    ((digits | ZEROS) >> (8 * zeros), 6 - zeros as u8)
 }
 
 /// The eight decimal digits of `value`, one in each byte and the highest first. Each step halves
@@ -167,10 +186,6 @@ fn decimal_digits(value: u64) -> u64 {
 
 #[inline(always)]
 fn hex_digits(value: u32) -> [u8; 8] {
-    let mut nibbles = u64::from(value);
-    nibbles = (nibbles | nibbles << 16) & 0x0000_ffff_0000_ffff;
-    nibbles = (nibbles | nibbles << 8) & 0x00ff_00ff_00ff_00ff;
-    nibbles = (nibbles | nibbles << 4) & 0x0f0f_0f0f_0f0f_0f0f;
-    let letters = ((nibbles + 0x0606_0606_0606_0606) >> 4) & 0x0101_0101_0101_0101;
-    (nibbles + ZEROS + letters * u64::from(b'a' - b'9' - 1)).to_be_bytes()
+    let pair = |shift: u32| u64::from(SPACED_HEX[(value >> shift & 0xff) as usize] as u16);
+    (pair(24) | pair(16) << 16 | pair(8) << 32 | pair(0) << 48).to_le_bytes()
 }

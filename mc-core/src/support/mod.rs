@@ -6,7 +6,7 @@ mod scanner;
 mod scopes;
 mod wording;
 
-pub use burst::{Burst, ShortName};
+pub use burst::{Burst, ShortName, short_decimal};
 pub use dump::dump_inst;
 pub use scanner::{ByteSet, Scanner, first_below, first_equal};
 pub use scopes::Scopes;

@@ -254,15 +254,10 @@ impl<'a> Image<'a> {
 
     /// The symbol that covers `key`, or in an object the section. `recent` is the last landmark found,
     /// which is usually the next one too.
-    #[inline]
+    #[inline(always)]
     pub fn name(&self, key: u64, recent: &mut Landmark<'a>) -> Option<(&'a [u8], i64)> {
         if !recent.keys.contains(&key) {
-            let after = self.starts.count_to(key);
-            let before_all = || Landmark {
-                keys: 0..self.starts.keys.first().map_or(u64::MAX, |first| *first),
-                ..Landmark::default()
-            };
-            *recent = self.landmarks[..after].last().map_or_else(before_all, Landmark::clone);
+            *recent = self.landmark(key);
         }
         match key - recent.keys.start {
             offset if offset < recent.size => {
@@ -271,6 +266,15 @@ impl<'a> Image<'a> {
             _ if self.is_object() => self.area(key).map(|area| (area.name, (key - area.keys.start) as i64)),
             _ => None,
         }
+    }
+
+    #[inline(never)]
+    fn landmark(&self, key: u64) -> Landmark<'a> {
+        let before_all = || Landmark {
+            keys: 0..self.starts.keys.first().map_or(u64::MAX, |first| *first),
+            ..Landmark::default()
+        };
+        self.landmarks[..self.starts.count_to(key)].last().map_or_else(before_all, Landmark::clone)
     }
 
     pub fn describe(&self, region: &Region<'_>, note: &Note) -> Description<'a> {

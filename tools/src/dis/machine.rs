@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use mc_core::support::Burst;
 use mc_core::{DecodeError, Diagnostic, Diagnostics, Endian, InstPrinter, InstrInfo, MCInst, TextBuf};
 use mc_object::elf::read::{Elf, Relocation, Symbol};
 
@@ -10,6 +9,7 @@ use super::graph::{self, Line};
 use super::image::{Image, Note};
 use super::job::{DisJob, Format, Window};
 use super::region::{self, Block, Region};
+use super::shortcut::Shortcut;
 use super::source::{self, Names};
 use super::{demangle, hex, json, lines, listing};
 use crate::failure::{Failure, Result};
@@ -43,30 +43,6 @@ impl<F: FnMut(Range<usize>, Item<'_>) -> Result> Sink for F {
     }
 }
 
-/// A quicker way to an instruction's text than decoding and printing it.
-pub trait Shortcut {
-    /// How many words it takes at once.
-    const BATCH: usize = 1;
-
-    fn prepare(&mut self, _batch: &[[u8; 4]]) {}
-
-    /// Writes the word with this index in the batch.
-    fn push(&mut self, _index: usize, _word: &[u8; 4], _address: u64, _out: &mut Burst<'_>) -> Written {
-        Written::Nothing
-    }
-}
-
-/// What a [`Shortcut`] wrote.
-pub enum Written {
-    /// Nothing of use.
-    Nothing,
-    Plain,
-    /// A branch or call to this address.
-    Branch(u64),
-}
-
-impl Shortcut for () {}
-
 /// Follows the values in registers through a range of a region. It gives notes in order of offset.
 pub type Tracer<'a> = Box<dyn Fn(&Region<'_>, Range<usize>) -> Vec<Note> + Sync + 'a>;
 
@@ -95,8 +71,8 @@ pub trait Machine: Sync + Sized {
     }
 
     /// For listing that many bytes of such words.
-    fn shortcut(&self, _size: usize) -> Option<impl Shortcut> {
-        None::<()>
+    fn shortcut(&self, _size: usize) -> Option<Box<dyn Shortcut + '_>> {
+        None
     }
 
     fn tracer<'a>(&'a self, _image: &'a Image<'a>) -> Option<Tracer<'a>> {

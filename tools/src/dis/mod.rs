@@ -12,11 +12,13 @@ mod listing;
 pub mod machine;
 mod recall;
 pub mod region;
+pub mod shortcut;
 pub mod source;
 mod text;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
+use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -29,13 +31,15 @@ use object::read::archive::ArchiveFile;
 use self::args::{DisArgs, InputKind};
 use self::job::{DisJob, Format, Part, Run, Window};
 use crate::failure::{Failure, Result};
-use crate::input::Input;
+use crate::input::{self, Input};
 use crate::output::Output;
 use crate::progress::Progress;
 use crate::target::{self, Target};
 
 /// A larger raw image is read and listed in windows of this size.
 const WINDOW: usize = 64 << 20;
+/// The sizes of the files that are mapped into memory. A smaller one is quicker to read.
+const MAPPED: Range<u64> = 256 << 10..WINDOW as u64;
 
 pub fn main(words: Vec<OsString>) -> u8 {
     match crate::args::parse::<DisArgs>(words, |_, _| None) {
@@ -63,7 +67,10 @@ fn run(args: &DisArgs, diagnostics: &mut Diagnostics) -> Result {
     }
     let mut out = common.create_output(common.output.as_deref())?;
     common.for_each_input(&paths, &mut out, diagnostics, |path, out, diagnostics| {
-        disassemble(&run, Input::open(*path)?, *path, out, diagnostics)
+        match input::named(*path).and_then(|path| Some((path, input::mapped(path, MAPPED)?))) {
+            Some((path, bytes)) => whole(&run, &path.to_string_lossy(), &bytes, Some(path), out, diagnostics),
+            None => disassemble(&run, Input::open(*path)?, *path, out, diagnostics),
+        }
     })?;
     if common.output.is_none() {
         // What did decode helps to understand an error.
@@ -94,25 +101,43 @@ fn disassemble(
     diagnostics: &mut Diagnostics,
 ) -> Result {
     let args = run.args;
-    let has_more = input.fill(WINDOW)?;
-    let magic = input.bytes.get(..8).filter(|_| args.input_kind == InputKind::Auto);
-    if matches!(magic, Some(b"!<arch>\n" | b"!<thin>\n")) {
+    if input.fill(WINDOW)? {
+        // Labels and graphs need all of the code at once.
+        if format_of(&input.bytes, args) == Format::Raw
+            && !(is_archive(&input.bytes, args) || args.source || args.graph.is_some())
+            && let target = target_of(run, &input.name, &input.bytes, path)?
+            && target.has_machine_code()
+        {
+            return stream(run, target, input, out, diagnostics);
+        }
         input.fill(usize::MAX)?;
-        return archive(run, &input, out, diagnostics);
     }
-    let by_header = target::by_header(&input.bytes).filter(|_| args.input_kind == InputKind::Auto);
+    whole(run, &input.name, &input.bytes, path, out, diagnostics)
+}
+
+fn whole(
+    run: &Run<'_>,
+    name: &str,
+    bytes: &[u8],
+    path: Option<&Path>,
+    out: &mut Output,
+    diagnostics: &mut Diagnostics,
+) -> Result {
+    if is_archive(bytes, run.args) {
+        return archive(run, name, bytes, out, diagnostics);
+    }
+    let job = DisJob::new(run, name, bytes, format_of(bytes, run.args));
+    target_of(run, name, bytes, path)?.disassemble(&job, out, diagnostics)
+}
+
+fn is_archive(bytes: &[u8], args: &DisArgs) -> bool {
+    args.input_kind == InputKind::Auto && matches!(bytes.get(..8), Some(b"!<arch>\n" | b"!<thin>\n"))
+}
+
+fn target_of(run: &Run<'_>, name: &str, bytes: &[u8], path: Option<&Path>) -> Result<&'static dyn Target> {
+    let by_header = target::by_header(bytes).filter(|_| run.args.input_kind == InputKind::Auto);
     let target = run.target.or(by_header).or_else(|| target::by_ending(path));
-    let target = target.ok_or_else(|| untargeted(&input, args))?;
-    let format = format_of(&input.bytes, args);
-    // Labels and graphs need all of the code at once.
-    if has_more && format == Format::Raw && target.has_machine_code() && !args.source && args.graph.is_none()
-    {
-        return stream(run, target, input, out, diagnostics);
-    }
-    if has_more {
-        input.fill(usize::MAX)?;
-    }
-    target.disassemble(&DisJob::new(run, &input.name, &input.bytes, format), out, diagnostics)
+    target.ok_or_else(|| untargeted(name, bytes, run.args))
 }
 
 fn format_of(bytes: &[u8], args: &DisArgs) -> Format {
@@ -149,13 +174,18 @@ fn stream(
     }
 }
 
-fn archive(run: &Run<'_>, input: &Input<'_>, out: &mut Output, diagnostics: &mut Diagnostics) -> Result {
-    let bytes = &input.bytes[..];
-    let damaged = |error: object::Error| Failure::of(&input.name, format_args!("damaged archive: {error}"));
+fn archive(
+    run: &Run<'_>,
+    file: &str,
+    bytes: &[u8],
+    out: &mut Output,
+    diagnostics: &mut Diagnostics,
+) -> Result {
+    let damaged = |error: object::Error| Failure::of(file, format_args!("damaged archive: {error}"));
     let archive = ArchiveFile::parse(bytes).map_err(damaged)?;
     if archive.is_thin() {
         let message = "this is a thin archive, which only names its members; give those instead";
-        return Err(Failure::of(&input.name, message));
+        return Err(Failure::of(file, message));
     }
     let mut members = Vec::new();
     for member in archive.members() {
@@ -170,20 +200,20 @@ fn archive(run: &Run<'_>, input: &Input<'_>, out: &mut Output, diagnostics: &mut
         ));
     }
     run.args.common.for_each_input(&members, out, diagnostics, |(member, bytes), out, diagnostics| {
-        let name = format!("{}({})", input.name, escaped(member));
+        let name = format!("{file}({})", escaped(member));
         let Some(target) = target::by_header(bytes) else {
             diagnostics
                 .push(Diagnostic::warning(format!("skipped {name}, which is no object of a known target")));
             return Ok(());
         };
         let mut job = DisJob::new(run, &name, bytes, format_of(bytes, run.args));
-        (job.file, job.member) = (&input.name, Some(*member));
+        (job.file, job.member) = (file, Some(*member));
         run.target.unwrap_or(target).disassemble(&job, out, diagnostics)
     })
 }
 
 /// The failure for an input whose target is not known. It is the input's fault if no flag would help.
-fn untargeted(Input { name, bytes, .. }: &Input<'_>, args: &DisArgs) -> Failure {
+fn untargeted(name: &str, bytes: &[u8], args: &DisArgs) -> Failure {
     let is_damaged_header = matches!(bytes.first(), None | Some(b'H' | 0x7f));
     match target::elf_machine(bytes).filter(|_| args.input_kind == InputKind::Auto) {
         Some(machine) => Failure::Input(format!(

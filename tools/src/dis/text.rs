@@ -198,10 +198,13 @@ pub fn push_place(name: &[u8], offset: i64, text: &mut TextBuf) {
 #[inline(always)]
 pub fn push_offset(offset: i64, text: &mut TextBuf) {
     if offset != 0 {
-        text.burst(|out| {
-            out.text(if offset < 0 { b"-0x" } else { b"+0x" });
-            out.hex(offset.unsigned_abs(), 1);
-        });
+        text.burst(
+            #[inline(always)]
+            |out| {
+                out.text(if offset < 0 { b"-0x" } else { b"+0x" });
+                out.hex(offset.unsigned_abs(), 1);
+            },
+        );
     }
 }
 

@@ -1,7 +1,6 @@
 //! The address and the bytes that a line of a listing starts with.
 
 use mc_core::TextBuf;
-use mc_core::support::Burst;
 
 /// Each byte's two digits, and spaces.
 static DIGITS: [[u8; 4]; 256] = {
@@ -13,41 +12,58 @@ static DIGITS: [[u8; 4]; 256] = {
     table
 };
 
-/// The columns of the words whose addresses differ only in their lowest byte.
-pub struct Page<const IS_WIDE: bool>([u8; 16]);
+/// The last two digits of an address, and what follows them.
+static ADDRESS_ENDS: [[u8; 8]; 256] = {
+    let (mut table, mut byte) = ([*b"00:     "; 256], 0);
+    while byte < 256 {
+        (table[byte][0], table[byte][1]) = (DIGITS[byte][0], DIGITS[byte][1]);
+        byte += 1;
+    }
+    table
+};
 
-impl<const IS_WIDE: bool> Page<IS_WIDE> {
+/// The columns of the words whose addresses differ only in their lowest byte.
+#[derive(Clone, Copy)]
+pub struct Page {
+    start: [u8; 16],
+    length: u8,
+}
+
+impl Page {
     pub const SIZE: usize = 256;
 
+    /// The address has 8 or 16 `digits`.
     #[inline]
-    pub fn of(address: u64) -> Self {
-        let mut start = [b' '; 16];
-        let bytes = &address.to_be_bytes()[if IS_WIDE { 0 } else { 4 }..];
-        for (digits, byte) in start[2..].chunks_exact_mut(2).zip(bytes) {
-            digits.copy_from_slice(&DIGITS[usize::from(*byte)][..2]);
+    pub fn of(address: u64, digits: u32) -> Self {
+        let (mut start, bytes) = ([b' '; 16], (address << (64 - 4 * digits)).to_be_bytes());
+        for (pair, byte) in start[2..].chunks_exact_mut(2).zip(bytes) {
+            pair.copy_from_slice(&DIGITS[usize::from(byte)][..2]);
         }
-        Self(start)
+        Self { start, length: digits as u8 }
     }
 
-    /// With every width known, these are a few stores at fixed places.
+    /// Writes the columns of the word whose address ends in `low_byte`, and returns their length.
     #[inline(always)]
-    pub fn push(&self, address: u64, word: [u8; 4], out: &mut Burst<'_>) {
-        out.partial(&self.0, if IS_WIDE { 16 } else { 8 });
-        let [high, low, ..] = DIGITS[usize::from(address as u8)];
-        out.partial(&[high, low, b':', b' ', b' ', 0, 0, 0], 5);
-        for byte in word {
-            out.partial(&DIGITS[usize::from(byte)], 3);
+    pub fn write<const N: usize>(&self, low_byte: u8, word: &[u8; 4], line: &mut [u8; N]) -> usize {
+        let start = usize::from(self.length & 0x18);
+        line[..16].copy_from_slice(&self.start);
+        let rest = &mut line[start..];
+        rest[..8].copy_from_slice(&ADDRESS_ENDS[usize::from(low_byte)]);
+        for (index, byte) in word.iter().enumerate() {
+            rest[5 + 3 * index..][..4].copy_from_slice(&DIGITS[usize::from(*byte)]);
         }
-        out.retract(1);
-        out.text(b"\t");
+        rest[16] = b'\t';
+        start + 17
     }
 }
 
 /// The address has 8 or 16 `digits`. A heading has no bytes, and so no columns.
 pub fn push(address: u64, digits: u32, bytes: &[u8], text: &mut TextBuf) {
     match bytes.try_into() {
-        Ok(word) if digits > 8 => text.burst(|out| Page::<true>::of(address).push(address, word, out)),
-        Ok(word) => text.burst(|out| Page::<false>::of(address).push(address, word, out)),
+        Ok(word) => text.fill(48, |room| {
+            room.first_chunk_mut::<48>()
+                .map_or(0, |line| Page::of(address, digits).write(address as u8, word, line))
+        }),
         Err(_) if bytes.is_empty() => {}
         Err(_) => push_any(address, digits, bytes, text),
     }

@@ -11,11 +11,12 @@ use mc_core::support::escaped;
 use mc_object::elf::read::Relocation;
 
 use self::arrows::Arrows;
-use self::columns::Page;
+pub use self::columns::Page;
 use self::terminal::Terminal;
 use super::lines;
-use super::machine::{Item, Machine, Shortcut, Sink, Subject, Written};
+use super::machine::{Item, Machine, Sink, Subject};
 use super::region::{Block, Region};
+use super::shortcut::{Run, Shortcut, Written};
 use super::text::{Texts, push_name, push_offset, push_place};
 use crate::failure::Result;
 use crate::output::Output;
@@ -54,14 +55,14 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
             let size = region.selected.iter().map(Range::len).sum();
             let is_plain = !is_ornate && region.relocations.is_empty();
             let mut shortcut = is_plain.then(|| subject.machine.shortcut(size)).flatten();
-            region.blocks_in(span).try_for_each(|block| listing.block(&block, shortcut.as_mut()))
+            region.blocks_in(span).try_for_each(|block| listing.block(&block, shortcut.as_deref_mut()))
         })?;
     }
     Ok(())
 }
 
 impl<M: Machine> Listing<'_, M> {
-    fn block(&mut self, block: &Block<'_, '_>, shortcut: Option<&mut impl Shortcut>) -> Result {
+    fn block(&mut self, block: &Block<'_, '_>, shortcut: Option<&mut (dyn Shortcut + '_)>) -> Result {
         let (machine, region) = (self.subject.machine, self.region);
         self.heading(block);
         if let Some(arrows) = self.terminal.as_mut().and_then(|terminal| terminal.arrows.as_mut()) {
@@ -69,8 +70,7 @@ impl<M: Machine> Listing<'_, M> {
         }
         if !block.is_data() {
             return match shortcut.filter(|_| machine.has_words(block.lead) && block.range == block.shown) {
-                Some(shortcut) if self.address_digits == 8 => self.words::<false, _>(block, shortcut),
-                Some(shortcut) => self.words::<true, _>(block, shortcut),
+                Some(shortcut) => self.words(block, shortcut),
                 None => region.scan(machine, block, self),
             };
         }
@@ -81,69 +81,55 @@ impl<M: Machine> Listing<'_, M> {
 
     /// Lists a block of words that has no relocations.
     #[inline(never)]
-    fn words<const IS_WIDE: bool, S: Shortcut>(&mut self, block: &Block<'_, '_>, shortcut: &mut S) -> Result {
+    fn words(&mut self, block: &Block<'_, '_>, shortcut: &mut dyn Shortcut) -> Result {
         let (region, mut at) = (self.region, block.range.start);
         let mut left = region.bytes[block.range.clone()].as_chunks().0;
         while !left.is_empty() {
-            let (first, size) = (region.address_of(at), Page::<IS_WIDE>::SIZE);
-            let words;
+            let address = region.address_of(at);
+            let mut words;
             (words, left) =
-                left.split_at((size - first as usize % size).div_ceil(4).min(S::BATCH).min(left.len()));
-            let page = Page::<IS_WIDE>::of(first);
-            shortcut.prepare(words);
-            for (index, word) in words.iter().enumerate() {
-                let (address, text) = (first + 4 * index as u64, &mut self.out.text);
-                let line_start = text.len();
-                let written = text.burst(
-                    #[inline(always)]
-                    |out| {
-                        page.push(address, *word, out);
-                        let written = shortcut.push(index, word, address, out);
-                        out.text(b"\n");
-                        written
-                    },
-                );
-                at += 4;
-                if !matches!(written, Written::Plain) || self.texts.next_mark() < at {
-                    self.finish_word(block, at - 4..at, line_start, written)?;
+                left.split_at((Page::SIZE - address as usize % Page::SIZE).div_ceil(4).min(left.len()));
+            let mut run = Run { page: Page::of(address, self.address_digits), address, words: &[] };
+            let (texts, text) = (&mut self.texts, &mut self.out.text);
+            loop {
+                if run.words.is_empty() {
+                    if words.is_empty() {
+                        break;
+                    }
+                    // A run ends with the next word that has a note.
+                    (run.words, words) =
+                        words.split_at(words.len().min(texts.next_mark().saturating_sub(at) / 4 + 1));
+                    at += 4 * run.words.len();
                 }
+                match shortcut.push(&mut run, text) {
+                    Written::Nothing => continue,
+                    Written::Plain => {}
+                    Written::Branch(target) => {
+                        text.burst(
+                            #[inline(always)]
+                            |out| {
+                                out.text(b"0x");
+                                out.hex(target, 1);
+                            },
+                        );
+                        texts.push_target(run.address, target, text);
+                    }
+                    Written::Columns => {
+                        let end = at - 4 * run.words.len();
+                        let word = Block { range: end - 4..end, shown: end - 4..end, ..*block };
+                        let push = |range, item: Item<'_>| texts.push(range, item, text).map(drop);
+                        region.scan(self.subject.machine, &word, push)?;
+                    }
+                }
+                if run.words.is_empty() && texts.next_mark() < at {
+                    texts.push_note(at - 4..at, text);
+                }
+                text.push(b'\n');
             }
             self.out.flush_if_full()?;
         }
-        self.part(block, at..block.range.end)
-    }
-
-    /// Adds the names to a word's line, or writes it again in the general way.
-    #[inline(always)]
-    fn finish_word(
-        &mut self,
-        block: &Block<'_, '_>,
-        range: Range<usize>,
-        line_start: usize,
-        written: Written,
-    ) -> Result {
-        let text = &mut self.out.text;
-        text.truncate(text.len() - 1);
-        match written {
-            Written::Plain => {}
-            Written::Branch(target) => {
-                self.texts.push_target(self.region.address_of(range.start), target, text)
-            }
-            Written::Nothing => {
-                text.truncate(line_start);
-                return self.part(block, range);
-            }
-        }
-        if self.texts.next_mark() < range.end {
-            self.texts.push_note(range, text);
-        }
-        text.push(b'\n');
-        Ok(())
-    }
-
-    #[inline(never)]
-    fn part(&mut self, block: &Block<'_, '_>, range: Range<usize>) -> Result {
-        self.region.scan(self.subject.machine, &Block { range: range.clone(), shown: range, ..*block }, self)
+        let rest = at..block.range.end;
+        region.scan(self.subject.machine, &Block { range: rest.clone(), shown: rest, ..*block }, self)
     }
 
     fn heading(&mut self, block: &Block<'_, '_>) {

@@ -9,10 +9,10 @@ use mc_core::{
 use mc_object::elf::read::{Elf, Relocation, Symbol};
 use target_mips::{Abi, MipsDecoder, MipsPrinter, PrintOptions, Subtarget, elf};
 
-use super::template::Templates;
+use super::lines;
 use super::{source, trace};
 use crate::dis::image::Image;
-use crate::dis::machine::{Item, Machine, Setting, Shortcut, Sink, Tracer};
+use crate::dis::machine::{Item, Machine, Setting, Sink, Tracer};
 use crate::dis::region::{Block, Region};
 use crate::dis::source::Names;
 use crate::failure::Result;
@@ -226,8 +226,8 @@ impl Machine for Disassembler {
         self.setting(symbol) == STANDARD
     }
 
-    fn shortcut(&self, size: usize) -> Option<impl Shortcut> {
-        Templates::new(self.encoding(STANDARD), self.address_bits(), size)
+    fn shortcut(&self, size: usize) -> Option<Box<dyn Shortcut + '_>> {
+        lines::shortcut(self.encoding(STANDARD), self.address_bits(), size)
     }
 
     fn tracer<'a>(&'a self, image: &'a Image<'a>) -> Option<Tracer<'a>> {
@@ -271,3 +271,4 @@ impl Machine for Disassembler {
         source::code(self, region, block, names, out).map(|()| Vec::new())
     }
 }
+use crate::dis::shortcut::Shortcut;

@@ -2,6 +2,7 @@
 
 mod code;
 mod flags;
+mod lines;
 mod shape;
 mod source;
 mod stubs;

@@ -1,98 +1,95 @@
-//! A memo for work that words have in common.
-//!
-//! A library of 360,000 instructions has some 75,000 different words, but most differ only in their
-//! immediate. A word without it is its *shape*, and a few thousand shapes cover nine tenths of it.
+//! What is left of a word without its general registers and its immediate: its *shape*. A library of
+//! 360,000 instructions has some 75,000 different words, but a few hundred shapes cover nine tenths of it.
 
-use mc_core::Endian;
+use std::hint::select_unpredictable;
 
-/// A memo has to learn first, which less code than this does not repay.
-const LEAST_CODE: usize = 16 << 10;
-/// How many words are looked up together.
-pub const BATCH: usize = 64;
-const ENTRIES: usize = 8192;
+/// The major opcodes of loads, stores and arithmetic with an immediate, with `rs` and `rt` as general registers.
+pub const PLAIN_MAJORS: [u32; 19] =
+    [9, 10, 11, 12, 13, 14, 15, 25, 32, 33, 35, 36, 37, 39, 40, 41, 43, 55, 63];
+/// Those of floating-point loads and stores.
+pub const FLOAT_MAJORS: [u32; 4] = [49, 53, 57, 61];
+/// Those that may be branches on `rs` and `rt`. Their kind depends on the order of the two, and on which is `$zero`.
+pub const BRANCH_MAJORS: [u32; 8] = [4, 5, 6, 7, 8, 22, 23, 24];
+/// The functions of SPECIAL that are one instruction whatever their registers are.
+pub const PLAIN_FUNCTIONS: [u32; 20] =
+    [0, 2, 3, 4, 6, 7, 10, 11, 33, 35, 36, 37, 38, 39, 42, 43, 45, 47, 53, 55];
 
-/// The major opcodes whose low half is not one immediate or offset: SPECIAL, the absolute jumps, the
-/// coprocessors, SPECIAL2, MSA, SPECIAL3 and PCREL.
-const IRREGULAR: u64 = 1 | 0b11 << 2 | 0b1111 << 16 | 0b1111 << 28 | 1 << 59;
-/// By major opcode, the bits of the immediate. Its sign stays in the shape, so that its value rises
-/// steadily with these.
-static IMMEDIATES: [u16; 64] = {
-    let (mut masks, mut major) = ([0; 64], 0);
-    while major < 64 {
-        masks[major] = if IRREGULAR >> major & 1 == 0 { 0x7fff } else { 0 };
-        major += 1;
-    }
-    masks
-};
+/// Where the register fields start.
+pub const RS: u32 = 21;
+pub const RT: u32 = 16;
+pub const RD: u32 = 11;
 
-/// A word of the standard encoding, in two parts, and its place in a memo.
-#[derive(Clone, Copy, Default)]
-struct Split {
-    /// An immediate of 0 has a shape of its own, as it may have an alias.
-    shape: u32,
-    immediate: u16,
-    place: u16,
+/// The major opcode, or 64 plus the function of SPECIAL.
+#[inline(always)]
+pub fn key(word: u32) -> usize {
+    select_unpredictable(word >> 26 == 0, 64 + (word & 63), word >> 26) as usize % 128
 }
 
-impl Split {
-    #[inline(always)]
-    fn of(word: u32) -> Self {
-        let immediate = word as u16 & IMMEDIATES[(word >> 26) as usize];
-        let shape = word - u32::from(immediate) + u32::from(immediate != 0);
-        Self { shape, immediate, place: (shape.wrapping_mul(0x9e37_79b1) >> (32 - ENTRIES.ilog2())) as u16 }
-    }
-}
-
+/// The bits that are no part of a shape.
 #[derive(Clone, Copy)]
-struct Entry<T, A> {
-    shape: u32,
-    value: T,
-    _alignment: [A; 0],
+pub struct Holes {
+    pub all: u32,
+    /// Its sign stays in the shape, so that its value rises steadily with these.
+    pub immediate: u32,
 }
 
-/// What was last worked out for each of some shapes. Entries are aligned as `A` is, so that none
-/// lies in two cache lines.
-pub struct Memo<T, A> {
-    entries: Box<[Entry<T, A>; ENTRIES]>,
-    batch: [Split; BATCH],
-    endian: Endian,
+pub struct Shapes {
+    /// By [`key`].
+    holes: [Holes; 128],
+    /// By `rs` and `rt`, how they compare with each other and with 0, in bits 12 to 14.
+    orders: [u16; 1024],
 }
 
-impl<T: Copy + Default, A: Copy> Memo<T, A> {
-    /// `None` for too little code.
-    pub fn new(code_size: usize, endian: Endian) -> Option<Self> {
-        const NO_SHAPE: u32 = 0x2400_0002;
-        let empty = Entry { shape: NO_SHAPE, value: T::default(), _alignment: [] };
-        let entries = (code_size >= LEAST_CODE).then(|| vec![empty; ENTRIES])?.try_into().ok()?;
-        Some(Self { entries, batch: [Split::default(); BATCH], endian })
-    }
-
-    /// Takes up to a batch of words, and brings their entries into the cache. With no branch between
-    /// them, the loads overlap.
-    #[inline(never)]
-    pub fn prepare(&mut self, words: &[[u8; 4]]) {
-        let mut seen = 0;
-        let mut take = |split: &mut Split, word| {
-            *split = Split::of(word);
-            seen ^= self.entries[usize::from(split.place) % ENTRIES].shape;
-        };
-        let pairs = self.batch.iter_mut().zip(words);
-        match self.endian {
-            Endian::Big => pairs.for_each(|(split, word)| take(split, u32::from_be_bytes(*word))),
-            Endian::Little => pairs.for_each(|(split, word)| take(split, u32::from_le_bytes(*word))),
+impl Shapes {
+    pub const ALL: Self = {
+        // SPECIAL, the absolute jumps, the coprocessors, SPECIAL2, MSA, SPECIAL3 and PCREL have no such immediate.
+        const IRREGULAR: u128 = 1 | 0b11 << 2 | 0b1111 << 16 | 0b1111 << 28 | 1 << 59 | u128::MAX << 64;
+        let mut shapes = Self { holes: [Holes { all: 0, immediate: 0 }; _], orders: [0; _] };
+        let mut index = 0;
+        while index < 1024 {
+            if index < 128 && IRREGULAR >> index & 1 == 0 {
+                shapes.holes[index] = Holes { all: 0x7fff, immediate: 0x7fff };
+            }
+            let (rs, rt) = (index >> 5, index & 31);
+            let order = if rs == 0 || rt == 0 {
+                (rs != 0) as u16 * 2 + (rt != 0) as u16
+            } else {
+                3 + (rs <= rt) as u16 + (rs < rt) as u16
+            };
+            shapes.orders[index] = order << 12;
+            index += 1;
         }
-        std::hint::black_box(seen);
+        shapes.open(&PLAIN_MAJORS, 0, 31 << RS | 31 << RT);
+        shapes.open(&BRANCH_MAJORS, 0, 31 << RS | 31 << RT);
+        shapes.open(&FLOAT_MAJORS, 0, 31 << RS);
+        // `beqzc` and `bnezc`.
+        shapes.open(&[54, 62], 0, 31 << RS);
+        shapes.open(&PLAIN_FUNCTIONS, 64, 31 << RS | 31 << RT | 31 << RD);
+        shapes
+    };
+
+    const fn open(&mut self, mut keys: &[u32], first: usize, fields: u32) {
+        while let [key, rest @ ..] = keys {
+            let holes = &mut self.holes[first + *key as usize];
+            holes.all |= fields;
+            assert!(holes.all >> 11 & 15 == 15, "a shape needs these bits for what it says of its holes");
+            keys = rest;
+        }
     }
 
-    /// What is known of word `index` of the batch, and its immediate. `make` is given the immediate too.
+    /// A number below 8 for how `rs` and `rt` compare with each other and with 0.
     #[inline(always)]
-    pub fn get(&mut self, index: usize, make: impl FnOnce(i32) -> T) -> (&T, i32) {
-        let Split { shape, immediate, place } = self.batch[index % BATCH];
-        let entry = &mut self.entries[usize::from(place) % ENTRIES];
-        if entry.shape != shape {
-            std::hint::cold_path();
-            (entry.shape, entry.value) = (shape, make(immediate.into()));
-        }
-        (&entry.value, immediate.into())
+    pub fn order(&self, word: u32) -> usize {
+        usize::from(self.orders[(word >> RT) as usize % 1024] >> 12) % 8
+    }
+
+    /// The shape of `word`. In place of the holes it has what may choose an alias or another instruction:
+    /// the order of `rs` and `rt`, and whether the immediate or `rd` is 0.
+    #[inline(always)]
+    pub fn split(&self, word: u32) -> (u32, Holes) {
+        let holes = self.holes[key(word)];
+        let inside = word & holes.all;
+        let order = u32::from(self.orders[(inside >> RT) as usize % 1024]);
+        (word ^ inside | order | u32::from(inside as u16 != 0) << 11, holes)
     }
 }

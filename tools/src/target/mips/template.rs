@@ -1,163 +1,171 @@
-//! The text of each shape of word, with a hole for its immediate. Most lines of a long listing are
-//! then neither decoded nor printed. Every template is cut from the printer's own text.
+//! The text of each [shape](super::shape) of word, with holes for its registers and its immediate. Every template
+//! is cut from the printer's own text.
 
-use mc_core::support::Burst;
-use mc_core::{Decoder, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, TextBuf};
+use mc_core::support::short_decimal;
+use mc_core::{InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, TextBuf};
+use target_mips::reg::Gpr;
 
 use super::code::Encoding;
-use super::shape::{BATCH, Memo};
-use crate::dis::machine::{Shortcut, Written};
+use super::shape::{BRANCH_MAJORS, Holes, RD, RS, RT};
 
-const ROOM: usize = 21;
-/// Where in a template's text the base register is kept.
-const TAIL: usize = ROOM - "($zero)".len();
+/// Up to seven bytes of text, with their length in the last byte.
+pub type Piece = [u8; 8];
 
-const NEGATIVES: i32 = 256;
-/// The text of the commonest numbers, from minus [`NEGATIVES`] on, with its length in the last byte.
-static SMALL: [[u8; 8]; 1536] = {
-    let (mut table, mut place) = ([[b'-'; 8]; 1536], 0);
-    while place < table.len() {
-        let number = place as i32 - NEGATIVES;
-        let (mut rest, sign) = (number.unsigned_abs(), (number < 0) as usize);
-        let mut end = sign + 1 + if rest == 0 { 0 } else { rest.ilog10() as usize };
-        table[place][7] = end as u8;
-        while end > sign {
-            (table[place][end - 1], rest, end) = (b'0' + (rest % 10) as u8, rest / 10, end - 1);
-        }
-        place += 1;
-    }
-    table
-};
-
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Hole {
-    None = 0,
-    /// `base` plus the immediate, in decimal.
-    Number = 1,
-    /// The address plus `base` plus four times the immediate, in hexadecimal.
-    Target,
+/// A template's `number` plus the immediate is a code for what goes in that hole.
+pub mod code {
+    /// Numbers count from here.
+    pub const ZERO: i32 = 256;
+    /// Distances of targets, in words, count from here.
+    pub const HERE: i32 = 1 << 28;
     /// There is no template.
-    #[default]
-    Unfit,
+    pub const UNFIT: i32 = i32::MIN;
 }
 
+/// What stands before and after a register's name. The first style has no name either.
+const STYLES: [(&str, &str); 4] = [("", ""), ("", ", "), ("", ""), ("(", ")")];
+const LEADING: u8 = 1;
+const LAST: u8 = 2;
+const BASE: u8 = 3;
+
 #[derive(Clone, Copy, Default)]
-struct Template {
-    base: i32,
-    text: [u8; ROOM],
-    /// How much of `text` goes before the hole, and how much from [`TAIL`] on goes after it.
-    before: u8,
-    after: u8,
-    hole: Hole,
+pub struct RegisterHole {
+    pub field: u8,
+    /// Where the names in its style start in [`Cutter::registers`].
+    pub names: u8,
+}
+
+/// A line has the head, two registers, a number and another register, any of which may be empty.
+#[derive(Clone, Copy)]
+#[repr(C, align(32))]
+pub struct Template {
+    pub head: [u8; 16],
+    pub length: u8,
+    /// All ones if it has a number.
+    pub number_mask: u8,
+    pub registers: [RegisterHole; 3],
+    pub number: i32,
+    pub shape: u32,
 }
 
 impl Template {
-    fn new(before: &[u8], hole: Hole, base: i32, after: &[u8]) -> Option<Self> {
-        let mut text = [0; ROOM];
-        let (head, tail) = text.split_at_mut(if after.is_empty() { ROOM } else { TAIL });
-        head.get_mut(..before.len())?.copy_from_slice(before);
-        tail.get_mut(..after.len())?.copy_from_slice(after);
-        Some(Self { base, text, before: before.len() as u8, after: after.len() as u8, hole })
-    }
+    /// No word has this shape.
+    pub const NONE: Self = Self {
+        head: [0; _],
+        length: 0,
+        number_mask: 0,
+        registers: [RegisterHole { field: 0, names: 0 }; _],
+        number: code::UNFIT,
+        shape: 0x2400_0001,
+    };
 }
 
-struct Maker<'a> {
+fn text_of(piece: &Piece) -> &[u8] {
+    &piece[..piece[7].into()]
+}
+
+/// Makes templates.
+pub struct Cutter<'a> {
     encoding: &'a Encoding,
+    /// The names of the general registers, by style and number.
+    pub registers: [Piece; 256],
     inst: MCInst,
     text: TextBuf,
 }
 
-impl Maker<'_> {
-    #[inline(never)]
-    fn make(&mut self, word: [u8; 4], immediate: i32, address: u64) -> Option<Template> {
-        let Self { encoding, inst, text } = self;
+impl<'a> Cutter<'a> {
+    pub fn new(encoding: &'a Encoding) -> Option<Self> {
+        let mut registers = [[0; 8]; _];
+        let mut text = TextBuf::new();
+        for (index, piece) in registers.iter_mut().enumerate().take(32 * STYLES.len()).skip(32) {
+            let (before, after) = STYLES[index / 32];
+            text.clear();
+            text.push_str(before);
+            encoding
+                .printer
+                .print_reg(Gpr::new(index as u8 % 32)?.into(), &PrintContext::default(), &mut text)
+                .ok()?;
+            text.push_str(after);
+            piece[..7].get_mut(..text.len())?.copy_from_slice(text.as_bytes());
+            piece[7] = text.len() as u8;
+        }
+        Some(Self { encoding, registers, inst: MCInst::default(), text })
+    }
+
+    /// Prints a word of this shape, and takes the text apart from its end.
+    pub fn cut(&mut self, mut word: u32, holes: Holes) -> Option<Template> {
+        let fields = [RS, RT, RD].into_iter().filter(|field| holes.all >> field & 31 == 31);
+        let (mut unseen, mut taken) = (0, 0);
+        for (number, field) in (1..).zip(fields.clone()) {
+            let is_zero = word >> field & 31 == 0;
+            unseen |= u32::from(!is_zero) << field;
+            // Different registers tell the fields apart. A branch must keep the order of its own.
+            if !is_zero && !BRANCH_MAJORS.contains(&(word >> 26)) {
+                word = word & !(31 << field) | number << field;
+            }
+        }
+        let Self { encoding, inst, text, registers } = self;
         text.clear();
-        encoding.decoder.decode(&word, inst).ok()?;
-        encoding.printer.print(inst, &PrintContext::default().at(address), text).ok()?;
-        let text = text.as_bytes();
-        // An immediate or a target is in the last operand.
-        let last_operand = || Some(text.split_at(text.iter().rposition(u8::is_ascii_whitespace)? + 1));
-        // Most shapes that are new have only registers, and need no look at their descriptors.
-        let is_number =
-            inst.operand(inst.operand_count().wrapping_sub(1)).is_some_and(|operand| operand.imm().is_some());
-        let last = if is_number { encoding.subtarget.desc(inst.opcode())?.operands().last() } else { None };
-        match last.map_or((false, false), |last| {
-            (last.kind() == OperandKind::PcRelative, last.role() == Role::Target)
-        }) {
-            (false, false) if immediate == 0 => Template::new(text, Hole::None, 0, b""),
-            (false, false) => {
-                let (before, operand) = last_operand()?;
-                let (number, after) =
-                    operand.split_at(operand.iter().position(|byte| *byte == b'(').unwrap_or(operand.len()));
-                let base = str::from_utf8(number).ok()?.parse::<i32>().ok()?.checked_sub(immediate)?;
-                Template::new(before, Hole::Number, base, after)
-                    .filter(|_| matches!(base, 0 | 0x8000 | -0x8000))
-            }
-            (true, true) => {
-                let distance = i32::try_from(inst.operands().last()?.imm()?).ok()?;
-                let (before, _) = last_operand().filter(|(_, target)| target.starts_with(b"0x"))?;
-                Template::new(before, Hole::Target, distance - 4 * immediate, b"")
-            }
-            _ => None,
+        encoding.decoder.decode_word(word, inst).ok()?;
+        encoding.printer.print(inst, &PrintContext::default().at(0), text).ok()?;
+
+        let (mut template, mut text) = (Template::NONE, text.as_bytes());
+        let mut take_register = |text: &mut &[u8], style: u8| {
+            let free = !taken;
+            fields.clone().filter(|field| free >> field & 1 != 0).find_map(|field| {
+                let name = &registers[usize::from(32 * style) + (word >> field & 31) as usize];
+                let rest = text.strip_suffix(text_of(name))?;
+                // A coprocessor's register may have the same name.
+                let register = Gpr::new((word >> field) as u8 & 31)?.into();
+                inst.operands().find(|operand| operand.reg() == Some(register))?;
+                *text = rest;
+                taken |= 1u32 << field;
+                // Two fields of a branch may be the same.
+                let equal = fields.clone().filter(|other| (word >> other ^ word >> field) & 31 == 0);
+                equal.for_each(|other| unseen &= !(1 << other));
+                Some(RegisterHole { field: field as u8, names: 32 * style })
+            })
+        };
+        template.registers[2] =
+            take_register(&mut text, BASE).or_else(|| take_register(&mut text, LAST)).unwrap_or_default();
+        let length = text.len();
+        (text, template.number) = cut_number(text, encoding, inst, (word & holes.immediate) as i32)?;
+        template.number_mask = if text.len() < length { !0 } else { 0 };
+        for index in [1, 0] {
+            template.registers[index] = take_register(&mut text, LEADING).unwrap_or_default();
         }
+        template.head.get_mut(..text.len())?.copy_from_slice(text);
+        (unseen == 0).then_some(Template { length: text.len() as u8, ..template })
     }
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-struct HalfLine;
-
-pub struct Templates<'a> {
-    memo: Memo<Template, HalfLine>,
-    maker: Maker<'a>,
-    /// What addresses wrap to.
-    mask: u64,
-}
-
-impl<'a> Templates<'a> {
-    pub fn new(encoding: &'a Encoding, address_bits: u32, code_size: usize) -> Option<Self> {
-        let maker = Maker { encoding, inst: MCInst::default(), text: TextBuf::new() };
-        Some(Self {
-            memo: Memo::new(code_size, encoding.subtarget.endian())?,
-            maker,
-            mask: u64::MAX >> (64 - address_bits),
-        })
-    }
-}
-
-impl Shortcut for Templates<'_> {
-    const BATCH: usize = BATCH;
-
-    #[inline(always)]
-    fn prepare(&mut self, words: &[[u8; 4]]) {
-        self.memo.prepare(words);
-    }
-
-    #[inline(always)]
-    fn push(&mut self, index: usize, word: &[u8; 4], address: u64, out: &mut Burst<'_>) -> Written {
-        let (template, immediate) =
-            self.memo.get(index, |immediate| self.maker.make(*word, immediate, address).unwrap_or_default());
-        out.partial(&template.text, template.before);
-        match template.hole {
-            Hole::None | Hole::Number => {
-                let number = template.base + immediate;
-                match SMALL.get(number.wrapping_add(NEGATIVES) as usize) {
-                    Some(digits) => out.partial(digits, digits[7] & (template.hole as u8).wrapping_neg()),
-                    None => {
-                        out.text_if(number < 0, b"-");
-                        out.short_if(true, number.unsigned_abs());
-                    }
-                }
-                out.partial::<{ ROOM - TAIL }>(template.text.last_chunk().unwrap_or(&[0; _]), template.after);
-                Written::Plain
+/// Takes off the end of `text` the number or target that `immediate` is part of, and gives its [`code`] without that.
+fn cut_number<'t>(
+    text: &'t [u8],
+    encoding: &Encoding,
+    inst: &MCInst,
+    immediate: i32,
+) -> Option<(&'t [u8], i32)> {
+    let last = encoding.subtarget.desc(inst.opcode())?.operands().last();
+    let number = inst.operands().filter_map(|operand| i32::try_from(operand.imm()?).ok()).last();
+    let (before, operand) =
+        text.split_at(text.iter().rposition(u8::is_ascii_whitespace).map_or(0, |blank| blank + 1));
+    match last
+        .map_or((false, false), |last| (last.kind() == OperandKind::PcRelative, last.role() == Role::Target))
+    {
+        (false, false) => match number.map(|number| (number, number.wrapping_sub(immediate))) {
+            // With no immediate, this is a constant such as a shift's amount.
+            Some((number, base))
+                if (matches!(base, 0 | 0x8000 | -0x8000) || immediate == 0 && (0..64).contains(&base))
+                    && operand == text_of(&short_decimal(number)) =>
+            {
+                Some((before, code::ZERO + base))
             }
-            Hole::Target => {
-                let target = address.wrapping_add_signed((template.base + 4 * immediate).into()) & self.mask;
-                out.text(b"0x");
-                out.hex(target, 1);
-                Written::Branch(target)
-            }
-            Hole::Unfit => Written::Nothing,
+            _ => (immediate == 0).then_some((text, code::ZERO)),
+        },
+        (true, true) => {
+            let distance = number.filter(|distance| distance % 4 == 0 && operand.starts_with(b"0x"))?;
+            Some((before, code::HERE + distance / 4 - immediate))
         }
+        _ => None,
     }
 }

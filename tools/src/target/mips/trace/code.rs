@@ -6,6 +6,7 @@ use mc_core::{Arch, Endian, InstrInfo, MCInst, Opcode};
 use target_mips::op;
 
 use super::common::CommonWords;
+use super::ones;
 use super::step::{
     Action, CALLER_SAVED, Marks, Recipe, Step, TRANSFERS, is_general, is_system_call, transfer,
 };
@@ -15,22 +16,30 @@ use crate::dis::machine::{Machine, Setting};
 use crate::dis::region::Region;
 use crate::target::mips::code::{Disassembler, STANDARD};
 
+/// How many words are taken together. A set of them is a `u64`.
+const BATCH: usize = 64;
+/// How many uncommon words are remembered.
+const RECENT: usize = 512;
+
 /// Makes the steps of one region.
 pub struct StepMaker<'a> {
     machine: &'a Disassembler,
     region: &'a Region<'a>,
     /// By opcode, for those that have been seen.
-    recipes: Vec<Recipe>,
+    recipes: Vec<Option<Recipe>>,
     /// Short code does not repay these.
     common: Option<Box<CommonWords>>,
+    /// Other words, such as `jalr $25`, with their steps where those are the same at any address.
+    recent: Vec<(u32, Step)>,
     inst: MCInst,
 }
 
 impl<'a> StepMaker<'a> {
     pub fn new(machine: &'a Disassembler, region: &'a Region<'a>) -> Self {
-        let common =
-            (region.bytes.len() >= 4 << 10).then(|| CommonWords::new(machine.encoding(STANDARD)).into());
-        Self { machine, region, common, recipes: Vec::new(), inst: MCInst::default() }
+        let common = (region.bytes.len() >= 4 << 10 && !machine.has_micromips())
+            .then(|| CommonWords::new(machine.encoding(STANDARD)).into());
+        let recent = vec![Default::default(); if common.is_some() { RECENT } else { 0 }];
+        Self { machine, region, common, recent, recipes: Vec::new(), inst: MCInst::default() }
     }
 }
 
@@ -49,6 +58,8 @@ pub struct Code {
     pub open: Vec<usize>,
     /// The offset of the first step in its region.
     start: usize,
+    /// How many steps there are, also while [`super::flow`] has taken them out.
+    count: usize,
     /// The logarithm of the bytes in a step.
     scale: u32,
 }
@@ -57,42 +68,78 @@ impl Code {
     pub fn decode(maker: &mut StepMaker<'_>, range: Range<usize>) -> Self {
         let (machine, region) = (maker.machine, maker.region);
         let scale = if machine.has_micromips() { 1 } else { 2 };
-        let mut code = Self { start: range.start, scale, ..Self::default() };
-        let mut steps = vec![Step::default(); range.len().div_ceil(1 << scale)];
+        let count = range.len().div_ceil(1 << scale);
+        let mut code = Self { start: range.start, count, scale, ..Self::default() };
+        let mut steps = vec![Step::default(); count];
+        code.transfers.reserve(steps.len() / 4);
         for block in region.all_blocks(range) {
             let (setting, Range { start: mut at, end }) = (machine.setting(block.lead), block.range.clone());
             let first = (at - code.start) >> scale;
             if block.is_data() {
                 (steps[first].action, at) = (Action::Stop, end);
+                code.transfers.push(first as u32);
+            } else if let Some(common) = maker.common.take() {
+                for words in region.bytes[at..end].as_chunks().0.chunks(BATCH) {
+                    code.read_words(maker, &common, words, at, &mut steps);
+                    at += 4 * words.len();
+                }
+                maker.common = Some(common);
             }
             while at < end {
-                if scale == 2 {
-                    let index = (at - code.start) / 4;
-                    at += 4 * usual_steps(maker, &region.bytes[at..end], index, &mut steps[index..]);
-                }
-                if at < end {
-                    let (step, size) = code.read(maker, setting, at..end);
-                    steps[(at - code.start) >> scale] = step;
-                    at += size;
-                }
+                let (index, (step, size)) = ((at - code.start) >> scale, code.read(maker, setting, at..end));
+                code.transfers.extend((step.action >= Action::Branch).then_some(index as u32));
+                (steps[index], at) = (step, at + size);
             }
             steps[first].marks |= Marks::ENTRY | Marks::STALE;
             code.open.push(first);
         }
-        // Which steps are transfers cannot be predicted, so each is written down, and only those are kept.
-        let (mut transfers, mut count) = (vec![0; steps.len() + 1], 0);
-        for (index, step) in steps.iter().enumerate() {
-            transfers[count] = index as u32;
-            count += usize::from(step.action >= Action::Branch);
+        Self { steps, ..code }
+    }
+
+    /// Makes the steps of up to a batch of standard `words`, from `offset` on.
+    #[inline(always)]
+    fn read_words(
+        &mut self,
+        maker: &mut StepMaker<'_>,
+        common: &CommonWords,
+        words: &[[u8; 4]],
+        offset: usize,
+        steps: &mut [Step],
+    ) {
+        let (first, is_big) = ((offset - self.start) / 4, maker.machine.endian() == Endian::Big);
+        let steps = &mut steps[first..][..words.len()];
+        let others = if is_big {
+            plain_steps(common, words, u32::from_be_bytes, steps)
+        } else {
+            plain_steps(common, words, u32::from_le_bytes, steps)
+        };
+        for index in ones(others) {
+            let word =
+                if is_big { u32::from_be_bytes(words[index]) } else { u32::from_le_bytes(words[index]) };
+            let step = common.branch(word, first + index).unwrap_or_else(|| {
+                let place = (word.wrapping_mul(0x9e37_79b1) >> (32 - RECENT.ilog2())) as usize;
+                if maker.recent[place].0 == word {
+                    return maker.recent[place].1;
+                }
+                let at = offset + 4 * index;
+                let (counts, (step, _)) = (self.notes.len(), self.read(maker, STANDARD, at..at + 4));
+                let is_direct = matches!(step.action, Action::Branch | Action::Jump | Action::Call);
+                if !is_direct && step.action != Action::Set && counts == self.notes.len() {
+                    maker.recent[place] = (word, step);
+                }
+                step
+            });
+            steps[index] = step;
+            if step.action >= Action::Branch {
+                self.transfers.push((first + index) as u32);
+            }
         }
-        transfers.truncate(count);
-        Self { steps, transfers, ..code }
     }
 
     /// The index of the step at `offset` in the region.
     #[inline]
     pub fn index_of(&self, offset: usize) -> Option<usize> {
-        Some(offset.checked_sub(self.start)? >> self.scale).filter(|index| *index < self.steps.len())
+        Some(offset.checked_sub(self.start)? >> self.scale).filter(|index| *index < self.count)
     }
 
     #[inline]
@@ -100,12 +147,12 @@ impl Code {
         self.start.wrapping_add(index << self.scale)
     }
 
-    /// The index of the delay slot of the transfer at `index`.
-    #[inline]
-    pub fn slot_of(&self, index: usize) -> Option<usize> {
-        let step = self.steps[index];
-        let slot = index + 1 + usize::from(self.scale == 1 && step.def == 4);
-        (step.marks.contains(Marks::HAS_DELAY_SLOT) && slot < self.steps.len()).then_some(slot)
+    /// The index that the delay slot of `step`, at `index`, would have.
+    #[inline(always)]
+    pub fn slot_of(&self, index: usize, step: Step) -> Option<usize> {
+        step.marks
+            .contains(Marks::HAS_DELAY_SLOT)
+            .then(|| index + 1 + usize::from(self.scale == 1 && step.def == 4))
     }
 
     pub fn mark_entry(&mut self, offset: usize) {
@@ -119,12 +166,6 @@ impl Code {
     pub fn constant(&mut self, def: u8, value: Value) -> Step {
         self.constants.push(value);
         Step { action: Action::Set, def, number: self.constants.len() as i32 - 1, ..Step::default() }
-    }
-
-    /// The step that a direct transfer leads to, if it is one of these.
-    #[inline(always)]
-    pub fn target_of(&self, step: Step) -> Option<usize> {
-        Some(step.number as usize).filter(|target| *target < self.steps.len())
     }
 
     /// The step and the size of the instruction that `range` starts with.
@@ -142,10 +183,6 @@ impl Code {
         let (Some(desc), index) = (info.desc(inst.opcode()), inst.opcode().index_in(Arch::Mips)) else {
             return stop;
         };
-        maker.recipes.resize(maker.recipes.len().max(index + 1), Recipe::default());
-        if !maker.recipes[index].is_made() {
-            maker.recipes[index] = Recipe::new(info, inst, desc);
-        }
         let flags = info.flags(&maker.inst);
         if flags.intersects(TRANSFERS) {
             // No direct transfer goes as far as 2 GiB, so 32 bits give the distance at any width of address.
@@ -155,22 +192,20 @@ impl Code {
             });
             return (transfer(&maker.inst, size, flags, index), size);
         }
-        let (mut step, is_usual) = maker.recipes[index].step(inst, 0);
-        if !is_usual {
-            let number = inst.operand(1).and_then(|operand| operand.imm()).filter(|_| setting == STANDARD);
-            step = number
-                .and_then(|number| self.relative(inst.opcode(), step.def, number, address, offset))
-                .unwrap_or_else(|| {
-                    let written = info
-                        .defs(inst)
-                        .iter()
-                        .filter(|def| is_general(def))
-                        .fold(0, |all, def| all | 1 << (def.index() & 31));
-                    let written = written | if is_system_call(desc) { CALLER_SAVED } else { 0 };
-                    Step { action: Action::Clobber, number: written as i32, ..Step::default() }
-                });
-        }
-        (step, size)
+        maker.recipes.resize(maker.recipes.len().max(index + 1), None);
+        let recipe = *maker.recipes[index].get_or_insert_with(|| Recipe::new(info, inst, desc));
+        let step = recipe.step(inst).or_else(|| {
+            let number = inst.operand(1)?.imm().filter(|_| setting == STANDARD)?;
+            self.relative(inst.opcode(), recipe.def(inst), number, address, offset)
+        });
+        let clobber = || {
+            let defs = info.defs(inst);
+            let written =
+                defs.iter().filter(|def| is_general(def)).fold(0, |all, def| all | 1 << (def.index() & 31));
+            let written = written | if is_system_call(desc) { CALLER_SAVED } else { 0 };
+            Step { action: Action::Clobber, number: written as i32, ..Step::default() }
+        };
+        (step.unwrap_or_else(clobber), size)
     }
 
     /// The step of one of Release 6's instructions that count from their own `address`.
@@ -203,25 +238,14 @@ impl Code {
     }
 }
 
-/// Makes `steps` from step `first` on, for as long as recipes are enough. Returns how many it made.
+/// Makes the steps of the common words that transfer no control, with no branch. Returns the set of the others.
 #[inline(never)]
-fn usual_steps(maker: &mut StepMaker<'_>, bytes: &[u8], first: usize, steps: &mut [Step]) -> usize {
-    let (decoder, recipes, inst) =
-        (&maker.machine.encoding(STANDARD).decoder, &maker.recipes[..], &mut maker.inst);
-    let (common, is_big, mut count) = (maker.common.as_deref(), maker.machine.endian() == Endian::Big, 0);
-    for (word, step) in bytes.as_chunks().0.iter().zip(steps) {
-        let word = if is_big { u32::from_be_bytes(*word) } else { u32::from_le_bytes(*word) };
-        if let Some(made) = common.and_then(|common| common.step(word, first + count)) {
-            *step = made;
-        } else {
-            let recipe = decoder
-                .decode_word(word, inst)
-                .ok()
-                .and_then(|()| recipes.get(inst.opcode().index_in(Arch::Mips)));
-            let Some((made, true)) = recipe.map(|recipe| recipe.step(inst, first + count)) else { break };
-            *step = made;
-        }
-        count += 1;
-    }
-    count
+fn plain_steps(
+    common: &CommonWords,
+    words: &[[u8; 4]],
+    read: impl Fn([u8; 4]) -> u32,
+    steps: &mut [Step],
+) -> u64 {
+    let pairs = words.iter().zip(steps).rev();
+    pairs.fold(0, |others, (word, step)| others * 2 + u64::from(!common.plain(read(*word), step)))
 }

@@ -1,91 +1,123 @@
-//! Steps straight from the bits, for the four words in five that are loads, stores, plain arithmetic
-//! or `beq` and `bne`. Which field is which is learned from the decoder, with one word of each kind.
+//! Steps straight from the bits, for the words that make up most code: loads, stores, plain arithmetic
+//! and branches. What each does is learned from the decoder, with one word of each kind.
 
 use std::hint::select_unpredictable;
 
-use mc_core::{InstrInfo, MCInst};
+use mc_core::{BranchTarget, InstrInfo, MCInst};
 
-use super::step::{Action, Recipe, Step};
+use super::step::{Action, Recipe, Step, transfer};
 use crate::target::mips::code::Encoding;
+use crate::target::mips::shape::{BRANCH_MAJORS, FLOAT_MAJORS, PLAIN_FUNCTIONS, PLAIN_MAJORS, Shapes, key};
 
-/// The major opcodes, and the functions of SPECIAL, that are one instruction whatever their registers are.
-const MAJORS: [u32; 25] =
-    [4, 5, 9, 10, 11, 12, 13, 14, 15, 25, 32, 33, 35, 36, 37, 39, 40, 41, 43, 49, 53, 55, 57, 61, 63];
-const FUNCTIONS: [u32; 16] = [0, 2, 3, 4, 6, 7, 33, 35, 36, 37, 38, 39, 42, 43, 45, 47];
+/// The major opcodes of Release 6's branches with offsets of 21 and 26 bits.
+const FAR_MAJORS: [u32; 4] = [50, 54, 58, 62];
 
 const RS: u32 = 31 << 21;
 const SHIFT_AMOUNT: u32 = 31 << 6;
 
-/// Where the parts of a step are in a word. A register is at a shift, under a mask.
+/// An instruction that transfers no control. Its step's registers are masks.
 #[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Fields {
+#[repr(align(16))]
+struct Plain {
+    step: Step,
     /// The word is of this kind only if it has none of these bits. They are all set if there is no such kind.
     zeros: u32,
-    /// What goes into the number: bits of the signed low half, of `rt`, and of the index of the next step.
-    number: [i32; 3],
-    def: (u8, u8),
-    source: (u8, u8),
-    rest: Step,
 }
 
-/// By major opcode, and then by function.
-pub struct CommonWords([Fields; 128]);
+/// A branch, and how many bits of the word lie above its offset.
+#[derive(Clone, Copy)]
+struct Branch {
+    step: Step,
+    above: u32,
+}
+
+pub struct CommonWords {
+    /// By major opcode, and then by function.
+    plain: [Plain; 128],
+    /// By major opcode and by the order of the registers.
+    branches: [Option<Branch>; 64 * 8],
+}
 
 #[inline(always)]
-fn key(word: u32) -> usize {
-    select_unpredictable(word >> 26 == 0, 64 + (word & 63), word >> 26) as usize % 128
+fn branch_key(word: u32) -> usize {
+    static SHAPES: Shapes = Shapes::ALL;
+    (word >> 26) as usize * 8 + SHAPES.order(word)
+}
+
+/// The step of `word` as step 0, made in the general way, if recipes and [`transfer`] are enough.
+fn decoded(encoding: &Encoding, word: u32) -> Option<Step> {
+    let (info, mut inst) = (&encoding.subtarget, MCInst::default());
+    encoding.decoder.decode_word(word, &mut inst).ok()?;
+    match info.branch_target(&inst, 0) {
+        Some(BranchTarget::Address(target)) => {
+            Some(transfer(&inst, 4, info.flags(&inst), Some(target as i32 >> 2)))
+        }
+        Some(_) => None,
+        None => Recipe::new(info, &inst, info.desc(inst.opcode())?).step(&inst),
+    }
 }
 
 impl CommonWords {
     pub fn new(encoding: &Encoding) -> Self {
-        let none =
-            Fields { zeros: u32::MAX, number: [0; 3], def: (0, 0), source: (0, 0), rest: Step::default() };
-        let (mut table, mut inst, info) = ([none; 128], MCInst::default(), &encoding.subtarget);
-        // `rs` is 1, `rt` is 2, and `rd` is 3 or the immediate is 0x8000.
-        let majors = MAJORS.into_iter().map(|major| (major << 26 | 0x0022_8000, 0));
-        for (word, zeros) in majors.chain(FUNCTIONS.map(|function| (0x0022_1800 | function, SHIFT_AMOUNT))) {
+        let none = Plain { step: Step::default(), zeros: u32::MAX };
+        let mut common = Self { plain: [none; 128], branches: [None; _] };
+        // `rs` is 1, `rt` is 2, and `rd` is 3 or the immediate is 0x4000.
+        let majors = PLAIN_MAJORS.into_iter().chain(FLOAT_MAJORS).map(|major| (major << 26 | 0x0022_4000, 0));
+        for (word, zeros) in
+            majors.chain(PLAIN_FUNCTIONS.map(|function| (0x0022_1800 | function, SHIFT_AMOUNT)))
+        {
             // Shifts and `lui` have no `rs`.
-            let is_shift = word >> 26 == 0 && word & 63 < 4;
-            let forms = [(word, zeros), (word & !RS, RS)].into_iter().skip(usize::from(is_shift));
-            let mut decoded =
-                forms.filter(|(word, _)| encoding.decoder.decode_word(*word, &mut inst).is_ok());
-            let Some(((_, zeros), desc)) = decoded.next().zip(info.desc(inst.opcode())) else { continue };
-            let (rest, is_usual) = Recipe::new(info, &inst, desc).step(&inst, 0);
-            let field = |register| {
-                [(0, 0), (21, 31), (16, 31), (11, 31)].get(usize::from(register)).copied().unwrap_or_default()
+            let (is_special, is_shift) = (word >> 26 == 0, word >> 26 == 0 && word & 63 < 4);
+            let mut forms = [(word, zeros), (word & !RS, RS)].into_iter().skip(usize::from(is_shift));
+            let Some((step, zeros)) = forms.find_map(|(word, zeros)| Some((decoded(encoding, word)?, zeros)))
+            else {
+                continue;
             };
-            let number = match rest.number {
-                0 => [0, 0, 0],
-                2 => [0, 31, 0],
-                0x8000 => [0xffff, 0, 0],
-                -0x8000 => [-1, 0, 0],
-                -0x7fff => [-1, 0, -1],
-                _ => continue,
-            };
-            let (def, source) = (field(rest.def), field(rest.source));
-            // A branch keeps its size in `def`.
-            let rest = Step { def: rest.def & 4, ..rest };
-            table[key(word)] = if is_usual { Fields { zeros, number, def, source, rest } } else { none };
+            let (def, has_number) =
+                if is_special { (3, step.number & 31 == 2) } else { (2, step.number == 0x4000) };
+            if [0, def].contains(&step.def) && step.source <= 1 && (has_number || step.number == 0) {
+                let mask = |register| if register == 0 { 0 } else { 31 };
+                let step = Step { def: mask(step.def), source: mask(step.source), ..step };
+                common.plain[key(word)] = Plain { step, zeros };
+            }
         }
-        Self(table)
+        for major in BRANCH_MAJORS.into_iter().chain(FAR_MAJORS) {
+            let branch =
+                |fields| decoded(encoding, major << 26 | fields).filter(|step| step.action >= Action::Branch);
+            // An offset of 21 or 26 bits takes in `rt`, or `rs` too.
+            let sample = branch(0x0022_0000).map(|step| step.number - 1);
+            let above =
+                [6, 11].into_iter().find(|above| Some(offset(0x0022_0000, *above)) == sample).unwrap_or(16);
+            for fields in [0x0022_0000, 0x0041_0000, 0x0020_0000, 0x0002_0000, 0x0021_0000, 0] {
+                common.branches[branch_key(major << 26 | fields)] =
+                    branch(fields).map(|step| Branch { step, above });
+            }
+        }
+        common
     }
 
-    /// The step of `word` if it is step `index`.
+    /// Makes the `step` of `word`, and returns whether that is right. Where a step uses no number, it has any.
     #[inline(always)]
-    pub fn step(&self, word: u32, index: usize) -> Option<Step> {
-        let Fields { zeros, number: [low, rt, next], def, source, rest } = &self.0[key(word)];
-        let field = |(shift, mask): &(u8, u8)| word.wrapping_shr((*shift).into()) as u8 & mask;
-        let is_jump = (word >> 26 == 4) & ((word >> 5 ^ word) & 31 << 16 == 0);
-        (word & zeros == 0).then(|| Step {
-            number: (i32::from(word as i16) & low | (word >> 16) as i32 & rt)
-                .wrapping_add((index as i32 + 1) & next),
-            action: select_unpredictable(is_jump, Action::Jump, rest.action),
-            def: field(def) | rest.def,
-            source: field(source),
-            marks: rest.marks,
-        })
+    pub fn plain(&self, word: u32, step: &mut Step) -> bool {
+        let (Plain { step: known, zeros }, is_special) = (&self.plain[key(word)], word >> 26 == 0);
+        *step = *known;
+        step.number = (select_unpredictable(is_special, word >> 16, word) as i16).into();
+        step.def &= select_unpredictable(is_special, word >> 11, word >> 16) as u8;
+        step.source &= (word >> 21) as u8;
+        word & zeros == 0
     }
+
+    /// The step of `word` if it is a common branch and step `index`.
+    #[inline(always)]
+    pub fn branch(&self, word: u32, index: usize) -> Option<Step> {
+        let Branch { step, above } = self.branches[branch_key(word)]?;
+        Some(Step { number: offset(word, above).wrapping_add(index as i32 + 1), ..step })
+    }
+}
+
+#[inline(always)]
+fn offset(word: u32, above: u32) -> i32 {
+    (word.wrapping_shl(above) as i32).wrapping_shr(above)
 }
 
 #[cfg(test)]
@@ -98,21 +130,34 @@ mod tests {
     fn steps_are_those_that_the_decoder_gives() {
         for triple in ["mips", "mips64", "mipsisa32r6", "mipsisa64r6"] {
             let encoding = Encoding::shared(Subtarget::new(triple).unwrap(), PrintOptions::empty());
-            let (common, info, mut inst, mut count) =
-                (CommonWords::new(&encoding), &encoding.subtarget, MCInst::default(), 0);
-            let masks = [u32::MAX, 0x03ff_f83f, 0x001f_ffc3, 0xfc21_ffff];
-            for word in (0..40_000u32).map(|seed| seed.wrapping_mul(0x9e37_79b1) & masks[seed as usize % 4]) {
-                let Some(step) = common.step(word, 7) else { continue };
-                encoding.decoder.decode_word(word, &mut inst).unwrap();
-                let (expected, _) =
-                    Recipe::new(info, &inst, info.desc(inst.opcode()).unwrap()).step(&inst, 7);
-                // `ssnop`, `ehb` and `pause` are instructions of their own, which do nothing here either.
-                if word >> 11 != 0 {
-                    assert_eq!(format!("{step:?}"), format!("{expected:?}"), "{triple} {word:#x}");
-                    count += 1;
-                }
+            let (common, mut plain, mut branches) = (CommonWords::new(&encoding), 0, 0);
+            let masks = [u32::MAX, 0x03ff_f83f, 0x001f_ffc3, 0xfc21_ffff, 0xfc63_ffff];
+            for word in (0..50_000u32).map(|seed| seed.wrapping_mul(0x9e37_79b1) & masks[seed as usize % 5]) {
+                let used = |step: Step| {
+                    let mask = match step.action {
+                        Action::Nothing | Action::Other => 0,
+                        Action::Add | Action::Or => 31,
+                        Action::OrNumber | Action::AddUpper => 0xffff,
+                        _ => -1,
+                    };
+                    format!("{:?}", Step { number: step.number & mask, ..step })
+                };
+                let mut step = Step::default();
+                let step = match (common.plain(word, &mut step), common.branch(word, 0)) {
+                    // `ssnop`, `ehb` and `pause` are instructions of their own, which do nothing here either.
+                    (true, _) if word >> 11 != 0 => {
+                        plain += 1;
+                        step
+                    }
+                    (_, Some(step)) => {
+                        branches += 1;
+                        step
+                    }
+                    _ => continue,
+                };
+                assert_eq!(Some(used(step)), decoded(&encoding, word).map(used), "{triple} {word:#x}");
             }
-            assert!(count > 10_000, "{count}");
+            assert!(plain > 10_000 && branches > 1_000, "{plain} {branches}");
         }
     }
 }

@@ -8,6 +8,8 @@
 mod code;
 mod common;
 mod flow;
+mod known;
+mod labels;
 mod layout;
 mod object;
 mod step;

@@ -1,6 +1,6 @@
 //! Instructions cut down to what they do to general registers and to the flow of control.
 
-use mc_core::{InstFlags, InstrInfo, MCInst, MCInstrDesc, Opcode, OperandInfo, OperandKind, Reg, Role};
+use mc_core::{InstFlags, InstrInfo, MCInst, MCInstrDesc, OperandInfo, Reg, Role};
 use target_mips::{Abi, Subtarget, op, reg};
 
 /// Each writes `def` from `source` and `number`, unless it says otherwise.
@@ -15,7 +15,7 @@ pub enum Action {
     OrNumber,
     Shift,
     Shift32,
-    /// `number` is the second register. With `$zero` there, these two are `move`.
+    /// The low five bits of `number` are the second register. With `$zero` there, these two are `move`.
     Add,
     Or,
     Access,
@@ -75,21 +75,12 @@ pub const TRANSFERS: InstFlags = InstFlags::BRANCH.union(InstFlags::CALL).union(
 /// The registers that a call may change: all but `$16` to `$23` and `$28` to `$30`.
 pub const CALLER_SAVED: u32 = !0x70ff_0000;
 
-/// How to make the step of an opcode with no branch. Each operand is given by its index and a mask.
-#[derive(Clone, Copy, Default)]
-#[repr(align(16))]
+/// How to make the step of an opcode that transfers no control. Each operand is given by its index and a mask.
+#[derive(Clone, Copy)]
 pub struct Recipe {
     /// False if the step needs more than that.
     is_usual: bool,
-    /// A transfer whose first register is `$zero` may be of another kind, as `bgez` then always branches.
-    minds_zero: bool,
-    /// With one register twice, it is a jump.
-    may_jump: bool,
-    /// All ones for a branch, whose number is a distance in bytes.
-    is_relative: i8,
     action: Action,
-    marks: Marks,
-    size: u8,
     def: (u8, u8),
     source: (u8, u8),
     number: (u8, i8),
@@ -106,9 +97,6 @@ fn holds_general(operand: &OperandInfo) -> bool {
 impl Recipe {
     pub fn new(info: &Subtarget, inst: &MCInst, desc: &MCInstrDesc) -> Self {
         let (opcode, operands, abi) = (inst.opcode(), desc.operands(), info.abi());
-        if desc.flags().intersects(TRANSFERS) {
-            return Self::of_transfer(opcode, desc);
-        }
         let with_role = |role| operands.iter().position(|operand| operand.role() == role);
         let (action, source, number) = match (opcode, with_role(Role::Base).zip(with_role(Role::Offset))) {
             (op::ADDIU | op::DADDIU | op::ADDI | op::DADDI, _) => (Action::AddNumber, Some(1), Some(2)),
@@ -129,7 +117,7 @@ impl Recipe {
         };
         let mut defs = (0..).zip(operands).filter(|(_, operand)| operand.is_def() && holds_general(operand));
         let def = defs.next().map_or((0, 0), |(index, _)| (index, 31));
-        let is_unusual = desc.flags().contains(InstFlags::VARIADIC)
+        let is_unusual = desc.flags().intersects(InstFlags::VARIADIC | TRANSFERS)
             || defs.next().is_some()
             || desc.implicit_defs().iter().any(is_general)
             // microMIPS has pairs and lists of registers.
@@ -143,54 +131,32 @@ impl Recipe {
             def,
             source: source.map_or((0, 0), |index| (index as u8, 31)),
             number: number.map_or((0, 0), |index| (index as u8, -1)),
-            ..Self::default()
         }
     }
 
-    /// For the standard encoding.
-    fn of_transfer(opcode: Opcode, desc: &MCInstrDesc) -> Self {
-        let operands = desc.operands();
-        let last = operands.len().saturating_sub(1) as u8;
-        let is_direct = operands.last().is_some_and(|last| last.role() == Role::Target);
-        let source = operands.iter().rposition(holds_general).filter(|_| !is_direct);
-        let has_number = operands.last().is_some_and(|last| last.kind() != OperandKind::Register);
-        let (action, marks) = kind_of_transfer(desc.flags(), is_direct);
-        Self {
-            is_usual: !is_direct
-                || operands.last().is_some_and(|last| last.kind() == OperandKind::PcRelative),
-            minds_zero: operands.first().is_some_and(holds_general),
-            may_jump: matches!(opcode, op::BEQ | op::BEQL),
-            is_relative: -i8::from(is_direct),
-            action,
-            marks,
-            size: 4,
-            def: (0, 0),
-            source: source.map_or((0, 0), |index| (index as u8, 31)),
-            number: (last, -i8::from(has_number)),
-        }
-    }
-
-    pub fn is_made(&self) -> bool {
-        self.is_usual || self.size != 0 || self.action != Action::Nothing
-    }
-
-    /// The step of `inst` if it is step `index` and steps are words, and whether that is all there is to it.
+    /// The general register that `inst` writes first, or `$zero`.
     #[inline(always)]
-    pub fn step(&self, inst: &MCInst, index: usize) -> (Step, bool) {
-        // A stored register's low byte is its index.
-        let operand = |index: u8| inst.slots().values[usize::from(index & 3)];
-        let (number, is_relative) =
-            (operand(self.number.0) as i32 & i32::from(self.number.1), i32::from(self.is_relative));
-        let jumps = self.may_jump & (operand(0) == operand(1));
-        let step = Step {
-            number: (number >> (2 & is_relative)).wrapping_add(index as i32 & is_relative),
-            action: std::hint::select_unpredictable(jumps, Action::Jump, self.action),
-            def: operand(self.def.0) as u8 & self.def.1 | self.size,
-            source: operand(self.source.0) as u8 & self.source.1,
-            marks: self.marks,
-        };
-        (step, self.is_usual & !(self.minds_zero & (operand(0) as u8 == 0) & !jumps))
+    pub fn def(&self, inst: &MCInst) -> u8 {
+        stored(inst, self.def.0) as u8 & self.def.1
     }
+
+    /// The step of `inst`, if that is all there is to it.
+    #[inline(always)]
+    pub fn step(&self, inst: &MCInst) -> Option<Step> {
+        self.is_usual.then(|| Step {
+            number: stored(inst, self.number.0) as i32 & i32::from(self.number.1),
+            action: self.action,
+            def: self.def(inst),
+            source: stored(inst, self.source.0) as u8 & self.source.1,
+            marks: Marks::empty(),
+        })
+    }
+}
+
+/// An operand's number. A register's low byte is its index.
+#[inline(always)]
+fn stored(inst: &MCInst, index: u8) -> u64 {
+    inst.slots().values[usize::from(index & 3)]
 }
 
 /// `syscall`, `sdbbp` and the like, which return as a function does. A conditional trap names registers.

@@ -86,7 +86,7 @@ impl Layout<'_> {
         let Value::Upper(base) = value else { return None };
         let is_in_firmware =
             |address| self.image.elf.is_none() && self.image.is_fixed && self.image.holds(address);
-        Some(self.completed(base | number as u64, is_in_firmware))
+        Some(self.completed(base | u64::from(number as u16), is_in_firmware))
     }
 
     /// `lui`, `aui` and `daui`.
