@@ -205,3 +205,11 @@ fn damaged_sources_never_panic() {
     }
     assert!(refused > 2_000);
 }
+
+#[test]
+fn print_is_a_warning() {
+    let (source, mut diagnostics) =
+        (Source::new("t.s", ".byte 1\n.print \"half way\"\n"), Diagnostics::new());
+    assert_eq!(assemble_data(&source, Endian::Big, &Options::new(FLAT), &mut diagnostics).unwrap(), [1]);
+    assert!(diagnostics.to_string().starts_with("t.s:2:1: warning: half way"), "{diagnostics}");
+}

@@ -217,3 +217,10 @@ fn a_compiler_streams_the_same_object_as_its_text_gives() {
     assert_eq!(summary(&built(&assembler, &text, Output::Object)), summary(&stream(Output::Object)));
     assert_eq!(stream(Output::Object), stream(Output::Object));
 }
+
+#[test]
+fn nop_rounds_its_size_up_and_nops_keeps_it() {
+    let source = ".byte 1, 1, 1, 1\n.nop\n.nop 5\n.nops 8\n.byte 2";
+    let bytes = built(&Assembler::new(&cpu("mips32r2")), source, Output::Flat { base: 0 });
+    assert_eq!(bytes, [&[1; 4][..], &[0; 4 + 8 + 8], &[2]].concat());
+}

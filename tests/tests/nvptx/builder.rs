@@ -202,3 +202,16 @@ fn floats_state_their_rounding_and_a_refused_step_drops_its_guard() -> Result {
     assert!(print(&module.finish()?).unwrap().contains(expected));
     Ok(())
 }
+
+#[test]
+fn a_function_has_the_linkage_that_it_was_given() -> Result {
+    let mut module = module();
+    for (name, linkage) in [("spare", Some(Linkage::Weak)), ("own", None)] {
+        let mut f = module.function(name)?;
+        f.set_linkage(linkage);
+        f.ret().and(f.finish())?;
+    }
+    let text = print(&module.finish()?).unwrap();
+    assert!(text.contains("\n.weak .func spare") && text.contains("\n.func own"), "{text}");
+    Ok(())
+}
