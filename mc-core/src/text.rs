@@ -79,14 +79,19 @@ impl TextBuf {
         }
     }
 
-    /// Gives `write` at least `room` bytes after the text, and appends as many of them as it returns.
+    /// Gives `write` the `N` bytes after the text, and appends as many of them as it returns first.
     #[doc(hidden)]
     #[inline(always)]
-    pub fn fill(&mut self, room: usize, write: impl FnOnce(&mut [u8]) -> usize) {
-        if self.storage.len() - self.len < room {
-            self.grow(room);
+    pub fn fill<const N: usize, T>(&mut self, write: impl FnOnce(&mut [u8; N]) -> (usize, T)) -> T {
+        loop {
+            let start = self.len;
+            if let Some(window) = self.storage.get_mut(start..).and_then(<[u8]>::first_chunk_mut) {
+                let (written, result) = write(window);
+                self.len = start + written;
+                return result;
+            }
+            self.grow(N);
         }
-        self.len += write(&mut self.storage[self.len..]);
     }
 
     /// Appends a padded name.

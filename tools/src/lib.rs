@@ -23,6 +23,7 @@ mod manual;
 mod output;
 mod parallel;
 mod progress;
+mod space;
 mod target;
 
 use std::ffi::OsString;

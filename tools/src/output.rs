@@ -4,11 +4,13 @@ use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use mc_core::TextBuf;
 
 use crate::failure::{Failure, Result};
 use crate::input::named;
+use crate::space::Space;
 
 /// Large enough to make system calls cheap, and small enough to stay in the cache. Writes of
 /// exactly this size let the kernel fill large pages.
@@ -27,6 +29,7 @@ pub struct Output {
     sink: Sink,
     /// The temporary file and the final one.
     rename: Option<(PathBuf, PathBuf)>,
+    space: Option<Space>,
 }
 
 impl Output {
@@ -44,18 +47,33 @@ impl Output {
     }
 
     pub fn new(sink: impl FnMut(&[u8]) -> io::Result<()> + 'static) -> Self {
-        Self { text: TextBuf::new(), threads: 1, is_program: false, sink: Box::new(sink), rename: None }
+        Self {
+            text: TextBuf::new(),
+            threads: 1,
+            is_program: false,
+            sink: Box::new(sink),
+            rename: None,
+            space: None,
+        }
     }
 
     fn to(mut writer: impl Write + 'static) -> Self {
         Self::new(move |bytes| writer.write_all(bytes).and_then(|()| writer.flush()))
     }
 
+    fn to_file(file: File) -> Self {
+        let file = Rc::new(file);
+        let space = Some(Space::new(Rc::clone(&file)));
+        let mut output = Self::new(move |bytes| (&*file).write_all(bytes));
+        output.space = space;
+        output
+    }
+
     fn to_stdout() -> Self {
         // The standard library's handle would cut each chunk in two at its last line end.
         #[cfg(unix)]
         if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-            return Self::to(File::from(descriptor));
+            return Self::to_file(File::from(descriptor));
         }
         Self::to(io::stdout())
     }
@@ -81,9 +99,15 @@ impl Output {
             created.unwrap_or(Err(io::ErrorKind::AlreadyExists.into())).map_err(cannot)?;
         // Not every file system has permissions, and the contents matter more.
         _ = existing.map(|data| file.set_permissions(data.permissions()));
-        let mut output = Self::to(file);
+        let mut output = Self::to_file(file);
         output.rename = Some((temporary, real));
         Ok(output)
+    }
+
+    /// Says that at least that many bytes are still to come.
+    #[inline]
+    pub fn expect(&mut self, bytes: usize) {
+        self.space.iter_mut().for_each(|space| space.reserve(bytes));
     }
 
     /// Writes the pending text if there is much of it. Call it after each line.
@@ -96,6 +120,7 @@ impl Output {
     fn write_chunks(&mut self) -> Result {
         let (chunks, rest) = self.text.as_bytes().split_at(self.text.len() / CHUNK * CHUNK);
         let (written, rest) = ((self.sink)(chunks), rest.to_vec());
+        self.space.iter_mut().for_each(|space| space.spend(chunks.len()));
         self.text.clear();
         self.text.push_bytes(&rest);
         written.map_err(Failure::Write)
@@ -113,6 +138,7 @@ impl Output {
         self.write(&[])?;
         // This closes the file, which some systems need before they rename it.
         self.sink = Box::new(|_| Ok(()));
+        self.space = None;
         if let Some((temporary, path)) = &self.rename {
             #[cfg(unix)]
             if self.is_program

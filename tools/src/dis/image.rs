@@ -105,6 +105,7 @@ pub struct Image<'a> {
     /// The code runs where it is listed, so a number that it builds can be an address in it.
     pub is_fixed: bool,
     areas: Vec<Area<'a>>,
+    area_starts: Starts,
     landmarks: Vec<Landmark<'a>>,
     starts: Starts,
 }
@@ -121,7 +122,7 @@ struct Starts {
 impl Starts {
     fn new(keys: Vec<u64>) -> Self {
         let (Some(first), Some(last)) = (keys.first(), keys.last()) else { return Self::default() };
-        let shift = ((last - first) / keys.len() as u64).max(1).ilog2();
+        let shift = ((last - first) / keys.len().max(256) as u64).max(1).ilog2();
         let mut before = Vec::new();
         for (index, key) in keys.iter().enumerate() {
             before.resize(((key - first) >> shift) as usize + 1, index as u32);
@@ -176,7 +177,14 @@ impl<'a> Image<'a> {
     pub fn raw(data: &'a [u8], base: u64, is_fixed: bool) -> Self {
         let keys = base..base.saturating_add(data.len() as u64);
         let areas = vec![Area { keys, name: b"", flags: SectionFlags::EXECUTE, data }];
-        Self { elf: None, is_fixed, areas, landmarks: Vec::new(), starts: Starts::default() }
+        Self {
+            elf: None,
+            is_fixed,
+            areas,
+            area_starts: Starts::new(vec![base]),
+            landmarks: Vec::new(),
+            starts: Starts::default(),
+        }
     }
 
     pub fn of_elf(elf: &'a Elf<'a>) -> Self {
@@ -224,7 +232,8 @@ impl<'a> Image<'a> {
             });
         }
         let starts = Starts::new(landmarks.iter().map(|landmark| landmark.keys.start).collect());
-        Self { elf: Some(elf), is_fixed: elf.is_fixed, areas, landmarks, starts }
+        let area_starts = Starts::new(areas.iter().map(|area| area.keys.start).collect());
+        Self { elf: Some(elf), is_fixed: elf.is_fixed, areas, area_starts, landmarks, starts }
     }
 
     fn is_object(&self) -> bool {
@@ -238,8 +247,7 @@ impl<'a> Image<'a> {
     }
 
     fn area(&self, key: u64) -> Option<&Area<'a>> {
-        let after = self.areas.partition_point(|area| area.keys.start <= key);
-        self.areas[..after].last().filter(|area| key < area.keys.end)
+        self.areas[..self.area_starts.count_to(key)].last().filter(|area| key < area.keys.end)
     }
 
     /// Whether a linked file or a raw image has something at `address`.

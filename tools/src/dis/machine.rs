@@ -71,7 +71,7 @@ pub trait Machine: Sync + Sized {
     }
 
     /// For listing that many bytes of such words.
-    fn shortcut(&self, _size: usize) -> Option<Box<dyn Shortcut + '_>> {
+    fn shortcut(&self, _size: usize) -> Option<Box<dyn Shortcut<Self> + '_>> {
         None
     }
 
@@ -143,10 +143,7 @@ impl<M: Machine> Subject<'_, M> {
     ) -> Result {
         let work = |span: &region::Span, out: &mut Output| {
             let written = write(span.own.clone(), &self.notes(region, span.around.clone()), out);
-            let shown = |selected: &Range<usize>| {
-                (selected.start.max(span.own.start)..selected.end.min(span.own.end)).len()
-            };
-            self.job.run.progress.advance(region.selected.iter().map(shown).sum());
+            self.job.run.progress.advance(region.selected_in(&span.own));
             written
         };
         parallel::in_order(&region.spans(self.machine), parallel::STACK, out, work, |written| written)

@@ -136,6 +136,11 @@ impl<'a> Region<'a> {
         })
     }
 
+    /// How many bytes of `span` are selected.
+    pub fn selected_in(&self, span: &Range<usize>) -> usize {
+        self.selected.iter().map(|range| (range.start.max(span.start)..range.end.min(span.end)).len()).sum()
+    }
+
     /// The blocks in `span` that have something selected.
     pub fn blocks_in(&self, span: Range<usize>) -> impl Iterator<Item = Block<'_, 'a>> {
         self.selected.iter().flat_map(move |selected| {

@@ -2,27 +2,18 @@
 
 use mc_core::TextBuf;
 
-pub use super::listing::Page;
+pub use super::listing::{Page, Shortcut};
 
-/// Words that are still to be listed. They lie in one page.
-pub struct Run<'a> {
-    pub page: Page,
-    pub address: u64,
-    pub words: &'a [[u8; 4]],
+pub trait WordLines {
+    /// Appends the line of the word at `address` in `page`. Its last byte is a line end, if it is whole, or else spare.
+    fn push(&mut self, word: &[u8; 4], page: &Page, address: u64, text: &mut TextBuf) -> Written;
 }
 
-pub trait Shortcut {
-    /// Appends the lines of some words, and takes those off the start of `run`. The last line has no line end.
-    fn push(&mut self, run: &mut Run<'_>, text: &mut TextBuf) -> Written;
-}
-
-/// What a [`Shortcut`] wrote of its last line.
+/// What [`WordLines`] wrote of a line.
 pub enum Written {
-    /// There was none. It will do better when it is asked again.
-    Nothing,
-    /// Only the address and the bytes.
-    Columns,
-    Plain,
+    Whole,
     /// All but this address, which it branches to or calls.
     Branch(u64),
+    /// Only the address and the bytes.
+    Columns,
 }

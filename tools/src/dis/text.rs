@@ -96,9 +96,22 @@ impl<'a, M: Machine> Texts<'a, M> {
         recall.push(note.key(), text, |text| push_description::<M>(&image.describe(region, note), text));
     }
 
+    /// Appends the target of the branch at `address`, and its name.
+    #[inline(never)]
+    pub fn push_branch(&mut self, address: u64, target: u64, text: &mut TextBuf) {
+        text.burst(
+            #[inline(always)]
+            |out| {
+                out.text(b"0x");
+                out.hex(target, 1);
+            },
+        );
+        self.push_target(address, target, text);
+    }
+
     /// Appends the name of the target of the branch at `address`, if it has one.
     #[inline(always)]
-    pub fn push_target(&mut self, address: u64, target: u64, text: &mut TextBuf) {
+    fn push_target(&mut self, address: u64, target: u64, text: &mut TextBuf) {
         const NEAR: u64 = 4096;
         // These kinds follow those of notes.
         const FAR_TARGET: u8 = 5;

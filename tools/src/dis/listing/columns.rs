@@ -30,16 +30,25 @@ pub struct Page {
 }
 
 impl Page {
-    pub const SIZE: usize = 256;
+    const SIZE: usize = 256;
+
+    /// How many words start in the rest of the page of `address`.
+    #[inline]
+    pub fn words_from(address: u64) -> usize {
+        (Self::SIZE - address as usize % Self::SIZE).div_ceil(4)
+    }
 
     /// The address has 8 or 16 `digits`.
     #[inline]
     pub fn of(address: u64, digits: u32) -> Self {
-        let (mut start, bytes) = ([b' '; 16], (address << (64 - 4 * digits)).to_be_bytes());
-        for (pair, byte) in start[2..].chunks_exact_mut(2).zip(bytes) {
-            pair.copy_from_slice(&DIGITS[usize::from(byte)][..2]);
+        let bytes = (address << (64 - 4 * digits)).to_le_bytes();
+        // Built as one number, or the compiler would keep and store each pair of digits on its own.
+        let pair = |byte: &u8| u128::from(u32::from_le_bytes(DIGITS[usize::from(*byte)]) as u16);
+        let start = bytes[1..].iter().fold(0, |start, byte| start << 16 | pair(byte));
+        Self {
+            start: (start << 16 | u128::from(u16::from_le_bytes(*b"  "))).to_le_bytes(),
+            length: digits as u8,
         }
-        Self { start, length: digits as u8 }
     }
 
     /// Writes the columns of the word whose address ends in `low_byte`, and returns their length.
@@ -60,10 +69,9 @@ impl Page {
 /// The address has 8 or 16 `digits`. A heading has no bytes, and so no columns.
 pub fn push(address: u64, digits: u32, bytes: &[u8], text: &mut TextBuf) {
     match bytes.try_into() {
-        Ok(word) => text.fill(48, |room| {
-            room.first_chunk_mut::<48>()
-                .map_or(0, |line| Page::of(address, digits).write(address as u8, word, line))
-        }),
+        Ok(word) => {
+            text.fill::<48, _>(|line| (Page::of(address, digits).write(address as u8, word, line), ()))
+        }
         Err(_) if bytes.is_empty() => {}
         Err(_) => push_any(address, digits, bytes, text),
     }

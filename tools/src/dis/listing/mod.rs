@@ -16,12 +16,15 @@ use self::terminal::Terminal;
 use super::lines;
 use super::machine::{Item, Machine, Sink, Subject};
 use super::region::{Block, Region};
-use super::shortcut::{Run, Shortcut, Written};
+use super::shortcut::{WordLines, Written};
 use super::text::{Texts, push_name, push_offset, push_place};
 use crate::failure::Result;
 use crate::output::Output;
 
-struct Listing<'a, M> {
+/// That of a word, such as a `nop`.
+const SHORTEST_LINE: usize = 29;
+
+pub struct Listing<'a, M> {
     subject: &'a Subject<'a, M>,
     region: &'a Region<'a>,
     texts: Texts<'a, M>,
@@ -30,6 +33,17 @@ struct Listing<'a, M> {
     is_ornate: bool,
     terminal: Option<Terminal>,
     out: &'a mut Output,
+}
+
+/// Lists blocks with some [`WordLines`], whose code is then part of the loop over the words.
+pub trait Shortcut<M> {
+    fn list(&mut self, listing: &mut Listing<'_, M>, block: &Block<'_, '_>) -> Result;
+}
+
+impl<M: Machine, L: WordLines> Shortcut<M> for L {
+    fn list(&mut self, listing: &mut Listing<'_, M>, block: &Block<'_, '_>) -> Result {
+        listing.words(block, self)
+    }
 }
 
 pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: &mut Output) -> Result {
@@ -55,14 +69,21 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
             let size = region.selected.iter().map(Range::len).sum();
             let is_plain = !is_ornate && region.relocations.is_empty();
             let mut shortcut = is_plain.then(|| subject.machine.shortcut(size)).flatten();
-            region.blocks_in(span).try_for_each(|block| listing.block(&block, shortcut.as_deref_mut()))
+            let mut left = region.selected_in(&span);
+            region.blocks_in(span).try_for_each(|block| {
+                if shortcut.is_some() {
+                    listing.out.expect(left / 4 * SHORTEST_LINE);
+                    left = left.saturating_sub(block.shown.len());
+                }
+                listing.block(&block, shortcut.as_deref_mut())
+            })
         })?;
     }
     Ok(())
 }
 
 impl<M: Machine> Listing<'_, M> {
-    fn block(&mut self, block: &Block<'_, '_>, shortcut: Option<&mut (dyn Shortcut + '_)>) -> Result {
+    fn block(&mut self, block: &Block<'_, '_>, shortcut: Option<&mut (dyn Shortcut<M> + '_)>) -> Result {
         let (machine, region) = (self.subject.machine, self.region);
         self.heading(block);
         if let Some(arrows) = self.terminal.as_mut().and_then(|terminal| terminal.arrows.as_mut()) {
@@ -70,7 +91,7 @@ impl<M: Machine> Listing<'_, M> {
         }
         if !block.is_data() {
             return match shortcut.filter(|_| machine.has_words(block.lead) && block.range == block.shown) {
-                Some(shortcut) => self.words(block, shortcut),
+                Some(shortcut) => shortcut.list(self, block),
                 None => region.scan(machine, block, self),
             };
         }
@@ -81,55 +102,41 @@ impl<M: Machine> Listing<'_, M> {
 
     /// Lists a block of words that has no relocations.
     #[inline(never)]
-    fn words(&mut self, block: &Block<'_, '_>, shortcut: &mut dyn Shortcut) -> Result {
+    fn words(&mut self, block: &Block<'_, '_>, lines: &mut impl WordLines) -> Result {
         let (region, mut at) = (self.region, block.range.start);
+        let part = |range: Range<usize>| Block { range: range.clone(), shown: range, ..*block };
         let mut left = region.bytes[block.range.clone()].as_chunks().0;
         while !left.is_empty() {
-            let address = region.address_of(at);
-            let mut words;
-            (words, left) =
-                left.split_at((Page::SIZE - address as usize % Page::SIZE).div_ceil(4).min(left.len()));
-            let mut run = Run { page: Page::of(address, self.address_digits), address, words: &[] };
+            let (mut address, words) = (region.address_of(at), left);
+            let (words, page) = (
+                &words[..Page::words_from(address).min(words.len())],
+                Page::of(address, self.address_digits),
+            );
             let (texts, text) = (&mut self.texts, &mut self.out.text);
-            loop {
-                if run.words.is_empty() {
-                    if words.is_empty() {
-                        break;
+            for word in words {
+                let written = lines.push(word, &page, address, text);
+                at += 4;
+                if !matches!(written, Written::Whole) || texts.next_mark() < at {
+                    text.truncate(text.len() - 1);
+                    match written {
+                        Written::Whole => {}
+                        Written::Branch(target) => texts.push_branch(address, target, text),
+                        Written::Columns => {
+                            let push = |range, item: Item<'_>| texts.push(range, item, text).map(drop);
+                            region.scan(self.subject.machine, &part(at - 4..at), push)?;
+                        }
                     }
-                    // A run ends with the next word that has a note.
-                    (run.words, words) =
-                        words.split_at(words.len().min(texts.next_mark().saturating_sub(at) / 4 + 1));
-                    at += 4 * run.words.len();
-                }
-                match shortcut.push(&mut run, text) {
-                    Written::Nothing => continue,
-                    Written::Plain => {}
-                    Written::Branch(target) => {
-                        text.burst(
-                            #[inline(always)]
-                            |out| {
-                                out.text(b"0x");
-                                out.hex(target, 1);
-                            },
-                        );
-                        texts.push_target(run.address, target, text);
+                    if texts.next_mark() < at {
+                        texts.push_note(at - 4..at, text);
                     }
-                    Written::Columns => {
-                        let end = at - 4 * run.words.len();
-                        let word = Block { range: end - 4..end, shown: end - 4..end, ..*block };
-                        let push = |range, item: Item<'_>| texts.push(range, item, text).map(drop);
-                        region.scan(self.subject.machine, &word, push)?;
-                    }
+                    text.push(b'\n');
                 }
-                if run.words.is_empty() && texts.next_mark() < at {
-                    texts.push_note(at - 4..at, text);
-                }
-                text.push(b'\n');
+                address = address.wrapping_add(4);
             }
+            left = &left[words.len()..];
             self.out.flush_if_full()?;
         }
-        let rest = at..block.range.end;
-        region.scan(self.subject.machine, &Block { range: rest.clone(), shown: rest, ..*block }, self)
+        region.scan(self.subject.machine, &part(at..block.range.end), self)
     }
 
     fn heading(&mut self, block: &Block<'_, '_>) {

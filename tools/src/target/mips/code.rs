@@ -226,7 +226,7 @@ impl Machine for Disassembler {
         self.setting(symbol) == STANDARD
     }
 
-    fn shortcut(&self, size: usize) -> Option<Box<dyn Shortcut + '_>> {
+    fn shortcut(&self, size: usize) -> Option<Box<dyn Shortcut<Self> + '_>> {
         lines::shortcut(self.encoding(STANDARD), self.address_bits(), size)
     }
 

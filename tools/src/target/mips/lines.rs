@@ -3,150 +3,106 @@
 use mc_core::support::short_decimal;
 use mc_core::{Endian, TextBuf};
 
-use super::code::Encoding;
-use super::shape::Shapes;
+use super::code::{Disassembler, Encoding};
+use super::shape::{Shapes, may_branch};
 use super::template::{Cutter, Piece, RegisterHole, Template, code};
-use crate::dis::shortcut::{Page, Run, Shortcut, Written};
+use crate::dis::shortcut::{Page, Shortcut, WordLines, Written};
 
 /// Templates have to be learned first, which less code than this does not repay.
 const LEAST_CODE: usize = 8 << 10;
 const ENTRIES: usize = 2048;
-/// More than any line that a template gives.
-const LONGEST: usize = 96;
+const NUMBERS: usize = 1024;
 /// Room for a line whatever the lengths of its pieces say, so that no copy needs a check.
 const WINDOW: usize = 2048;
 
-/// They lie together, so that one pointer serves for all.
-struct Tables {
-    /// The last one for each of some shapes.
-    templates: [Template; ENTRIES],
-    shapes: Shapes,
-    /// By style and number.
-    registers: [Piece; 256],
-    /// The commonest, by code.
-    numbers: [Piece; 1024],
-}
-
-#[inline(always)]
-fn place_of(shape: u32) -> usize {
-    (shape.wrapping_mul(0x9e37_79b1) >> (32 - ENTRIES.ilog2())) as usize
-}
-
-impl Tables {
-    /// Writes the lines of `run` until one is not plain or has no template yet. Returns their length without
-    /// the last line end, and the code of the last one's number if it is none.
-    #[inline(always)]
-    fn lines<const IS_BIG: bool>(&self, run: &mut Run<'_>, mut room: &mut [u8]) -> (usize, Option<i32>) {
-        let (size, page, mut address, mut words, mut last) =
-            (room.len(), run.page, run.address as u8, run.words, None);
-        while let [bytes, rest @ ..] = words
-            && let Some(line) = room.first_chunk_mut::<WINDOW>()
-        {
-            let word = read::<IS_BIG>(*bytes);
-            let (shape, holes) = self.shapes.split(word);
-            let template = &self.templates[place_of(shape)];
-            if template.shape != shape {
-                break;
-            }
-            let mut end = page.write(address, bytes, line);
-            line[end..][..template.head.len()].copy_from_slice(&template.head);
-            end += usize::from(template.length);
-            let mut push = |piece: &Piece, mask: u8| {
-                line[end..][..8].copy_from_slice(piece);
-                end += usize::from(piece[7] & mask);
-            };
-            let register = |index: usize| {
-                let RegisterHole { field, names } = template.registers[index];
-                &self.registers[usize::from(word.wrapping_shr(field.into()) as u8 & 31 | names)]
-            };
-            push(register(0), !0);
-            push(register(1), !0);
-            let code = template.number + (word & holes.immediate) as i32;
-            words = rest;
-            match self.numbers.get(code as u32 as usize) {
-                Some(piece) => push(piece, template.number_mask),
-                None if code.unsigned_abs() < 1 << 20 => push(&short_decimal(code - code::ZERO), !0),
-                None => {
-                    (room, last) = (&mut room[end + 1..], Some(code));
-                    break;
-                }
-            }
-            push(register(2), !0);
-            line[end] = b'\n';
-            (room, address) = (&mut room[end + 1..], address.wrapping_add(4));
-        }
-        run.address = run.address.wrapping_add(4 * (run.words.len() - words.len()) as u64);
-        run.words = words;
-        ((size - room.len()).saturating_sub(1), last)
-    }
-}
-
-#[inline(always)]
-fn read<const IS_BIG: bool>(bytes: [u8; 4]) -> u32 {
-    if IS_BIG { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) }
-}
-
 /// `None` for too little code.
-pub fn shortcut(encoding: &Encoding, address_bits: u32, code_size: usize) -> Option<Box<dyn Shortcut + '_>> {
+pub fn shortcut(
+    encoding: &Encoding,
+    address_bits: u32,
+    code_size: usize,
+) -> Option<Box<dyn Shortcut<Disassembler> + '_>> {
+    let cutter = (code_size >= LEAST_CODE).then(|| Cutter::new(encoding))??;
     Some(match encoding.subtarget.endian() {
-        Endian::Big => Box::new(Templates::<true>::new(encoding, address_bits, code_size)?),
-        Endian::Little => Box::new(Templates::<false>::new(encoding, address_bits, code_size)?),
+        Endian::Big => Templates::<true>::new(cutter, address_bits),
+        Endian::Little => Templates::<false>::new(cutter, address_bits),
     })
 }
 
+/// The tables lie together, so that one pointer serves for all.
 struct Templates<'a, const IS_BIG: bool> {
-    tables: Box<Tables>,
+    /// The last one for each of some shapes.
+    templates: [Template; ENTRIES],
+    shapes: Shapes,
+    /// The commonest, by code.
+    numbers: [Piece; NUMBERS],
     cutter: Cutter<'a>,
     /// What addresses wrap to.
     mask: u64,
 }
 
 impl<'a, const IS_BIG: bool> Templates<'a, IS_BIG> {
-    fn new(encoding: &'a Encoding, address_bits: u32, code_size: usize) -> Option<Self> {
-        let cutter = (code_size >= LEAST_CODE).then(|| Cutter::new(encoding))??;
-        let mut tables = Box::new(Tables {
-            templates: [Template::NONE; _],
-            shapes: Shapes::ALL,
-            registers: cutter.registers,
-            numbers: [[0; _]; _],
-        });
-        for (code, piece) in (0..).zip(&mut tables.numbers) {
+    fn new(cutter: Cutter<'a>, address_bits: u32) -> Box<Self> {
+        let (templates, mask) = ([Template::NONE; _], u64::MAX >> (64 - address_bits));
+        let mut new = Box::new(Self { templates, shapes: Shapes::ALL, numbers: [[0; _]; _], cutter, mask });
+        for (code, piece) in (0..).zip(&mut new.numbers) {
             *piece = short_decimal(code - code::ZERO);
         }
-        Some(Self { tables, cutter, mask: u64::MAX >> (64 - address_bits) })
+        new
     }
 
     #[cold]
-    fn learn(&mut self, word: u32) {
-        let (shape, holes) = self.tables.shapes.split(word);
-        self.tables.templates[place_of(shape)] =
-            Template { shape, ..self.cutter.cut(word, holes).unwrap_or(Template::NONE) };
+    #[inline(never)]
+    fn learn(&mut self, word: u32, place: usize) {
+        let (shape, holes) = self.shapes.split(word);
+        self.templates[place] = Template { shape, ..self.cutter.cut(word, holes).unwrap_or(Template::NONE) };
     }
 }
 
-impl<const IS_BIG: bool> Shortcut for Templates<'_, IS_BIG> {
-    fn push(&mut self, run: &mut Run<'_>, text: &mut TextBuf) -> Written {
-        let (first, mut last) = (run.address, None);
-        text.fill(
-            Page::SIZE / 4 * LONGEST + WINDOW,
-            #[inline(always)]
-            |room| {
-                let length;
-                (length, last) = self.tables.lines::<IS_BIG>(run, room);
-                length
-            },
-        );
-        match (last, run.words) {
-            (Some(code @ 0..), _) => Written::Branch(
-                run.address.wrapping_add_signed(4 * i64::from(code - code::HERE - 1)) & self.mask,
-            ),
-            (Some(_), _) => Written::Columns,
-            (None, [word, ..]) if run.address == first => {
-                self.learn(read::<IS_BIG>(*word));
-                Written::Nothing
-            }
-            (None, _) => Written::Plain,
+impl<const IS_BIG: bool> WordLines for Templates<'_, IS_BIG> {
+    #[inline(always)]
+    fn push(&mut self, bytes: &[u8; 4], page: &Page, address: u64, text: &mut TextBuf) -> Written {
+        let word = if IS_BIG { u32::from_be_bytes(*bytes) } else { u32::from_le_bytes(*bytes) };
+        let (shape, holes) = self.shapes.split(word);
+        let place = (shape.wrapping_mul(0x9e37_79b1) >> (32 - ENTRIES.ilog2())) as usize;
+        if self.templates[place].shape != shape {
+            self.learn(word, place);
         }
+        let template = &self.templates[place];
+        let code = template.number + (word & holes.immediate) as i32;
+        text.fill::<WINDOW, _>(
+            #[inline(always)]
+            |line| {
+                let mut end = page.write(address as u8, bytes, line);
+                line[end..][..template.head.len()].copy_from_slice(&template.head);
+                end += usize::from(template.length);
+                let mut push = |piece: &Piece, mask: u8| {
+                    line[end..][..8].copy_from_slice(piece);
+                    end += usize::from(piece[7] & mask);
+                };
+                let register = |index: usize| {
+                    let RegisterHole { field, names } = template.registers[index];
+                    &self.cutter.registers[usize::from(word.wrapping_shr(field.into()) as u8 & 31 | names)]
+                };
+                push(register(0), !0);
+                push(register(1), !0);
+                // The word alone tells most cases apart, long before its template has been loaded.
+                if may_branch(word) && code >= code::HERE / 2 {
+                    let target = address.wrapping_add_signed(4 * i64::from(code - code::HERE));
+                    return (end + 1, Written::Branch(target & self.mask));
+                }
+                let is_large = word.wrapping_add(code::ZERO as u32) & holes.immediate >= NUMBERS as u32;
+                if !is_large && let Some(piece) = self.numbers.get(code as u32 as usize) {
+                    push(piece, template.number_mask);
+                } else if code > code::UNFIT / 2 {
+                    push(&short_decimal(code - code::ZERO), template.number_mask);
+                } else {
+                    return (end + 1, Written::Columns);
+                }
+                push(register(2), !0);
+                line[end] = b'\n';
+                (end + 1, Written::Whole)
+            },
+        )
     }
 }
 
@@ -167,7 +123,8 @@ mod tests {
             ("mips64", "mips64r6", PrintOptions::ABI_NAMES),
         ] {
             let encoding = Encoding::shared(Subtarget::new(triple).unwrap().with_cpu(cpu).unwrap(), options);
-            let (mut templates, mut inst) = (shortcut(&encoding, 32, usize::MAX).unwrap(), MCInst::default());
+            let mut templates = Templates::<true>::new(Cutter::new(&encoding).unwrap(), 32);
+            let mut inst = MCInst::default();
             let (address, mut fitted) = (0x1000_0000, 0);
             let registers = [0, 1, 2, 9, 25, 29, 31];
             let pairs = registers.into_iter().flat_map(|rs| registers.map(|rt| rs << RS | rt << RT));
@@ -178,23 +135,21 @@ mod tests {
             for word in
                 immediates.chain(special).flat_map(|rest: u32| pairs.clone().map(move |pair| pair | rest))
             {
-                let is_big = encoding.subtarget.endian() == Endian::Big;
-                let (bytes, mut line) =
-                    (if is_big { word.to_be_bytes() } else { word.to_le_bytes() }, TextBuf::new());
-                let mut run = Run { page: Page::of(address, 8), address, words: &[bytes] };
-                let mut written = templates.push(&mut run, &mut line);
-                if matches!(written, Written::Nothing) {
-                    written = templates.push(&mut run, &mut line);
-                }
-                match written {
-                    Written::Nothing => panic!("{word:#010x} was not learned"),
-                    Written::Columns => continue,
-                    Written::Plain => {}
-                    Written::Branch(target) => line.push_str(&format!("{target:#x}")),
+                let mut line = TextBuf::new();
+                match templates.push(&word.to_be_bytes(), &Page::of(address, 8), address, &mut line) {
+                    Written::Columns => {
+                        assert_eq!(line.len(), 26, "{cpu} {word:#010x}");
+                        continue;
+                    }
+                    Written::Whole => {}
+                    Written::Branch(target) => {
+                        line.truncate(line.len() - 1);
+                        line.push_str(&format!("{target:#x}\n"));
+                    }
                 }
                 encoding.decoder.decode_word(word, &mut inst).unwrap();
                 let expected = encoding.printer.text(&inst, &PrintContext::default().at(address)).unwrap();
-                assert_eq!(line.to_string()[25..], expected, "{cpu} {word:#010x}");
+                assert_eq!(line.to_string()[25..], expected + "\n", "{cpu} {word:#010x}");
                 fitted += 1;
             }
             assert!(fitted > 5_000, "{cpu} {fitted}");

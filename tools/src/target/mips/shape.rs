@@ -10,6 +10,8 @@ pub const PLAIN_MAJORS: [u32; 19] =
 pub const FLOAT_MAJORS: [u32; 4] = [49, 53, 57, 61];
 /// Those that may be branches on `rs` and `rt`. Their kind depends on the order of the two, and on which is `$zero`.
 pub const BRANCH_MAJORS: [u32; 8] = [4, 5, 6, 7, 8, 22, 23, 24];
+/// Those of Release 6's branches with offsets of 21 and 26 bits.
+pub const FAR_MAJORS: [u32; 4] = [50, 54, 58, 62];
 /// The functions of SPECIAL that are one instruction whatever their registers are.
 pub const PLAIN_FUNCTIONS: [u32; 20] =
     [0, 2, 3, 4, 6, 7, 10, 11, 33, 35, 36, 37, 38, 39, 42, 43, 45, 47, 53, 55];
@@ -23,6 +25,17 @@ pub const RD: u32 = 11;
 #[inline(always)]
 pub fn key(word: u32) -> usize {
     select_unpredictable(word >> 26 == 0, 64 + (word & 63), word >> 26) as usize % 128
+}
+
+/// Whether common branches have this major opcode. It needs no table, so a processor learns early if it guessed wrong.
+#[inline(always)]
+pub fn may_branch(word: u32) -> bool {
+    const fn set(majors: &[u32]) -> u64 {
+        if let [major, rest @ ..] = majors { 1 << *major | set(rest) } else { 0 }
+    }
+    // REGIMM, and the branch-likely kinds that Release 6 did not reuse.
+    const MAJORS: u64 = set(&BRANCH_MAJORS) | set(&FAR_MAJORS) | set(&[1, 20, 21]);
+    MAJORS >> (word >> 26) & 1 != 0
 }
 
 /// The bits that are no part of a shape.
@@ -65,6 +78,8 @@ impl Shapes {
         // `beqzc` and `bnezc`.
         shapes.open(&[54, 62], 0, 31 << RS);
         shapes.open(&PLAIN_FUNCTIONS, 64, 31 << RS | 31 << RT | 31 << RD);
+        // Multiplication and division.
+        shapes.open(&[24, 25, 26, 27, 28, 29, 30, 31], 64, 31 << RS | 31 << RT | 31 << RD);
         shapes
     };
 

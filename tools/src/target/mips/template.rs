@@ -6,7 +6,7 @@ use mc_core::{InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, T
 use target_mips::reg::Gpr;
 
 use super::code::Encoding;
-use super::shape::{BRANCH_MAJORS, Holes, RD, RS, RT};
+use super::shape::{BRANCH_MAJORS, Holes, RD, RS, RT, may_branch};
 
 /// Up to seven bytes of text, with their length in the last byte.
 pub type Piece = [u8; 8];
@@ -129,6 +129,9 @@ impl<'a> Cutter<'a> {
             take_register(&mut text, BASE).or_else(|| take_register(&mut text, LAST)).unwrap_or_default();
         let length = text.len();
         (text, template.number) = cut_number(text, encoding, inst, (word & holes.immediate) as i32)?;
+        if template.number >= code::HERE / 2 && !may_branch(word) {
+            return None;
+        }
         template.number_mask = if text.len() < length { !0 } else { 0 };
         for index in [1, 0] {
             template.registers[index] = take_register(&mut text, LEADING).unwrap_or_default();

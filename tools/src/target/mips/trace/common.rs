@@ -1,25 +1,25 @@
 //! Steps straight from the bits, for the words that make up most code: loads, stores, plain arithmetic
 //! and branches. What each does is learned from the decoder, with one word of each kind.
 
-use std::hint::select_unpredictable;
-
 use mc_core::{BranchTarget, InstrInfo, MCInst};
 
 use super::step::{Action, Recipe, Step, transfer};
 use crate::target::mips::code::Encoding;
-use crate::target::mips::shape::{BRANCH_MAJORS, FLOAT_MAJORS, PLAIN_FUNCTIONS, PLAIN_MAJORS, Shapes, key};
-
-/// The major opcodes of Release 6's branches with offsets of 21 and 26 bits.
-const FAR_MAJORS: [u32; 4] = [50, 54, 58, 62];
+use crate::target::mips::shape::{
+    self, BRANCH_MAJORS, FAR_MAJORS, FLOAT_MAJORS, PLAIN_FUNCTIONS, PLAIN_MAJORS, Shapes, key,
+};
 
 const RS: u32 = 31 << 21;
 const SHIFT_AMOUNT: u32 = 31 << 6;
 
-/// An instruction that transfers no control. Its step's registers are masks.
-#[derive(Clone, Copy)]
-#[repr(align(16))]
+/// An instruction that transfers no control. Each factor moves a field to the top of the word, or is 0 if there is none.
+#[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 struct Plain {
-    step: Step,
+    action: Action,
+    number: u32,
+    def: u32,
+    source: u32,
     /// The word is of this kind only if it has none of these bits. They are all set if there is no such kind.
     zeros: u32,
 }
@@ -59,7 +59,7 @@ fn decoded(encoding: &Encoding, word: u32) -> Option<Step> {
 
 impl CommonWords {
     pub fn new(encoding: &Encoding) -> Self {
-        let none = Plain { step: Step::default(), zeros: u32::MAX };
+        let none = Plain { zeros: u32::MAX, ..Plain::default() };
         let mut common = Self { plain: [none; 128], branches: [None; _] };
         // `rs` is 1, `rt` is 2, and `rd` is 3 or the immediate is 0x4000.
         let majors = PLAIN_MAJORS.into_iter().chain(FLOAT_MAJORS).map(|major| (major << 26 | 0x0022_4000, 0));
@@ -76,9 +76,10 @@ impl CommonWords {
             let (def, has_number) =
                 if is_special { (3, step.number & 31 == 2) } else { (2, step.number == 0x4000) };
             if [0, def].contains(&step.def) && step.source <= 1 && (has_number || step.number == 0) {
-                let mask = |register| if register == 0 { 0 } else { 31 };
-                let step = Step { def: mask(step.def), source: mask(step.source), ..step };
-                common.plain[key(word)] = Plain { step, zeros };
+                let factor = |register: u8, field: u32| u32::from(register != 0) << (27 - field);
+                let (number, def) = if is_special { (1, shape::RD) } else { (1 << 16, shape::RT) };
+                let (def, source) = (factor(step.def, def), factor(step.source, shape::RS));
+                common.plain[key(word)] = Plain { action: step.action, number, def, source, zeros };
             }
         }
         for major in BRANCH_MAJORS.into_iter().chain(FAR_MAJORS) {
@@ -96,20 +97,22 @@ impl CommonWords {
         common
     }
 
-    /// Makes the `step` of `word`, and returns whether that is right. Where a step uses no number, it has any.
+    /// Makes the `step` of `word`, which has no marks yet, and returns whether that is right. Where a step uses no number, it has any.
     #[inline(always)]
     pub fn plain(&self, word: u32, step: &mut Step) -> bool {
-        let (Plain { step: known, zeros }, is_special) = (&self.plain[key(word)], word >> 26 == 0);
-        *step = *known;
-        step.number = (select_unpredictable(is_special, word >> 16, word) as i16).into();
-        step.def &= select_unpredictable(is_special, word >> 11, word >> 16) as u8;
-        step.source &= (word >> 21) as u8;
+        let Plain { action, number, def, source, zeros } = self.plain[key(word)];
+        let register = |factor: u32| (word.wrapping_mul(factor) >> 27) as u8;
+        (step.action, step.def, step.source) = (action, register(def), register(source));
+        step.number = word.wrapping_mul(number) as i32 >> 16;
         word & zeros == 0
     }
 
     /// The step of `word` if it is a common branch and step `index`.
     #[inline(always)]
     pub fn branch(&self, word: u32, index: usize) -> Option<Step> {
+        if !shape::may_branch(word) {
+            return None;
+        }
         let Branch { step, above } = self.branches[branch_key(word)]?;
         Some(Step { number: offset(word, above).wrapping_add(index as i32 + 1), ..step })
     }

@@ -134,14 +134,16 @@ impl Flow<'_> {
                 }
             }
             // Most steps only make a register unknown.
+            let mut left = known.any();
             let marks = loop {
                 index += 1;
                 let Some(step) = steps.get(index) else { return index };
-                if !step.marks.is_empty() || matters(step, known) {
+                if !step.marks.is_empty() || matters(step, left) {
                     break step.marks;
                 }
-                known = known.without(step.def);
+                left &= !(1 << (step.def & 31));
             };
+            known = known.without_all(!left);
             if marks.intersects(Marks::LABEL | Marks::ENTRY) {
                 self.join(&mut steps[index], index, known);
                 if !steps[index].marks.contains(Marks::STALE) {
@@ -179,7 +181,7 @@ impl Flow<'_> {
         let label = &mut self.labels[self.label_numbers[index] as usize];
         let before = label.known;
         label.known.0 &= known.0;
-        if label.known.valued() != 0 {
+        if known.valued() != 0 && label.known.valued() != 0 {
             join_values(label, before == Known::UNREACHED, &self.values, &mut self.saved);
         }
         let has_changed = label.known != before;
@@ -227,7 +229,7 @@ impl Flow<'_> {
     #[inline(always)]
     fn execute(&mut self, steps: &mut [Step], index: usize, known: Known) -> Known {
         let step = &steps[index];
-        if !step.marks.contains(Marks::NOTED) && !matters(step, known) {
+        if !step.marks.contains(Marks::NOTED) && !matters(step, known.any()) {
             return known.without(step.def);
         }
         // Loads from the GOT are the commonest by far.
@@ -379,10 +381,10 @@ impl Flow<'_> {
     }
 }
 
-/// Whether `step` may do more than make a register unknown.
+/// Whether `step` may do more than make a register unknown, given the set of the `known` ones.
 #[inline(always)]
-fn matters(step: &Step, known: Known) -> bool {
-    step.action >= Action::AddUpper || known.has(step.source) || step.def == GP
+fn matters(step: &Step, known: u32) -> bool {
+    step.action >= Action::AddUpper || known >> (step.source & 31) & 1 != 0 || step.def == GP
 }
 
 /// Keeps `values` for the first path into `label`, and for a later one forgets the registers that differ.

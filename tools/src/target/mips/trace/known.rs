@@ -21,8 +21,8 @@ impl Known {
     }
 
     #[inline(always)]
-    pub fn has(self, register: u8) -> bool {
-        self.0 >> (register & 31) & Self::BOTH_HALVES != 0
+    pub fn any(self) -> u32 {
+        (self.0 | self.0 >> 32) as u32
     }
 
     #[inline(always)]

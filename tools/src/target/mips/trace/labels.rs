@@ -1,5 +1,7 @@
 //! Finding the places where paths meet, and those that control can reach from out of sight.
 
+use std::hint::select_unpredictable;
+
 use super::code::Code;
 use super::step::{Action, Marks, Step};
 
@@ -14,28 +16,31 @@ pub struct Labels {
 
 /// Marks the labels and entries in `steps`, and adds to the exits and the open places of `code`.
 pub fn find(code: &mut Code, steps: &mut [Step]) -> Labels {
-    let transfers = std::mem::take(&mut code.transfers);
-    let (mut places, mut numbers) = (Vec::with_capacity(transfers.len()), vec![0; steps.len()]);
-    // Only transfers that do not just fall through or branch need a second look.
-    let mut unusual = Vec::with_capacity(transfers.len());
-    for index in transfers {
+    let mut transfers = std::mem::take(&mut code.transfers);
+    let (mut places, mut numbers) = (vec![0; transfers.len()], vec![0; steps.len()]);
+    let (mut labels, mut unusual) = (0, 0);
+    // No processor can guess the kinds of transfers, so this loop does the same for all of them.
+    for next in 0..transfers.len() {
+        let index = transfers[next];
         let step = steps[index as usize];
-        let target = step.number as usize;
-        match steps.get_mut(target).map(|step| &mut step.marks) {
-            _ if step.action > Action::Call => {}
-            None => code.exits.push(code.offset_of(target)),
-            Some(marks) if step.action == Action::Call => *marks |= Marks::ENTRY | Marks::STALE,
-            Some(marks) if marks.contains(Marks::LABEL) => {}
-            Some(marks) => {
-                (*marks, numbers[target]) = (*marks | Marks::LABEL, places.len() as u32);
-                places.push(target as u32);
-            }
-        }
-        if step.action != Action::Branch || step.marks.contains(Marks::HAS_DELAY_SLOT) {
-            unusual.push(index);
-        }
+        let leads_here = (step.action <= Action::Call) & ((step.number as usize) < steps.len());
+        let target = select_unpredictable(leads_here, step.number as u32, index);
+        let added =
+            select_unpredictable(step.action == Action::Call, Marks::ENTRY | Marks::STALE, Marks::LABEL);
+        let (marks, number) = (&mut steps[target as usize].marks, &mut numbers[target as usize]);
+        let new = select_unpredictable(leads_here, added, Marks::empty()) - *marks;
+        *marks |= new;
+        *number = select_unpredictable(new.contains(Marks::LABEL), labels as u32, *number);
+        places[labels] = target;
+        labels += usize::from(new.contains(Marks::LABEL));
+        // Only those that do not just fall through or branch within this code need a second look.
+        transfers[unusual] = index;
+        unusual += usize::from(
+            (step.action != Action::Branch) | step.marks.contains(Marks::HAS_DELAY_SLOT) | !leads_here,
+        );
     }
-    Labels { places, numbers, slots: find_entries(code, steps, &unusual) }
+    places.truncate(labels);
+    Labels { places, numbers, slots: find_entries(code, steps, &transfers[..unusual]) }
 }
 
 /// Code that nothing falls or branches to is reached in some other way. Returns [`Labels::slots`].
@@ -43,6 +48,9 @@ fn find_entries(code: &mut Code, steps: &mut [Step], transfers: &[u32]) -> Vec<u
     let mut slots = Vec::new();
     for index in transfers.iter().map(|index| *index as usize) {
         let step = steps[index];
+        if (step.action <= Action::Call) & (step.number as usize >= steps.len()) {
+            code.exits.push(code.offset_of(step.number as usize));
+        }
         let slot = code.slot_of(index, step).filter(|slot| *slot < steps.len());
         // A delay slot that is also a target runs in two settings, so it knows nothing in both.
         if let Some(slot) = slot.filter(|slot| steps[*slot].marks.intersects(Marks::LABEL | Marks::ENTRY)) {
