@@ -85,7 +85,9 @@ impl TextBuf {
     pub fn fill<const N: usize, T>(&mut self, write: impl FnOnce(&mut [u8; N]) -> (usize, T)) -> T {
         loop {
             let start = self.len;
-            if let Some(window) = self.storage.get_mut(start..).and_then(<[u8]>::first_chunk_mut) {
+            if let Some(window) =
+                self.storage.get_mut(start..start.wrapping_add(N)).and_then(<[u8]>::first_chunk_mut)
+            {
                 let (written, result) = write(window);
                 self.len = start + written;
                 return result;

@@ -93,6 +93,11 @@ pub struct Landmark<'a> {
 }
 
 impl Landmark<'_> {
+    #[inline(always)]
+    pub fn holds(&self, key: u64) -> bool {
+        key.wrapping_sub(self.keys.start) < self.keys.end - self.keys.start
+    }
+
     fn is_function_at(&self, key: u64) -> bool {
         self.is_function && self.keys.start == key
     }
@@ -264,7 +269,7 @@ impl<'a> Image<'a> {
     /// which is usually the next one too.
     #[inline(always)]
     pub fn name(&self, key: u64, recent: &mut Landmark<'a>) -> Option<(&'a [u8], i64)> {
-        if !recent.keys.contains(&key) {
+        if !recent.holds(key) {
             *recent = self.landmark(key);
         }
         match key - recent.keys.start {
@@ -277,7 +282,7 @@ impl<'a> Image<'a> {
     }
 
     #[inline(never)]
-    fn landmark(&self, key: u64) -> Landmark<'a> {
+    pub fn landmark(&self, key: u64) -> Landmark<'a> {
         let before_all = || Landmark {
             keys: 0..self.starts.keys.first().map_or(u64::MAX, |first| *first),
             ..Landmark::default()

@@ -58,7 +58,7 @@ pub struct Texts<'a, M> {
     image: &'a Image<'a>,
     region: &'a Region<'a>,
     marks: Marks<'a>,
-    /// That of the last near branch.
+    /// The one that the last branch lay in.
     recent: Landmark<'a>,
     recall: Recall,
 }
@@ -112,17 +112,20 @@ impl<'a, M: Machine> Texts<'a, M> {
     /// Appends the name of the target of the branch at `address`, if it has one.
     #[inline(always)]
     fn push_target(&mut self, address: u64, target: u64, text: &mut TextBuf) {
-        const NEAR: u64 = 4096;
         // These kinds follow those of notes.
         const FAR_TARGET: u8 = 5;
         const START_OF_NAME: u8 = 6;
         let Self { image, region, recall, recent, .. } = self;
-        if address.abs_diff(target) > NEAR {
+        let key = image.key(region, target);
+        if !recent.holds(key) && !recent.holds(image.key(region, address)) {
+            *recent = image.landmark(image.key(region, address));
+        }
+        if !recent.holds(key) {
             recall.push((target, FAR_TARGET), text, |text| {
-                let name = image.name(image.key(region, target), &mut Landmark::default());
+                let name = image.name(key, &mut Landmark::default());
                 name.into_iter().for_each(|(name, offset)| push_place(name, offset, text));
             });
-        } else if let Some((name, offset)) = image.name(image.key(region, target), recent) {
+        } else if let Some((name, offset)) = image.name(key, recent) {
             // A name in a string table is known by where it lies.
             recall.push((name.as_ptr().addr() as u64, START_OF_NAME), text, |text| {
                 text.push_str(" <");

@@ -1,5 +1,7 @@
 //! Writing the lines of a long listing from [templates](super::template). Most are then neither decoded nor printed.
 
+use std::hint::cold_path;
+
 use mc_core::support::short_decimal;
 use mc_core::{Endian, TextBuf};
 
@@ -90,14 +92,19 @@ impl<const IS_BIG: bool> WordLines for Templates<'_, IS_BIG> {
                     let target = address.wrapping_add_signed(4 * i64::from(code - code::HERE));
                     return (end + 1, Written::Branch(target & self.mask));
                 }
-                let is_large = word.wrapping_add(code::ZERO as u32) & holes.immediate >= NUMBERS as u32;
-                if !is_large && let Some(piece) = self.numbers.get(code as u32 as usize) {
-                    push(piece, template.number_mask);
-                } else if code > code::UNFIT / 2 {
-                    push(&short_decimal(code - code::ZERO), template.number_mask);
+                let with_sign = 2 * holes.immediate;
+                let is_small = word.wrapping_add(code::ZERO as u32) & with_sign < NUMBERS as u32;
+                let computed = || (code > code::UNFIT / 2).then(|| short_decimal(code - code::ZERO));
+                let number = if is_small {
+                    self.numbers.get(code as u32 as usize).copied().or_else(|| {
+                        cold_path();
+                        computed()
+                    })
                 } else {
-                    return (end + 1, Written::Columns);
-                }
+                    computed()
+                };
+                let Some(number) = number else { return (end + 1, Written::Columns) };
+                push(&number, template.number_mask);
                 push(register(2), !0);
                 line[end] = b'\n';
                 (end + 1, Written::Whole)

@@ -49,8 +49,8 @@ pub struct Holes {
 pub struct Shapes {
     /// By [`key`].
     holes: [Holes; 128],
-    /// By `rs` and `rt`, how they compare with each other and with 0, in bits 12 to 14.
-    orders: [u16; 1024],
+    /// By `rs` and `rt`, how they compare with each other and with 0, in the place of `rs`.
+    orders: [u32; 1024],
 }
 
 impl Shapes {
@@ -65,11 +65,11 @@ impl Shapes {
             }
             let (rs, rt) = (index >> 5, index & 31);
             let order = if rs == 0 || rt == 0 {
-                (rs != 0) as u16 * 2 + (rt != 0) as u16
+                (rs != 0) as u32 * 2 + (rt != 0) as u32
             } else {
-                3 + (rs <= rt) as u16 + (rs < rt) as u16
+                3 + (rs <= rt) as u32 + (rs < rt) as u32
             };
-            shapes.orders[index] = order << 12;
+            shapes.orders[index] = order << RS;
             index += 1;
         }
         shapes.open(&PLAIN_MAJORS, 0, 31 << RS | 31 << RT);
@@ -80,6 +80,8 @@ impl Shapes {
         shapes.open(&PLAIN_FUNCTIONS, 64, 31 << RS | 31 << RT | 31 << RD);
         // Multiplication and division.
         shapes.open(&[24, 25, 26, 27, 28, 29, 30, 31], 64, 31 << RS | 31 << RT | 31 << RD);
+        // `lsa` and `dlsa`. A template has no room for a third register before their number.
+        shapes.open(&[5, 21], 64, 31 << RS | 31 << RT);
         shapes
     };
 
@@ -87,7 +89,7 @@ impl Shapes {
         while let [key, rest @ ..] = keys {
             let holes = &mut self.holes[first + *key as usize];
             holes.all |= fields;
-            assert!(holes.all >> 11 & 15 == 15, "a shape needs these bits for what it says of its holes");
+            assert!(holes.all >> RS & 31 == 31, "a shape needs these bits for the order of the registers");
             keys = rest;
         }
     }
@@ -95,7 +97,7 @@ impl Shapes {
     /// A number below 8 for how `rs` and `rt` compare with each other and with 0.
     #[inline(always)]
     pub fn order(&self, word: u32) -> usize {
-        usize::from(self.orders[(word >> RT) as usize % 1024] >> 12) % 8
+        (self.orders[(word >> RT) as usize % 1024] >> RS) as usize % 8
     }
 
     /// The shape of `word`. In place of the holes it has what may choose an alias or another instruction:
@@ -104,7 +106,7 @@ impl Shapes {
     pub fn split(&self, word: u32) -> (u32, Holes) {
         let holes = self.holes[key(word)];
         let inside = word & holes.all;
-        let order = u32::from(self.orders[(inside >> RT) as usize % 1024]);
+        let order = self.orders[(inside >> RT) as usize % 1024];
         (word ^ inside | order | u32::from(inside as u16 != 0) << 11, holes)
     }
 }
