@@ -29,6 +29,7 @@ pub(crate) struct Branch {
 
 impl<T: Target> Assembler<'_, '_, T> {
     pub fn start_conditional(&mut self, test: Test, cursor: &mut Cursor<'_>) -> Result {
+        self.expansion.choices += 1;
         let holds = self.test(test, cursor);
         // A faulty test skips every branch, so that it causes one error and not many.
         let taken = !matches!(holds, Ok(false));

@@ -20,6 +20,9 @@ use crate::template::{Names, Template};
 pub(crate) struct Expansion {
     pub depth: usize,
     bytes: u64,
+    steps: u64,
+    /// How many statements have run that might lead to other statements when they run again.
+    pub choices: u64,
     included: HashMap<PathBuf, u32>,
 }
 
@@ -35,6 +38,7 @@ impl<T: Target> Assembler<'_, '_, T> {
     pub fn spend(&mut self, steps: u64, bytes: u64) -> Result {
         let limits = &self.parser.options.limits;
         self.parser.steps = self.parser.steps.saturating_add(steps);
+        self.expansion.steps = self.expansion.steps.saturating_add(steps);
         self.expansion.bytes = self.expansion.bytes.saturating_add(bytes);
         if self.parser.steps > limits.expansion_steps {
             return Err(self.past_limit(
@@ -65,6 +69,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         }
         let frame = self.parser.sources.add_frame(file, cause, site);
         let outer = std::mem::replace(&mut self.parser.origin.frame, frame);
+        self.expansion.choices += u64::from(cause != Cause::Repeat);
         self.expansion.depth += 1;
         let result = run(self);
         self.expansion.depth -= 1;
@@ -111,20 +116,35 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn repeat(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        let first = cursor.at;
         let count = self.parser.constant_in(cursor, "the repeat count", 0..=i64::MAX);
+        self.expansion.choices += u64::from(!cursor.since(first).trim_ascii().iter().all(u8::is_ascii_digit));
         let count = count.and_then(|count| cursor.require_end().map(|()| count as u64));
         let body = self.body(false, cursor)?;
         let count = count?;
         self.spend(count, count.saturating_mul(body.len() as u64))?;
         let mut start = Self::cursor(&cursor.text[..body.end]);
         start.at = body.start;
-        self.nested(self.current_file(), Cause::Repeat, |this| {
-            (0..count).try_for_each(|_| if this.flow == Flow::Continue { this.run(start) } else { Ok(()) })
+        let run = |this: &mut Self| if this.flow == Flow::Continue { this.run(start) } else { Ok(()) };
+        let Some(left) = count.checked_sub(1) else { return Ok(()) };
+        let (file, steps, choices) = (self.current_file(), self.expansion.steps, self.expansion.choices);
+        let site = self.parser.out.site();
+        self.nested(file, Cause::Repeat, |this| {
+            run(this)?;
+            // A round without a choice costs the same each time, so a hopeless repeat can be refused at once.
+            let ahead = left.saturating_mul(this.expansion.steps - steps);
+            let is_fixed = this.expansion.choices == choices && this.flow == Flow::Continue;
+            if is_fixed && ahead > this.parser.options.limits.expansion_steps {
+                this.parser.out.set_site(site);
+                this.spend(ahead, 0)?;
+            }
+            (0..left).try_for_each(|_| run(this))
         })
     }
 
     /// `.irp`, or `.irpc` for `characters`.
     pub fn repeat_over(&mut self, characters: bool, cursor: &mut Cursor<'_>) -> Result {
+        self.expansion.choices += 1;
         let header = self.values_to_repeat(characters, cursor);
         let body = self.body(false, cursor)?;
         let (names, values) = header?;

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use mc_core::ParseError;
 use mc_core::support::{DidYouMean, closest, escaped};
 
-use crate::cursor::Cursor;
+use crate::cursor::{Cursor, NAME};
 use crate::sources::Cause;
 use crate::statement::{Assembler, Flow};
 use crate::target::{Result, Target};
@@ -62,7 +62,9 @@ fn plain_argument<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
         if next.at == cursor.at {
             depth = (depth + usize::from(cursor.peek() == b'('))
                 .saturating_sub(usize::from(cursor.peek() == b')'));
-            cursor.skip_piece();
+            if cursor.take(&NAME).is_empty() {
+                cursor.skip_piece();
+            }
         } else if !next.at_end()
             && (depth != 0
                 || (next.peek() == b'(' && cursor.at > start && starts_base(next))
@@ -137,6 +139,7 @@ fn parameters(cursor: &mut Cursor<'_>) -> Result<(Names, Vec<Parameter>), ParseE
 
 impl<T: Target> Assembler<'_, '_, T> {
     pub fn define_macro(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        self.expansion.choices += 1;
         let (start, name) = (cursor.at, cursor.word());
         let parameters = match name {
             [] => Err(cursor.expected("a macro's name")),

@@ -152,6 +152,24 @@ fn each_limit_is_named_and_can_be_raised() {
     }
 }
 
+#[test]
+fn a_repeat_is_refused_early_only_if_it_must_pass_the_limit() {
+    let mut options = Options::new(FLAT);
+    options.limits.expansion_steps = 1000;
+    let refusal = assemble(".rept 100\n.rept 100\n.byte 0\n.endr\n.warning\n.endr", &options).unwrap_err();
+    let refusal = refusal.to_string();
+    assert!(
+        refusal.matches("warning: ").count() == 1 && refusal.contains("--max-expansion-steps"),
+        "{refusal}"
+    );
+    for costly_once in [".rept n\n.byte 0\n.endr", ".if n\n.rept 100\n.byte 0\n.endr\n.endif", "m"] {
+        let source = format!(
+            ".macro m\n.rept n\n.byte 0\n.endr\n.endm\nn = 100\n.rept 50\n{costly_once}\nn = 0\n.endr"
+        );
+        assert_eq!(assemble(&source, &options).unwrap().len(), 100, "{costly_once}");
+    }
+}
+
 /// Each link grows only once its neighbour has, and there are more links than layout has passes.
 #[test]
 fn long_chains_settle() {
