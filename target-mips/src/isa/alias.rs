@@ -16,7 +16,7 @@ pub(crate) enum Use {
     Parse,
     /// Printed too, unless aliases are switched off.
     Both,
-    /// The only way that the row is written, as its plain form means something else.
+    /// Printed even without aliases, as the row's plain form means something else or is not LLVM's.
     Always,
     /// Printed only in LLVM's syntax, as it assembles to another word.
     Lossy,
@@ -165,6 +165,9 @@ static ALIASES: &[Spelling] = {
         alias("mthc2",        MTHC2,     &[0, 1],     Always).on(MICRO),
         alias("dmfc2",        DMFC2,     &[0, 1],     Always).on(MICRO),
         alias("dmtc2",        DMTC2,     &[0, 1],     Always).on(MICRO),
+        alias("break",        BREAK,     &[0, 1],     Always).on(MICRO_R6),
+        alias("sdbbp",        SDBBP,     &[0],        Always).on(MICRO_R3),
+        alias("wait",         WAIT,      &[0],        Always).on(MICRO_R6),
         alias("move",         OR,        &[0, 1],     Parse).on(MICRO),
         alias("rddsp",        RDDSP,     &[0],        Parse).rest(Rest::Number(0x7f)).on(MICRO),
         alias("wrdsp",        WRDSP,     &[0],        Parse).rest(Rest::Number(0x7f)).on(MICRO),

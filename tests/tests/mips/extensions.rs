@@ -4,12 +4,12 @@
 //! that word of that text. A 16-bit instruction is the high half of its word.
 
 use mc_core::{
-    Context, InstFlags, InstParser, InstPrinter, InstrInfo, Opcode, PrintContext, Reg, SubtargetInfo,
+    Context, InstFlags, InstParser, InstPrinter, InstrInfo, MCInst, Opcode, PrintContext, Reg, SubtargetInfo,
 };
 use mc_object::elf::read::Elf;
 use mc_tests::{Scratch, check_recording, squeeze};
 use target_mips::asm::{Assembler, Output};
-use target_mips::{Subtarget, elf, feature, op, reg};
+use target_mips::{MipsPrinter, PrintOptions, Subtarget, elf, feature, op, reg};
 
 use crate::support::{EXTENDED, LEVELS, assemble, built, cpu, disassembled, instructions};
 
@@ -201,4 +201,18 @@ fn queries_see_the_registers_that_an_operand_stands_for() {
     );
     assert_eq!(effects(EXTENDED[0], "bc1any2t $fcc2, .")[1], [reg::FCC2.into(), reg::FCC3.into()]);
     assert_eq!(effects(EXTENDED[0], "insert.w $w1[2], $3")[1], [reg::W1.into(), reg::V1.into()]);
+}
+
+#[test]
+fn micromips_writes_codes_of_zero_as_llvm_does() {
+    let printed = |name: &str| {
+        let (subtarget, mut inst) = (cpu(name), MCInst::default());
+        let printer = MipsPrinter::with_options(&subtarget, PrintOptions::LLVM);
+        [0x0000_0007, 0x000c_0007, 0x0000_937c, 0x0000_db7c].map(|word| {
+            subtarget.decoder().decode_word(word, &mut inst).unwrap();
+            squeeze(&printer.text(&inst, &PrintContext::default()).unwrap())
+        })
+    };
+    assert_eq!(printed("mips32r6,+micromips"), ["break 0, 0", "break 12, 0", "wait 0", "sdbbp"]);
+    assert_eq!(printed("mips32r3,+micromips"), ["break", "break 12", "wait", "sdbbp 0"]);
 }
