@@ -106,8 +106,7 @@ impl<'a> Region<'a> {
     fn block_before(&self, after: usize, offset: usize) -> Block<'_, 'a> {
         let mut start = after.checked_sub(1).map_or(0, |last| self.symbols[last].0);
         let mut end = self.symbols.get(after).map_or(self.bytes.len(), |(start, _)| *start);
-        let aliases = self.symbols[..after].iter().rev().take_while(|(at, _)| *at == start).count();
-        let mut symbols = &self.symbols[after - aliases..after];
+        let mut symbols = &self.symbols[self.symbols[..after].partition_point(|(at, _)| *at < start)..after];
         let lead = symbols.first().map(|(_, symbol)| *symbol);
         let size = lead.filter(|_| self.is_stripped).map_or(0, |symbol| symbol.size) as usize;
         let rest = self.bytes.get(start.saturating_add(size)..end).unwrap_or_default();
@@ -259,8 +258,12 @@ fn select_symbols(region: &mut Region<'_>, run: &Run<'_>) {
     for place in 0..region.symbols.len() {
         let (offset, symbol) = region.symbols[place];
         if run.selects(Part::Symbol, symbol.name) {
-            let next =
-                || region.symbols[place..].iter().map(|(start, _)| *start).find(|start| *start > offset);
+            let next = || {
+                region
+                    .symbols
+                    .get(region.symbols.partition_point(|(start, _)| *start <= offset))
+                    .map(|next| next.0)
+            };
             let end = if symbol.size == 0 { next() } else { offset.checked_add(symbol.size as usize) };
             region.select(offset..end.unwrap_or(usize::MAX).min(region.bytes.len()), run.args);
         }
