@@ -194,7 +194,8 @@ impl<T: Target> Assembler<'_, '_, T> {
                 let bytes = std::fs::read(&path).map_err(|error| cannot(error.to_string()))?;
                 let source = Source::from_bytes(path.to_string_lossy(), bytes)
                     .map_err(|error| cannot(error.to_string()))?;
-                *self.expansion.included.entry(path).or_insert(self.parser.sources.add_file(source))
+                let file = self.parser.sources.add_file(source, &path);
+                *self.expansion.included.entry(path).or_insert(file)
             }
         };
         let source = self.parser.sources.file(file).clone();
@@ -208,7 +209,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         if !self.parser.options.read_files {
             return Err(cursor.error_from(start, "reading files is switched off").into());
         }
-        let beside = Path::new(self.parser.sources.file(self.current_file()).name()).parent();
+        let beside = self.parser.sources.path(self.current_file(), self.parser.options).parent();
         let given = self.parser.options.include_directories.iter().map(PathBuf::as_path);
         let mut paths =
             [Path::new("")].into_iter().chain(given).chain(beside).map(|directory| directory.join(&name));
@@ -216,6 +217,9 @@ impl<T: Target> Assembler<'_, '_, T> {
         let found = paths.find_map(|path| {
             path.metadata().ok().filter(|data| data.is_file()).map(|data| (path, data.len()))
         });
+        if let (Some((path, _)), Some(log)) = (&found, &self.parser.options.file_log) {
+            log.add(path);
+        }
         found.ok_or_else(|| {
             cursor
                 .error_from(

@@ -20,6 +20,7 @@ mod cursor;
 mod directive;
 mod expand;
 mod expr;
+mod file_log;
 mod labels;
 mod literal;
 mod macros;
@@ -31,6 +32,7 @@ mod statement;
 pub mod target;
 mod template;
 
+pub use file_log::FileLog;
 use mc_core::{Diagnostics, Endian, Failed, Source};
 use mc_object::DataOnly;
 pub use options::Options;

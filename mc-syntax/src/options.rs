@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use mc_core::Limits;
 use mc_object::Output;
 
+use crate::FileLog;
+
 /// The options that do not depend on the target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -15,6 +17,10 @@ pub struct Options {
     pub include_directories: Vec<PathBuf>,
     /// Whether `.include` and `.incbin` may read files at all.
     pub read_files: bool,
+    /// Where to record the files that they read.
+    pub file_log: Option<FileLog>,
+    /// The path of the source itself. By default it is the source's name, which can only be UTF-8.
+    pub source_path: Option<PathBuf>,
     /// Symbols that are defined before the first line.
     pub symbols: Vec<(String, i64)>,
     /// Whether to make a line table for the source itself, unless it brings its own with `.file` and `.loc`.
@@ -34,6 +40,8 @@ impl Options {
             output,
             include_directories: Vec::new(),
             read_files: true,
+            file_log: None,
+            source_path: None,
             symbols: Vec::new(),
             debug_lines: false,
             dwarf_version: 4,

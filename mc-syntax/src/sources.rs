@@ -4,11 +4,13 @@
 //! back to the macro's definition when its site is made, so expanded text never has to be kept.
 
 use std::ops::{Deref, Range};
+use std::path::Path;
 use std::rc::Rc;
 
 use mc_core::{Diagnostic, Location, Source};
 use mc_object::Site;
 
+use crate::Options;
 use crate::cursor::NAME;
 
 /// A long chain of calls is shown by its ends.
@@ -17,7 +19,7 @@ const NOTES_AT_EACH_END: usize = 5;
 #[derive(Clone, Debug)]
 pub(crate) enum File<'a> {
     Main(&'a Source),
-    Included(Rc<Source>),
+    Included(Rc<Source>, Rc<Path>),
 }
 
 impl Deref for File<'_> {
@@ -26,7 +28,7 @@ impl Deref for File<'_> {
     fn deref(&self) -> &Source {
         match self {
             Self::Main(source) => source,
-            Self::Included(source) => source,
+            Self::Included(source, _) => source,
         }
     }
 }
@@ -101,8 +103,16 @@ impl<'a> Sources<'a> {
         self.frames[frame as usize].file
     }
 
-    pub fn add_file(&mut self, source: Source) -> u32 {
-        self.files.push((File::Included(Rc::new(source)), Vec::new()));
+    /// Where a file lies. Its name is for messages, and lacks the bytes that are not UTF-8.
+    pub fn path<'p>(&'p self, file: u32, options: &'p Options) -> &'p Path {
+        match self.file(file) {
+            File::Main(source) => options.source_path.as_deref().unwrap_or(Path::new(source.name())),
+            File::Included(_, path) => path,
+        }
+    }
+
+    pub fn add_file(&mut self, source: Source, path: &Path) -> u32 {
+        self.files.push((File::Included(Rc::new(source), path.into()), Vec::new()));
         self.files.len() as u32 - 1
     }
 
