@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use clap::error::ErrorKind;
 use clap::{Args, Parser, ValueEnum};
+use mc_core::support::escaped;
 use mc_core::{Diagnostic, Diagnostics, Limits, Severity};
 
 use crate::failure::{Failure, Result, report};
@@ -72,7 +74,7 @@ pub struct Common {
     no_warn: bool,
     /// How many threads to use for several inputs and large listings; 0 for one on each core
     #[arg(long, value_name = "N", default_value_t = 0)]
-    threads: u16,
+    pub threads: u16,
     /// How deep an expression, initialiser or block may nest [default: 1000]
     #[arg(long, value_name = "N", value_parser = number, help_heading = "Limits")]
     max_nesting: Option<u64>,
@@ -113,19 +115,13 @@ impl Common {
     /// The paths of the inputs, with `None` for standard input.
     pub fn input_paths(&self) -> Result<Vec<Option<&Path>>> {
         let mut paths: Vec<_> = self.inputs.iter().map(|path| named(Some(path))).collect();
-        paths.extend(paths.is_empty().then_some(None));
+        if paths.is_empty() {
+            paths.push(None);
+        }
         match paths.iter().filter(|path| path.is_none()).count() {
             0 | 1 => Ok(paths),
             _ => Err(Failure::Usage("standard input can be read only once".into())),
         }
-    }
-
-    /// Opens the output at `path`, which must not be an input.
-    pub fn create_output(&self, path: Option<&Path>) -> Result<Output> {
-        Output::check_distinct(path, &self.inputs)?;
-        let mut out = Output::create(path)?;
-        out.threads = self.threads.into();
-        Ok(out)
     }
 
     pub fn wants_colour(&self, is_terminal: impl FnOnce() -> bool) -> bool {
@@ -217,10 +213,12 @@ pub fn parse<T: Parser>(
     let mut words = words.into_iter();
     let mut rewritten: Vec<OsString> = words.next().into_iter().collect();
     while let Some(word) = words.next() {
-        let Some(text) = word.to_str().filter(|text| text.len() > 1 && text.starts_with('-')) else {
+        // A flag's name is ASCII, but the value that is joined to it may be any bytes.
+        let text = &*word.to_string_lossy().into_owned();
+        if text.len() < 2 || !text.starts_with('-') {
             rewritten.push(word);
             continue;
-        };
+        }
         let flag = text.strip_prefix("--").unwrap_or(&text[1..]);
         let name = flag.split('=').next().unwrap_or(flag);
         let is_called = |arg: &&clap::Arg| {
@@ -236,30 +234,59 @@ pub fn parse<T: Parser>(
             rewritten.push(word);
             rewritten.extend(&mut words);
         } else if long.is_some() || matches!(name, "help" | "version") {
-            rewritten.push(format!("--{flag}").into());
-        } else {
-            let is_unknown_long = short.is_none()
-                && name.len() > 1
-                && !text.starts_with("--")
-                && !text.starts_with("-I")
-                && !text.starts_with("-o");
+            rewritten.push(with_two_dashes(word));
+        } else if let Some(replacement) = rewrite(text, &mut words) {
+            rewritten.extend(replacement);
+        } else if name.len() > 1 && !is_short_with_value(text) {
             // With two dashes, the complaint names the whole flag and suggests a near one.
-            let plain = || vec![if is_unknown_long { format!("-{text}").into() } else { word.clone() }];
-            rewritten.extend(rewrite(text, &mut words).unwrap_or_else(plain));
+            rewritten.push(with_two_dashes(word));
+        } else {
+            rewritten.push(word);
         }
-        rewritten.extend(has_separate_value.then(|| words.next()).flatten());
+        if has_separate_value {
+            rewritten.extend(words.next());
+        }
     }
-    command.try_get_matches_from_mut(rewritten).and_then(|matches| T::from_arg_matches(&matches))
+    match command.try_get_matches_from_mut(&rewritten) {
+        Ok(matches) => T::from_arg_matches(&matches),
+        Err(error) if error.kind() == ErrorKind::InvalidUtf8 => Err(not_utf8(&rewritten, &mut command)),
+        Err(error) => Err(error),
+    }
+}
+
+fn with_two_dashes(flag: OsString) -> OsString {
+    if flag.as_encoded_bytes().starts_with(b"--") {
+        return flag;
+    }
+    let mut longer = OsString::from("-");
+    longer.push(flag);
+    longer
+}
+
+/// Whether `word` is `-IDIR` or `-oFILE`. An unknown `-output-format=elf` must not write `utput-format=elf`.
+fn is_short_with_value(word: &str) -> bool {
+    let is_name = |name: &str| name.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-');
+    let is_long_flag =
+        word.starts_with("-output") || word.split_once('=').is_some_and(|(name, _)| is_name(name));
+    word.starts_with("-I") || (word.starts_with("-o") && !is_long_flag)
+}
+
+/// The complaint about a value that had to be text. That of clap does not say which.
+fn not_utf8(words: &[OsString], command: &mut clap::Command) -> clap::Error {
+    let odd_words = words.iter().filter(|word| word.to_str().is_none());
+    let quoted: Vec<_> = odd_words.map(|word| format!("'{}'", escaped(word.as_encoded_bytes()))).collect();
+    let message = format!("only a path may have bytes that are not UTF-8; see {}", quoted.join(" and "));
+    command.error(ErrorKind::InvalidUtf8, message)
 }
 
 /// Prints the help or the complaint that [`parse`] ended with, and gives the exit status.
-pub fn exit_with(error: &clap::Error) -> u8 {
+pub fn exit_with(tool: &str, error: &clap::Error) -> u8 {
     let text = error.render().to_string();
-    // There is no one left to tell if this fails.
-    _ = if error.use_stderr() {
-        std::io::stderr().write_all(text.as_bytes())
-    } else {
-        std::io::stdout().write_all(text.as_bytes())
-    };
-    error.exit_code() as u8
+    if error.use_stderr() {
+        // There is no one left to tell if this fails.
+        _ = std::io::stderr().write_all(text.as_bytes());
+        return error.exit_code() as u8;
+    }
+    let written = Output::create(None).and_then(|mut out| out.write(text.as_bytes()));
+    report(tool, written, &Diagnostics::new(), false)
 }

@@ -3,17 +3,19 @@
 use std::collections::HashSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use clap::{CommandFactory, Parser, ValueEnum};
 use mc_core::{Arch, Diagnostics, Source};
 use mc_object::Annotations;
+use mc_syntax::FileLog;
 
 use crate::args::{self, Common};
 use crate::failure::{Failure, Result};
 use crate::input::Input;
-use crate::output::Output;
+use crate::output::{Output, follow_links};
 use crate::target::Target;
-use crate::{gnu, target};
+use crate::{gnu, identity, target};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum FileType {
@@ -109,6 +111,9 @@ pub struct AsmJob<'a> {
     pub is_gnu: bool,
     pub file_type: FileType,
     pub source: &'a Source,
+    /// `None` for standard input.
+    path: Option<&'a Path>,
+    file_log: &'a FileLog,
 }
 
 impl AsmJob<'_> {
@@ -126,8 +131,10 @@ impl AsmJob<'_> {
             (FileType::Exe, base) => mc_object::Output::Executable { base: base.unwrap_or(PROGRAM_BASE) },
             (FileType::Obj | FileType::Null, _) => mc_object::Output::Object,
         });
-        (options.include_directories, options.symbols) =
-            (args.include_directories.clone(), args.symbols.clone());
+        options.include_directories = args.include_directories.clone();
+        options.source_path = self.path.map(Path::to_owned);
+        options.file_log = Some(self.file_log.clone());
+        options.symbols = args.symbols.clone();
         (options.debug_lines, options.dwarf_version) = (args.debug_lines, args.dwarf_version);
         options.executable_stack = (args.execstack || args.no_exec_stack).then_some(args.execstack);
         options.limits = common.limits();
@@ -144,7 +151,7 @@ pub fn main(words: Vec<OsString>) -> u8 {
             let args = AsmArgs { mips_flags, ..args };
             args.common.run("mc-asm", |diagnostics| run(&args, &program, diagnostics))
         }
-        Err(error) => args::exit_with(&error),
+        Err(error) => args::exit_with("mc-asm", &error),
     }
 }
 
@@ -167,33 +174,74 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
     }
     let path =
         common.output.as_deref().or((is_as && file_type == FileType::Obj).then_some(Path::new("a.out")));
-    let files = plan(args, triple.as_deref(), file_type, path)?;
-    let is_shared = file_type != FileType::Null && files.iter().any(|file| file.own_output.is_none());
-    let mut out = common.create_output(path.filter(|_| is_shared))?;
+    let files = plan(args, triple.as_deref(), file_type)?;
+    let outputs: Vec<Option<&Path>> = match (file_type, &args.output_dir) {
+        (FileType::Null, _) => Vec::new(),
+        (_, Some(_)) => files.iter().map(|file| file.own_output.as_deref()).collect(),
+        (_, None) => vec![path],
+    };
+    identity::check_distinct(&outputs, files.iter().map(|file| file.input))?;
 
-    common.for_each_input(&files, &mut out, diagnostics, |file, out, diagnostics| {
+    // One input may include what another's output would replace, so nothing is written until all are read.
+    let file_log = FileLog::new();
+    let mut no_text = Output::new(|_| Ok(()));
+    no_text.threads = common.threads.into();
+    common.for_each_input(&files, &mut no_text, diagnostics, |file, _, diagnostics| {
         let source = Input::open(file.input)?.into_source()?;
         if [&b"\x7fELF"[..], b"HSA BRIG", b"!<arch>\n"].iter().any(|magic| source.text().starts_with(magic)) {
             let message = format!("{} is a binary file, not source; read it with mc-dis", source.name());
             return Err(Failure::Input(message));
         }
         let is_gnu = common.triple().is_none() && implied.is_some();
-        let job = AsmJob { args, is_gnu, triple: triple.as_deref(), file_type, source: &source };
+        let job = AsmJob {
+            args,
+            is_gnu,
+            triple: triple.as_deref(),
+            file_type,
+            source: &source,
+            path: file.input,
+            file_log: &file_log,
+        };
         let pieces = file.target.assemble(&job, diagnostics)?;
         diagnostics.check()?;
-        let write = |out: &mut Output| {
-            out.is_program = file_type == FileType::Exe;
-            pieces.iter().try_for_each(|piece| out.write(piece))
-        };
-        match &file.own_output {
-            _ if file_type == FileType::Null => Ok(()),
-            Some(path) => {
-                Output::create(Some(path)).and_then(|mut own| write(&mut own).and_then(|()| own.commit()))
-            }
-            None => write(out),
+        if file_type != FileType::Null {
+            file.result.get_or_init(|| pieces);
         }
+        Ok(())
     })?;
-    diagnostics.check()?;
+    identity::check_distinct(&outputs, file_log.paths().iter().map(|path| Some(path.as_path())))?;
+
+    match (file_type, &args.output_dir) {
+        (FileType::Null, _) => {}
+        (_, Some(folder)) => write_each(&files, folder, file_type)?,
+        (_, None) => {
+            // A file holds all results or none. Standard output shows those of the good inputs.
+            if crate::input::named(path).is_some() {
+                diagnostics.check()?;
+            }
+            write_together(&files, path, file_type)?;
+        }
+    }
+    Ok(diagnostics.check()?)
+}
+
+/// Writes the result of each input that has one to a file of its own.
+fn write_each(files: &[File<'_>], folder: &Path, file_type: FileType) -> Result {
+    std::fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder, error))?;
+    for file in files.iter().filter(|file| file.result.get().is_some()) {
+        write_together(std::slice::from_ref(file), file.own_output.as_deref(), file_type)?;
+    }
+    Ok(())
+}
+
+fn write_together(files: &[File<'_>], path: Option<&Path>, file_type: FileType) -> Result {
+    let mut out = Output::create(path)?;
+    out.is_program = file_type == FileType::Exe;
+    // Other outputs may be still to come.
+    out.outlasts_reader = true;
+    for piece in files.iter().filter_map(|file| file.result.get()).flatten() {
+        out.write(piece)?;
+    }
     out.commit()
 }
 
@@ -201,24 +249,21 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
 struct File<'a> {
     input: Option<&'a Path>,
     target: &'static dyn Target,
-    /// The file that holds its output alone. That is not created until the output is ready.
+    /// Its output's path under `--output-dir`.
     own_output: Option<PathBuf>,
+    /// The pieces of its output, once it has assembled without an error.
+    result: OnceLock<Vec<Vec<u8>>>,
 }
 
 /// Checks the inputs' targets and outputs before any is written.
-fn plan<'a>(
-    args: &'a AsmArgs,
-    triple: Option<&str>,
-    file_type: FileType,
-    output: Option<&Path>,
-) -> Result<Vec<File<'a>>> {
+fn plan<'a>(args: &'a AsmArgs, triple: Option<&str>, file_type: FileType) -> Result<Vec<File<'a>>> {
     let (inputs, chosen) = (args.common.input_paths()?, triple.map(target::by_triple).transpose()?);
     if inputs.len() > 1 && args.output_dir.is_none() && !matches!(file_type, FileType::Asm | FileType::Null) {
         return Err(Failure::Usage(
             "each input is assembled on its own; add --output-dir=DIR for their outputs".into(),
         ));
     }
-    let (mut files, sole_output) = (Vec::new(), output.filter(|_| inputs.len() == 1));
+    let mut files = Vec::new();
     for input in inputs {
         let target = chosen.or_else(|| target::by_ending(input)).ok_or_else(target::missing)?;
         if let Some(flag) = args.mips_flags.first().filter(|_| target.arch() != Arch::Mips) {
@@ -236,17 +281,21 @@ fn plan<'a>(
         };
         let name = input.and_then(Path::file_name).unwrap_or("stdin".as_ref());
         let own_output = args.output_dir.as_ref().map(|folder| folder.join(name).with_extension(ending));
-        let own_output = own_output.or(sole_output.map(Path::to_owned));
-        files.push(File { input, target, own_output });
+        files.push(File { input, target, own_output, result: OnceLock::new() });
     }
-    let outputs = || files.iter().filter_map(|file| file.own_output.as_deref());
-    let mut seen = HashSet::new();
-    if let Some(twice) = outputs().find(|path| file_type != FileType::Null && !seen.insert(*path)) {
-        return Err(Failure::Usage(format!("two inputs would both be written to {}", twice.display())));
-    }
-    Output::check_distinct(outputs(), &args.common.inputs)?;
-    if let Some(folder) = args.output_dir.as_ref().filter(|_| file_type != FileType::Null) {
-        std::fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder, error))?;
+    if file_type != FileType::Null {
+        check_outputs_differ(&files)?;
     }
     Ok(files)
+}
+
+fn check_outputs_differ(files: &[File<'_>]) -> Result {
+    let mut seen = HashSet::new();
+    for path in files.iter().filter_map(|file| file.own_output.as_deref()) {
+        let target = follow_links(path).map_err(|error| Failure::unwritable(path, error))?;
+        if !seen.insert(target.canonicalize().unwrap_or(target)) {
+            return Err(Failure::Usage(format!("two inputs would both be written to {}", path.display())));
+        }
+    }
+    Ok(())
 }

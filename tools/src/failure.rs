@@ -57,8 +57,10 @@ pub fn report(tool: &str, result: Result, diagnostics: &Diagnostics, colour: boo
     }
     let (status, message) = match result {
         Ok(()) => (0, None),
-        // The reader has all that it wants.
-        Err(Failure::Write(error)) if error.kind() == ErrorKind::BrokenPipe => (0, None),
+        // The reader has all that it wants, so only an earlier error makes this a failure.
+        Err(Failure::Write(error)) if error.kind() == ErrorKind::BrokenPipe => {
+            (if diagnostics.check().is_ok() { 0 } else { 1 }, None)
+        }
         Err(Failure::Write(error)) => (1, Some(format!("cannot write the output: {error}"))),
         Err(Failure::Input(message)) => (1, Some(message)),
         Err(Failure::Reported) => (1, None),

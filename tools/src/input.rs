@@ -2,12 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
 use std::path::Path;
+use std::time::SystemTime;
 
 use mc_core::Source;
-use memmap2::Mmap;
 
+use crate::descriptor;
 use crate::failure::{Failure, Result};
 
 /// `path`, unless it stands for standard input or output.
@@ -15,36 +15,67 @@ pub fn named(path: Option<&Path>) -> Option<&Path> {
     path.filter(|path| *path != Path::new("-"))
 }
 
+enum Reader<'r> {
+    File(File),
+    Stream(Box<dyn Read + 'r>),
+}
+
 pub struct Input<'r> {
     pub name: String,
     /// What has been read.
     pub bytes: Vec<u8>,
-    reader: Box<dyn Read + Sync + 'r>,
-    /// How much is left to read, if the file knows.
-    left: u64,
+    reader: Reader<'r>,
+    /// The [`version`] of a regular file when it was opened.
+    opened_version: Option<(u64, SystemTime)>,
+    /// How many bytes have been read in all.
+    position: u64,
 }
 
 impl<'r> Input<'r> {
     /// Opens a file, or standard input for `-` and `None`.
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = named(path) else { return Ok(Self::new("<stdin>", io::stdin())) };
-        let name = path.to_string_lossy();
-        let file = File::open(path).map_err(|error| unreadable(&name, error))?;
-        Ok(Self { left: file.metadata().map_or(0, |data| data.len()), ..Self::new(&name, file) })
+        let (name, file) = match named(path) {
+            Some(path) => (path.to_string_lossy(), File::open(path)),
+            None => ("<stdin>".into(), descriptor::duplicate(io::stdin())),
+        };
+        let file = file.map_err(|error| unreadable(&name, error))?;
+        Ok(Self {
+            name: name.into_owned(),
+            bytes: Vec::new(),
+            opened_version: version(&file),
+            reader: Reader::File(file),
+            position: 0,
+        })
     }
 
-    pub fn new(name: &str, reader: impl Read + Sync + 'r) -> Self {
-        Self { name: name.to_owned(), bytes: Vec::new(), reader: Box::new(reader), left: 0 }
+    pub fn new(name: &str, reader: impl Read + 'r) -> Self {
+        let reader = Reader::Stream(Box::new(reader));
+        Self { name: name.to_owned(), bytes: Vec::new(), reader, opened_version: None, position: 0 }
     }
 
     /// Reads until [`Self::bytes`] has `size` bytes. Returns whether the input may have more.
     pub fn fill(&mut self, size: usize) -> Result<bool> {
         let wanted = size.saturating_sub(self.bytes.len()) as u64;
-        let room = self.bytes.try_reserve_exact(self.left.min(wanted) as usize).map_err(io::Error::from);
-        let read = room.and_then(|()| self.reader.by_ref().take(wanted).read_to_end(&mut self.bytes));
-        let read = read.map_err(|error| unreadable(&self.name, error))? as u64;
-        self.left = self.left.saturating_sub(read);
+        let read = self.read(wanted).map_err(|error| unreadable(&self.name, error))?;
+        // A pager can hold a run for hours between two parts of an image, which must still belong together.
+        if let Reader::File(file) = &self.reader
+            && self.position != 0
+            && version(file) != self.opened_version
+        {
+            return Err(Failure::of(&self.name, "the file changed while it was being read"));
+        }
+        self.position += read;
         Ok(read == wanted)
+    }
+
+    fn read(&mut self, wanted: u64) -> io::Result<u64> {
+        let left = self.opened_version.map_or(0, |(size, _)| size.saturating_sub(self.position));
+        self.bytes.try_reserve_exact(left.min(wanted) as usize)?;
+        let read = match &mut self.reader {
+            Reader::File(file) => file.take(wanted).read_to_end(&mut self.bytes)?,
+            Reader::Stream(stream) => stream.take(wanted).read_to_end(&mut self.bytes)?,
+        };
+        Ok(read as u64)
     }
 
     pub fn into_source(mut self) -> Result<Source> {
@@ -53,13 +84,10 @@ impl<'r> Input<'r> {
     }
 }
 
-/// The file at `path` without a copy, if it is a regular one with a size in `sizes`.
-#[expect(unsafe_code, reason = "reading instead adds 6% to a listing of libc, and 15% to one of BRIG")]
-pub fn mapped(path: &Path, sizes: Range<u64>) -> Option<Mmap> {
-    path.metadata().ok().filter(|data| data.is_file() && sizes.contains(&data.len()))?;
-    // SAFETY: the bytes must not change while they are mapped. The tools never write to an input, as an output
-    // is always a new file. Like other linkers and disassemblers, they cannot keep another program from it.
-    unsafe { Mmap::map(&File::open(path).ok()?) }.ok()
+/// What tells one state of a regular file from another: its size, and when it was last written.
+fn version(file: &File) -> Option<(u64, SystemTime)> {
+    let data = file.metadata().ok().filter(|data| data.is_file())?;
+    Some((data.len(), data.modified().ok()?))
 }
 
 fn unreadable(name: &str, error: io::Error) -> Failure {

@@ -15,15 +15,17 @@
 
 mod args;
 mod asm;
+mod descriptor;
 mod dis;
+mod draft;
 mod failure;
 mod gnu;
+mod identity;
 mod input;
 mod manual;
 mod output;
 mod parallel;
 mod progress;
-mod space;
 mod target;
 
 use std::ffi::OsString;

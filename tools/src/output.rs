@@ -1,16 +1,18 @@
 //! Writing an output that appears whole or not at all.
 
-use std::collections::HashSet;
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use mc_core::TextBuf;
 
+use crate::descriptor;
+use crate::draft::Draft;
 use crate::failure::{Failure, Result};
 use crate::input::named;
-use crate::space::Space;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
 
 /// Large enough to make system calls cheap, and small enough to stay in the cache. Writes of
 /// exactly this size let the kernel fill large pages.
@@ -18,7 +20,7 @@ pub const CHUNK: usize = 128 << 10;
 
 type Sink = Box<dyn FnMut(&[u8]) -> io::Result<()>>;
 
-/// Where the result goes. A file is written under another name, and takes its own in [`Self::commit`].
+/// Where the result goes. A regular file does not change before [`Self::commit`].
 pub struct Output {
     /// Text that is not written yet.
     pub text: TextBuf,
@@ -26,34 +28,22 @@ pub struct Output {
     pub threads: usize,
     /// Whoever may read the file may also run it.
     pub is_program: bool,
+    /// Whether the work goes on after a pipe's reader has left, because it may still find an error.
+    pub outlasts_reader: bool,
     sink: Sink,
-    /// The temporary file and the final one.
-    rename: Option<(PathBuf, PathBuf)>,
-    space: Option<Space>,
+    /// The file that is being made, and its name for messages.
+    draft: Option<(Draft, PathBuf)>,
 }
 
 impl Output {
-    /// Refuses an output that is one of the inputs.
-    pub fn check_distinct<'p>(paths: impl IntoIterator<Item = &'p Path>, inputs: &[PathBuf]) -> Result {
-        let real = |path: &Path| named(Some(path))?.canonicalize().ok().filter(|path| path.is_file());
-        let existing: HashSet<PathBuf> = paths.into_iter().filter_map(real).collect();
-        let mut inputs = inputs.iter().filter(|_| !existing.is_empty()).filter_map(|input| real(input));
-        inputs.find(|input| existing.contains(input)).map_or(Ok(()), |path| {
-            Err(Failure::Usage(format!(
-                "the output {} is also an input; give it another name",
-                path.display()
-            )))
-        })
-    }
-
     pub fn new(sink: impl FnMut(&[u8]) -> io::Result<()> + 'static) -> Self {
         Self {
             text: TextBuf::new(),
             threads: 1,
             is_program: false,
+            outlasts_reader: false,
             sink: Box::new(sink),
-            rename: None,
-            space: None,
+            draft: None,
         }
     }
 
@@ -61,54 +51,35 @@ impl Output {
         Self::new(move |bytes| writer.write_all(bytes).and_then(|()| writer.flush()))
     }
 
-    fn to_file(file: File) -> Self {
-        let file = Rc::new(file);
-        let space = Some(Space::new(Rc::clone(&file)));
-        let mut output = Self::new(move |bytes| (&*file).write_all(bytes));
-        output.space = space;
-        output
-    }
-
-    fn to_stdout() -> Self {
-        // The standard library's handle would cut each chunk in two at its last line end.
-        #[cfg(unix)]
-        if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-            return Self::to_file(File::from(descriptor));
-        }
-        Self::to(io::stdout())
-    }
-
     /// Opens a file, or standard output for `-` and `None`.
     pub fn create(path: Option<&Path>) -> Result<Self> {
-        let Some(path) = named(path) else { return Ok(Self::to_stdout()) };
-        let cannot = |error| Failure::unwritable(path, error);
-        let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|data| !data.is_file()) {
-            // A device or a pipe cannot be replaced.
-            return Ok(Self::to(File::create(path).map_err(cannot)?));
+        match named(path) {
+            Some(path) => Self::at(path).map_err(|error| Failure::unwritable(path, error)),
+            // Only the standard library's handle converts text for a console.
+            None if cfg!(windows) => Ok(Self::to(io::stdout())),
+            // That handle would cut each chunk in two at its last line end.
+            None => descriptor::duplicate(io::stdout()).map(Self::to).map_err(Failure::Write),
         }
-        // Through a link, the file that it points at is replaced, and not the link.
-        let real = existing.as_ref().and_then(|_| path.canonicalize().ok()).unwrap_or(path.to_owned());
-        let mut attempts = (0..10_000).map(|attempt| {
-            let temporary = real.with_file_name(format!(".mc-{}-{attempt}.tmp", std::process::id()));
-            File::create_new(&temporary).map(|file| (file, temporary))
-        });
-        let created = attempts
-            .find(|result| !matches!(result, Err(error) if error.kind() == io::ErrorKind::AlreadyExists));
-        let (file, temporary) =
-            created.unwrap_or(Err(io::ErrorKind::AlreadyExists.into())).map_err(cannot)?;
-        // Not every file system has permissions, and the contents matter more.
-        _ = existing.map(|data| file.set_permissions(data.permissions()));
-        let mut output = Self::to_file(file);
-        output.rename = Some((temporary, real));
+    }
+
+    fn at(path: &Path) -> io::Result<Self> {
+        let target = follow_links(path)?;
+        if let Some(file) = descriptor::open(&target) {
+            return file.map(Self::to);
+        }
+        if target.metadata().is_ok_and(|data| !data.is_file()) {
+            // A device or a pipe cannot be replaced.
+            return File::options().write(true).open(target).map(Self::to);
+        }
+        let draft = Draft::new(target)?;
+        let mut output = Self::to(draft.writer()?);
+        output.draft = Some((draft, path.to_owned()));
         Ok(output)
     }
 
-    /// Says that at least that many bytes are still to come.
+    /// Does nothing.
     #[inline]
-    pub fn expect(&mut self, bytes: usize) {
-        self.space.iter_mut().for_each(|space| space.reserve(bytes));
-    }
+    pub fn expect(&mut self, _: usize) {}
 
     /// Writes the pending text if there is much of it. Call it after each line.
     #[inline]
@@ -119,11 +90,11 @@ impl Output {
     #[cold]
     fn write_chunks(&mut self) -> Result {
         let (chunks, rest) = self.text.as_bytes().split_at(self.text.len() / CHUNK * CHUNK);
-        let (written, rest) = ((self.sink)(chunks), rest.to_vec());
-        self.space.iter_mut().for_each(|space| space.spend(chunks.len()));
+        let written = (self.sink)(chunks);
+        let rest = rest.to_vec();
         self.text.clear();
         self.text.push_bytes(&rest);
-        written.map_err(Failure::Write)
+        self.judge(written)
     }
 
     /// Writes the pending text, and then `bytes`.
@@ -131,36 +102,32 @@ impl Output {
         let pieces = [self.text.as_bytes(), bytes];
         let written = pieces.into_iter().filter(|piece| !piece.is_empty()).try_for_each(&mut self.sink);
         self.text.clear();
-        written.map_err(Failure::Write)
+        self.judge(written)
+    }
+
+    fn judge(&self, written: io::Result<()>) -> Result {
+        match written {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.outlasts_reader => Ok(()),
+            _ => written.map_err(Failure::Write),
+        }
     }
 
     pub fn commit(mut self) -> Result {
         self.write(&[])?;
-        // This closes the file, which some systems need before they rename it.
-        self.sink = Box::new(|_| Ok(()));
-        self.space = None;
-        if let Some((temporary, path)) = &self.rename {
-            #[cfg(unix)]
-            if self.is_program
-                && let Ok(data) = temporary.metadata()
-            {
-                use std::os::unix::fs::PermissionsExt;
-                let mode = data.permissions().mode();
-                _ = std::fs::set_permissions(
-                    temporary,
-                    PermissionsExt::from_mode(mode | (mode & 0o444) >> 2),
-                );
-            }
-            std::fs::rename(temporary, path).map_err(Failure::Write)?;
-            self.rename = None;
-        }
-        Ok(())
+        let Some((draft, name)) = self.draft else { return Ok(()) };
+        draft.publish(self.is_program).map_err(|error| Failure::unwritable(&name, error))
     }
 }
 
-impl Drop for Output {
-    fn drop(&mut self) {
-        // The run has failed already, and that is the error to report.
-        _ = self.rename.as_ref().map(|(temporary, _)| std::fs::remove_file(temporary));
+/// The path that a write to `path` reaches, which need not exist. Links stay links that way.
+/// A descriptor's path is not followed, since the name that it shows is not the open file.
+pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        match path.read_link() {
+            Ok(target) if !descriptor::is_path_of_one(&path) => path.set_file_name(target),
+            _ => return Ok(path),
+        }
     }
+    Err(io::Error::other("too many levels of symbolic links"))
 }

@@ -1,6 +1,6 @@
 //! Work on several threads, with the output that one thread would give.
 
-use std::io::ErrorKind;
+use std::io;
 use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread;
@@ -47,7 +47,7 @@ pub fn in_order<T: Sync, R: Send + 'static>(
         while let Some((job, sender)) = take_job() {
             let text = sender.clone();
             let mut out = Output::new(move |bytes| {
-                text.send(Message::Text(bytes.to_vec())).map_err(|_| ErrorKind::BrokenPipe.into())
+                text.send(Message::Text(bytes.to_vec())).map_err(|_| io::Error::other("the run has stopped"))
             });
             out.threads = share;
             let result = work(job, &mut out);

@@ -18,7 +18,6 @@ mod text;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::OnceLock;
 
@@ -31,6 +30,7 @@ use object::read::archive::ArchiveFile;
 use self::args::{DisArgs, InputKind};
 use self::job::{DisJob, Format, Part, Run, Window};
 use crate::failure::{Failure, Result};
+use crate::identity;
 use crate::input::{self, Input};
 use crate::output::Output;
 use crate::progress::Progress;
@@ -38,13 +38,11 @@ use crate::target::{self, Target};
 
 /// A larger raw image is read and listed in windows of this size.
 const WINDOW: usize = 64 << 20;
-/// The sizes of the files that are mapped into memory. A smaller one is quicker to read.
-const MAPPED: Range<u64> = 256 << 10..WINDOW as u64;
 
 pub fn main(words: Vec<OsString>) -> u8 {
     match crate::args::parse::<DisArgs>(words, |_, _| None) {
         Ok(args) => args.common.run("mc-dis", |diagnostics| run(&args, diagnostics)),
-        Err(error) => crate::args::exit_with(&error),
+        Err(error) => crate::args::exit_with("mc-dis", &error),
     }
 }
 
@@ -65,14 +63,17 @@ fn run(args: &DisArgs, diagnostics: &mut Diagnostics) -> Result {
         let sizes = paths.iter().map(|path| Some(path.as_ref()?.metadata().ok()?.len()));
         run.progress = Progress::shown(sizes.sum::<Option<u64>>().unwrap_or(0));
     }
-    let mut out = common.create_output(common.output.as_deref())?;
+    let output = input::named(common.output.as_deref());
+    identity::check_distinct(&[output], paths.iter().copied())?;
+    let mut out = Output::create(output)?;
+    out.threads = common.threads.into();
+    // A later input may be bad, and a name is known to be missing only at the end.
+    out.outlasts_reader = paths.len() > 1
+        || [Part::Member, Part::Section, Part::Symbol].into_iter().any(|part| run.filters(part));
     common.for_each_input(&paths, &mut out, diagnostics, |path, out, diagnostics| {
-        match input::named(*path).and_then(|path| Some((path, input::mapped(path, MAPPED)?))) {
-            Some((path, bytes)) => whole(&run, &path.to_string_lossy(), &bytes, Some(path), out, diagnostics),
-            None => disassemble(&run, Input::open(*path)?, *path, out, diagnostics),
-        }
+        disassemble(&run, Input::open(*path)?, *path, out, diagnostics)
     })?;
-    if common.output.is_none() {
+    if output.is_none() {
         // What did decode helps to understand an error.
         out.write(&[])?;
     }
@@ -127,7 +128,10 @@ fn whole(
         return archive(run, name, bytes, out, diagnostics);
     }
     let job = DisJob::new(run, name, bytes, format_of(bytes, run.args));
-    target_of(run, name, bytes, path)?.disassemble(&job, out, diagnostics)
+    let target = target_of(run, name, bytes, path)?;
+    // Any binary code has a listing, but hex text and modules can be wrong up to their last line.
+    out.outlasts_reader |= job.format == Format::Text || !target.has_machine_code();
+    target.disassemble(&job, out, diagnostics)
 }
 
 fn is_archive(bytes: &[u8], args: &DisArgs) -> bool {
@@ -199,6 +203,8 @@ fn archive(
             "--source writes one object's source; choose it with --member=NAME".into(),
         ));
     }
+    // A later member may be bad.
+    out.outlasts_reader = true;
     run.args.common.for_each_input(&members, out, diagnostics, |(member, bytes), out, diagnostics| {
         let name = format!("{file}({})", escaped(member));
         let Some(target) = target::by_header(bytes) else {
