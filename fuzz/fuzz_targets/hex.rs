@@ -23,5 +23,20 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some(bytes) = bytes_of(text).filter(|bytes| !bytes.is_empty()) else { return };
     disassemble_in_memory(&[&flag, "--json"], text);
     let spelled: String = bytes.iter().map(SPELLINGS[text.len() % SPELLINGS.len()]).collect();
-    assert_eq!(bytes_of(spelled.as_bytes()), Some(bytes), "{spelled}");
+    assert_eq!(bytes_of(spelled.as_bytes()).as_ref(), Some(&bytes), "{spelled}");
+    // The text column of a dump then holds whatever the fuzzer has found to be special.
+    let dump = xxd(text);
+    assert_eq!(bytes_of(dump.as_bytes()).as_deref(), Some(text), "{dump}");
 });
+
+fn xxd(bytes: &[u8]) -> String {
+    let mut dump = String::new();
+    for (index, row) in bytes.chunks(16).enumerate() {
+        let digits = |group: &[u8]| group.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
+        let groups: Vec<String> = row.chunks(2).map(digits).collect();
+        let shown = |&byte: &u8| if (b' '..=b'~').contains(&byte) { char::from(byte) } else { '.' };
+        let text: String = row.iter().map(shown).collect();
+        dump += &format!("{:08x}: {:39}  {text}\n", index * 16, groups.join(" "));
+    }
+    dump
+}

@@ -118,15 +118,3 @@ fn a_large_image_has_no_seams() {
     assert_eq!(list(1 << 20, 2).matches("# 0x12340010").count(), 3);
     assert_eq!(list(window, 2).matches("# 0x12340010").count(), 3);
 }
-
-#[test]
-#[cfg(unix)]
-fn a_long_listing_keeps_no_spare_disk_space() {
-    use std::os::unix::fs::MetadataExt;
-    let scratch = Scratch::new();
-    // `nop` has the shortest line, so any guess of the length that is too high shows.
-    scratch.write("nops.bin", vec![0; 512 << 10]);
-    tool!(scratch, format!("mc-dis {R6} nops.bin -o listing"), "").bytes();
-    let file = scratch.path("listing").metadata().unwrap();
-    assert!(file.len() > 2 << 20 && file.blocks() * 512 < file.len() + (64 << 10), "{file:?}");
-}

@@ -18,6 +18,11 @@ fn hex_is_read_as_people_paste_it() {
         "unsigned char a_bin[] = {\n  0x9b, 0x20, /* fd */ 0x20, 0x46\n};\nunsigned int a_bin_len = 4;",
         "00000000: 9b20 2046                                .  F",
         "00000000  9b 20 20 46                                       |.  F|\n00000004",
+        "00000000: 4620209b                             .  F",
+        "$ xxd a.bin\n/* one\n   word */\n00000000: 9b20 2046 . F\n$ ",
+        "00000000: 9b20 2046 # class.d",
+        "```9b 20 20 46```",
+        "uint8_t code[4] = {0x9b, 0x20, 0x20, 0x46};\nint size = 16;",
         "\u{feff}Found these\r\n12: 0x9b 0x20 0x20 0x46 # class.d\r\n",
     ];
     let row = "9b 20 20 46 9b 20 20 46  9b 20 20 46 9b 20 20 46  |.  F.  F.  F.  F|";
@@ -39,7 +44,24 @@ fn ambiguous_or_invalid_hex_is_an_error_with_its_cause() {
         ("0x9b20 0x2046", "ambiguous"),
         ("0x9b 32 32 70", "may be decimal"),
         ("0000000 209b 4620\n0000004", "byte order"),
-        ("00000000: 4620209b                             .  F", "does not match"),
+        ("00000000: 9b20 2046                                .  G", "does not match"),
+        ("00000000: 9b202046", "byte order"),
+        ("00000000: 9b20 2046  .  F\n00000004: 209b 4620  .  F", "order of the lines before"),
+        ("00000000: 9b20 2046  .  F\n9b 20 20 46", "no line of the dump"),
+        ("00000000: 0000 0000  ....\n*", "no offset follows"),
+        ("00000000: 0000 0000  ....\n*\nfffffff0: 0000 0000  ....", "--max-section-bytes"),
+        ("0000000 00 00 00 00\n*\n0000100", "base of the offsets"),
+        (" 00 00 00 00\n*\n 9b 20 20 46", "use od -v"),
+        (" 209b 4620", "byte order"),
+        ("  10  20  30  40", "base"),
+        ("0b10011011, 0b00100000, 0b00100000, 0b01000110", "base 2"),
+        ("1 00000000: 9b20 2046", "looks like an address"),
+        ("0000  9b 20 20 46\n0004  9b 20 20 46", "may be addresses"),
+        ("9b 20 20 46 /* one\n9b 20 20 46", "1:13: error: this comment has no closing */"),
+        ("00000000: 9b20 2046  .  F\n/* one\n00000004: 9b20 2046  .  F", "no closing */"),
+        ("9b 20 20 46 = 00 00 00 00", "'='"),
+        (r"b'\x00\x00    \x00\x00'", "mixes"),
+        (r"b'\x00\x00\x00\x00#\x00\x00\x00'", "mixes"),
         ("00000000: 9b20 2046  .  F\n00000010: 9b20 2046  .  F", "missing"),
         ("80001000 9b202046\n80001004 9b202046", "may be addresses"),
         ("9b 20 20 46 9b", "1:13: error: truncated"),
@@ -50,6 +72,22 @@ fn ambiguous_or_invalid_hex_is_an_error_with_its_cause() {
     for (text, says) in cases {
         let ran = tool!(scratch, format!("mc-dis {R6}"), text);
         assert!(ran.status == Some(1) && ran.stderr.contains(says), "{text}: {ran:?}");
+    }
+}
+
+#[test]
+fn what_may_be_bytes_is_not_skipped_in_silence() {
+    let scratch = Scratch::new();
+    let cases = [
+        ("9b 20 20 46; 00 00 00 00", "this comment"),
+        ("00000000 9b 20 20 46", "this offset"),
+        ("int size = 16;\n0x9b 0x20 0x20 0x46", "this declaration"),
+        ("00000000: 9b20 2046  .  F\n[rest cut]", "this line"),
+    ];
+    for (text, what) in cases {
+        let ran = tool!(scratch, format!("mc-dis {R6}"), text);
+        assert!(ran.stderr.contains(&format!("warning: skipped {what}")), "{text}: {ran:?}");
+        assert_eq!(ran.text(), "\tclass.d\t$f2, $f4\n");
     }
 }
 

@@ -1,12 +1,15 @@
 //! Tests of the command lines, files and output forms of `mc-asm` and `mc-dis`.
 
 mod command_line;
+mod dumps;
 mod files;
 mod graph;
 mod hex;
 mod listing;
 mod manual;
 mod names;
+#[cfg(target_os = "linux")]
+mod outputs;
 mod source;
 
 use std::path::{Path, PathBuf};

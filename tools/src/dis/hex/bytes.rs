@@ -1,36 +1,78 @@
-//! Lists of bytes, C arrays and strings, and the dumps of xxd and hexdump.
+//! Lists of bytes and words, C arrays and strings.
 
 use std::ops::Range;
 
-use mc_core::support::escaped;
+use mc_core::support::{Scanner, escaped};
 use mc_core::{Endian, ParseError};
 
-use super::tokens::{Token, token_lines, without_comments};
-use super::{Hex, as_text};
+use super::tokens::{Token, lines, token_lines};
+use super::words::words;
+use super::{Hex, dump};
 
 struct Reader<'t> {
     text: &'t [u8],
     endian: Endian,
-    limit: u64,
     hex: &'t mut Hex,
-    /// In a dump: the offset that its first line had, and the bytes of its last line.
-    dump: Option<(u64, Range<usize>)>,
-    /// A `*` line said that the last line repeats up to the next offset.
-    repeats: bool,
 }
 
-pub fn read(original: &[u8], endian: Endian, limit: u64, hex: &mut Hex, mut report: impl FnMut(ParseError)) {
-    let text = without_comments(original);
-    if let Some(span) = address_column(&text) {
+/// Reads `text`, which has no comments.
+pub fn read(text: &[u8], endian: Endian, hex: &mut Hex, mut report: impl FnMut(ParseError)) {
+    if let Some(span) = address_column(text) {
         let message =
             "this column counts the bytes, so it may be addresses; remove it, or end each address with ':'";
         report(ParseError::new(span, message));
     }
-    let numbered = has_line_numbers(&text);
-    let mut reader = Reader { text: &text, endian, limit, hex, dump: None, repeats: false };
-    for (line, tokens) in token_lines(&text) {
-        reader.line(line, &tokens, numbered, original).unwrap_or_else(&mut report);
+    let numbered = has_line_numbers(text);
+    if let Some(error) = unreadable_od(text, numbered) {
+        return report(error);
     }
+    let mut reader = Reader { text, endian, hex };
+    for (line, tokens) in token_lines(text) {
+        reader.line(line, &tokens, numbered).unwrap_or_else(&mut report);
+    }
+}
+
+/// `od -An` has neither offsets nor text. Its words and decimal numbers would pass for bytes in file order,
+/// and only their columns give them away: each has the same width, and its number stands at the right.
+fn unreadable_od(text: &[u8], is_numbered: bool) -> Option<ParseError> {
+    let rows = || lines(text).filter(|line| !matches!(text[line.clone()].trim_ascii(), b"" | b"*"));
+    let cells_of = |line: &Range<usize>| {
+        words(Scanner::new(&text[line.clone()])).take_while(|word| !word.text.starts_with(b">"))
+    };
+    let first = rows().next().filter(|line| text[line.start] == b' ')?;
+    let width = cells_of(&first).next()?.span.end;
+
+    let mut is_hex = matches!(width, 3 | 5 | 9 | 17);
+    let mut is_octal = matches!(width, 4 | 7 | 12 | 23);
+    let mut is_decimal = matches!(width, 4..=7 | 11 | 12 | 21);
+    let mut is_indented_words = true;
+    for line in rows() {
+        for (index, cell) in cells_of(&line).enumerate() {
+            if cell.span.end != (index + 1) * width {
+                return None;
+            }
+            let is_full = cell.gap == 1;
+            is_hex &= is_full && cell.text.iter().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
+            is_octal &= is_full && cell.text.iter().all(|digit| matches!(digit, b'0'..=b'7'));
+            let digits = cell.text.strip_prefix(b"-").unwrap_or(cell.text);
+            is_decimal &= digits.iter().all(u8::is_ascii_digit) && !matches!(digits, [b'0', _, ..]);
+            is_indented_words &= index == 0 && cell.text.len() == 8;
+        }
+    }
+    let message = match width {
+        3 if is_hex && is_numbered => {
+            "this column may be line numbers or bytes; remove it, or else the blank before it".to_owned()
+        }
+        3 => return None,
+        _ if is_hex || is_octal || (is_decimal && !is_indented_words) => {
+            format!(
+                "{}; if this is not od's output, remove the blanks that start each line",
+                dump::unknown_base()
+            )
+        }
+        _ => return None,
+    };
+    Some(ParseError::new(first, message))
 }
 
 /// Whether bare lines start with rising decimal numbers, and hold whole words without them.
@@ -50,14 +92,14 @@ fn has_line_numbers(text: &[u8]) -> bool {
     numbers.is_some_and(|numbers| numbers.len() > 1 && numbers.is_sorted_by(|a, b| a < b))
 }
 
-/// The first number of lines that each start with one as long as a word, if those step by the bytes that follow them.
+/// The first number of lines that each start with one of several bytes, if those step by the bytes that follow them.
 fn address_column(text: &[u8]) -> Option<Range<usize>> {
     let start_and_end = |tokens: &[Token<'_>]| {
         let [first, second, ..] = tokens else { return None };
-        let start = first
-            .value(16)
-            .filter(|_| first.digits.len() == 8 && second.digits.len() == 8 && !first.has_colon)?;
-        Some((start, start + tokens[1..].iter().map(|token| token.digits.len() as u64 / 2).sum::<u64>()))
+        let is_like_address = first.digits.len() >= 8 || first.digits.len() > second.digits.len().max(2);
+        let start = first.value(16).filter(|_| is_like_address && !first.has_colon)?;
+        let size: u64 = tokens[1..].iter().map(|token| token.digits.len() as u64 / 2).sum();
+        Some((start, start.checked_add(size)?))
     };
     let spans: Vec<(u64, u64)> =
         token_lines(text).map(|(_, tokens)| start_and_end(&tokens)).collect::<Option<_>>()?;
@@ -66,28 +108,14 @@ fn address_column(text: &[u8]) -> Option<Range<usize>> {
 }
 
 impl Reader<'_> {
-    fn line(
-        &mut self,
-        line: Range<usize>,
-        tokens: &[Token<'_>],
-        numbered: bool,
-        original: &[u8],
-    ) -> Result<(), ParseError> {
-        let (first, rest) = (&tokens[0], &tokens[1..]);
+    fn line(&mut self, line: Range<usize>, tokens: &[Token<'_>], numbered: bool) -> Result<(), ParseError> {
+        let Some((first, rest)) = tokens.split_first() else { return Ok(()) };
         let is_bare = first.is_hex() && !first.has_prefix;
         let words = tokens.iter().filter(|token| !token.is_hex()).count();
-        if first.digits == b"*" && self.dump.is_some() {
-            self.repeats = true;
-            return Ok(());
-        }
-        let has_shorter = rest
-            .first()
-            .is_some_and(|next| next.is_hex() && !next.has_prefix && next.digits.len() < first.digits.len());
-        if is_bare
-            && first.digits.len() >= 6
-            && (first.has_colon || has_shorter || (rest.is_empty() && self.dump.is_some()))
-        {
-            return self.dump_line(first, rest, &original[..line.end]);
+        if first.digits == b"*" && rest.is_empty() && !self.hex.bytes.is_empty() {
+            let message =
+                "without offsets, the number of lines that this stands for cannot be told; use od -v";
+            return Err(ParseError::new(line, message));
         }
         if self.hex.bytes.is_empty()
             && words * 2 > tokens.len()
@@ -113,9 +141,17 @@ impl Reader<'_> {
             let written = escaped(&self.text[token.span.clone()]);
             Err(ParseError::new(token.span.clone(), format!("'{written}' {problem}")))
         };
+        let after = &self.text[token.span.end..];
         self.hex.start_token(token.span.clone());
         match (token.has_prefix, token.digits.len(), token.value(16)) {
             _ if !token.is_hex() => return refuse("is not a hexadecimal number; start a comment with #"),
+            (_, 4.., _) if token.has_colon && after.starts_with(b": ") => {
+                return refuse("looks like an address; remove it, or what stands before it");
+            }
+            // `xxd -i -b`.
+            (false, 10, _) if is_binary_literal(token.digits) && after.starts_with(b",") => {
+                return refuse("may be in base 2 or 16; write bytes with 0x");
+            }
             (true, 1 | 2, Some(byte)) => self.hex.bytes.push(byte as u8),
             (true, 8, Some(word)) => self.endian.append(word, 4, &mut self.hex.bytes),
             (true, ..) => {
@@ -135,54 +171,8 @@ impl Reader<'_> {
         }
         Ok(())
     }
+}
 
-    /// Reads an offset, the bytes, and perhaps their text, which `line` ends with.
-    fn dump_line(&mut self, offset: &Token<'_>, rest: &[Token<'_>], line: &[u8]) -> Result<(), ParseError> {
-        let refuse = |message: &str| Err(ParseError::new(offset.span.start..line.len(), message));
-        if !offset.has_colon && rest.first().is_some_and(|token| token.digits.len() != 2) {
-            return refuse("this dump shows groups whose byte order is not known; use hexdump -C or xxd");
-        }
-        let address = offset.value(16).unwrap_or(u64::MAX);
-        let (first, last) =
-            self.dump.clone().unwrap_or((address.wrapping_sub(self.hex.bytes.len() as u64), 0..0));
-        let expected = address.wrapping_sub(first);
-        while self.repeats
-            && !last.is_empty()
-            && (self.hex.bytes.len() as u64) < expected
-            && expected <= self.limit
-        {
-            self.hex.bytes.extend_from_within(last.clone());
-        }
-        self.repeats = false;
-        if expected != self.hex.bytes.len() as u64 {
-            self.dump = None;
-            return refuse(
-                "this offset does not follow from the lines before; bytes are missing or repeated",
-            );
-        }
-        // The text column starts at a bar, or after a wider gap than those between bytes.
-        let (start, mut end) = (self.hex.bytes.len(), offset.span.end + 1);
-        for (index, token) in rest.iter().enumerate() {
-            let gap = &line[end.min(token.span.start)..token.span.start];
-            if index != 0
-                && (gap.contains(&b'|') || gap.len() > if offset.has_colon && index != 8 { 1 } else { 2 })
-                || (index == 8 && token.digits.len() != 2)
-            {
-                break;
-            }
-            self.token(token, token.has_prefix)?;
-            end = token.span.end;
-        }
-        self.dump = Some((first, start..self.hex.bytes.len()));
-        let shown = as_text(&self.hex.bytes[start..]);
-        let column = line.get(end..).unwrap_or_default().trim_ascii();
-        let is_text = |column: &[u8]| column.trim_ascii() == shown.trim_ascii();
-        let is_comment = self.text.get(end..line.len()).unwrap_or_default().trim_ascii().is_empty();
-        if is_comment || is_text(column) || matches!(column, [b'|', inner @ .., b'|'] if is_text(inner)) {
-            return Ok(());
-        }
-        refuse(
-            "the text at the end of this line does not match its bytes, so their order is not known; use xxd or hexdump -C, or write each word with 0x",
-        )
-    }
+fn is_binary_literal(word: &[u8]) -> bool {
+    word.strip_prefix(b"0b").is_some_and(|bits| bits.iter().all(|bit| b"01".contains(bit)))
 }

@@ -7,6 +7,7 @@ use mc_core::support::Scanner;
 use mc_core::{Endian, ParseError};
 
 use super::tokens::lines;
+use super::words::{Word, is_blank, words};
 use super::{Hex, as_text, bytes_of};
 
 /// A line with an address and bytes.
@@ -32,28 +33,8 @@ enum Line {
     Other,
 }
 
-fn is_blank(byte: u8) -> bool {
-    matches!(byte, b' ' | b'\t' | 0xc2 | 0xa0)
-}
-
 fn is_digits(word: &[u8]) -> bool {
     !word.is_empty() && word.len().is_multiple_of(2) && word.iter().all(u8::is_ascii_hexdigit)
-}
-
-/// A word, and whether more than one space comes before it.
-struct Word<'t> {
-    text: &'t [u8],
-    span: Range<usize>,
-    is_set_off: bool,
-}
-
-fn words<'t>(mut scanner: Scanner<'t>) -> Vec<Word<'t>> {
-    let next = || {
-        let is_set_off = !matches!(scanner.take_while(is_blank), b" " | [0xc2, 0xa0]);
-        let (start, text) = (scanner.at, scanner.take_while(|byte| !is_blank(byte)));
-        (!text.is_empty()).then_some(Word { text, span: start..scanner.at, is_set_off })
-    };
-    std::iter::from_fn(next).collect()
 }
 
 fn classify(text: &[u8], line: Range<usize>) -> Line {
@@ -66,7 +47,7 @@ fn classify(text: &[u8], line: Range<usize>) -> Line {
     }
     let is_number = |word: &Word<'_>| is_digits(word.text.strip_prefix(b"0x").unwrap_or(word.text));
     let whole = scanner;
-    let other = || if words(whole).iter().all(is_number) { Line::Numbers } else { Line::Other };
+    let other = || if words(whole).all(|word| is_number(&word)) { Line::Numbers } else { Line::Other };
     let is_gdb = scanner.eat_str("0x");
     let digits = scanner.take_while(|byte| byte.is_ascii_hexdigit());
     let Some(address) = str::from_utf8(digits).ok().and_then(|digits| u64::from_str_radix(digits, 16).ok())
@@ -82,7 +63,7 @@ fn classify(text: &[u8], line: Range<usize>) -> Line {
     if !is_blank(scanner.peek()) {
         return other();
     }
-    let words = words(scanner);
+    let words: Vec<Word<'_>> = words(scanner).collect();
     let row = match (has_colon, is_gdb) {
         (true, true) => memory(&words).or_else(|| instruction(&words, text, true)),
         (true, false) => instruction(&words, text, true),
@@ -116,7 +97,7 @@ fn memory(words: &[Word<'_>]) -> Option<Groups> {
 /// The groups of digits that `words` start with, up to a wider gap.
 fn leading_groups<'w, 't>(words: &'w [Word<'t>]) -> (&'w [Word<'t>], &'w [Word<'t>]) {
     let belongs = |(index, word): &(usize, &Word<'_>)| {
-        is_digits(word.text) && (*index == 0 || !word.is_set_off && word.text.len() <= words[0].text.len())
+        is_digits(word.text) && (*index == 0 || !word.is_set_off() && word.text.len() <= words[0].text.len())
     };
     words.split_at(words.iter().enumerate().take_while(belongs).count())
 }
@@ -148,12 +129,15 @@ fn instruction(words: &[Word<'_>], text: &[u8], may_be_numbers: bool) -> Option<
     let is_mnemonic = mnemonic.text.iter().all(is_name)
         && (!mnemonic.text[0].is_ascii_digit() || mnemonic.text.starts_with(b"0x"));
     let is_sized = match size {
-        4 => mnemonic.is_set_off || !are_numbers,
+        4 => mnemonic.is_set_off() || !are_numbers,
         // A dump also has a wider gap after eight bytes.
-        2 | 8 | 16 => mnemonic.is_set_off && (size == 2 || !is_digits(mnemonic.text)),
+        2 | 8 | 16 => mnemonic.is_set_off() && (size == 2 || !is_digits(mnemonic.text)),
         _ => false,
     };
-    let is_dump = [false, true].into_iter().any(|reversed| is_text_column(groups, rest, text, reversed));
+    // One space and then halfwords is how xxd starts a line, whose text may be damaged.
+    let is_like_xxd = groups[0].text.len() == 4 && !groups[0].is_set_off() && groups.len() > 1;
+    let is_dump =
+        is_like_xxd || [false, true].into_iter().any(|reversed| is_text_column(groups, rest, text, reversed));
     let is_row = is_mnemonic && is_sized && !is_dump && (!are_numbers || may_be_numbers && size <= 4);
     is_row.then(|| (groups.iter().map(|group| group.span.clone()).collect(), are_numbers))
 }

@@ -3,13 +3,18 @@
 //! What is skipped gets one warning. What could be read in two ways is an error.
 
 mod bytes;
+mod comments;
+mod dump;
 mod listing;
 mod tokens;
+mod words;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use mc_core::{Diagnostic, Diagnostics, Endian, Failed, Limits, ParseError, Source};
+
+use self::dump::Likeness;
 
 #[derive(Debug, Default)]
 pub struct Hex {
@@ -103,15 +108,21 @@ pub fn parse(
     diagnostics: &mut Diagnostics,
 ) -> Result<Hex, Failed> {
     let (mut hex, text) = (Hex::default(), source.text());
-    let report = |error: ParseError| {
+    let mut report = |error: ParseError| {
         if !diagnostics.is_full() {
             diagnostics.push(Diagnostic::from_parse_error(&error, source));
         }
     };
-    if listing::recognizes(text) {
+    let likeness = dump::likeness(text);
+    if likeness != Likeness::Certain && listing::recognizes(text) {
         listing::read(text, endian, limits.section_bytes, &mut hex, report);
+    } else if likeness != Likeness::None {
+        dump::read(text, limits.section_bytes, &mut hex).unwrap_or_else(report);
     } else {
-        bytes::read(text, endian, limits.section_bytes, &mut hex, report);
+        match comments::without_comments(text, &mut hex) {
+            Ok(text) => bytes::read(&text, endian, &mut hex, report),
+            Err(error) => report(error),
+        }
     }
     if let Some((span, what, count)) = hex.skipped.take() {
         let diagnostic = match count - 1 {
