@@ -41,7 +41,9 @@ fn likeness_of_line(text: &[u8], line: Range<usize>) -> Likeness {
     let first = next_word(&mut scanner);
     let second = next_word(&mut scanner);
     let offset = Offset::parse(first);
-    if second.is_empty() || (offset.is_none() && !scanner.text.trim_ascii_end().ends_with(b"<")) {
+    // `od -c` shows spaces as themselves.
+    let has_cells = !second.is_empty() || scanner.text.ends_with(&[b' '; 16]);
+    if !has_cells || (offset.is_none() && !scanner.text.trim_ascii_end().ends_with(b"<")) {
         return Likeness::None;
     }
     let is_proven = |base| match Row::parse(text, line.clone(), base) {
@@ -59,7 +61,11 @@ fn likeness_of_line(text: &[u8], line: Range<usize>) -> Likeness {
         has_colon || second.len() < digits.len() || (is_short && second.len() != digits.len());
     // The cells of `od -c` and the like may be anything.
     let is_padded = is_short && digits.starts_with(b"00") && !has_colon;
-    if (is_hex(second) && is_unlike_cells) || is_padded { Likeness::Likely } else { Likeness::None }
+    if (!second.is_empty() && is_hex(second) && is_unlike_cells) || is_padded {
+        Likeness::Likely
+    } else {
+        Likeness::None
+    }
 }
 
 fn next_word<'t>(scanner: &mut Scanner<'t>) -> &'t [u8] {
@@ -92,14 +98,18 @@ fn content_lines(text: &[u8]) -> impl Iterator<Item = Result<Range<usize>, Parse
 }
 
 pub fn read(text: &[u8], limit: u64, hex: &mut Hex) -> Result<(), ParseError> {
-    let is_binary =
-        |line| Row::parse(text, line, Base::Binary).is_some_and(|row| row.column != Column::Absent);
-    let base = if content_lines(text).flatten().any(is_binary) { Base::Binary } else { Base::Hexadecimal };
+    let base = base_of(text);
     let mut lines = read_lines(text, base, hex)?;
     check_base(&lines)?;
     let order = order_of(&lines, base)?;
     for line in &mut lines {
-        line.bytes = line.row.read(order).0;
+        let (bytes, fit) = line.row.read(order);
+        if fit == Fit::None {
+            let message = "the text at the end of this line does not match its bytes in the byte order of \
+                           the lines before";
+            return Err(ParseError::new(line.row.span.clone(), message));
+        }
+        line.bytes = bytes;
     }
     let counts = offsets::counts(&lines, limit)?;
 
@@ -114,6 +124,16 @@ pub fn read(text: &[u8], limit: u64, hex: &mut Hex) -> Result<(), ParseError> {
         push_line(line, count, base, hex);
     }
     Ok(())
+}
+
+/// One row whose text fits binary cells is proof, as hexadecimal ones would have four times the text.
+fn base_of(text: &[u8]) -> Base {
+    let is_binary = |line: Range<usize>| {
+        let first_cell = words(Scanner::new(&text[line.clone()])).nth(1);
+        first_cell.is_some_and(|cell| Base::Binary.is_cell(cell.text))
+            && Row::parse(text, line, Base::Binary).is_some_and(|row| row.column != Column::Absent)
+    };
+    if content_lines(text).flatten().any(is_binary) { Base::Binary } else { Base::Hexadecimal }
 }
 
 fn push_line(line: &Line<'_>, count: u64, base: Base, hex: &mut Hex) {
@@ -191,43 +211,40 @@ fn check_base(lines: &[Line<'_>]) -> Result<(), ParseError> {
     let may_be_decimal = is_spaced_out && cells().all(|cell| cell.text.iter().all(u8::is_ascii_digit));
     // Without text, only the tool's machine knows the order.
     let has_unproven_words = first.column == Column::Absent && first.cell_size() > 1;
-    if may_be_decimal || has_unproven_words || !first.cell_size().max(1).is_power_of_two() {
+    if may_be_decimal || has_unproven_words || !first.cell_size().is_power_of_two() {
         return Err(ParseError::new(first.span.clone(), unknown_base()));
     }
     Ok(())
 }
 
+/// The first row whose text fits only one order decides.
 fn order_of(lines: &[Line<'_>], base: Base) -> Result<Order, ParseError> {
-    let mut in_file_fit = Fit::Exact;
-    let mut reversed_fit = Fit::Exact;
+    let mut is_in_file_exact = true;
+    let mut is_reversed_exact = true;
     let mut first_difference = None;
     for Line { row, .. } in lines {
-        let (in_file, fit) = row.read(Order::AsInFile);
-        in_file_fit = in_file_fit.min(fit);
-        let (reversed, fit) = row.read(Order::Reversed);
-        reversed_fit = reversed_fit.min(fit);
-        if in_file_fit == Fit::None && reversed_fit == Fit::None {
-            let message = "the text at the end of this line does not match its bytes in the byte order of \
-                           the lines before";
-            return Err(ParseError::new(row.span.clone(), message));
+        let (in_file, in_file_fit) = row.read(Order::AsInFile);
+        let (reversed, reversed_fit) = row.read(Order::Reversed);
+        match (in_file_fit, reversed_fit) {
+            (Fit::None, _) => return Ok(Order::Reversed),
+            (_, Fit::None) => return Ok(Order::AsInFile),
+            _ => {}
         }
+        is_in_file_exact &= in_file_fit == Fit::Exact;
+        is_reversed_exact &= reversed_fit == Fit::Exact;
         if in_file != reversed {
             first_difference.get_or_insert(row.span.clone());
         }
     }
     let Some(span) = first_difference else { return Ok(Order::AsInFile) };
-    let is_file_order_usual = base == Base::Binary || has_usual_groups(lines);
-    match (in_file_fit, reversed_fit) {
-        (Fit::None, _) => Ok(Order::Reversed),
-        (_, Fit::None) => Ok(Order::AsInFile),
-        _ if is_file_order_usual && in_file_fit >= reversed_fit => Ok(Order::AsInFile),
-        _ => {
-            let message = format!(
-                "the byte order of these groups cannot be told, as no text shows it; {ADVICE}, or write each word with 0x"
-            );
-            Err(ParseError::new(span, message))
-        }
+    let hints_at_reversed = is_reversed_exact && !is_in_file_exact;
+    if base == Base::Binary || (has_usual_groups(lines) && !hints_at_reversed) {
+        return Ok(Order::AsInFile);
     }
+    let message = format!(
+        "the byte order of these groups cannot be told, as no text shows it; {ADVICE}, or write each word with 0x"
+    );
+    Err(ParseError::new(span, message))
 }
 
 /// Whether the cells are those of plain xxd, or of a size that no number has.

@@ -30,7 +30,7 @@ impl Base {
         }
     }
 
-    fn is_cell(self, word: &[u8]) -> bool {
+    pub fn is_cell(self, word: &[u8]) -> bool {
         match self {
             Self::Hexadecimal => word.len().is_multiple_of(2) && is_hex(word),
             Self::Binary => word.len().is_multiple_of(8) && word.iter().all(|digit| b"01".contains(digit)),
@@ -56,7 +56,7 @@ pub enum Order {
 }
 
 /// How well a line's text agrees with its bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fit {
     None,
     /// Apart from the number of blanks, which editors and web pages change.
