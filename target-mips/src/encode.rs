@@ -3,12 +3,12 @@
 use mc_core::support::{INLINE, Variant};
 use mc_core::{CodeBuf, EncodeError, Encoder, Endian, Fixup, InstFlags, MCInst, Operand, SubtargetInfo};
 
-use crate::Subtarget;
 use crate::feature::MICROMIPS;
 use crate::fixup::Fix;
 use crate::isa::field::Field;
 use crate::isa::micro::{self, FIRST, SECOND};
 use crate::isa::row::{OPERANDS, Row, Rule};
+use crate::{Subtarget, isa};
 
 /// An instruction's word, and the operand that is missing from it.
 pub(crate) type Encoded = (u32, Option<(Fix, Operand)>);
@@ -29,6 +29,24 @@ impl Subtarget {
             (word, None) => Ok(word),
             _ => Err(EncodeError::Constraint("a symbolic operand needs a fixup, which only `encode` gives")),
         }
+    }
+
+    /// Refuses operands that have an encoding, but that the manuals forbid: `bltzalc $ra`, or a field of Octeon's
+    /// that ends past bit 63. Encoding takes them, so that every word that decodes also encodes.
+    #[inline]
+    pub fn check_predictable(&self, inst: &MCInst) -> Result<(), EncodeError> {
+        let rule = isa::row(inst.opcode()).ok_or(EncodeError::ForeignOpcode)?.traits.predictable;
+        if rule == Rule::Any {
+            return Ok(());
+        }
+        let mut numbers = [0; OPERANDS];
+        for (number, operand) in numbers.iter_mut().zip(inst.operands()) {
+            *number = match operand {
+                Operand::Reg(reg) => reg.index().into(),
+                _ => operand.imm().unwrap_or(0).clamp(i32::MIN.into(), i32::MAX.into()),
+            };
+        }
+        rule.check(&numbers).map_err(EncodeError::Constraint)
     }
 
     #[inline(always)]

@@ -146,15 +146,15 @@ crate::isa::row::rows! {
     EXTRV_R_W        extrv_r_w        "extrv_r.w"        (rt_out, ac, rs)     0x7c00_0178 DSP,    SETS_DSP;
     EXTR_RS_W        extr_rs_w        "extr_rs.w"        (rt_out, ac, shift5) 0x7c00_01b8 DSP,    SETS_DSP;
     EXTRV_RS_W       extrv_rs_w       "extrv_rs.w"       (rt_out, ac, rs)     0x7c00_01f8 DSP,    SETS_DSP;
-    EXTPDP           extpdp           "extpdp"           (rt_out, ac, shift5) 0x7c00_02b8 DSP,    SETS_DSP;
-    EXTPDPV          extpdpv          "extpdpv"          (rt_out, ac, rs)     0x7c00_02f8 DSP,    SETS_DSP;
+    EXTPDP           extpdp           "extpdp"           (rt_out, ac, shift5) 0x7c00_02b8 DSP,    SETS_DSP.pinned();
+    EXTPDPV          extpdpv          "extpdpv"          (rt_out, ac, rs)     0x7c00_02f8 DSP,    SETS_DSP.pinned();
     EXTR_S_H         extr_s_h         "extr_s.h"         (rt_out, ac, shift5) 0x7c00_03b8 DSP,    SETS_DSP;
     EXTRV_S_H        extrv_s_h        "extrv_s.h"        (rt_out, ac, rs)     0x7c00_03f8 DSP,    SETS_DSP;
     RDDSP            rddsp            "rddsp"            (rd, read_mask)      0x7c00_04b8 DSP,    READS_DSP;
-    WRDSP            wrdsp            "wrdsp"            (rs, write_mask)     0x7c00_04f8 DSP,    SETS_DSP;
+    WRDSP            wrdsp            "wrdsp"            (rs, write_mask)     0x7c00_04f8 DSP,    SETS_DSP.pinned();
     SHILO            shilo            "shilo"            (ac_io, shift6)      0x7c00_06b8 DSP,    PLAIN;
     SHILOV           shilov           "shilov"           (ac_io, rs)          0x7c00_06f8 DSP,    PLAIN;
-    MTHLIP           mthlip           "mthlip"           (rs, ac_io)          0x7c00_07f8 DSP,    SETS_DSP;
+    MTHLIP           mthlip           "mthlip"           (rs, ac_io)          0x7c00_07f8 DSP,    SETS_DSP.pinned();
 
     APPEND           append           "append"           (rt_io, rs, sa_rd)   0x7c00_0031 DSP_R2, PLAIN;
     PREPEND          prepend          "prepend"          (rt_io, rs, sa_rd)   0x7c00_0071 DSP_R2, PLAIN;

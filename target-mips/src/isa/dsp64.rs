@@ -126,8 +126,8 @@ crate::isa::row::rows! {
     DEXTRV_R_W      dextrv_r_w      "dextrv_r.w"      (rt_out, ac, rs)     0x7c00_017c DSP_64, SETS_DSP;
     DEXTR_RS_W      dextr_rs_w      "dextr_rs.w"      (rt_out, ac, shift5) 0x7c00_01bc DSP_64, SETS_DSP;
     DEXTRV_RS_W     dextrv_rs_w     "dextrv_rs.w"     (rt_out, ac, rs)     0x7c00_01fc DSP_64, SETS_DSP;
-    DEXTPDP         dextpdp         "dextpdp"         (rt_out, ac, shift5) 0x7c00_02bc DSP_64, SETS_DSP;
-    DEXTPDPV        dextpdpv        "dextpdpv"        (rt_out, ac, rs)     0x7c00_02fc DSP_64, SETS_DSP;
+    DEXTPDP         dextpdp         "dextpdp"         (rt_out, ac, shift5) 0x7c00_02bc DSP_64, SETS_DSP.pinned();
+    DEXTPDPV        dextpdpv        "dextpdpv"        (rt_out, ac, rs)     0x7c00_02fc DSP_64, SETS_DSP.pinned();
     DEXTR_S_H       dextr_s_h       "dextr_s.h"       (rt_out, ac, shift5) 0x7c00_03bc DSP_64, SETS_DSP;
     DEXTRV_S_H      dextrv_s_h      "dextrv_s.h"      (rt_out, ac, rs)     0x7c00_03fc DSP_64, SETS_DSP;
     DEXTR_L         dextr_l         "dextr.l"         (rt_out, ac, shift5) 0x7c00_043c DSP_64, SETS_DSP;
@@ -138,7 +138,7 @@ crate::isa::row::rows! {
     DEXTRV_RS_L     dextrv_rs_l     "dextrv_rs.l"     (rt_out, ac, rs)     0x7c00_05fc DSP_64, SETS_DSP;
     DSHILO          dshilo          "dshilo"          (ac_io, shift7)      0x7c00_06bc DSP_64, PLAIN;
     DSHILOV         dshilov         "dshilov"         (ac_io, rs)          0x7c00_06fc DSP_64, PLAIN;
-    DMTHLIP         dmthlip         "dmthlip"         (rs, ac_io)          0x7c00_07fc DSP_64, SETS_DSP;
+    DMTHLIP         dmthlip         "dmthlip"         (rs, ac_io)          0x7c00_07fc DSP_64, SETS_DSP.pinned();
 
     DINSV           dinsv           "dinsv"           (rt_io, rs)          0x7c00_000d DSP_64, READS_DSP;
 

@@ -19,9 +19,9 @@ crate::isa::row::rows! {
     SEQI         seqi         "seqi"    (rt_out, rs, simm10)        0x7000_002e OCTEON,      COMPARES;
     SNEI         snei         "snei"    (rt_out, rs, simm10)        0x7000_002f OCTEON,      COMPARES;
     CINS         cins         "cins"    (rt_out, rs, pos, last_bit) 0x7000_0032 OCTEON,      PLAIN;
-    CINS32       cins32       "cins32"  (rt_out, rs, pos, last_bit) 0x7000_0033 OCTEON,      PLAIN;
+    CINS32       cins32       "cins32"  (rt_out, rs, pos, last_bit) 0x7000_0033 OCTEON,      PLAIN.predictable_if(Rule::UpperFieldWithin);
     EXTS         exts         "exts"    (rt_out, rs, pos, last_bit) 0x7000_003a OCTEON,      PLAIN;
-    EXTS32       exts32       "exts32"  (rt_out, rs, pos, last_bit) 0x7000_003b OCTEON,      PLAIN;
+    EXTS32       exts32       "exts32"  (rt_out, rs, pos, last_bit) 0x7000_003b OCTEON,      PLAIN.predictable_if(Rule::UpperFieldWithin);
     DMUL_OCTEON  dmul_octeon  "dmul"    (rd, rs, rt)                0x7000_0003 OCTEON,      SETS_HI_LO;
 
     // These work on the large multiplier's own registers.

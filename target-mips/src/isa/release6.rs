@@ -79,10 +79,10 @@ super::row::rows! {
     JIALC    jialc    "jialc"    (rt, displace)                 0xf800_0000 R6,              COMPACT_CALL;
     BNEZC    bnezc    "bnezc"    (rs, to21)                     0xf800_0000 R6,              COMPACT.rule(Rule::NotZero(0));
     BLEZALC  blezalc  "blezalc"  (rt, to)                       0x1800_0000 R6,              COMPACT_CALL_IF;
-    BGEZALC  bgezalc  "bgezalc"  (rt_and_rs, to)                0x1800_0000 R6,              COMPACT_CALL_IF;
+    BGEZALC  bgezalc  "bgezalc"  (rt_and_rs, to)                0x1800_0000 R6,              COMPACT_CALL_IF.predictable_if(Rule::NotRa);
     BGEUC    bgeuc    "bgeuc"    (rs, rt, to)                   0x1800_0000 R6,              COMPACT.rule(Rule::DifferentAndNotZero);
     BGTZALC  bgtzalc  "bgtzalc"  (rt, to)                       0x1c00_0000 R6,              COMPACT_CALL_IF;
-    BLTZALC  bltzalc  "bltzalc"  (rt_and_rs, to)                0x1c00_0000 R6,              COMPACT_CALL_IF;
+    BLTZALC  bltzalc  "bltzalc"  (rt_and_rs, to)                0x1c00_0000 R6,              COMPACT_CALL_IF.predictable_if(Rule::NotRa);
     BLTUC    bltuc    "bltuc"    (rs, rt, to)                   0x1c00_0000 R6,              COMPACT.rule(Rule::DifferentAndNotZero);
     BLEZC    blezc    "blezc"    (rt, to)                       0x5800_0000 R6,              COMPACT.rule(Rule::NotZero(0));
     BGEZC    bgezc    "bgezc"    (rt_and_rs, to)                0x5800_0000 R6,              COMPACT.rule(Rule::NotZero(0));
@@ -99,8 +99,8 @@ super::row::rows! {
 
     SDBBP_R6 sdbbp_r6 "sdbbp"    (code20)                       0x0000_000e R6,              TRAPS;
     SIGRIE   sigrie   "sigrie"   (cause)                        0x0417_0000 R6,              TRAPS;
-    EVP      evp      "evp"      (vp_status)                    0x4160_0004 R6,              SYSTEM;
-    DVP      dvp      "dvp"      (vp_status)                    0x4160_0024 R6,              SYSTEM;
+    EVP      evp      "evp"      (vp_status)                    0x4160_0004 R6,              SYSTEM.pinned();
+    DVP      dvp      "dvp"      (vp_status)                    0x4160_0024 R6,              SYSTEM.pinned();
     TLBINV   tlbinv   "tlbinv"   ()                             0x4200_0003 EVA_R6,          SYSTEM;
     TLBINVF  tlbinvf  "tlbinvf"  ()                             0x4200_0004 EVA_R6,          SYSTEM;
 

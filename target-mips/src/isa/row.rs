@@ -53,6 +53,12 @@ impl Row {
         let desc = desc.with_implicit(traits.uses, traits.defs).with_features(required, excluded);
         Self { desc, mnemonic: names[1], fields, bits, mask, traits }
     }
+
+    /// Whether an assembler must not move it into a delay slot.
+    #[allow(dead_code, reason = "only the assembler asks")]
+    pub const fn stays_out_of_slots(&self) -> bool {
+        self.traits.pipeline.contains(Pipeline::PINNED)
+    }
 }
 
 /// Which processors have an instruction.
@@ -133,6 +139,8 @@ pub(crate) enum Rule {
     Any,
     /// The position plus the size is at most this. As in GNU as, an insertion may have the size 0.
     FieldWithin(u8),
+    /// Octeon's field, which starts 32 bits up and states its size less one, ends in the register.
+    UpperFieldWithin,
     /// That operand is not `$zero`.
     NotZero(u8),
     NotRa,
@@ -164,6 +172,7 @@ impl Rule {
             Self::FieldWithin(_) => {
                 (size >= 0 && position + size <= 64, "the position plus the size must be at most 64")
             }
+            Self::UpperFieldWithin => (position + size < 32, "the field must not end past bit 63"),
             Self::NotZero(index) => (values[index as usize] != 0, "the source register must not be $zero"),
             Self::NotRa => {
                 (first != 31, "the source register must not be $ra, which the instruction overwrites")
@@ -222,6 +231,8 @@ pub(crate) struct Traits {
     /// How many registers its condition code stands for, or else its first operand.
     pub reach: u8,
     pub rule: Rule,
+    /// A word that breaks this rule is still the instruction, but what it does is unpredictable.
+    pub predictable: Rule,
     pub pipeline: Pipeline,
     /// Whether the decoder tries it. A catch-all spelling would hide invalid words.
     pub is_decoded: bool,
@@ -234,6 +245,10 @@ impl Traits {
 
     pub const fn rule(self, rule: Rule) -> Self {
         Self { rule, ..self }
+    }
+
+    pub const fn predictable_if(self, predictable: Rule) -> Self {
+        Self { predictable, ..self }
     }
 
     pub const fn pipeline(self, pipeline: Pipeline) -> Self {
@@ -272,12 +287,14 @@ pub(super) const PLAIN: Traits = Traits {
     bytes: 0,
     reach: 1,
     rule: Rule::Any,
+    predictable: Rule::Any,
     pipeline: Pipeline::empty(),
     is_decoded: true,
 };
 pub(super) const OVERFLOWS: Traits = PLAIN.with(F::MAY_TRAP);
 pub(super) const COMPARES: Traits = PLAIN.with(F::COMPARE);
 pub(super) const SYSTEM: Traits = PLAIN.with(F::UNMODELED_SIDE_EFFECTS);
+pub(super) const THREADS: Traits = SYSTEM.pinned();
 pub(super) const TRAPS: Traits = WAITS.with(F::MAY_TRAP);
 pub(super) const WAITS: Traits = SYSTEM.pinned().pipeline(Pipeline::TRANSFERS);
 pub(super) const RETURNS: Traits = WAITS.with(F::RETURN).with(F::TERMINATOR).with(F::BARRIER);

@@ -11,4 +11,5 @@ mod queries;
 mod references;
 mod repeats;
 mod round_trip;
+mod slots;
 mod support;

@@ -43,6 +43,28 @@ fn registers_read_and_written() {
 }
 
 #[test]
+fn forbidden_operands_are_told_from_encodable_ones() {
+    for (level, text, is_predictable) in [
+        ("octeon+", "exts32 $8, $9, 13, 18", true),
+        ("octeon+", "exts32 $8, $9, 13, 19", false),
+        ("octeon+", "cins32 $8, $9, 31, 1", false),
+        ("octeon+", "cins $8, $9, 31, 31", true),
+        ("mips32r6", "bltzalc $ra, .+8", false),
+        ("mips32r6", "bgezalc $ra, .+8", false),
+        ("mips32r6", "bgezalc $fp, .+8", true),
+    ] {
+        assert_eq!(cpu(level).check_predictable(&parsed(level, text)).is_ok(), is_predictable, "{text}");
+    }
+}
+
+#[test]
+fn micromips_has_gnu_s_default_mask_of_the_dsp_control_register() {
+    let level = "mips32r2,+micromips,+dsp";
+    assert_eq!(cpu(level).encode_word(&parsed(level, "wrdsp $9")), Ok(0x012f_d67c));
+    assert_eq!(cpu(level).encode_word(&parsed(level, "rddsp $9")), Ok(0x012f_c67c));
+}
+
+#[test]
 fn operands_decide_some_flags() {
     let flags = |level, text| cpu(level).flags(&parsed(level, text));
     assert_eq!(flags("mips32", "jr $ra"), F::RETURN | F::TERMINATOR | F::BARRIER | F::DELAY_SLOT);

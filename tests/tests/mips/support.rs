@@ -36,6 +36,13 @@ pub fn cpu(name: &str) -> Subtarget {
         .unwrap()
 }
 
+/// The flags that make GNU as assemble for [`cpu`]`(name)`, which has 64 bits.
+pub fn gnu_flags(name: &str) -> String {
+    let (level, features) = name.split_once(',').unwrap_or((name, ""));
+    let flags = features.replace('+', " -m").replace(',', "").replace("-mmips3d", "-mips3d");
+    format!("-64 -march={level} {flags}")
+}
+
 /// For each opcode that `subtarget` has, `count` instructions with random operands that encode.
 pub fn instructions(
     subtarget: &Subtarget,
