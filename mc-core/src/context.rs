@@ -4,28 +4,12 @@ use alloc::borrow::ToOwned;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::hash::{BuildHasher, Hasher};
+use core::num::NonZeroU16;
 
 use hashbrown::HashTable;
 
-use crate::{Expr, ExprId};
-
-/// A symbol of a [`Context`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SymbolId(pub(crate) u32);
-
-impl SymbolId {
-    /// The symbol's place in order of creation, for tables kept beside the context.
-    #[inline]
-    pub const fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    /// The inverse of [`Self::index`].
-    #[inline]
-    pub const fn from_index(index: usize) -> Self {
-        Self(index as u32)
-    }
-}
+use crate::id::UNBRANDED;
+use crate::{Expr, ExprId, SymbolId};
 
 /// Holds symbol names and expressions, so that an [`MCInst`](crate::MCInst) needs no lifetime.
 ///
@@ -43,10 +27,12 @@ pub struct Context {
     /// All names back to back, so that a symbol costs no allocation of its own.
     names: String,
     name_ends: Vec<usize>,
-    /// Each entry keeps part of its hash, so that growing the table reads no names.
-    by_name: HashTable<(u32, SymbolId)>,
+    /// Part of a name's hash, so that growing the table reads no names, and its symbol's index.
+    by_name: HashTable<(u32, u32)>,
     hasher: foldhash::fast::RandomState,
     exprs: Vec<Expr>,
+    /// What its handles carry, to be told from those of other contexts.
+    brand: u16,
 }
 
 /// Spreads a stored hash over the bits that the table looks at.
@@ -69,6 +55,19 @@ impl Context {
     /// An empty context.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// An empty context that can tell its handles from those of a context with another `brand`.
+    #[doc(hidden)]
+    pub fn branded(brand: NonZeroU16) -> Self {
+        Self { brand: brand.get(), ..Self::default() }
+    }
+
+    /// Whether `symbol` can be one of this context's.
+    #[doc(hidden)]
+    #[inline]
+    pub fn owns(&self, symbol: SymbolId) -> bool {
+        self.takes(symbol.brand) && symbol.index() < self.name_ends.len()
     }
 
     /// The symbol called `name`, which is created on first use.
@@ -94,14 +93,14 @@ impl Context {
     pub fn unlisted_symbol(&mut self, name: &str) -> SymbolId {
         self.names.push_str(name);
         self.name_ends.push(self.names.len());
-        SymbolId::from_index(self.name_ends.len() - 1)
+        self.symbol_at(self.name_ends.len() as u32 - 1)
     }
 
     /// A new symbol that takes over the name of `symbol`. What already refers to the old one still does.
     pub fn supersede(&mut self, symbol: SymbolId) -> SymbolId {
         let name = self.name(symbol).to_owned();
         let hash = self.hash(name.as_bytes());
-        let listed = self.find_hashed(hash, name.as_bytes());
+        let listed = self.find_hashed(hash, name.as_bytes()).map(|listed| listed.index);
         if let Ok(entry) = self.by_name.find_entry(widen(hash), |entry| Some(entry.1) == listed) {
             entry.remove();
         }
@@ -116,20 +115,31 @@ impl Context {
 
     /// All symbols, in order of creation.
     pub fn symbols(&self) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
-        (0..self.name_ends.len()).map(SymbolId::from_index)
+        let brand = self.brand;
+        (0..self.name_ends.len() as u32).map(move |index| SymbolId { index, brand })
     }
 
     /// Stores an expression.
     #[inline]
     pub fn add(&mut self, expr: Expr) -> ExprId {
         self.exprs.push(expr);
-        ExprId(self.exprs.len() as u32 - 1)
+        ExprId { index: self.exprs.len() as u32 - 1, brand: self.brand }
     }
 
     /// The expression `id`, if this context has it.
     #[inline]
     pub fn expr(&self, id: ExprId) -> Option<Expr> {
-        self.exprs.get(id.0 as usize).copied()
+        self.exprs.get(id.index as usize).copied().filter(|_| self.takes(id.brand))
+    }
+
+    #[inline]
+    fn takes(&self, brand: u16) -> bool {
+        brand == self.brand || brand == UNBRANDED
+    }
+
+    #[inline]
+    fn symbol_at(&self, index: u32) -> SymbolId {
+        SymbolId { index, brand: self.brand }
     }
 
     #[inline]
@@ -150,14 +160,14 @@ impl Context {
     fn find_hashed(&self, hash: u32, name: &[u8]) -> Option<SymbolId> {
         let stored = |symbol| self.name_range(symbol).and_then(|range| self.names.as_bytes().get(range));
         let entry = self.by_name.find(widen(hash), |entry| {
-            entry.0 == hash && stored(entry.1).is_some_and(|stored| is_same(stored, name))
+            entry.0 == hash && stored(self.symbol_at(entry.1)).is_some_and(|stored| is_same(stored, name))
         });
-        entry.map(|entry| entry.1)
+        entry.map(|entry| self.symbol_at(entry.1))
     }
 
     fn insert(&mut self, hash: u32, name: &str) -> SymbolId {
         let symbol = self.unlisted_symbol(name);
-        self.by_name.insert_unique(widen(hash), (hash, symbol), |entry| widen(entry.0));
+        self.by_name.insert_unique(widen(hash), (hash, symbol.index), |entry| widen(entry.0));
         symbol
     }
 }

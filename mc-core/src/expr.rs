@@ -2,11 +2,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::{Context, Operand, PrintError, SymbolId, TextBuf};
-
-/// An expression of a [`Context`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct ExprId(pub(crate) u32);
+use crate::{Context, ExprId, Operand, PrintError, SymbolId, TextBuf};
 
 /// One node of an expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -140,7 +136,7 @@ impl Context {
             Operand::Expr(expr) => expr,
             Operand::Symbol(symbol) => self.add(Expr::Symbol(symbol, 0)),
             Operand::Imm(number) => self.add(Expr::Const(number)),
-            _ => ExprId(u32::MAX),
+            _ => ExprId::from_bits(u32::MAX.into()),
         }
     }
 

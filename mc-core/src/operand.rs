@@ -72,8 +72,8 @@ impl Operand {
             Self::Imm(value) => (Variant::Imm, value as u64),
             Self::F32(bits) => (Variant::F32, bits as u64),
             Self::F64(bits) => (Variant::F64, bits),
-            Self::Symbol(symbol) => (Variant::Symbol, symbol.0 as u64),
-            Self::Expr(expr) => (Variant::Expr, expr.0 as u64),
+            Self::Symbol(symbol) => (Variant::Symbol, symbol.to_bits()),
+            Self::Expr(expr) => (Variant::Expr, expr.to_bits()),
         }
     }
 
@@ -85,8 +85,8 @@ impl Operand {
             Variant::Imm => Self::Imm(value as i64),
             Variant::F32 => Self::F32(value as u32),
             Variant::F64 => Self::F64(value),
-            Variant::Symbol => Self::Symbol(SymbolId(value as u32)),
-            Variant::Expr => Self::Expr(ExprId(value as u32)),
+            Variant::Symbol => Self::Symbol(SymbolId::from_bits(value)),
+            Variant::Expr => Self::Expr(ExprId::from_bits(value)),
         }
     }
 }

@@ -12,6 +12,12 @@ pub trait InstPrinter {
     /// Appends a register's name as [`Self::print`] spells it.
     fn print_reg(&self, reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError>;
 
+    /// Appends a name that no other register has. It differs from [`Self::print_reg`] where only the instruction
+    /// tells two classes apart: the `$12` of MIPS's `mtc0 $2, $12` is `$cop0_12`.
+    fn print_unique_reg(&self, reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
+        self.print_reg(reg, cx, out)
+    }
+
     /// The instruction as a new string. In a loop, use [`Self::print`] with one buffer.
     fn text(&self, inst: &MCInst, cx: &PrintContext<'_>) -> Result<String, PrintError> {
         let mut out = TextBuf::new();

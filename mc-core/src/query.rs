@@ -5,8 +5,8 @@ use core::ops::Deref;
 use smallvec::SmallVec;
 
 use crate::{
-    ExprId, InstFlags, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, Reg, RegClass,
-    RegClassId, Role, SymbolId,
+    ExprId, InstFlags, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, OperandKind, Reg,
+    RegClass, RegClassId, Role, SymbolId,
 };
 
 /// Where a branch or call goes.
@@ -84,7 +84,8 @@ pub trait InstrInfo {
         Some(info.with_class(reg.class()).with_bits(bits))
     }
 
-    /// The registers that `inst` writes, implicit ones last.
+    /// The registers that `inst` may write or leave unpredictable, implicit ones last. One that may keep some of
+    /// its old value is among the [`uses`](Self::uses) too, unless the instruction [is predicated](Self::is_predicated).
     fn defs(&self, inst: &MCInst) -> RegSet {
         let implicit = self.desc(inst.opcode()).map_or(&[][..], MCInstrDesc::implicit_defs);
         register_operands(self, inst, OperandInfo::is_def).chain(implicit.iter().copied()).collect()
@@ -114,11 +115,17 @@ pub trait InstrInfo {
 
     /// Where `inst` branches to or calls if it lies at `address`. `None` if it does neither, or if
     /// a register decides.
+    ///
+    /// This is the operand in [`Role::Target`]. A number there is a distance in bytes from `address` if its
+    /// kind is [`OperandKind::PcRelative`], and otherwise an address.
     fn branch_target(&self, inst: &MCInst, address: u64) -> Option<BranchTarget> {
-        let _ = address;
         inst.operands().enumerate().find_map(|(index, operand)| {
-            self.operand_info(inst, index).filter(|info| info.role() == Role::Target)?;
+            let info = self.operand_info(inst, index).filter(|info| info.role() == Role::Target)?;
             match operand {
+                Operand::Imm(distance) if info.kind() == OperandKind::PcRelative => {
+                    Some(BranchTarget::Address(address.wrapping_add_signed(distance)))
+                }
+                Operand::Imm(target) => Some(BranchTarget::Address(target as u64)),
                 Operand::Symbol(symbol) => Some(BranchTarget::Symbol(symbol)),
                 Operand::Expr(expr) => Some(BranchTarget::Expr(expr)),
                 _ => None,
@@ -128,9 +135,25 @@ pub trait InstrInfo {
 
     /// The memory that `inst` addresses. `None` if it has no address operand, or one that is not
     /// a plain sum of a variable, registers and a number.
+    ///
+    /// The sum is that of the operands in [`Role::Variable`], [`Role::Base`], [`Role::Index`] and [`Role::Offset`],
+    /// and is as wide as the base. A load or store moves one element, which is as wide as its first register in
+    /// [`Role::Value`], so a narrower access says so with [`OperandInfo::with_bits`].
     fn memory_access(&self, inst: &MCInst) -> Option<MemoryAccess> {
-        let _ = inst;
-        None
+        MemoryAccess::from_roles(self, inst, None)
+    }
+
+    /// Like [`Self::memory_access`] for an instruction that lies at `address`. It also knows an access that
+    /// counts from there, whose whole address is then the `offset`, and one whose index is scaled.
+    fn memory_access_at(&self, inst: &MCInst, address: u64) -> Option<MemoryAccess> {
+        let is_relative =
+            |index| self.operand_info(inst, index).is_some_and(|info| info.kind() == OperandKind::PcRelative);
+        match self.memory_access(inst) {
+            None if (0..inst.operand_count()).any(is_relative) => {
+                MemoryAccess::from_roles(self, inst, Some(address))
+            }
+            access => access,
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! What an instruction reads, writes and does.
 
 use mc_core::{
-    Arch, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, Reg, RegClass,
-    RegClassId, RegKind, RegSet, Role,
+    Arch, BranchTarget, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, Reg,
+    RegClass, RegClassId, RegKind, RegSet, Role,
 };
 
 use crate::isa::form::{Kind, Layout, Selectors, Slot, Space};
@@ -62,7 +62,6 @@ fn has_relative_operand(inst: &MCInst) -> bool {
 /// Registers are reported one channel at a time, and built-in constants and literals are not registers.
 /// A relative operand reports only the register that its index starts from, and so its instruction has
 /// [`InstFlags::UNMODELED_SIDE_EFFECTS`].
-/// A numeric address counts from the start of its program, so [`InstrInfo::branch_target`] knows only labels.
 impl InstrInfo for Subtarget {
     fn desc(&self, opcode: Opcode) -> Option<&MCInstrDesc> {
         isa::row(opcode).map(|row| &row.desc)
@@ -124,6 +123,16 @@ impl InstrInfo for Subtarget {
 
     fn is_predicated(&self, inst: &MCInst) -> bool {
         PRED_SEL.is_set(inst)
+    }
+
+    /// A numeric address counts from the start of its program, so only labels are known.
+    fn branch_target(&self, inst: &MCInst, _address: u64) -> Option<BranchTarget> {
+        let operands = self.desc(inst.opcode())?.operands();
+        match inst.operand(operands.iter().position(|info| info.role() == Role::Target)?)? {
+            Operand::Symbol(symbol) => Some(BranchTarget::Symbol(symbol)),
+            Operand::Expr(expr) => Some(BranchTarget::Expr(expr)),
+            _ => None,
+        }
     }
 
     /// Known for LLVM's `VTX_READ_8` to `VTX_READ_128`, whose buffers have a stride of one byte, and for
