@@ -1,7 +1,8 @@
 //! Basic blocks, and the hook that rewrites instructions while they are laid out in blocks.
 //!
-//! A [`Function`] cuts a flat list after each [terminator](InstFlags::TERMINATOR). A target's
-//! [`CustomInserter`] then replaces each instruction that has [`InstFlags::USES_CUSTOM_INSERTER`].
+//! A [`Function`] cuts a flat list after each [terminator](InstFlags::TERMINATOR), or after its
+//! [delay slot](InstFlags::DELAY_SLOT) if it has one. A target's [`CustomInserter`]
+//! then replaces each instruction that has [`InstFlags::USES_CUSTOM_INSERTER`].
 //!
 //! ```
 //! use mc_core::block::{CustomInserter, Function, Insertion};
@@ -48,7 +49,7 @@ use smallvec::SmallVec;
 
 use crate::{InstFlags, InstrInfo, MCInst};
 
-/// Instructions that run one after another. Only the last may be a terminator.
+/// Instructions that run one after another. Only the last may be a terminator, or the one before its delay slot.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct BasicBlock {
     insts: Vec<MCInst>,
@@ -71,12 +72,20 @@ impl BasicBlock {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Function {
     blocks: Vec<BasicBlock>,
-    /// Whether the last block still lacks its terminator.
-    is_open: bool,
+    last_block: Progress,
+}
+
+/// What a block still lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Progress {
+    NeedsTerminator,
+    NeedsDelaySlot,
+    #[default]
+    Complete,
 }
 
 impl Function {
-    /// Cuts `insts` after each terminator.
+    /// Cuts `insts` after each terminator, which keeps its delay slot.
     pub fn new(target: &dyn InstrInfo, insts: impl IntoIterator<Item = MCInst>) -> Self {
         let mut function = Self::default();
         insts.into_iter().enumerate().for_each(|(origin, inst)| function.push(target, origin, inst));
@@ -100,8 +109,10 @@ impl Function {
         let is_handed_over = |inst: &MCInst| target.flags(inst).contains(InstFlags::USES_CUSTOM_INSERTER);
         done.blocks.reserve(blocks.len());
         while let Some(block) = blocks.next() {
-            if !done.is_open && !block.insts.iter().any(is_handed_over) {
-                done.is_open = self.is_open && blocks.len() == 0;
+            if !done.is_open() && !block.insts.iter().any(is_handed_over) {
+                if blocks.len() == 0 {
+                    done.last_block = self.last_block;
+                }
                 done.blocks.push(block);
                 continue;
             }
@@ -121,11 +132,21 @@ impl Function {
         Ok(done)
     }
 
+    fn is_open(&self) -> bool {
+        self.last_block != Progress::Complete
+    }
+
     fn push(&mut self, target: &dyn InstrInfo, origin: usize, inst: MCInst) {
-        if !self.is_open {
+        if !self.is_open() {
             self.blocks.push(BasicBlock::default());
         }
-        self.is_open = !target.flags(&inst).contains(InstFlags::TERMINATOR);
+        let flags = target.flags(&inst);
+        let is_ending = flags.contains(InstFlags::TERMINATOR) || self.last_block == Progress::NeedsDelaySlot;
+        self.last_block = match (is_ending, flags.contains(InstFlags::DELAY_SLOT)) {
+            (false, _) => Progress::NeedsTerminator,
+            (true, true) => Progress::NeedsDelaySlot,
+            (true, false) => Progress::Complete,
+        };
         if let Some(block) = self.blocks.last_mut() {
             block.insts.push(inst);
             block.origins.push(origin);
@@ -158,14 +179,14 @@ impl fmt::Debug for Insertion<'_> {
 }
 
 impl<'a> Insertion<'a> {
-    /// Adds an instruction here. A terminator ends the block.
+    /// Adds an instruction here. A terminator ends the block, after its delay slot if it has one.
     pub fn push(&mut self, inst: MCInst) {
         self.done.push(self.target, self.origin, inst);
     }
 
     /// The instructions of this block that come before, already rewritten.
     pub fn earlier_in_block(&mut self) -> &mut [MCInst] {
-        let is_open = self.done.is_open;
+        let is_open = self.done.is_open();
         self.done.blocks.last_mut().filter(|_| is_open).map_or(&mut [], |block| &mut block.insts)
     }
 
