@@ -1,6 +1,8 @@
 //! Everything that has been streamed, apart from the target.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU16;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use indexmap::IndexMap;
 use mc_core::support::escaped;
@@ -75,6 +77,17 @@ pub(crate) struct Unit {
     pub alternative_bytes: u64,
     /// Whether markers have sizes, so that every position has an offset.
     pub laid_out: bool,
+    /// Whether a symbol of another streamer was given a property. Most setters cannot say so at once.
+    pub has_foreign_symbol: bool,
+}
+
+pub(crate) const FOREIGN_SYMBOL: &str = "a label or symbol belongs to another streamer";
+
+/// A context that tells its symbols from those of the other streamers.
+pub(crate) fn branded_context() -> Context {
+    static STREAMERS: AtomicU32 = AtomicU32::new(0);
+    let earlier = STREAMERS.fetch_add(1, Ordering::Relaxed) % u32::from(u16::MAX);
+    Context::branded(NonZeroU16::MIN.saturating_add(earlier as u16))
 }
 
 impl Unit {
@@ -84,7 +97,13 @@ impl Unit {
     }
 
     #[inline]
+    pub fn note_owner(&mut self, id: SymbolId) {
+        self.has_foreign_symbol |= !self.context.owns(id);
+    }
+
+    #[inline]
     pub fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
+        self.note_owner(id);
         if self.symbols.len() <= id.index() {
             self.symbols.resize(id.index() + 1, Symbol::UNKNOWN);
         }

@@ -5,7 +5,7 @@ use mc_core::{BinaryOp, Expr, ExprId, Operand, SymbolId, UnaryOp};
 use crate::error::Result;
 use crate::fragment::Position;
 use crate::symbol::Definition;
-use crate::unit::{Map, Unit};
+use crate::unit::{FOREIGN_SYMBOL, Map, Unit};
 use crate::{Binding, Error, ErrorKind, Site};
 
 /// A symbol whose value is not a known number.
@@ -144,6 +144,9 @@ impl Evaluator<'_> {
     }
 
     fn symbol(&mut self, id: SymbolId) -> Result<Value> {
+        if !self.unit.context.owns(id) {
+            return self.refuse(FOREIGN_SYMBOL);
+        }
         let symbol = self.unit.symbol(id);
         // The linker may put another definition in place of a weak one.
         let overridable = symbol.binding == Some(Binding::Weak) && self.unit.base.is_none();

@@ -7,6 +7,7 @@ use super::Streamer;
 use crate::backend::Backend;
 use crate::error::Result;
 use crate::symbol::Definition;
+use crate::unit::FOREIGN_SYMBOL;
 use crate::{Binding, Error, ErrorKind, Errors, SectionId, elf, flat};
 
 /// Suggesting a name reads every symbol, so only the first few errors get one.
@@ -20,6 +21,9 @@ impl<B: Backend> Streamer<B> {
 
     /// Like [`Self::finish`], and first asks `resolver` for the value of each symbol that is not defined.
     pub fn finish_with(mut self, mut resolver: impl FnMut(&str) -> Option<u64>) -> Result<Vec<u8>, Errors> {
+        if self.unit.has_foreign_symbol {
+            return Err(self.error(ErrorKind::Misuse, FOREIGN_SYMBOL).into());
+        }
         let echo = self.echo.take();
         self.frames.check_closed()?;
         self.define_missing_symbols(&mut resolver)?;

@@ -18,7 +18,7 @@ use self::echo::Echo;
 use crate::backend::{Backend, Condition};
 use crate::dwarf::{Frames, Lines};
 use crate::fragment::{Alternative, Chunk, Position};
-use crate::unit::Unit;
+use crate::unit::{Unit, branded_context};
 use crate::{Error, ErrorKind, Section, Site};
 
 bitflags::bitflags! {
@@ -85,6 +85,7 @@ impl<B: Backend> Streamer<B> {
             endian: backend.format().endian,
             backend,
             unit: Unit {
+                context: branded_context(),
                 base,
                 is_executable: matches!(output, Output::Executable { .. }),
                 ..Unit::default()

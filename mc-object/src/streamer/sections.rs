@@ -20,6 +20,9 @@ impl<B: Backend> Streamer<B> {
                 "a section needs a power-of-two alignment and a name without NUL",
             ));
         }
+        for symbol in [section.group, section.linked_to].into_iter().flatten() {
+            self.unit.note_owner(symbol);
+        }
         let id =
             self.find_section(&section).map(|(id, _)| id).unwrap_or_else(|| self.create_section(section));
         self.switch_to(id, 0).map(|()| id)

@@ -6,7 +6,7 @@ use super::Streamer;
 use crate::backend::{Backend, Known};
 use crate::error::Result;
 use crate::symbol::Definition;
-use crate::unit::Version;
+use crate::unit::{FOREIGN_SYMBOL, Version};
 use crate::{Binding, ErrorKind, Section, SymbolType, Visibility};
 
 impl<B: Backend> Streamer<B> {
@@ -126,6 +126,9 @@ impl<B: Backend> Streamer<B> {
 
     #[inline]
     pub(crate) fn define(&mut self, symbol: SymbolId, definition: Definition) -> Result {
+        if !self.unit.context.owns(symbol) {
+            return Err(self.error(ErrorKind::Misuse, FOREIGN_SYMBOL));
+        }
         let entry = self.unit.symbol_mut(symbol);
         if entry.definition != Definition::Undefined {
             let earlier = entry.site;
@@ -211,6 +214,7 @@ impl<B: Backend> Streamer<B> {
     pub fn set_size(&mut self, symbol: SymbolId, size: impl Into<Operand>) {
         let size = size.into();
         self.echo_values(".size", &[symbol.into(), size], "");
+        self.unit.note_owner(symbol);
         self.unit.sizes.insert(symbol, (size, self.site));
     }
 
@@ -255,6 +259,7 @@ impl<B: Backend> Streamer<B> {
     /// Makes `alias` stand for `target`, which is weak unless something names it directly.
     pub fn weak_reference(&mut self, alias: SymbolId, target: SymbolId) -> Result {
         self.echo_values(".weakref", &[alias.into(), target.into()], "");
+        self.unit.note_owner(target);
         self.define(alias, Definition::WeakReference(target))
     }
 
@@ -268,6 +273,7 @@ impl<B: Backend> Streamer<B> {
             &[symbol.into()],
             &format!(", {name}{}", if keep_original { "" } else { ", remove" }),
         );
+        self.unit.note_owner(symbol);
         self.unit.versions.push(Version { symbol, name: name.to_owned(), keep_original, site: self.site });
         Ok(())
     }
@@ -286,6 +292,9 @@ impl<B: Backend> Streamer<B> {
         match symbol {
             Some(symbol) => self.echo_values(".addrsig_sym", &[symbol.into()], ""),
             None => self.echo(format_args!(".addrsig")),
+        }
+        if let Some(symbol) = symbol {
+            self.unit.note_owner(symbol);
         }
         self.unit.significant_addresses.get_or_insert_default().extend(symbol);
     }
