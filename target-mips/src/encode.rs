@@ -5,18 +5,21 @@ use mc_core::{CodeBuf, EncodeError, Encoder, Endian, Fixup, InstFlags, MCInst, O
 
 use crate::feature::MICROMIPS;
 use crate::fixup::Fix;
-use crate::isa::field::Field;
+use crate::isa::field::{Field, Look};
 use crate::isa::micro::{self, FIRST, SECOND};
 use crate::isa::row::{OPERANDS, Row, Rule};
-use crate::{Subtarget, isa};
+use crate::{Abi, Subtarget, isa};
 
-/// An instruction's word, and the operand that is missing from it.
+/// An instruction's word, and the operand that is missing from it. A number is a jump's whole address: the word has
+/// its low bits, and only layout can tell whether the jump lies in the same region.
 pub(crate) type Encoded = (u32, Option<(Fix, Operand)>);
 
 impl Encoder for Subtarget {
     #[inline]
     fn encode(&self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
-        self.encoded(inst).map(|encoded| self.append(encoded, out))
+        let (word, missing) = self.encoded(inst)?;
+        self.append((word, missing.filter(|(_, value)| value.imm().is_none())), out);
+        Ok(())
     }
 }
 
@@ -26,7 +29,7 @@ impl Subtarget {
     #[inline]
     pub fn encode_word(&self, inst: &MCInst) -> Result<u32, EncodeError> {
         match self.encoded(inst)? {
-            (word, None) => Ok(word),
+            (word, None | Some((_, Operand::Imm(_)))) => Ok(word),
             _ => Err(EncodeError::Constraint("a symbolic operand needs a fixup, which only `encode` gives")),
         }
     }
@@ -104,7 +107,11 @@ impl Subtarget {
             match field.insert(stored).filter(|_| given == variant && (number == 0 || self.has(field.needs)))
             {
                 Some(bits) => (word, numbers[index]) = (word | bits, number),
-                None => missing = Some(self.symbolic(row, inst, index, &numbers)?),
+                None => {
+                    let (bits, fixup) = self.symbolic(row, inst, index, &numbers)?;
+                    word |= bits;
+                    missing = Some(fixup);
+                }
             }
         }
         if row.traits.rule != Rule::Any {
@@ -113,7 +120,17 @@ impl Subtarget {
         Ok((word, missing))
     }
 
-    /// The fixup for an operand that is no number that fits, or else what is wrong with it.
+    /// The bits of a jump's field for a whole address, which may be sign-extended.
+    fn jump_bits(&self, field: &Field, address: i64, index: u8) -> Result<u32, EncodeError> {
+        let (min, max) = (i32::MIN.into(), u32::MAX.into());
+        if self.abi() != Abi::N64 && !(min..=max).contains(&address) {
+            return Err(EncodeError::OutOfRange { index, min: 0, max });
+        }
+        let in_region = address & ((1 << (field.width + field.scale)) - 1);
+        field.insert(in_region).ok_or(EncodeError::Misaligned { index, multiple: 1 << field.scale })
+    }
+
+    /// The known bits and the fixup for an operand that is no number that fits, or else what is wrong with it.
     #[inline(never)]
     fn symbolic(
         &self,
@@ -121,7 +138,7 @@ impl Subtarget {
         inst: &MCInst,
         place: usize,
         numbers: &[i64; OPERANDS],
-    ) -> Result<(Fix, Operand), EncodeError> {
+    ) -> Result<(u32, (Fix, Operand)), EncodeError> {
         let (field, operand, index) =
             (&row.fields[place], inst.operand(place).unwrap_or(Operand::Absent), place as u8);
         let wrong = |expected| Err(EncodeError::WrongOperand { index, expected });
@@ -129,7 +146,10 @@ impl Subtarget {
         let (min, max) =
             ((field.range().0 - start).max(if field.is_end { 1 } else { i64::MIN }), field.range().1 - start);
         match (operand, field.class(), field.fix) {
-            (Operand::Symbol(_) | Operand::Expr(_), _, Some(fix)) => Ok((fix, operand)),
+            (Operand::Symbol(_) | Operand::Expr(_), _, Some(fix)) => Ok((0, (fix, operand))),
+            (Operand::Imm(address), _, Some(fix)) if matches!(field.look, Look::Jump(_)) => {
+                Ok((self.jump_bits(field, address, index)?, (fix, operand)))
+            }
             _ if let Some(choices) = field.choices => wrong(choices.wanted),
             (Operand::Reg(reg), Some(class), _)
                 if reg.class() != class.id() || reg.index() >= class.count() =>

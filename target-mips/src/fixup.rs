@@ -19,6 +19,14 @@ macro_rules! value_from {
 
 value_from!(i32, u32, i64, SymbolId, ExprId);
 
+/// An address of 64 bits. It is kept as the signed number with the same bits.
+impl From<u64> for Value {
+    #[inline]
+    fn from(address: u64) -> Self {
+        address.cast_signed().into()
+    }
+}
+
 impl From<Value> for Operand {
     #[inline]
     fn from(value: Value) -> Self {

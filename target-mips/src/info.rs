@@ -1,15 +1,15 @@
 //! The answers to the queries that work on any target.
 
 use mc_core::{
-    BranchTarget, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, Reg,
-    RegClass, RegClassId, RegKind, RegSet, Role,
+    BranchTarget, InstFlags, InstrInfo, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, RegClass,
+    RegClassId, RegKind, RegSet, Role,
 };
 
 use crate::feature::MIPS3;
 use crate::isa::field::Look;
-use crate::reg::{AC0, Class, HI, LO, RA, ZERO};
+use crate::reg::{Class, RA, ZERO};
 use crate::subtarget::FpMode;
-use crate::{Abi, Subtarget, op};
+use crate::{Subtarget, op};
 
 impl InstrInfo for Subtarget {
     #[inline]
@@ -23,7 +23,7 @@ impl InstrInfo for Subtarget {
             Class::Fcc | Class::Cop2Condition => (1, RegKind::Condition),
             Class::Vector => (128, RegKind::Scalar),
             Class::Accumulator => (if self.has(MIPS3) { 128 } else { 64 }, RegKind::Scalar),
-            Class::Fpr if self.fp_mode() == FpMode::Wide => (64, RegKind::Scalar),
+            Class::Fpr if self.running_fp_mode() == FpMode::Wide => (64, RegKind::Scalar),
             Class::Gpr | Class::Implicit | Class::Cop0 | Class::Cop2 | Class::Hardware if self.has(MIPS3) => {
                 (64, RegKind::Scalar)
             }
@@ -60,11 +60,11 @@ impl InstrInfo for Subtarget {
     }
 
     fn defs(&self, inst: &MCInst) -> RegSet {
-        self.registers(inst, OperandInfo::is_def, MCInstrDesc::implicit_defs)
+        self.written_registers(inst)
     }
 
     fn uses(&self, inst: &MCInst) -> RegSet {
-        self.registers(inst, OperandInfo::is_use, MCInstrDesc::implicit_uses)
+        self.read_registers(inst)
     }
 
     #[inline]
@@ -82,67 +82,20 @@ impl InstrInfo for Subtarget {
     }
 
     fn memory_access(&self, inst: &MCInst) -> Option<MemoryAccess> {
-        let row = self.row(inst.opcode())?;
-        let (mut base, mut index, mut offset, mut count) = (None, None, 0, 1);
-        for (field, operand) in row.fields.iter().zip(inst.operands()) {
-            match field.info.role() {
-                Role::Base => base = operand.reg(),
-                // Its index counts words, so the address is no plain sum.
-                Role::Index if inst.opcode() == op::LWXS => return None,
-                Role::Index => index = operand.reg(),
-                _ if field.look == Look::List => count = (operand.imm()? as u32).count_ones(),
-                Role::Offset => offset = operand.imm()?,
-                _ => {}
-            }
-        }
-        let mut access = MemoryAccess::new(
-            if self.abi() == Abi::N64 { 64 } else { 32 },
-            row.traits.bytes.into(),
-            count as _,
-        );
-        (access.base, access.index, access.offset) = (Some(base?), index, offset);
-        Some(access)
+        self.access(inst, None).filter(|access| access.index_scale == 1)
+    }
+
+    fn memory_access_at(&self, inst: &MCInst, address: u64) -> Option<MemoryAccess> {
+        self.access(inst, Some(address))
     }
 }
 
 impl Subtarget {
-    /// The registers of the operands that are `wanted`, with the others that each stands for, and then the implicit ones.
-    fn registers(
-        &self,
-        inst: &MCInst,
-        wanted: fn(OperandInfo) -> bool,
-        implicit: fn(&MCInstrDesc) -> &'static [Reg],
-    ) -> RegSet {
-        let (mut set, Some(row)) = (RegSet::default(), self.row(inst.opcode())) else {
-            return RegSet::default();
-        };
-        let reaching = row.fields.iter().position(|field| field.class() == Some(Class::Fcc)).unwrap_or(0);
-        for (place, (field, operand)) in row.fields.iter().zip(inst.operands()).enumerate() {
-            match operand {
-                _ if !wanted(field.info) => {}
-                Operand::Imm(list) if field.look == Look::List => {
-                    set.extend(
-                        (0..32).filter(|index| list >> index & 1 != 0).map(|index| Class::Gpr.reg(index)),
-                    );
-                }
-                Operand::Reg(reg) if reg == AC0.into() => set.extend([reg, HI, LO]),
-                Operand::Reg(reg) => {
-                    let count = if place == reaching { row.traits.reach.into() } else { 1 };
-                    let end =
-                        (reg.index() + count).min(field.class().map_or(0, Class::count)).max(reg.index() + 1);
-                    set.extend((reg.index()..end).map(|index| Reg::new(reg.class(), index)));
-                }
-                _ => {}
-            }
-        }
-        set.extend(implicit(&row.desc).iter().copied());
-        set
-    }
-
     /// Where the operand `number` of a branch or jump at `address` leads.
     #[inline]
     pub(crate) fn destination(&self, look: Look, number: i64, address: u64) -> u64 {
         self.wrap(match look {
+            Look::Jump(bits) if number >> bits != 0 => number as u64,
             // A jump stays in the region of its delay slot.
             Look::Jump(bits) => address.wrapping_add(4) >> bits << bits | number as u64,
             _ => address.wrapping_add_signed(number),

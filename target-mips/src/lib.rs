@@ -19,7 +19,8 @@
 //! ```
 //!
 //! Operands are in the order of the assembly text. A branch's operand is the distance in bytes from
-//! the branch itself, so `.+8` is 8.
+//! the branch itself, so `.+8` is 8. A jump's operand is its target's address, as in `build::jal(0x8000_2000_u32)`.
+//! A number that fits the field, which is all that the decoder can give, is that place in the jump's own region.
 //!
 //! Without the default feature `asm`, the crate needs only `alloc`, and compiles no assembler or ELF code.
 
@@ -27,10 +28,12 @@
 
 extern crate alloc;
 
+mod access;
 #[cfg(feature = "asm")]
 pub mod asm;
 mod cpu;
 mod decode;
+mod effects;
 #[cfg(feature = "asm")]
 #[doc(hidden)]
 pub mod elf;

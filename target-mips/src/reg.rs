@@ -64,6 +64,12 @@ impl Class {
         }
     }
 
+    /// Whether source writes its registers as it does the general ones, such as `$12`.
+    pub const fn is_only_numbered(self) -> bool {
+        use Class::*;
+        !matches!(self, Gpr | Fpr | Fcc | Cop2Condition | Accumulator | Vector | Implicit)
+    }
+
     /// The class's name, and how a message asks for one of its registers.
     pub const fn names(self) -> (&'static str, &'static str) {
         match self {
@@ -179,7 +185,7 @@ impl From<Numbered> for Operand {
 pub const HI: Reg = Class::Implicit.reg(0);
 /// The low half of a product, and a quotient.
 pub const LO: Reg = Class::Implicit.reg(1);
-/// The rounding mode and exception flags of floating-point arithmetic.
+/// The rounding mode and exception flags of floating-point arithmetic. The condition codes count as registers of their own.
 pub const FCSR: Reg = Class::Implicit.reg(2);
 /// The DSP module's carry, overflow and condition bits, and its bit position and size.
 pub const DSP_CONTROL: Reg = Class::Implicit.reg(3);

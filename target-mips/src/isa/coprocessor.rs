@@ -1,4 +1,6 @@
 //! Moves, loads, branches and operations of coprocessors 0, 2 and 3.
+//!
+//! A move with a `sel` writes one of eight registers that share a number, so it updates its operand.
 
 #[rustfmt::skip]
 super::row::rows! {
@@ -6,8 +8,8 @@ super::row::rows! {
 
     MFC0       mfc0       "mfc0"  (rt_out, c0, sel)         0x4000_0000 I,                      FROM_COP;
     DMFC0      dmfc0      "dmfc0" (rt_out, c0, sel)         0x4020_0000 III,                    FROM_COP;
-    MTC0       mtc0       "mtc0"  (rt, c0_out, sel)         0x4080_0000 I,                      TO_COP;
-    DMTC0      dmtc0      "dmtc0" (rt, c0_out, sel)         0x40a0_0000 III,                    TO_COP;
+    MTC0       mtc0       "mtc0"  (rt, c0_io, sel)          0x4080_0000 I,                      TO_COP;
+    DMTC0      dmtc0      "dmtc0" (rt, c0_io, sel)          0x40a0_0000 III,                    TO_COP;
     CFC0       cfc0       "cfc0"  (rt_out, ctl0)            0x4040_0000 I.until(R1),            FROM_COP;
     CTC0       ctc0       "ctc0"  (rt, ctl0_out)            0x40c0_0000 I.until(R1),            TO_COP;
     LWC0       lwc0       "lwc0"  (c0_rt_out, offset, base) 0xc000_0000 I.until(II),            loads_cop(4);
@@ -22,10 +24,10 @@ super::row::rows! {
     CFC2       cfc2       "cfc2"  (rt_out, ctl2)            0x4840_0000 I.until(OCTEON),        FROM_COP;
     MFHC2      mfhc2      "mfhc2" (rt_out, c2, sel)         0x4860_0000 R2.until(OCTEON),       FROM_COP;
     MFHC2_CODE mfhc2_code "mfhc2" (rt_out, code16)          0x4860_0000 R2.until(OCTEON),       FROM_COP;
-    MTC2       mtc2       "mtc2"  (rt, c2_out, sel)         0x4880_0000 I.until(OCTEON),        TO_COP;
-    DMTC2      dmtc2      "dmtc2" (rt, c2_out, sel)         0x48a0_0000 III.until(OCTEON),      TO_COP;
+    MTC2       mtc2       "mtc2"  (rt, c2_io, sel)          0x4880_0000 I.until(OCTEON),        TO_COP;
+    DMTC2      dmtc2      "dmtc2" (rt, c2_io, sel)          0x48a0_0000 III.until(OCTEON),      TO_COP;
     CTC2       ctc2       "ctc2"  (rt, ctl2_out)            0x48c0_0000 I.until(OCTEON),        TO_COP;
-    MTHC2      mthc2      "mthc2" (rt, c2_out, sel)         0x48e0_0000 R2.until(OCTEON),       TO_COP;
+    MTHC2      mthc2      "mthc2" (rt, c2_io, sel)          0x48e0_0000 R2.until(OCTEON),       TO_COP;
     MTHC2_CODE mthc2_code "mthc2" (rt, code16)              0x48e0_0000 R2.until(OCTEON),       TO_COP;
     LWC2       lwc2       "lwc2"  (c2_rt_out, offset, base) 0xc800_0000 I.old().until(OCTEON),  loads_cop(4);
     LDC2       ldc2       "ldc2"  (c2_rt_out, offset, base) 0xd800_0000 II.old().until(OCTEON), loads_cop(8);
@@ -39,7 +41,7 @@ super::row::rows! {
 
     MFC3       mfc3       "mfc3"  (rt_out, c3, sel)         0x4c00_0000 I.until(III_R2),        FROM_COP;
     CFC3       cfc3       "cfc3"  (rt_out, ctl3)            0x4c40_0000 I.until(III_R2),        FROM_COP;
-    MTC3       mtc3       "mtc3"  (rt, c3_out, sel)         0x4c80_0000 I.until(III_R2),        TO_COP;
+    MTC3       mtc3       "mtc3"  (rt, c3_io, sel)          0x4c80_0000 I.until(III_R2),        TO_COP;
     CTC3       ctc3       "ctc3"  (rt, ctl3_out)            0x4cc0_0000 I.until(III_R2),        TO_COP;
     LWC3       lwc3       "lwc3"  (c3_rt_out, offset, base) 0xcc00_0000 I.until(III_R1),        loads_cop(4);
     LDC3       ldc3       "ldc3"  (c3_rt_out, offset, base) 0xdc00_0000 II.until(III_R1),       loads_cop(8);

@@ -56,6 +56,7 @@ fields! {
     fs_d:      Fpr = fpr("fs", 11, 64);
     fs_s_out:  Fpr = fs_s.written();
     fs_d_out:  Fpr = fs_d.written();
+    fs_s_io:   Fpr = fs_s.updated();
     fs_d_io:   Fpr = fs_d.updated();
     ft_s:      Fpr = fpr("ft", 16, 32);
     ft_d:      Fpr = fpr("ft", 16, 64);
@@ -68,22 +69,24 @@ fields! {
     cc_out:    Fcc = Field::register("cc", Class::Fcc, 8).written().omit(Omit::Always).needs(MIPS4_OR_32);
 
     c0:        Numbered = Field::register("rd", Class::Cop0, 11);
-    c0_out:    Numbered = c0.written();
+    c0_io:     Numbered = c0.updated();
     c0_rt:     Numbered = Field::register("rt", Class::Cop0, 16);
     c0_rt_out: Numbered = c0_rt.written();
     ctl0:      Numbered = Field::register("rd", Class::Cop0Control, 11);
     ctl0_out:  Numbered = ctl0.written();
     ctl1:      Numbered = Field::register("fs", Class::FpControl, 11);
     ctl1_out:  Numbered = ctl1.written();
+    ctl1_io:   Numbered = ctl1.updated();
     c2:        Numbered = Field::register("rd", Class::Cop2, 11);
-    c2_out:    Numbered = c2.written();
+    c2_io:     Numbered = c2.updated();
     c2_rt:     Numbered = Field::register("rt", Class::Cop2, 16);
     c2_rt_out: Numbered = c2_rt.written();
     ctl2:      Numbered = Field::register("rd", Class::Cop2Control, 11);
     ctl2_out:  Numbered = ctl2.written();
+    ctl2_io:   Numbered = ctl2.updated();
     cc2:       Numbered = Field::register("cc", Class::Cop2Condition, 18).omit(Omit::Always).needs(MIPS32);
     c3:        Numbered = Field::register("rd", Class::Cop3, 11);
-    c3_out:    Numbered = c3.written();
+    c3_io:     Numbered = c3.updated();
     c3_rt:     Numbered = Field::register("rt", Class::Cop3, 16);
     c3_rt_out: Numbered = c3_rt.written();
     ctl3:      Numbered = Field::register("rd", Class::Cop3Control, 11);
@@ -188,9 +191,9 @@ fields! {
 
     result:      Gpr = rd.omit(Omit::Always);
     other:       Numbered = Field::register("rt", Class::Foreign, 16);
-    other_rd:    Numbered = Field::register("rd", Class::Foreign, 11);
+    other_rd:    Numbered = Field::register("rd", Class::Foreign, 11).updated();
     other_ac:    Accumulator = ac.at(18).omit(Omit::Always);
-    other_ac_rd: Accumulator = other_ac.at(13);
+    other_ac_rd: Accumulator = other_ac.at(13).updated();
     ctl1_rt:     Numbered = ctl1.at(16);
     ctl2_rt:     Numbered = ctl2.at(16);
     unit:        Value = Field::unsigned("u", 5, 1);

@@ -9,11 +9,11 @@ super::row::rows! {
     MFC1      mfc1      "mfc1"      (rt_out, fs_s)           0x4400_0000 I,           FROM_FPU;
     DMFC1     dmfc1     "dmfc1"     (rt_out, fs_d)           0x4420_0000 III,         FROM_FPU;
     CFC1      cfc1      "cfc1"      (rt_out, ctl1)           0x4440_0000 I,           FROM_COP.implicit(&[FCSR], &[]);
-    MFHC1     mfhc1     "mfhc1"     (rt_out, fs_d)           0x4460_0000 R2,          FROM_FPU;
+    MFHC1     mfhc1     "mfhc1"     (rt_out, fs_d)           0x4460_0000 R2,          FROM_FPU.high_half();
     MTC1      mtc1      "mtc1"      (rt, fs_s_out)           0x4480_0000 I,           TO_FPU;
     DMTC1     dmtc1     "dmtc1"     (rt, fs_d_out)           0x44a0_0000 III,         TO_FPU;
     CTC1      ctc1      "ctc1"      (rt, ctl1_out)           0x44c0_0000 I,           TO_COP.implicit(&[], &[FCSR]);
-    MTHC1     mthc1     "mthc1"     (rt, fs_d_io)            0x44e0_0000 R2,          TO_FPU;
+    MTHC1     mthc1     "mthc1"     (rt, fs_d_io)            0x44e0_0000 R2,          TO_FPU.high_half();
 
     ADD_S     add_s     "add.s"     (fd_s, fs_s, ft_s)       0x4600_0000 I,           ROUNDS;
     ADD_D     add_d     "add.d"     (fd_d, fs_d, ft_d)       0x4620_0000 I,           ROUNDS;

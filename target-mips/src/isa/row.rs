@@ -220,14 +220,33 @@ bitflags::bitflags! {
     }
 }
 
+/// Which part of an element a load or store moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Portion {
+    Whole,
+    /// All of the aligned element that the address lies in.
+    Aligned,
+    /// Its bytes from the address on that go with the register's high end, or with its low end.
+    Left,
+    Right,
+}
+
 /// What an instruction does, beyond reading and writing its operands.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Traits {
     pub flags: F,
     pub uses: &'static [Reg],
     pub defs: &'static [Reg],
-    /// The bytes of memory that it moves.
+    /// The size in memory of an element that it moves.
     pub bytes: u8,
+    /// How many elements it moves, unless a list of registers says.
+    pub elements: u8,
+    pub portion: Portion,
+    pub index_scale: u8,
+    /// Its floating-point operand is the high half of a double.
+    pub moves_high_half: bool,
+    /// Its results may go to another thread's registers, so this thread's may all keep their values.
+    pub may_write_elsewhere: bool,
     /// How many registers its condition code stands for, or else its first operand.
     pub reach: u8,
     pub rule: Rule,
@@ -271,6 +290,36 @@ impl Traits {
         Self { reach, ..self }
     }
 
+    pub const fn times(self, elements: u8) -> Self {
+        Self { elements, ..self }
+    }
+
+    /// It moves an element for its first operand, and one for the register after that.
+    pub const fn pair(self) -> Self {
+        self.times(2).reaches(2)
+    }
+
+    pub const fn aligned(self) -> Self {
+        Self { portion: Portion::Aligned, ..self }
+    }
+
+    pub const fn left(self) -> Self {
+        Self { portion: Portion::Left, ..self }
+    }
+
+    pub const fn right(self) -> Self {
+        Self { portion: Portion::Right, ..self }
+    }
+
+    /// Its index counts elements.
+    pub const fn scaled(self) -> Self {
+        Self { index_scale: self.bytes, ..self }
+    }
+
+    pub const fn high_half(self) -> Self {
+        Self { moves_high_half: true, ..self }
+    }
+
     pub const fn undecoded(self) -> Self {
         Self { is_decoded: false, ..self }
     }
@@ -285,6 +334,11 @@ pub(super) const PLAIN: Traits = Traits {
     uses: &[],
     defs: &[],
     bytes: 0,
+    elements: 1,
+    portion: Portion::Whole,
+    index_scale: 1,
+    moves_high_half: false,
+    may_write_elsewhere: false,
     reach: 1,
     rule: Rule::Any,
     predictable: Rule::Any,
@@ -295,6 +349,7 @@ pub(super) const OVERFLOWS: Traits = PLAIN.with(F::MAY_TRAP);
 pub(super) const COMPARES: Traits = PLAIN.with(F::COMPARE);
 pub(super) const SYSTEM: Traits = PLAIN.with(F::UNMODELED_SIDE_EFFECTS);
 pub(super) const THREADS: Traits = SYSTEM.pinned();
+pub(super) const TO_THREAD: Traits = Traits { may_write_elsewhere: true, ..THREADS };
 pub(super) const TRAPS: Traits = WAITS.with(F::MAY_TRAP);
 pub(super) const WAITS: Traits = SYSTEM.pinned().pipeline(Pipeline::TRANSFERS);
 pub(super) const RETURNS: Traits = WAITS.with(F::RETURN).with(F::TERMINATOR).with(F::BARRIER);

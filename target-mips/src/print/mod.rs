@@ -116,4 +116,17 @@ impl InstPrinter for MipsPrinter {
         }
         Ok(())
     }
+
+    fn print_unique_reg(&self, reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
+        match Class::of(reg.class()) {
+            Some(class) if class.is_only_numbered() && reg.index() < class.count() => {
+                out.push(b'$');
+                out.push_str(class.names().0);
+                out.push(b'_');
+                out.push_u64(reg.index().into());
+                Ok(())
+            }
+            _ => self.print_reg(reg, cx, out),
+        }
+    }
 }

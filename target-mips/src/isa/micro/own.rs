@@ -4,12 +4,12 @@
 crate::isa::row::rows! {
     after crate::isa::msa::movement::END;
 
-    LWXS      lwxs      "lwxs"     (rd, scaled_index, base_low)   0x0000_0118 MICRO_R3,          loads(4);
+    LWXS      lwxs      "lwxs"     (rd, scaled_index, base_low)   0x0000_0118 MICRO_R3,          loads(4).scaled();
     ADDIUPC23 addiupc23 "addiupc"  (near_23, pc23)                0x7800_0000 MICRO_R3,          PLAIN.pinned();
-    LWP       lwp       "lwp"      (pair_out, offset12, base_low) 0x2000_1000 MICRO,             loads(8).pinned().reaches(2);
-    SWP       swp       "swp"      (pair, offset12, base_low)     0x2000_9000 MICRO,             stores(8).pinned().reaches(2);
-    LDP       ldp       "ldp"      (pair_out, offset12, base_low) 0x2000_4000 MICRO_R3.and(III), loads(16).pinned().reaches(2);
-    SDP       sdp       "sdp"      (pair, offset12, base_low)     0x2000_c000 MICRO_R3.and(III), stores(16).pinned().reaches(2);
+    LWP       lwp       "lwp"      (pair_out, offset12, base_low) 0x2000_1000 MICRO,             loads(4).pair().pinned();
+    SWP       swp       "swp"      (pair, offset12, base_low)     0x2000_9000 MICRO,             stores(4).pair().pinned();
+    LDP       ldp       "ldp"      (pair_out, offset12, base_low) 0x2000_4000 MICRO_R3.and(III), loads(8).pair().pinned();
+    SDP       sdp       "sdp"      (pair, offset12, base_low)     0x2000_c000 MICRO_R3.and(III), stores(8).pair().pinned();
     LWM32     lwm32     "lwm32"    (list_out, offset12, base_low) 0x2000_5000 MICRO,             loads(4).pinned();
     SWM32     swm32     "swm32"    (list, offset12, base_low)     0x2000_d000 MICRO,             stores(4).pinned();
     LDM       ldm       "ldm"      (list_out, offset12, base_low) 0x2000_7000 MICRO_R3.and(III), loads(8).pinned();

@@ -6,14 +6,14 @@ use crate::reg::MSACSR;
 crate::isa::row::rows! {
     after super::float::END;
 
-    LD_B     ld_b     "ld.b"     (wd, offset_b, base_rd)     0x7800_0020 MSA,    loads(16);
-    LD_H     ld_h     "ld.h"     (wd, offset_h, base_rd)     0x7800_0021 MSA,    loads(16);
-    LD_W     ld_w     "ld.w"     (wd, offset_w, base_rd)     0x7800_0022 MSA,    loads(16);
-    LD_D     ld_d     "ld.d"     (wd, offset_d, base_rd)     0x7800_0023 MSA,    loads(16);
-    ST_B     st_b     "st.b"     (wd_in, offset_b, base_rd)  0x7800_0024 MSA,    stores(16);
-    ST_H     st_h     "st.h"     (wd_in, offset_h, base_rd)  0x7800_0025 MSA,    stores(16);
-    ST_W     st_w     "st.w"     (wd_in, offset_w, base_rd)  0x7800_0026 MSA,    stores(16);
-    ST_D     st_d     "st.d"     (wd_in, offset_d, base_rd)  0x7800_0027 MSA,    stores(16);
+    LD_B     ld_b     "ld.b"     (wd, offset_b, base_rd)     0x7800_0020 MSA,    loads(1).times(16);
+    LD_H     ld_h     "ld.h"     (wd, offset_h, base_rd)     0x7800_0021 MSA,    loads(2).times(8);
+    LD_W     ld_w     "ld.w"     (wd, offset_w, base_rd)     0x7800_0022 MSA,    loads(4).times(4);
+    LD_D     ld_d     "ld.d"     (wd, offset_d, base_rd)     0x7800_0023 MSA,    loads(8).times(2);
+    ST_B     st_b     "st.b"     (wd_in, offset_b, base_rd)  0x7800_0024 MSA,    stores(1).times(16);
+    ST_H     st_h     "st.h"     (wd_in, offset_h, base_rd)  0x7800_0025 MSA,    stores(2).times(8);
+    ST_W     st_w     "st.w"     (wd_in, offset_w, base_rd)  0x7800_0026 MSA,    stores(4).times(4);
+    ST_D     st_d     "st.d"     (wd_in, offset_d, base_rd)  0x7800_0027 MSA,    stores(8).times(2);
 
     LDI_B    ldi_b    "ldi.b"    (wd, s10)                   0x7b00_0007 MSA,    PLAIN;
     LDI_H    ldi_h    "ldi.h"    (wd, s10)                   0x7b20_0007 MSA,    PLAIN;
