@@ -49,6 +49,15 @@ pub(super) fn unknown(name: &[u8], start: usize, cursor: &Cursor<'_>) -> ParseEr
     ParseError::new(span, format!("unknown instruction '{name}'{hint}"))
 }
 
+/// The error for a statement that is no single instruction.
+#[cold]
+pub(super) fn is_macro(mnemonic: &Mnemonic, span: Range<usize>) -> ParseError {
+    let which = if mnemonic.forms.is_empty() { "" } else { " with these operands" };
+    let message =
+        format!("'{}'{which} is a macro and not one instruction; an Assembler expands it", mnemonic.name);
+    ParseError::new(span, message)
+}
+
 /// `lw rt, offset(base)`
 fn form(spelling: &Spelling, row: &Row) -> String {
     let operands =

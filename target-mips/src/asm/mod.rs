@@ -26,17 +26,19 @@ mod schedule;
 mod set;
 mod syntax;
 
-use mc_core::{Context, Diagnostics, Failed, InstParser, MCInst, ParseError, Source};
+use mc_core::{Context, Diagnostics, EncodeError, Failed, InstParser, MCInst, ParseError, Source};
 pub use mc_object::Output;
 use mc_object::Streamer;
 pub use mc_syntax::Options;
 use mc_syntax::target::Cursor;
 
 use self::compress::Size;
+use self::operand::Kind;
 pub(crate) use self::register::hint as register_hint;
 use self::syntax::MipsSyntax;
 use crate::Subtarget;
 pub use crate::elf::MipsBackend;
+use crate::isa::field::{Field, Look};
 
 /// A subtarget with the choices that only an assembler makes.
 #[derive(Clone, Copy, Debug)]
@@ -185,6 +187,9 @@ impl InstParser for Subtarget {
         let (start, name) = (cursor.at, cursor.word());
         let span = start..start + name.len();
         let found = matcher::find_sized(name, self).ok_or_else(|| mistake::unknown(name, start, &cursor))?;
+        if found.0.forms.is_empty() {
+            return Err(mistake::is_macro(found.0, span));
+        }
         let mut args = operand::Args::new();
         if found.0.takes_list {
             args.push(operand::list(&mut cursor, self.abi(), &aliases)?);
@@ -204,6 +209,8 @@ impl InstParser for Subtarget {
             if matches(&args)
                 || mnemonic.with_destination_repeated(&args).is_some_and(|longer| matches(&longer))
             {
+                self.keep_whole_address(&args, &mut inst)
+                    .map_err(|error| ParseError::new(span.clone(), error.to_string()))?;
                 let short = size
                     .choose(&inst, mnemonic.name, self)
                     .map_err(|reason| ParseError::new(span, reason))?;
@@ -213,6 +220,27 @@ impl InstParser for Subtarget {
                     .unwrap_or(inst));
             }
         }
+        if found.0.expansion.is_some() && self.assembles(text) {
+            return Err(mistake::is_macro(found.0, span));
+        }
         Err(mistake::explain(found.0, span, &args, self, &cursor))
+    }
+}
+
+impl Subtarget {
+    /// Gives a jump back the high bits of its target, which matching drops.
+    fn keep_whole_address(&self, args: &[operand::Arg], inst: &mut MCInst) -> Result<(), EncodeError> {
+        if let Some([Field { look: Look::Jump(_), .. }]) = self.row(inst.opcode()).map(|row| row.fields)
+            && let [operand::Arg { kind: Kind::Number(address) | Kind::Constant(address), .. }] = args
+        {
+            inst.set_operand(0, *address);
+            self.encoded(inst)?;
+        }
+        Ok(())
+    }
+
+    fn assembles(&self, statement: &str) -> bool {
+        let source = Source::new("", statement);
+        Assembler::new(self).assemble(&source, &Options::new(Output::Object), &mut Diagnostics::new()).is_ok()
     }
 }
