@@ -39,7 +39,7 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, region: &Region<'_>, out: &mu
                             machine.target(inst, address, setting).filter(|_| relocations.is_empty())
                         {
                             text.push_str(",\"target\":");
-                            text.push_u64(target);
+                            push_unsigned("target", target, text);
                         }
                         note.into_iter()
                             .for_each(|note| push_reaches(&subject.image.describe(region, note), text));
@@ -71,11 +71,13 @@ pub fn origin(job: &DisJob<'_>) -> TextBuf {
 fn push_reaches(description: &Description<'_>, out: &mut TextBuf) {
     let mut fields = TextBuf::new();
     if let Some(address) = description.address {
-        fields.push_str(&format!(",\"address\":{address}"));
+        fields.push_str(",\"address\":");
+        push_unsigned("address", address, &mut fields);
     }
     if let Some((name, offset)) = description.name {
         push_field("symbol", name, &mut fields);
-        fields.push_str(&format!(",\"offset\":{offset}"));
+        fields.push_str(",\"offset\":");
+        push_signed("offset", offset, &mut fields);
     }
     if let Some((string, is_whole)) = description.string {
         push_field(if is_whole { "string" } else { "string_start" }, string.as_bytes(), &mut fields);
@@ -83,6 +85,35 @@ fn push_reaches(description: &Description<'_>, out: &mut TextBuf) {
     out.push_str(",\"reaches\":{");
     out.push_bytes(fields.as_bytes().get(1..).unwrap_or_default());
     out.push(b'}');
+}
+
+/// jq and JavaScript read a number as a double, which loses low bits from here on.
+const INEXACT: u64 = 1 << f64::MANTISSA_DIGITS;
+
+/// Appends the value of `key`. One that a double cannot hold follows again in hex.
+#[inline]
+fn push_unsigned(key: &str, number: u64, out: &mut TextBuf) {
+    out.push_u64(number);
+    if number >= INEXACT {
+        push_hex_field(key, number, out);
+    }
+}
+
+/// The same for a signed number, whose hex is its 64 bits.
+#[inline]
+fn push_signed(key: &str, number: i64, out: &mut TextBuf) {
+    out.push_i64(number);
+    if number.unsigned_abs() >= INEXACT {
+        push_hex_field(key, number.cast_unsigned(), out);
+    }
+}
+
+fn push_hex_field(key: &str, number: u64, out: &mut TextBuf) {
+    out.push_str(",\"");
+    out.push_str(key);
+    out.push_str("_hex\":\"0x");
+    out.push_hex(number, 16);
+    out.push(b'"');
 }
 
 /// Appends a comma, a key and a string.
@@ -101,7 +132,7 @@ impl Records {
     /// Opens a record, up to the value of `text`. The caller ends it with `}` and a newline.
     pub fn open(address: u64, bytes: &[u8], out: &mut TextBuf) {
         out.push_str("{\"address\":");
-        out.push_u64(address);
+        push_unsigned("address", address, out);
         out.push_str(",\"bytes\":\"");
         bytes.iter().for_each(|byte| out.push_hex((*byte).into(), 2));
         out.push_str("\",\"text\":");
@@ -134,8 +165,8 @@ impl Records {
             };
             ["{\"", key, "\":"].into_iter().for_each(|piece| out.push_str(piece));
             match operand {
-                Operand::Reg(reg) => self.string(out, |text| printer.print_reg(reg, cx, text))?,
-                Operand::Imm(value) => out.push_i64(value),
+                Operand::Reg(reg) => self.string(out, |text| printer.print_unique_reg(reg, cx, text))?,
+                Operand::Imm(value) => push_signed("imm", value, out),
                 // Bits, as JSON has no NaN and no infinity.
                 Operand::F32(bits) => out.push_str(&format!("\"{bits:#010x}\"")),
                 Operand::F64(bits) => out.push_str(&format!("\"{bits:#018x}\"")),
@@ -146,7 +177,7 @@ impl Records {
             Ok(())
         })?;
         let mut register =
-            |reg: &Reg, out: &mut TextBuf| self.string(out, |text| printer.print_reg(*reg, cx, text));
+            |reg: &Reg, out: &mut TextBuf| self.string(out, |text| printer.print_unique_reg(*reg, cx, text));
         list("defs", info.defs(inst).iter(), out, &mut register)?;
         list("uses", info.uses(inst).iter(), out, &mut register)?;
         list("flags", info.flags(inst).iter_names(), out, |(name, _), out| {
