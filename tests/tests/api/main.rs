@@ -1,7 +1,10 @@
 //! What holds for the libraries as a whole.
 
 mod executable;
+mod outside_target;
+mod records;
 mod stored;
+mod streaming;
 
 use std::error::Error;
 use std::fmt::Debug;

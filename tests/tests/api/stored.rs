@@ -34,6 +34,35 @@ fn source_text_gives_the_same_bytes() {
     }
 }
 
+/// The wrong results among the stored records, as they were and as they are: a double is a pair of registers,
+/// and a coprocessor's register is not a general one.
+const CORRECTIONS: [(&str, &str); 4] = [
+    (
+        r#""defs":["$f0","$fcsr"],"uses":["$f2","$f4","$fcsr"]"#,
+        r#""defs":["$f0","$f1","$fcsr"],"uses":["$f2","$f3","$f4","$f5","$fcsr"]"#,
+    ),
+    (
+        r#"{"reg":"$10"},{"imm":-26399},{"reg":"$12"}],"defs":["$10"]"#,
+        r#"{"reg":"$cop2_10"},{"imm":-26399},{"reg":"$12"}],"defs":["$cop2_10"]"#,
+    ),
+    (
+        r#"{"reg":"$7"},{"imm":-16977},{"reg":"$11"}],"defs":[],"uses":["$7""#,
+        r#"{"reg":"$cop2_7"},{"imm":-16977},{"reg":"$11"}],"defs":[],"uses":["$cop2_7""#,
+    ),
+    (
+        r#"{"reg":"$9"},{"imm":12269},{"reg":"$12"}],"defs":["$9"]"#,
+        r#"{"reg":"$cop2_9"},{"imm":12269},{"reg":"$12"}],"defs":["$cop2_9"]"#,
+    ),
+];
+
+fn corrected_records(name: &str) -> Vec<u8> {
+    let mut text = String::from_utf8(stored(&format!("{name}.jsonl"))).unwrap();
+    for (wrong, right) in CORRECTIONS {
+        text = text.replace(wrong, right);
+    }
+    text.into_bytes()
+}
+
 /// Whether `new` has all that `old` has.
 fn extends(new: &Value, old: &Value, key: &str) -> bool {
     match (new, old) {
@@ -56,7 +85,7 @@ fn records_keep_their_keys_and_values() {
     };
     for (name, flags) in INPUTS {
         let flags = if name.ends_with(".bin") { format!("{flags} --input=raw") } else { String::new() };
-        let old = records(stored(&format!("{name}.jsonl")));
+        let old = records(corrected_records(name));
         let new = records(tool!(scratch, format!("mc-dis --json {flags}"), stored(name)).bytes());
         assert!(!old.is_empty() && old.len() == new.len(), "{name}");
         // Bytes that decoded to nothing may become an instruction.

@@ -200,7 +200,10 @@ fn queries_see_the_registers_that_an_operand_stands_for() {
         [reg::AC0.into(), reg::HI, reg::LO, reg::DSP_CONTROL]
     );
     assert_eq!(effects(EXTENDED[0], "bc1any2t $fcc2, .")[1], [reg::FCC2.into(), reg::FCC3.into()]);
-    assert_eq!(effects(EXTENDED[0], "insert.w $w1[2], $3")[1], [reg::W1.into(), reg::V1.into()]);
+    assert_eq!(
+        effects(EXTENDED[0], "insert.w $w1[2], $3")[1],
+        [reg::W1.into(), reg::F1.into(), reg::V1.into()]
+    );
 }
 
 #[test]
