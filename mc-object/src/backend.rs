@@ -2,8 +2,9 @@
 
 use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst, Operand};
 
+pub use crate::convention::{Convention, Names, STACK_NOTE};
 pub use crate::resolve::{Patch, Relocation};
-pub use crate::streamer::LastInstruction;
+pub use crate::streamer::{Choice, LastInstruction, Place, Retracted};
 use crate::{Error, Section};
 
 /// The kind of ELF file that a target writes.
@@ -60,9 +61,19 @@ pub enum Condition {
     Near(Operand, i64, i64),
     /// The value is a multiple of this, taking a symbol of another file to be one.
     Aligned(Operand, u64),
-    /// The value is an address in a section whose name starts with one of these, or in a common or
-    /// external symbol of at most this size.
-    Small(Operand, &'static [&'static str], u64),
+    /// The value is an address of small data, where a symbol of another file may have this many bytes.
+    Small(Operand, &'static SmallData, u64),
+}
+
+/// Which addresses lie within a short offset of a target's global pointer.
+#[derive(Debug)]
+pub struct SmallData {
+    /// The sections that a linker puts there.
+    pub sections: &'static [Names],
+    /// Symbols that a linker defines elsewhere, whatever size the source gives them.
+    pub exceptions: &'static [&'static str],
+    /// The most that may be added to a symbol.
+    pub max_offset: i64,
 }
 
 /// A target, as the streamer sees it.
@@ -75,6 +86,9 @@ pub trait Backend {
     const CODE_PADDING: &'static [u8] = &[0];
     /// The convention for `.cfi_*` directives, if the target has one.
     const FRAMES: Option<FrameConvention> = None;
+
+    /// What the names of the target's own sections imply.
+    const SECTIONS: &'static [Convention] = &[];
 
     /// The kind of ELF file. Only `flags` may change while streaming.
     fn format(&self) -> Format;
@@ -128,7 +142,18 @@ pub trait Backend {
         String::new()
     }
 
-    /// Gives a section that is new its target's conventional type, flags and alignment.
+    /// Whether to do as GNU as does where llvm-mc does something else that is right too.
+    fn follows_gnu(&self) -> bool {
+        false
+    }
+
+    /// Whether the processor can have something at this address.
+    fn has_address(&self, address: u64) -> bool {
+        let _ = address;
+        true
+    }
+
+    /// Gives a section that is new what its target insists on, whatever the source says.
     fn adjust_section(&self, section: &mut Section) {
         let _ = section;
     }

@@ -24,13 +24,6 @@ pub(crate) fn write(unit: &Unit, mut contents: Vec<Contents>) -> Result<Vec<u8>>
             );
             return Err(Error::new(ErrorKind::Misuse, section.site, message));
         }
-        if section.address.checked_add(section.size - 1).is_none() {
-            return Err(Error::new(
-                ErrorKind::Range,
-                section.site,
-                format!("section '{name}' runs past the last address"),
-            ));
-        }
         let start = section.address - unit.base.unwrap_or(0);
         if start == 0 {
             image = data;

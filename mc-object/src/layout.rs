@@ -8,12 +8,13 @@
 
 use mc_core::Operand;
 
-use crate::backend::Condition;
+use crate::backend::{Condition, SmallData};
 use crate::error::Result;
 use crate::fragment::{Marker, MarkerKind};
 use crate::streamer::leb128_len;
 use crate::symbol::Definition;
 use crate::unit::Unit;
+use crate::value::Value;
 use crate::{Error, ErrorKind, SectionFlags, SectionId, Site};
 
 /// Real programs settle in a handful of passes.
@@ -258,19 +259,30 @@ impl Unit {
                 });
                 place.unwrap_or(value.number as u64).is_multiple_of(alignment)
             }
-            Condition::Small(value, prefixes, limit) => self
-                .evaluate_relative(value, site)?
-                .plus
-                .is_some_and(|anchor| match (anchor.place, self.symbol(anchor.symbol).definition) {
-                    (Some((position, _)), _) => {
-                        let name = &self.section(self.section_of(position)).spec.name;
-                        prefixes.iter().any(|prefix| name.starts_with(prefix))
-                    }
-                    (None, Definition::Common { size, .. }) => (1..=limit).contains(&size),
-                    (None, _) => {
-                        self.external_sizes.get(&anchor.symbol).is_some_and(|size| (1..=limit).contains(size))
-                    }
-                }),
+            Condition::Small(value, rule, limit) => {
+                self.is_small(self.evaluate_relative(value, site)?, rule, limit) == Some(true)
+            }
         })
+    }
+
+    /// Whether `value` is an address of small data; `None` while a later line could decide it.
+    pub fn is_small(&self, value: Value, rule: &SmallData, limit: u64) -> Option<bool> {
+        let Some(anchor) = value.plus else { return Some(false) };
+        if value.minus.is_some() {
+            return None;
+        }
+        let is_exception = rule.exceptions.contains(&self.context.name(anchor.symbol));
+        if is_exception || !(0..=rule.max_offset).contains(&value.number) {
+            return Some(false);
+        }
+        if let Some((position, _)) = anchor.place {
+            let name = &self.section(self.section_of(position)).spec.name;
+            return Some(rule.sections.iter().any(|names| names.contains(name)));
+        }
+        let size = match self.symbol(anchor.symbol).definition {
+            Definition::Common { size, .. } => size,
+            _ => *self.external_sizes.get(&anchor.symbol)?,
+        };
+        (size != 0).then_some(size <= limit)
     }
 }

@@ -22,6 +22,7 @@
 
 #[doc(hidden)]
 pub mod backend;
+mod convention;
 mod data_only;
 mod dwarf;
 #[doc(hidden)]

@@ -117,7 +117,8 @@ impl Patch<'_> {
         self.unit.evaluate(self.unit.context.find(name)?.into(), self.site).ok()?.constant()
     }
 
-    fn is_local(&self) -> bool {
+    /// Whether the value is an address in this object that no other object can override.
+    pub fn is_local(&self) -> bool {
         self.value.plus.is_some_and(|anchor| {
             let symbol = self.unit.symbol(anchor.symbol);
             anchor.place.is_some() && !symbol.is_exported() && symbol.kind != SymbolType::IndirectFunction

@@ -2,6 +2,8 @@
 
 use mc_core::{SymbolId, TextBuf};
 
+use crate::convention::Convention;
+
 /// A section of a [`Streamer`](crate::Streamer).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct SectionId(pub(crate) usize);
@@ -71,6 +73,10 @@ impl SectionType {
     /// Pointers to functions that run before the constructors.
     pub const PREINIT_ARRAY: Self = Self(16);
 
+    pub(crate) fn is_pointer_array(self) -> bool {
+        matches!(self, Self::INIT_ARRAY | Self::FINI_ARRAY | Self::PREINIT_ARRAY)
+    }
+
     /// The types that `.section` knows by name.
     #[doc(hidden)]
     pub const NAMES: [(&str, Self); 12] = [
@@ -116,22 +122,17 @@ pub struct Section {
 impl Section {
     /// A section with the type and flags that its name implies: `.text.f` holds code, `.bss` zeros.
     pub fn new(name: impl Into<String>) -> Self {
-        use {SectionFlags as F, SectionType as T};
         let name = name.into();
-        let data = F::ALLOC | F::WRITE;
-        let family = name.strip_prefix('.').and_then(|rest| rest.split('.').next());
-        let (kind, flags) = match family.unwrap_or("") {
-            "text" | "init" | "fini" => (T::PROGBITS, F::ALLOC | F::EXECUTE),
-            "data" | "data1" | "ctors" | "dtors" => (T::PROGBITS, data),
-            "rodata" | "rodata1" | "eh_frame" => (T::PROGBITS, F::ALLOC),
-            "bss" => (T::NOBITS, data),
-            "tdata" => (T::PROGBITS, data | F::TLS),
-            "tbss" => (T::NOBITS, data | F::TLS),
-            "init_array" => (T::INIT_ARRAY, data),
-            "fini_array" => (T::FINI_ARRAY, data),
-            "preinit_array" => (T::PREINIT_ARRAY, data),
-            "note" if name != ".note.GNU-stack" => (T::NOTE, F::empty()),
-            _ => (T::PROGBITS, F::empty()),
+        let convention = Convention::of(&name, &[]);
+        let kind = convention.map_or(SectionType::PROGBITS, |convention| convention.kind);
+        let flags = match convention {
+            Some(convention) => convention.flags,
+            // Source must state the flags of these, but a compiler has no use for them unloaded.
+            None if name.starts_with(".ctors") || name.starts_with(".dtors") => {
+                SectionFlags::ALLOC | SectionFlags::WRITE
+            }
+            None if name == ".eh_frame" => SectionFlags::ALLOC,
+            None => SectionFlags::empty(),
         };
         Self {
             name,

@@ -73,8 +73,10 @@ pub(crate) struct Unit {
     pub file_names: Vec<Vec<u8>>,
     /// `Some` once `.addrsig` asks for the table of symbols whose address matters.
     pub significant_addresses: Option<Vec<SymbolId>>,
-    /// About how much memory the alternatives of all choices take.
-    pub alternative_bytes: u64,
+    /// How many fixups, markers and alternatives wait for layout.
+    pub pending_count: u64,
+    /// The symbol that an alias was set to, where its definition names the end of the chain instead.
+    pub alias_links: Map<SymbolId, SymbolId>,
     /// Whether markers have sizes, so that every position has an offset.
     pub laid_out: bool,
     /// Whether a symbol of another streamer was given a property. Most setters cannot say so at once.
@@ -91,6 +93,11 @@ pub(crate) fn branded_context() -> Context {
 }
 
 impl Unit {
+    /// Whether the output is bare bytes, with no ELF file around them.
+    pub fn is_bare(&self) -> bool {
+        self.base.is_some() && !self.is_executable
+    }
+
     #[inline]
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
         self.symbols.get(id.index()).unwrap_or(&Symbol::UNKNOWN)

@@ -95,15 +95,26 @@ impl Unit {
         })
     }
 
-    /// `value`, with the present definition of `symbol` in its place if it is that symbol plus a number.
-    /// Otherwise each `x = x + 1` would make the definition one level deeper.
-    pub fn without_self(&mut self, symbol: SymbolId, value: Operand) -> Operand {
-        let node = if let Operand::Expr(expr) = value { self.context.expr(expr) } else { None };
-        match (node, self.symbol(symbol).definition) {
-            (Some(Expr::Symbol(named, addend)), Definition::Value(old)) if named == symbol => {
-                self.context.binary(BinaryOp::Add, old, addend.into())
-            }
-            _ => value,
+    /// If `value` is an alias plus a number: that alias, and the same value without it. Otherwise each link
+    /// of a chain, and each `x = x + 1`, would make a definition one level deeper.
+    pub fn through_alias(&mut self, value: Operand) -> Option<(SymbolId, Operand)> {
+        let (alias, addend) = self.displaced_symbol(value)?;
+        let entry = self.symbol(alias);
+        let Definition::Value(definition) = entry.definition else { return None };
+        // A linker may replace a weak number.
+        let may_be_replaced = entry.binding == Some(Binding::Weak) && definition.imm().is_some();
+        (!may_be_replaced).then(|| (alias, self.context.binary(BinaryOp::Add, definition, addend.into())))
+    }
+
+    /// `value` as a symbol plus a number, if it is written that way.
+    fn displaced_symbol(&self, value: Operand) -> Option<(SymbolId, i64)> {
+        match value {
+            Operand::Symbol(symbol) => Some((symbol, 0)),
+            Operand::Expr(id) => match self.context.expr(id)? {
+                Expr::Symbol(symbol, addend) => Some((symbol, addend)),
+                _ => None,
+            },
+            _ => None,
         }
     }
 

@@ -54,7 +54,7 @@ impl<T: Target> Assembler<'_, '_, T> {
                 "expansion-bytes",
             ));
         }
-        Ok(())
+        Ok(self.parser.out.check_bookkeeping()?)
     }
 
     /// Calls `run` one level deeper, in a new frame of `file`.

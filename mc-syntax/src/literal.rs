@@ -1,6 +1,7 @@
 //! Integer, character, string and floating-point literals.
 
 use mc_core::ParseError;
+use mc_core::support::FloatFormat;
 
 use crate::cursor::{Cursor, NAME};
 
@@ -153,9 +154,9 @@ pub fn float_bits(cursor: &mut Cursor<'_>, size: u8) -> Result<u64, ParseError> 
         return Err(cursor.expected("a floating-point number"));
     }
     let sign = 1 << (8 * size - 1);
-    let narrow = |value: f64| if size == 4 { (value as f32).to_bits().into() } else { value.to_bits() };
+    let format = if size == 4 { FloatFormat::Single } else { FloatFormat::Double };
     let bits = match text.strip_prefix("0x") {
-        Some(hex) => hexadecimal_float(hex).map(narrow),
+        Some(hex) => hexadecimal_float(hex, format),
         None if text == "nan" => Some(sign - 1),
         // Parsing at the final size rounds once. Going through `f64` would round twice.
         None if size == 4 => text.parse::<f32>().ok().map(|value| value.to_bits().into()),
@@ -163,23 +164,21 @@ pub fn float_bits(cursor: &mut Cursor<'_>, size: u8) -> Result<u64, ParseError> 
     };
     let bits =
         bits.ok_or_else(|| cursor.error_since(start, format!("'{text}' is not a floating-point number")))?;
-    if bits & !sign == narrow(f64::INFINITY) && !text.contains("inf") {
+    if bits & !sign == format.infinity() && !text.contains("inf") {
         return Err(cursor.error_since(start, format!("'{text}' is too large for {size} bytes")));
     }
     cursor.skip_blanks();
     Ok(if negative { bits ^ sign } else { bits })
 }
 
-/// The value of `1.8p3`, if `f64` holds its digits exactly.
-fn hexadecimal_float(text: &str) -> Option<f64> {
+/// The bits of `1.8p3`.
+fn hexadecimal_float(text: &str, format: FloatFormat) -> Option<u64> {
     let (digits, exponent) = text.split_once('p')?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mantissa = u64::from_str_radix(&[whole, fraction].concat(), 16)
-        .ok()
-        .filter(|value| *value as f64 as u64 == *value)?;
-    let exponent =
-        i32::from(exponent.parse::<i16>().ok()?) - 4 * i32::try_from(fraction.len()).ok()?.min(1 << 16);
-    // Two steps, as the scale of a subnormal number is too small for one.
-    Some(mantissa as f64 * 2f64.powi(exponent / 2) * 2f64.powi(exponent - exponent / 2))
-        .filter(|value| !value.is_nan())
+    let mut all_digits = whole.bytes().chain(fraction.bytes()).peekable();
+    all_digits.peek()?;
+    if !all_digits.all(|digit| digit.is_ascii_hexdigit()) {
+        return None;
+    }
+    Some(format.from_hexadecimal(whole.as_bytes(), fraction.as_bytes(), exponent.parse().ok()?))
 }

@@ -24,8 +24,8 @@ pub struct Parser<'a, B> {
     /// Where statements go. Its site is the start of the current statement.
     pub out: Streamer<B>,
     saw_symbol: bool,
-    /// Whether `.` stays where it is when padding follows, as it must in an assignment.
-    pub(crate) dot_is_fixed: bool,
+    /// Whether `.` stays where it is when padding follows. Otherwise it names the next instruction.
+    dot_is_fixed: bool,
     pub(crate) options: &'a Options,
     pub(crate) sources: Sources<'a>,
     pub(crate) origin: Origin,
@@ -87,6 +87,14 @@ impl<'a, B: Backend> Parser<'a, B> {
     #[inline]
     pub fn expression(&mut self, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
         expression(self, cursor)
+    }
+
+    /// Takes an expression whose `.` stays where it is written, whatever padding follows.
+    pub fn fixed_expression(&mut self, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
+        self.dot_is_fixed = true;
+        let value = self.expression(cursor);
+        self.dot_is_fixed = false;
+        value
     }
 
     /// Takes an expression whose value must be known by now. `what` names it in the error.

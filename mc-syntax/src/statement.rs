@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use mc_core::{Failed, SymbolId};
 use mc_object::backend::Backend;
-use mc_object::{LineRow, Section, SectionFlags, SectionId, SourceFile};
+use mc_object::{LineRow, SectionId, SourceFile};
 
 use crate::conditional::Branch;
 use crate::cursor::Cursor;
@@ -90,9 +90,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         self.run(Self::cursor(main.text()))?;
         self.target.finish(&mut self.parser).or_else(|error| self.parser.report(error))?;
         if let Some(executable) = options.executable_stack {
-            let mut note = Section::new(".note.GNU-stack");
-            note.flags.set(SectionFlags::EXECUTE, executable);
-            self.parser.out.section(note)?;
+            self.parser.out.mark_stack(executable)?;
         }
         self.parser.end_dollar_labels()?;
         self.parser.check_numbered()

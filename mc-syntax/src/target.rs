@@ -100,6 +100,11 @@ pub trait Target {
         Ok(())
     }
 
+    /// Runs before a directive writes to another section and stays in this one, as `.ident` does.
+    fn before_aside(&mut self, parser: &mut Parser<'_, Self::Backend>) -> Result {
+        Ok(())
+    }
+
     /// Takes a register's name in a `.cfi_*` directive, and gives its DWARF number.
     fn dwarf_register(&mut self, cursor: &mut Cursor<'_>) -> Option<u32> {
         None

@@ -57,8 +57,10 @@ bitflags::bitflags! {
         const TRAP_IN_DIVISION = 1 << 5;
         /// Known to LLVM, and changes only what a compiler generates.
         const COMPILER_ONLY = 1 << 6;
-        /// microMIPS code has no 16-bit instruction that the source does not name.
+        /// microMIPS code has no 16-bit instruction.
         const ONLY_32_BITS = 1 << 7;
+        /// Odd single-precision registers were asked for, which matters where they are not the default.
+        const ODD_SINGLES = 1 << 8;
     }
 }
 
@@ -127,9 +129,10 @@ impl Subtarget {
             return Err(SubtargetError::unknown("triple", architecture, Self::ARCHITECTURES.iter().copied()));
         }
         let is_64 = architecture.contains("64") || architecture.contains("n32");
-        let abi = if !is_64 || triple.ends_with("abi32") {
+        let has_environment = |ending| triple.split('-').skip(1).any(|part| part.ends_with(ending));
+        let abi = if !is_64 || has_environment("abi32") {
             Abi::O32
-        } else if triple.ends_with("abin32") || architecture.contains("n32") {
+        } else if has_environment("abin32") || architecture.contains("n32") {
             Abi::N32
         } else {
             Abi::N64
@@ -195,6 +198,10 @@ impl Subtarget {
                 } else {
                     self.fp_choice.filter(|mode| *mode != FpMode::Either)
                 }
+            }
+            "nooddspreg" => {
+                self.conventions.set(Conventions::NO_ODD_SINGLES, on);
+                self.conventions.set(Conventions::ODD_SINGLES, !on);
             }
             _ if let Some(extension) = extension::named(name) => {
                 (self.own, self.added) = match on {
@@ -302,6 +309,50 @@ impl Subtarget {
         let later = having().find(|level| level.features.contains(self.level.features));
         let earlier = || having().rfind(|level| self.level.features.contains(level.features));
         later.or_else(earlier).or_else(|| having().next()).map_or("another CPU", |level| level.name)
+    }
+}
+
+/// What only the assembler asks.
+#[cfg(feature = "asm")]
+impl Subtarget {
+    /// Whether the floating-point registers can have 64 bits.
+    pub(crate) fn has_wide_fpu(&self) -> bool {
+        self.level.features.contains(crate::feature::MIPS3_OR_R2)
+    }
+
+    /// This subtarget as a whole file's: MSA and MIPS-3D need `fp=64`, so asking for them implies it.
+    pub(crate) fn with_implied_fp_mode(mut self) -> Self {
+        use crate::feature::{MIPS3D, MSA};
+        if self.fp_choice.is_none() && self.added.intersects(MSA.union(MIPS3D)) && self.has_wide_fpu() {
+            self.fp_choice = Some(FpMode::Wide);
+        }
+        self
+    }
+
+    /// Whether the options let a single be in an odd register, in a file whose options are `module`.
+    pub(crate) fn allows_odd_singles(&self, module: &Self) -> bool {
+        let by_default = module.fp_mode() != FpMode::Either;
+        self.conventions.contains(Conventions::ODD_SINGLES)
+            || (by_default && !self.conventions.contains(Conventions::NO_ODD_SINGLES))
+    }
+
+    /// Whether the processor can compute with such a single too.
+    pub(crate) fn has_odd_singles(&self, module: &Self) -> bool {
+        let is_mips32 = self.level.features.contains(crate::feature::MIPS32);
+        self.allows_odd_singles(module) && (is_mips32 || self.fp_mode() == FpMode::Wide)
+    }
+
+    /// This subtarget with another ISA, as after `.set mips3`. The extensions of its processor stay.
+    pub(crate) fn with_isa(self, name: &str) -> Result<Self, SubtargetError> {
+        let mut changed = self.with_cpu(name)?;
+        let own_instructions = crate::feature::OCTEON.union(crate::feature::OCTEON_PLUS);
+        changed.own = changed.own.union(self.own.without(own_instructions));
+        Ok(changed.with_features_completed())
+    }
+
+    /// Whether `number` is an address of this ABI. A 32-bit one may be sign-extended.
+    pub(crate) fn has_address(&self, number: u64) -> bool {
+        self.abi == Abi::N64 || u32::try_from(number).is_ok() || i32::try_from(number as i64).is_ok()
     }
 }
 

@@ -4,12 +4,11 @@ use std::ffi::OsString;
 use std::io::Write;
 
 /// Flags that change nothing here: they tune GNU as's memory or listings, or name a default.
-const INERT: [&str; 9] = [
+const INERT: [&str; 8] = [
     "--traditional-format",
     "--nocompress-debug-sections",
     "--compress-debug-sections=none",
     "--reduce-memory-overheads",
-    "--no-pad-sections",
     "--warn",
     "-Qy",
     "-Qn",
@@ -61,7 +60,7 @@ pub fn rewrite(
         "--debug-prefix-map" => rest.next().and(ours(&[])),
         _ if INERT.contains(&flag) || flag.starts_with("--debug-prefix-map=") => ours(&[]),
         _ if MIPS.iter().any(|start| flag.starts_with(start))
-            || matches!(name, "no-trap" | "no-break" | "construct-floats") =>
+            || matches!(name, "no-trap" | "no-break" | "construct-floats" | "no-pad-sections") =>
         {
             let value = if flag == "-G" { rest.next()? } else { OsString::new() };
             mips_flags.push(format!("-{name}{}", value.to_string_lossy()));

@@ -2,12 +2,14 @@
 
 mod burst;
 mod dump;
+mod float;
 mod scanner;
 mod scopes;
 mod wording;
 
 pub use burst::{Burst, ShortName, short_decimal};
 pub use dump::dump_inst;
+pub use float::FloatFormat;
 pub use scanner::{ByteSet, Scanner, first_below, first_equal};
 pub use scopes::Scopes;
 pub use wording::{DidYouMean, closest, escaped, escaped_keeping_tabs, into_string, one_of};

@@ -16,8 +16,7 @@ impl<B: Backend> Streamer<B> {
     pub(crate) fn write_frames(&mut self) -> Result {
         let frames = std::mem::take(&mut self.frames);
         // Nothing finds an unwind table among bare bytes.
-        let Some(convention) = B::FRAMES.filter(|_| !frames.all.is_empty() && self.unit.base.is_none())
-        else {
+        let Some(convention) = B::FRAMES.filter(|_| !frames.all.is_empty() && !self.unit.is_bare()) else {
             return Ok(());
         };
         let (eh, debug) = frames.sections.unwrap_or((true, false));

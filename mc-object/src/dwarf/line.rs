@@ -94,6 +94,10 @@ pub(crate) struct Lines {
 }
 
 impl Lines {
+    pub fn row_count(&self) -> usize {
+        self.rows.len()
+    }
+
     /// Moves the last rows from one position to another.
     pub fn move_rows(&mut self, from: Position, to: Position) {
         self.rows.iter_mut().rev().take_while(|row| row.0 == from).for_each(|row| row.0 = to);

@@ -63,7 +63,7 @@ impl<B: Backend> Streamer<B> {
         let has_contents =
             |name| self.unit.section_named(name).is_some_and(|id| self.unit.section(id).size != 0);
         let (has_table, has_info) = (has_contents(".debug_line"), has_contents(".debug_info"));
-        if self.unit.base.is_some() || (ranges.is_empty() && has_table) {
+        if self.unit.is_bare() || (ranges.is_empty() && has_table) {
             return Ok(());
         }
         let start = self.temporary();

@@ -3,6 +3,7 @@
 use object::elf;
 use object::write::elf::ProgramHeader;
 
+use crate::backend::STACK_NOTE;
 use crate::error::Result;
 use crate::symbol::Definition;
 use crate::unit::{SectionState, Unit};
@@ -52,8 +53,10 @@ impl Image {
             Some((*id, elf::ProgramType(known.2)))
         };
         let announced: Vec<_> = loaded.iter().filter_map(announcement).collect();
+        let stack = unit.section_named(STACK_NOTE).map(|note| stack_segment(unit.section(note)));
 
-        let end = header_size((runs.clone().count() + announced.len()) as u64);
+        let segment_count = runs.clone().count() + announced.len() + usize::from(stack.is_some());
+        let end = header_size(segment_count as u64);
         let mut image = Self { end, entry: entry(unit)?, ..Self::default() };
         for run in runs {
             image.load(unit, run, if is_64 { u64::MAX } else { u32::MAX.into() })?;
@@ -64,6 +67,7 @@ impl Image {
             let (p_filesz, p_memsz, p_align) = (section.size, section.size, section.spec.alignment);
             image.segments.insert(0, ProgramHeader { p_type, p_filesz, p_memsz, p_align, ..header });
         }
+        image.segments.extend(stack);
         Ok(image)
     }
 
@@ -114,6 +118,13 @@ fn segment(section: &SectionState, p_offset: u64) -> ProgramHeader {
         p_memsz: 0,
         p_align: PAGE,
     }
+}
+
+/// A loader reads no sections, so this segment repeats what the note says about the stack.
+fn stack_segment(note: &SectionState) -> ProgramHeader {
+    let header = segment(note, 0);
+    let p_flags = elf::ProgramFlags(header.p_flags.0 | elf::PF_W.0);
+    ProgramHeader { p_type: elf::PT_GNU_STACK, p_flags, p_align: 16, ..header }
 }
 
 fn entry(unit: &Unit) -> Result<u64> {

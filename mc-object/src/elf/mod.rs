@@ -1,5 +1,6 @@
 //! ELF files. Reading is for this project's tools, and is not part of the promised API.
 
+mod describe;
 mod executable;
 pub mod read;
 mod symtab;

@@ -2,12 +2,13 @@
 
 use mc_core::SymbolId;
 
+use super::describe::{Demand, Describer};
 use crate::backend::{Backend, Relocation};
 use crate::error::Result;
 use crate::resolve::Contents;
 use crate::symbol::Definition;
 use crate::unit::Unit;
-use crate::{Binding, Error, ErrorKind, Errors, SectionFlags, SectionId, SymbolType, Visibility};
+use crate::{Binding, Error, ErrorKind, Errors, SectionId};
 
 const STT_SECTION: u8 = 3;
 const STT_FILE: u8 = 4;
@@ -58,14 +59,6 @@ pub(super) struct SymbolTable {
     section_index: Vec<u32>,
 }
 
-/// What the rest of the object asks of a symbol.
-#[derive(Clone, Copy, Default)]
-struct Demand {
-    needed: bool,
-    tls: bool,
-    weakly_referenced: bool,
-}
-
 impl SymbolTable {
     pub fn build(unit: &Unit, backend: &impl Backend, contents: &[Contents]) -> Result<Self, Errors> {
         let (demands, wanted_sections) = demands(unit, contents);
@@ -89,7 +82,9 @@ impl SymbolTable {
 
         let mut versions = foldhash::HashMap::<SymbolId, Vec<_>>::default();
         unit.versions.iter().for_each(|version| versions.entry(version.symbol).or_default().push(version));
-        let (mut named, mut errors) = (Vec::new(), Vec::new());
+        let mut describer = Describer::new(unit, backend);
+        let mut named = Vec::new();
+        let mut errors = Vec::new();
         for id in unit.context.symbols() {
             let (symbol, name, demand) = (unit.symbol(id), unit.context.name(id), demands[id.index()]);
             let is_hidden = !symbol.is_exported() && (symbol.temporary || backend.is_private(name));
@@ -97,7 +92,7 @@ impl SymbolTable {
             if is_hidden && !demand.needed && versions.is_empty() {
                 continue;
             }
-            let entry = describe(unit, id, demand).unwrap_or_else(|error| {
+            let entry = describer.describe(id, demand).unwrap_or_else(|error| {
                 errors.push(error);
                 None
             });
@@ -169,73 +164,4 @@ fn demands(unit: &Unit, contents: &[Contents]) -> (Vec<Demand>, Vec<bool>) {
         }
     }
     (symbols, sections)
-}
-
-/// The entry of a symbol, without its name; `None` if it has none.
-fn describe(unit: &Unit, id: SymbolId, demand: Demand) -> Result<Option<Entry>> {
-    let symbol = unit.symbol(id);
-    let (mut binding, mut kind, mut sized) = (symbol.binding.unwrap_or(Binding::Local), symbol.kind, id);
-    let (mut size, mut code_mark) = (0, symbol.code_mark);
-    let (home, value) = match symbol.definition {
-        Definition::Undefined => {
-            let group = || unit.sections.values().position(|section| section.spec.group == Some(id));
-            if demand.needed
-                && !symbol.used
-                && symbol.binding.is_none()
-                && let Some(section) = group()
-            {
-                (Home::Section(SectionId(section)), 0)
-            } else if demand.needed
-                || symbol.used
-                || symbol.binding == Some(Binding::Global)
-                || symbol.visibility != Visibility::Default
-            {
-                let only_weakly = demand.weakly_referenced && !symbol.used;
-                binding = symbol.binding.unwrap_or(if only_weakly { Binding::Weak } else { Binding::Global });
-                (Home::Undefined, 0)
-            } else {
-                return Ok(None);
-            }
-        }
-        Definition::Common { size: bytes, alignment } => {
-            (binding, size) = (Binding::Global, bytes);
-            (Home::Common, alignment)
-        }
-        Definition::Label(position) => (Home::Section(unit.section_of(position)), unit.offset_of(position)),
-        Definition::Value(operand) => {
-            let value = unit.evaluate(operand, symbol.site)?;
-            if let (Some((position, bias)), Some(target)) = (value.place(), value.plus) {
-                // An alias takes the type and size that it was not given.
-                code_mark = target.code_mark;
-                if kind == SymbolType::NoType {
-                    kind = unit.symbol(target.symbol).kind;
-                }
-                if !unit.sizes.contains_key(&id) {
-                    sized = target.symbol;
-                }
-                (Home::Section(unit.section_of(position)), unit.offset_of(position).wrapping_add_signed(bias))
-            } else if let Some(number) = value.constant() {
-                (Home::Absolute, number as u64)
-            } else if symbol.is_exported() || demand.needed {
-                let message = format!(
-                    "{} is global, so it must be a number or an address in this file",
-                    unit.quoted(id)
-                );
-                return Err(Error::new(ErrorKind::Expression, symbol.site, message));
-            } else {
-                return Ok(None);
-            }
-        }
-        Definition::WeakReference(_) | Definition::View => return Ok(None),
-    };
-    if let Some(&(operand, site)) = unit.sizes.get(&sized) {
-        size = unit.evaluate_constant(operand, site, "a size")? as u64;
-    }
-    if demand.tls
-        || matches!(home, Home::Section(section) if unit.section(section).spec.flags.contains(SectionFlags::TLS))
-    {
-        kind = SymbolType::Tls;
-    }
-    let other = symbol.visibility as u8 | code_mark.unwrap_or(0);
-    Ok(Some(Entry { name: 0, binding, kind: kind as u8, other, home, value, size }))
 }

@@ -3,11 +3,10 @@
 use mc_core::{CodeBuf, Fixup, MCInst, Operand};
 
 use super::Streamer;
-use super::data::check_size;
-use crate::backend::{Backend, Condition};
+use crate::backend::{Backend, Condition, SmallData};
 use crate::error::Result;
-use crate::fragment::{Alternative, Chunk, Hole, MarkerKind, Position};
-use crate::unit::ExplicitFixup;
+use crate::fragment::{Alternative, Hole, MarkerKind, Position};
+use crate::unit::{ExplicitFixup, Unit};
 use crate::{ErrorKind, Site};
 
 /// Where an instruction went, so that [`Streamer::retract`] can take it back.
@@ -19,11 +18,33 @@ pub struct LastInstruction {
     text: std::ops::Range<usize>,
 }
 
-#[inline(always)]
-fn take_fixups(chunk: &mut Chunk, site: Site) {
-    if !chunk.code.fixups.is_empty() {
-        let hole = |Fixup { offset, kind, value, .. }| Hole { offset, kind, value, site };
-        chunk.holes.extend(chunk.code.fixups.drain(..).map(hole));
+/// An instruction that was taken back, with the bytes, fixups and text that its own line gave it.
+#[derive(Debug)]
+pub struct Retracted {
+    bytes: Vec<u8>,
+    /// Their offsets count from the instruction.
+    holes: Vec<Hole>,
+    text: Vec<u8>,
+}
+
+/// A place in the output, for [`Streamer::bytes_since`].
+#[derive(Clone, Copy, Debug)]
+pub struct Place(Position);
+
+/// A finished choice, for [`Streamer::choose`].
+#[derive(Clone, Copy, Debug)]
+pub struct Choice(Position);
+
+impl Unit {
+    /// Turns the fixups of the instruction that was just encoded into holes.
+    #[inline(always)]
+    fn take_fixups(&mut self, chunk: usize, site: Site) {
+        let chunk = &mut self.chunks[chunk];
+        if !chunk.code.fixups.is_empty() {
+            self.pending_count += chunk.code.fixups.len() as u64;
+            let hole = |Fixup { offset, kind, value, .. }| Hole { offset, kind, value, site };
+            chunk.holes.extend(chunk.code.fixups.drain(..).map(hole));
+        }
     }
 }
 
@@ -46,7 +67,7 @@ impl<B: Backend> Streamer<B> {
             return Err(self.error(ErrorKind::Instruction, error.to_string()));
         }
         last.size = (chunk.code.bytes.len() - first_byte) as u64;
-        take_fixups(chunk, self.site);
+        self.unit.take_fixups(self.chunk, self.site);
         if self.echo.is_some() {
             self.echo_instruction(inst, first_byte, last.holes)?;
             last.text.end = self.mark().text.end;
@@ -61,7 +82,7 @@ impl<B: Backend> Streamer<B> {
         self.start_code()?;
         let chunk = &mut self.unit.chunks[self.chunk];
         append(&mut self.backend, &mut chunk.code);
-        take_fixups(chunk, self.site);
+        self.unit.take_fixups(self.chunk, self.site);
         Ok(())
     }
 
@@ -106,33 +127,57 @@ impl<B: Backend> Streamer<B> {
     }
 
     /// Takes back the last instruction, so that it can go after the next one. Line rows at the
-    /// current position move back with it. Does nothing and returns false if anything follows it.
+    /// current position move back with it. Does nothing if anything follows it.
     #[doc(hidden)]
-    pub fn retract(&mut self, last: &LastInstruction) -> bool {
+    pub fn retract(&mut self, last: &LastInstruction) -> Option<Retracted> {
         let end = Position { offset: last.start.offset + last.size, ..last.start };
-        if self.here() != end || self.has_label_here() || self.fixed_dot == Some(end) || self.choice.is_some()
-        {
-            return false;
+        let is_named = self.has_label_here() || self.fixed_dot == Some(end);
+        if self.here() != end || is_named || self.choice.is_some() {
+            return None;
         }
         self.lines.move_rows(end, last.start);
-        self.cut_from(last);
-        true
+        Some(self.cut_from(last))
     }
 
-    fn cut_from(&mut self, start: &LastInstruction) -> (Vec<u8>, Vec<Hole>, Vec<u8>) {
+    /// Adds an instruction that [`Self::retract`] took back.
+    #[doc(hidden)]
+    pub fn reinsert(&mut self, instruction: Retracted) {
+        let chunk = self.current();
+        let start = chunk.code.bytes.len();
+        chunk.code.bytes.extend(instruction.bytes);
+        chunk
+            .holes
+            .extend(instruction.holes.iter().map(|hole| Hole { offset: start + hole.offset, ..*hole }));
+        if let Some(echo) = &mut self.echo {
+            echo.text.push_bytes(&instruction.text);
+        }
+    }
+
+    fn cut_from(&mut self, start: &LastInstruction) -> Retracted {
         let text = self.echo.as_mut().map(|echo| echo.cut(start.text.clone())).unwrap_or_default();
-        let (chunk, first) = (self.current(), start.start.offset as usize);
+        let chunk = self.current();
+        let first = start.start.offset as usize;
         let holes = chunk.holes.drain(start.holes..).map(|hole| Hole { offset: hole.offset - first, ..hole });
-        (chunk.code.bytes.split_off(first), holes.collect(), text)
+        Retracted { holes: holes.collect(), bytes: chunk.code.bytes.split_off(first), text }
+    }
+
+    /// The current place.
+    #[doc(hidden)]
+    pub fn place(&self) -> Place {
+        Place(self.here())
+    }
+
+    /// How far the output has grown since `place`, if that is known before layout.
+    #[doc(hidden)]
+    pub fn bytes_since(&self, place: Place) -> Option<i64> {
+        self.unit.distance(place.0, self.here())
     }
 
     /// Starts the next alternative of a choice. Only instructions may follow until [`Self::end_choice`].
     /// Layout takes the first alternative that applies, so shorter ones come first.
     #[doc(hidden)]
     pub fn alternative(&mut self, condition: Condition) -> Result {
-        // An alternative takes far more memory than the bytes that it stands for, so that counts instead.
-        self.unit.alternative_bytes += 256;
-        check_size(self.unit.alternative_bytes, &self.unit.limits, self.site)?;
+        self.unit.pending_count += 2;
         self.start_code()?;
         let finished = self.close_alternative();
         self.choice = Some((finished, condition, self.mark()));
@@ -142,26 +187,43 @@ impl<B: Backend> Streamer<B> {
     fn close_alternative(&mut self) -> Vec<Alternative> {
         let Some((mut finished, condition, mut start)) = self.choice.take() else { return Vec::new() };
         start.text.end = self.mark().text.end;
-        let (bytes, holes, text) = self.cut_from(&start);
+        let Retracted { bytes, holes, text } = self.cut_from(&start);
         finished.push(Alternative { condition, bytes, holes, text });
         finished
     }
 
     /// Ends a choice, if one is open. `otherwise` is the error if no alternative applies.
     #[doc(hidden)]
-    pub fn end_choice(&mut self, otherwise: &'static str) {
+    pub fn end_choice(&mut self, otherwise: &'static str) -> Option<Choice> {
         let alternatives = self.close_alternative();
         if alternatives.is_empty() {
-            return;
+            return None;
         }
-        let (here, site) = (self.here(), self.site);
+        let here = self.here();
         if let Some(echo) = &mut self.echo {
             echo.choices.push((echo.text.len(), here));
         }
         let sizes =
             alternatives.iter().fold(1 << 32, |sizes, alternative| sizes | alternative.bytes.len() as u64);
         let marker = MarkerKind::Choice { alternatives, chosen: 0, otherwise };
-        self.current().push_marker(marker, 1 << sizes.trailing_zeros(), site);
+        self.push_marker(marker, 1 << sizes.trailing_zeros());
+        Some(Choice(here))
+    }
+
+    /// Makes layout start its search at the alternative `index`, for a choice that later statements decide.
+    #[doc(hidden)]
+    pub fn choose(&mut self, Choice(position): Choice, index: usize) {
+        let marker = &mut self.unit.chunks[position.chunk as usize].markers[position.markers as usize];
+        if let MarkerKind::Choice { alternatives, chosen, .. } = &mut marker.kind {
+            *chosen = index.min(alternatives.len() - 1);
+        }
+    }
+
+    /// Whether `value` may yet turn out to meet [`Condition::Small`].
+    #[doc(hidden)]
+    pub fn may_be_small(&self, value: Operand, rule: &SmallData, limit: u64) -> bool {
+        let value = self.unit.evaluate_relative(value, self.site);
+        !value.is_ok_and(|value| self.unit.is_small(value, rule, limit) == Some(false))
     }
 
     /// Asks for the relocation called `name` at `place`, a label or an offset in this section, as `.reloc` does.
@@ -179,6 +241,7 @@ impl<B: Backend> Streamer<B> {
             _ = cx.print_value(value, out);
         });
         let section = self.current().section;
+        self.unit.pending_count += 1;
         self.unit.explicit_fixups.push(ExplicitFixup { section, place, kind, value, site: self.site });
         Ok(())
     }

@@ -54,7 +54,9 @@ impl<B: Backend> Streamer<B> {
     #[doc(hidden)]
     pub fn hole(&mut self, value: Operand, kind: FixupKind, size: u8) -> Result {
         self.make_room(size.into())?;
-        let (site, chunk) = (self.site, self.current());
+        self.unit.pending_count += 1;
+        let site = self.site;
+        let chunk = self.current();
         let offset = chunk.code.bytes.len();
         chunk.holes.push(Hole { offset, kind, value, site });
         chunk.code.bytes.resize(offset + usize::from(size), 0);
@@ -74,10 +76,9 @@ impl<B: Backend> Streamer<B> {
     fn leb128(&mut self, value: Operand, signed: bool) -> Result {
         self.echo_values(if signed { ".sleb128" } else { ".uleb128" }, &[value], "");
         self.make_room(1)?;
-        let site = self.site;
         match self.constant(value) {
             Some(number) => append_leb128(number, signed, 1, &mut self.current().code.bytes),
-            None => self.current().push_marker(MarkerKind::Leb128 { value, signed }, 1, site),
+            None => self.push_marker(MarkerKind::Leb128 { value, signed }, 1),
         }
         Ok(())
     }
@@ -209,9 +210,32 @@ impl<B: Backend> Streamer<B> {
         if !pattern.is_zero() {
             self.make_room(0)?;
         }
-        let site = self.site;
-        self.current().push_marker(marker, granule, site);
+        self.push_marker(marker, granule);
         Ok(())
+    }
+
+    pub(super) fn push_marker(&mut self, marker: MarkerKind, granule: u64) {
+        self.unit.pending_count += 1;
+        self.unit.chunks[self.chunk].push_marker(marker, granule, self.site);
+    }
+
+    /// Checks the memory of what waits for layout, which can be far more than the bytes that it stands for.
+    #[doc(hidden)]
+    #[inline]
+    pub fn check_bookkeeping(&self) -> Result {
+        /// About what one entry takes, with all that layout makes of it.
+        const ENTRY_BYTES: u64 = 192;
+        /// A low limit is meant for the output's size.
+        const ALWAYS_ALLOWED: u64 = 64 << 20;
+        let entries = self.unit.pending_count + (self.unit.symbols.len() + self.lines.row_count()) as u64;
+        let limit = self.unit.limits.section_bytes;
+        if entries * ENTRY_BYTES <= limit.max(ALWAYS_ALLOWED) {
+            return Ok(());
+        }
+        let message = format!(
+            "the relocations and symbols so far pass the size limit of {limit} bytes; raise it with --max-section-bytes"
+        );
+        Err(self.error(ErrorKind::Limit, message))
     }
 
     #[inline]
@@ -233,7 +257,7 @@ impl<B: Backend> Streamer<B> {
 }
 
 #[inline]
-pub(super) fn check_size(size: u64, limits: &Limits, site: Site) -> Result {
+fn check_size(size: u64, limits: &Limits, site: Site) -> Result {
     let limit = limits.section_bytes;
     let message =
         || format!("the section passes the size limit of {limit} bytes; raise it with --max-section-bytes");

@@ -1,13 +1,13 @@
 //! The end of streaming: layout, generated sections, checks, and the output.
 
-use mc_core::support::{DidYouMean, closest};
+use mc_core::support::{DidYouMean, closest, escaped};
 use mc_core::{Operand, SymbolId};
 
 use super::Streamer;
 use crate::backend::Backend;
 use crate::error::Result;
 use crate::symbol::Definition;
-use crate::unit::FOREIGN_SYMBOL;
+use crate::unit::{FOREIGN_SYMBOL, SectionState};
 use crate::{Binding, Error, ErrorKind, Errors, SectionId, elf, flat};
 
 /// Suggesting a name reads every symbol, so only the first few errors get one.
@@ -31,8 +31,7 @@ impl<B: Backend> Streamer<B> {
             self.close_sections()?;
         }
         self.unit.lay_out()?;
-        let is_flat = self.unit.base.is_some() && !self.unit.is_executable;
-        if !is_flat {
+        if !self.unit.is_bare() {
             for (section, contents) in self.backend.own_sections() {
                 self.aside(section, |this| this.bytes(&contents))?;
             }
@@ -41,15 +40,37 @@ impl<B: Backend> Streamer<B> {
         self.write_lines()?;
         self.write_frames()?;
         self.unit.lay_out()?;
+        self.check_addresses()?;
 
         let mut errors = Vec::new();
         let contents = self.unit.resolve(&self.backend, &mut errors);
         Errors::check(&mut errors)?;
-        if is_flat {
+        if self.unit.is_bare() {
             return Ok(flat::write(&self.unit, contents)?);
         }
         let object = elf::write(&self.unit, &self.backend, &contents)?;
         Ok(echo.map_or(Ok(object), |echo| self.finished_text(&echo))?)
+    }
+
+    /// Refuses a section that lies where the processor has no addresses.
+    fn check_addresses(&self) -> Result {
+        let is_placed = |section: &&SectionState| self.unit.base.is_some() && section.size != 0;
+        for section in self.unit.sections.values().filter(is_placed) {
+            let first = section.address;
+            let last = first.checked_add(section.size - 1);
+            let problem = if self.unit.base == Some(first) && !self.backend.has_address(first) {
+                format!("starts at {first:#x}, which is no address of this target")
+            } else if !self.backend.has_address(first)
+                || last.is_none_or(|last| !self.backend.has_address(last))
+            {
+                "runs past the last address".to_owned()
+            } else {
+                continue;
+            };
+            let message = format!("section '{}' {problem}", escaped(&section.spec.name));
+            return Err(Error::new(ErrorKind::Range, section.site, message));
+        }
+        Ok(())
     }
 
     fn define_missing_symbols(

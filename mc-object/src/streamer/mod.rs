@@ -12,7 +12,7 @@ mod symbols;
 
 use mc_core::{BinaryOp, Context, Endian, Expr, ExprId, Limits, Operand, Specifier, SymbolId};
 
-pub use self::code::LastInstruction;
+pub use self::code::{Choice, LastInstruction, Place, Retracted};
 pub(crate) use self::data::{append_leb128, check_fits, leb128_len, reserve_within_limit};
 use self::echo::Echo;
 use crate::backend::{Backend, Condition};
@@ -44,7 +44,7 @@ pub enum Output {
         base: u64,
     },
     /// A static ELF executable that needs no linker, and starts at `__start` or `_start`. Sections are in the
-    /// order of [`Self::Flat`], on new pages where their permissions change. It has symbols, but no line table.
+    /// order of [`Self::Flat`], on new pages where their permissions change. It has symbols and debug tables.
     Executable {
         /// The address of `.text`. The file is smallest if that lies a few hundred bytes into a 64 KiB page.
         base: u64,

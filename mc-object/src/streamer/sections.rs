@@ -1,7 +1,7 @@
 //! Creating sections and switching between them.
 
 use super::Streamer;
-use crate::backend::Backend;
+use crate::backend::{Backend, STACK_NOTE};
 use crate::error::Result;
 use crate::fragment::Chunk;
 use crate::unit::{SectionKey, SectionState};
@@ -71,6 +71,17 @@ impl<B: Backend> Streamer<B> {
         self.unit.sections.get_full(&key(section)).map(|(index, _, state)| (SectionId(index), &state.spec))
     }
 
+    /// Says whether the program needs an executable stack. It does if any call or the source says so.
+    pub fn mark_stack(&mut self, is_executable: bool) -> Result {
+        let (current, subsection) = self.position();
+        let note = self.silently(|this| this.section(Section::new(STACK_NOTE)))?;
+        if is_executable {
+            self.unit.sections[note.0].spec.flags |= SectionFlags::EXECUTE;
+        }
+        self.switch_to(note, 0)?;
+        self.switch_to(current, subsection)
+    }
+
     /// Makes the current section at least this aligned, without padding.
     #[doc(hidden)]
     #[inline]
@@ -118,6 +129,16 @@ impl<B: Backend> Streamer<B> {
 
     pub(super) fn create_section(&mut self, mut spec: Section) -> SectionId {
         let id = SectionId(self.unit.sections.len());
+        // `Section::new` knows no target's names.
+        if spec.flags.is_empty()
+            && let Some(convention) = B::SECTIONS.iter().find(|own| own.names.contains(&spec.name))
+        {
+            spec.flags = convention.flags;
+            spec.kind = convention.kind;
+        }
+        if spec.kind.is_pointer_array() {
+            spec.entry_size = if self.backend.format().is_64 { 8 } else { 4 };
+        }
         self.backend.adjust_section(&mut spec);
         spec.flags.set(SectionFlags::GROUP, spec.group.is_some());
         spec.flags.set(SectionFlags::LINK_ORDER, spec.linked_to.is_some());

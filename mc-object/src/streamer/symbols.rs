@@ -145,7 +145,9 @@ impl<B: Backend> Streamer<B> {
         let value = value.into();
         let value = self.constant(value).map_or(value, Operand::Imm);
         self.echo_values(".set", &[symbol.into(), value], "");
-        let (value, old) = (self.unit.without_self(symbol, value), *self.unit.symbol(symbol));
+        let link = self.unit.through_alias(value);
+        let value = link.map_or(value, |(_, direct)| direct);
+        let old = *self.unit.symbol(symbol);
         if old.reassignable {
             if old.used {
                 let retired = self.unit.symbol_mut(symbol);
@@ -157,10 +159,14 @@ impl<B: Backend> Streamer<B> {
         }
         self.define(symbol, Definition::Value(value))?;
         self.unit.symbol_mut(symbol).reassignable = true;
+        match link {
+            Some((alias, _)) => self.unit.alias_links.insert(symbol, alias),
+            None => self.unit.alias_links.swap_remove(&symbol),
+        };
         Ok(())
     }
 
-    /// Sets who can see `symbol`. A weak symbol stays weak when it is also declared global.
+    /// Sets who can see `symbol`. A weak symbol stays weak, whatever else it is declared to be.
     pub fn set_binding(&mut self, symbol: SymbolId, binding: Binding) {
         match binding {
             Binding::Local => self.echo_values(".local", &[symbol.into()], ""),
@@ -171,7 +177,8 @@ impl<B: Backend> Streamer<B> {
         let old = &mut self.unit.symbol_mut(symbol).binding;
         if !matches!(
             (*old, binding),
-            (Some(Binding::Weak), Binding::Global) | (Some(Binding::Unique), Binding::Global | Binding::Weak)
+            (Some(Binding::Weak), Binding::Global | Binding::Local)
+                | (Some(Binding::Unique), Binding::Global | Binding::Weak)
         ) {
             *old = Some(binding);
         }
@@ -221,16 +228,8 @@ impl<B: Backend> Streamer<B> {
     /// Defines `symbol` as zeros that the linker allocates, or that go in `.bss` if it was declared local.
     pub fn common(&mut self, symbol: SymbolId, size: u64, alignment: u64) -> Result {
         self.echo_values(".comm", &[symbol.into(), (size as i64).into(), (alignment as i64).into()], "");
-        if !alignment.is_power_of_two() {
-            return Err(self.error(
-                ErrorKind::Range,
-                format!("the alignment is {alignment}; it must be a power of two"),
-            ));
-        }
-        let entry = self.unit.symbol_mut(symbol);
-        if entry.kind == SymbolType::NoType {
-            entry.kind = SymbolType::Object;
-        }
+        self.declare_object(symbol, alignment)?;
+        let entry = self.unit.symbol(symbol);
         let common = Definition::Common { size, alignment };
         if entry.definition == common {
             return Ok(());
@@ -238,6 +237,34 @@ impl<B: Backend> Streamer<B> {
         if entry.binding != Some(Binding::Local) && self.unit.base.is_none() {
             return self.define(symbol, common);
         }
+        self.reserve(symbol, size, alignment)
+    }
+
+    /// Defines `symbol` as zeros in this object's `.bss`, whoever can see it, as `.lcomm` does.
+    pub fn local_common(&mut self, symbol: SymbolId, size: u64, alignment: u64) -> Result {
+        self.echo_values(".lcomm", &[symbol.into(), (size as i64).into(), (alignment as i64).into()], "");
+        self.declare_object(symbol, alignment)?;
+        self.reserve(symbol, size, alignment)
+    }
+
+    /// Who `symbol` has been declared to be seen by.
+    pub fn binding_of(&self, symbol: SymbolId) -> Option<Binding> {
+        self.unit.symbol(symbol).binding
+    }
+
+    fn declare_object(&mut self, symbol: SymbolId, alignment: u64) -> Result {
+        if !alignment.is_power_of_two() {
+            let message = format!("the alignment is {alignment}; it must be a power of two");
+            return Err(self.error(ErrorKind::Range, message));
+        }
+        let entry = self.unit.symbol_mut(symbol);
+        if entry.kind == SymbolType::NoType {
+            entry.kind = SymbolType::Object;
+        }
+        Ok(())
+    }
+
+    fn reserve(&mut self, symbol: SymbolId, size: u64, alignment: u64) -> Result {
         let (name, goes_last) = self.backend.common_section(size);
         // Inside that very section, it must not take the place that a label is waiting for.
         let goes_last = goes_last || (self.current_section().name == name && self.has_label_here());

@@ -77,7 +77,7 @@ impl<T: Target> Assembler<'_, '_, T> {
                 return Ok(true);
             }
             Address
-            | Float(_)
+            | Float(..)
             | Strings(..)
             | Leb128 { .. }
             | Incbin

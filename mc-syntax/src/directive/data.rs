@@ -2,7 +2,7 @@
 
 use std::io::{Read, Seek, SeekFrom};
 
-use mc_core::{BinaryOp, Endian, Operand, ParseError};
+use mc_core::{Endian, Operand};
 use mc_object::backend::Backend;
 
 use crate::cursor::Cursor;
@@ -23,6 +23,9 @@ impl<T: Target> Assembler<'_, '_, T> {
         while more {
             self.parser.out.set_site(self.parser.site(cursor.at));
             item(self, cursor)?;
+            if self.expansion.depth != 0 {
+                self.parser.out.check_bookkeeping()?;
+            }
             more = cursor.accept(b',');
         }
         Ok(())
@@ -38,7 +41,11 @@ impl<T: Target> Assembler<'_, '_, T> {
             return Ok(self.parser.out.fill(count, size, number)?);
         }
         self.spend(count as u64, 0)?;
-        Ok((0..count).try_for_each(|_| self.parser.out.value(value, size))?)
+        for _ in 0..count {
+            self.parser.out.value(value, size)?;
+            self.parser.out.check_bookkeeping()?;
+        }
+        Ok(())
     }
 
     pub fn values(&mut self, size: u8, natural_alignment: u8, cursor: &mut Cursor<'_>) -> Result {
@@ -59,8 +66,8 @@ impl<T: Target> Assembler<'_, '_, T> {
         })
     }
 
-    pub fn floats(&mut self, size: u8, cursor: &mut Cursor<'_>) -> Result {
-        self.list(size, cursor, |this, cursor| {
+    pub fn floats(&mut self, size: u8, natural_alignment: u8, cursor: &mut Cursor<'_>) -> Result {
+        self.list(natural_alignment, cursor, |this, cursor| {
             let bits = float_bits(cursor, size)?;
             this.repeated(Operand::Imm(bits as i64), size, cursor)
         })
@@ -142,19 +149,18 @@ impl<T: Target> Assembler<'_, '_, T> {
             1
         };
         cursor.require_end()?;
+        self.parser.out.make_room(size as u64)?;
         let mut left = size.max((!exact).into());
         while left > 0 {
             self.spend(1, 0)?;
-            let before = self.parser.out.fixed_dot();
+            let before = self.parser.out.place();
             self.target.instruction(b"nop", &mut self.parser, cursor)?;
-            let (out, site) = (&mut self.parser.out, cursor.at);
-            let after = out.fixed_dot();
-            let length = out.binary(BinaryOp::Subtract, after, before);
-            let length = out.constant(length).filter(|&length| length > 0 && (length <= left || !exact));
-            left -=
-                length.ok_or_else(|| ParseError::new(start..site, "no-ops do not add up to this size"))?;
+            let length = self.parser.out.bytes_since(before);
+            let length = length.filter(|&length| length > 0 && (length <= left || !exact));
+            left -= length.ok_or_else(|| cursor.error_from(start, "no-ops do not add up to this size"))?;
         }
-        Ok(())
+        // The last one must not leave for a delay slot.
+        if exact { self.target.before_aside(&mut self.parser) } else { Ok(()) }
     }
 
     pub fn org(&mut self, cursor: &mut Cursor<'_>) -> Result {

@@ -30,7 +30,8 @@ pub(crate) enum Directive {
     Sized(u8),
     /// Values of the size of an address.
     Address,
-    Float(u8),
+    /// Floating-point values of a size, and their natural alignment.
+    Float(u8, u8),
     /// Strings of characters of a size, and whether each ends in zero.
     Strings(u8, bool),
     Leb128 {
@@ -104,7 +105,7 @@ static TABLE: &[(&str, Directive)] = {
         (".word .int .long", Typed(4)), (".short .hword .half", Typed(2)), (".quad .dword", Typed(8)), (".octa", Typed(16)),
         (".byte .dc.b", Sized(1)), (".2byte .dc .dc.w", Sized(2)), (".3byte", Sized(3)), (".4byte .dc.l", Sized(4)), (".8byte", Sized(8)),
         (".dc.a", Address),
-        (".float .single .dc.s", Float(4)), (".double .dc.d", Float(8)),
+        (".float .single", Float(4, 4)), (".double", Float(8, 8)), (".dc.s", Float(4, 1)), (".dc.d", Float(8, 1)),
         (".ascii", Strings(1, false)), (".asciz .asciiz .string .string8", Strings(1, true)),
         (".string16", Strings(2, true)), (".string32", Strings(4, true)), (".string64", Strings(8, true)),
         (".uleb128", Leb128 { signed: false }), (".sleb128", Leb128 { signed: true }),
@@ -188,7 +189,7 @@ impl<T: Target> Assembler<'_, '_, T> {
             Directive::Address => {
                 self.values(if self.parser.out.backend().format().is_64 { 8 } else { 4 }, 1, cursor)
             }
-            Directive::Float(size) => self.floats(size, cursor),
+            Directive::Float(size, alignment) => self.floats(size, alignment, cursor),
             Directive::Strings(size, terminated) => self.strings(size, terminated, cursor),
             Directive::Leb128 { signed } => self.leb128(signed, cursor),
             Directive::Space(size) => self.space(size, cursor),
@@ -218,7 +219,10 @@ impl<T: Target> Assembler<'_, '_, T> {
             Directive::Version => self.version(cursor),
             Directive::AddressSignificance { of_symbol } => self.address_significance(of_symbol, cursor),
             Directive::Reloc => self.reloc(cursor),
-            Directive::Ident => Ok(self.parser.out.ident(&cursor.string()?)?),
+            Directive::Ident => {
+                self.target.before_aside(&mut self.parser)?;
+                Ok(self.parser.out.ident(&cursor.string()?)?)
+            }
             Directive::File => self.file(cursor),
             Directive::Loc => self.loc(cursor),
             Directive::Cfi => self.cfi(name, cursor),

@@ -1,11 +1,19 @@
 //! Directives that choose the section.
 
 use mc_core::support::{DidYouMean, closest, escaped};
+use mc_object::backend::{Backend, Convention};
 use mc_object::{Section, SectionFlags, SectionType};
 
 use crate::cursor::Cursor;
 use crate::statement::Assembler;
 use crate::target::{Result, Target};
+
+/// The flags and the type that a `.section` line spells out.
+#[derive(Clone, Copy, Default)]
+struct Written {
+    flags: SectionFlags,
+    kind: Option<SectionType>,
+}
 
 impl<T: Target> Assembler<'_, '_, T> {
     fn leave_section(&mut self) -> Result {
@@ -62,22 +70,24 @@ impl<T: Target> Assembler<'_, '_, T> {
     pub fn section(&mut self, push: bool, cursor: &mut Cursor<'_>) -> Result {
         let start = cursor.at;
         let mut section = Section::new(name(cursor)?);
-        let (mut more, mut subsection) = (cursor.accept(b','), 0);
+        let mut more = cursor.accept(b',');
+        let mut subsection = 0;
         if more && push && cursor.peek().is_ascii_digit() {
             subsection = self.subsection_number(cursor)?;
             more = cursor.accept(b',');
         }
-        if more {
-            let given = self.attributes(&mut section, cursor)?;
-            let known = self.parser.out.find_section(&section).map(|(_, known)| known);
-            if known.is_some_and(|known| {
-                !known.flags.contains(given)
-                    || (known.entry_size != section.entry_size && section.entry_size != 0)
-            }) {
-                return Err(cursor
-                    .error_from(start, "this section already exists with other flags or another entry size")
-                    .into());
+        let written = if more { self.attributes(&mut section, cursor)? } else { Written::default() };
+        let convention = Convention::of(&section.name, T::Backend::SECTIONS);
+        match convention {
+            Some(convention) => convention.apply(&mut section, written.flags, written.kind),
+            None => {
+                section.flags = written.flags;
+                section.kind = written.kind.unwrap_or(SectionType::PROGBITS);
             }
+        }
+        if let Some(change) = self.change(&section, written, convention.is_some()) {
+            let message = format!("this section already exists with {change}");
+            return Err(cursor.error_from(start, message).into());
         }
         if push {
             self.section_stack.push((self.parser.out.position(), self.previous_section));
@@ -85,17 +95,36 @@ impl<T: Target> Assembler<'_, '_, T> {
         self.enter(section, subsection)
     }
 
-    /// Takes everything after the name, and returns the flags that are written.
-    fn attributes(&mut self, section: &mut Section, cursor: &mut Cursor<'_>) -> Result<SectionFlags> {
+    /// What `section` would change about an existing one.
+    fn change(&self, section: &Section, written: Written, is_conventional: bool) -> Option<&'static str> {
+        const BASIC: SectionFlags =
+            SectionFlags::ALLOC.union(SectionFlags::WRITE).union(SectionFlags::EXECUTE);
+        let (_, known) = self.parser.out.find_section(section)?;
+        // Sources name a well-known section now with some of its flags, and now with all.
+        let is_restated = !written.flags.is_empty() && !is_conventional;
+        let loses_flags = is_restated && !written.flags.contains(known.flags & BASIC);
+        let is_stored = |kind| kind != SectionType::NOBITS;
+        if loses_flags || !known.flags.contains(written.flags) {
+            Some("other flags")
+        } else if section.entry_size != 0 && section.entry_size != known.entry_size {
+            Some("another entry size")
+        } else if !is_conventional
+            && written.kind.is_some_and(|kind| is_stored(kind) != is_stored(known.kind))
+        {
+            Some("another type")
+        } else {
+            None
+        }
+    }
+
+    /// Takes everything after the name.
+    fn attributes(&mut self, section: &mut Section, cursor: &mut Cursor<'_>) -> Result<Written> {
         let (flags, keeps_group) = flags(cursor)?;
-        section.flags |= flags;
         if keeps_group {
             let current = self.parser.out.current_section();
             (section.group, section.comdat) = (current.group, current.comdat);
         }
-        if cursor.accept(b',') {
-            section.kind = self.section_type(cursor)?;
-        }
+        let kind = cursor.accept(b',').then(|| self.section_type(cursor)).transpose()?;
         let needs = |flag, cursor: &mut Cursor<'_>, what| match flags.contains(flag) && !cursor.accept(b',') {
             true => Err(cursor.expected(what)),
             false => Ok(flags.contains(flag)),
@@ -120,7 +149,7 @@ impl<T: Target> Assembler<'_, '_, T> {
                 return Err(cursor.expected("'comdat' after a group, or 'unique' and a number").into());
             }
         }
-        Ok(flags)
+        Ok(Written { flags, kind })
     }
 
     fn section_type(&mut self, cursor: &mut Cursor<'_>) -> Result<SectionType> {

@@ -2,7 +2,7 @@
 
 use mc_core::support::escaped;
 use mc_core::{Operand, SymbolId};
-use mc_object::backend::Known;
+use mc_object::backend::{Backend, Known};
 use mc_object::{Binding, Streamer, SymbolType};
 
 use crate::cursor::Cursor;
@@ -63,10 +63,7 @@ impl<T: Target> Assembler<'_, '_, T> {
             return Ok(());
         }
         let start = cursor.at;
-        self.parser.dot_is_fixed = true;
-        let value = self.parser.expression(cursor);
-        self.parser.dot_is_fixed = false;
-        let value = value?;
+        let value = self.parser.fixed_expression(cursor)?;
         if redefinition == Redefinition::Lazy {
             self.parser.lazy.insert(symbol, cursor.since(start).into());
         }
@@ -81,8 +78,12 @@ impl<T: Target> Assembler<'_, '_, T> {
         loop {
             let symbol = self.parser.symbol_name(cursor)?;
             apply(&mut self.parser.out, symbol);
-            // IRIX names the kind of section after the symbol, which its definition says anyway.
-            _ = cursor.accept_word(".text") || cursor.accept_word(".data");
+            // IRIX names the section after the symbol, and only `.text` says something: that it is a function.
+            if cursor.accept_word(".text") {
+                self.parser.out.set_type(symbol, SymbolType::Function);
+            } else {
+                cursor.accept_word(".data");
+            }
             if !cursor.accept(b',') || cursor.at_end() {
                 return Ok(());
             }
@@ -125,7 +126,8 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn size(&mut self, cursor: &mut Cursor<'_>) -> Result {
-        let (symbol, size) = (self.subject(cursor)?, self.parser.expression(cursor)?);
+        let symbol = self.subject(cursor)?;
+        let size = self.parser.fixed_expression(cursor)?;
         self.parser.out.set_size(symbol, size);
         Ok(())
     }
@@ -139,11 +141,18 @@ impl<T: Target> Assembler<'_, '_, T> {
         } else {
             0
         };
-        if local {
-            self.parser.out.set_binding(symbol, Binding::Local);
-        }
-        let natural = size.next_power_of_two().min(if local { 8 } else { 16 });
-        Ok(self.parser.out.common(symbol, size, if given == 0 { natural } else { given })?)
+        let out = &mut self.parser.out;
+        let alignment = match given {
+            0 if local => 1 << size.clamp(1, 8).ilog2(),
+            0 if out.backend().follows_gnu() && out.binding_of(symbol) == Some(Binding::Local) => 1,
+            0 => size.min(16).next_power_of_two(),
+            given => given,
+        };
+        Ok(if local {
+            out.local_common(symbol, size, alignment)
+        } else {
+            out.common(symbol, size, alignment)
+        }?)
     }
 
     pub fn weak_reference(&mut self, cursor: &mut Cursor<'_>) -> Result {

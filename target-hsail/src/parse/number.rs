@@ -1,6 +1,6 @@
 //! Integer and floating-point literals.
 
-use mc_core::support::Scanner;
+use mc_core::support::{FloatFormat, Scanner};
 
 use super::lexer::{Lexer, Parsed};
 use crate::Type;
@@ -98,7 +98,8 @@ impl Lexer<'_> {
             return Ok(Number::Float(ty, bits));
         }
         // What is subnormal as an f64 is zero as an f16, so the leading 1 can be taken for granted.
-        Ok(self.rounded(start, ty, bits & ((1 << 52) - 1) | 1 << 52, (bits >> 52) as i64 - 1075))
+        let mantissa = bits & ((1 << 52) - 1) | 1 << 52;
+        Ok(self.float(start, ty, format_of(ty).nearest(mantissa, (bits >> 52) as i64 - 1075)))
     }
 
     fn hexadecimal(&mut self, start: usize) -> Parsed<Number> {
@@ -121,19 +122,9 @@ impl Lexer<'_> {
         if !self.scanner.eat(b'p') && !self.scanner.eat(b'P') {
             return Err(self.error_since(start, "a hexadecimal fraction needs an exponent, such as p0"));
         }
-        let mut exponent = self.exponent(start)? - 4 * fraction.len() as i64;
-        let mut mantissa = 0u64;
-        for digit in whole.iter().chain(fraction).filter_map(|&digit| char::from(digit).to_digit(16)) {
-            if mantissa >> 60 == 0 {
-                mantissa = mantissa << 4 | u64::from(digit);
-            } else {
-                // Digits this far down can only break a tie.
-                mantissa |= u64::from(digit != 0);
-                exponent += 4;
-            }
-        }
+        let exponent = self.exponent(start)?;
         let ty = self.float_suffix();
-        Ok(self.rounded(start, ty, mantissa, exponent))
+        Ok(self.float(start, ty, format_of(ty).from_hexadecimal(whole, fraction, exponent)))
     }
 
     fn exponent(&mut self, start: usize) -> Parsed<i64> {
@@ -156,9 +147,8 @@ impl Lexer<'_> {
         ty
     }
 
-    fn rounded(&mut self, start: usize, ty: Type, mantissa: u64, exponent: i64) -> Number {
-        let (bits, is_infinite) = nearest(ty, mantissa, exponent);
-        if is_infinite {
+    fn float(&mut self, start: usize, ty: Type, bits: u64) -> Number {
+        if bits == format_of(ty).infinity() {
             self.warnings.push(
                 self.error_since(start, format!("the number is too large for {ty}, and becomes infinity")),
             );
@@ -167,30 +157,12 @@ impl Lexer<'_> {
     }
 }
 
-/// The bits of the `ty` nearest to `mantissa * 2^exponent`, with ties to even, and whether that is infinity.
-fn nearest(ty: Type, mantissa: u64, exponent: i64) -> (u64, bool) {
-    let (fraction_bits, bias) = match ty {
-        Type::F16 => (10, 15),
-        Type::F32 => (23, 127),
-        _ => (52, 1023),
-    };
-    let Some(top_bit) = mantissa.checked_ilog2() else { return (0, false) };
-    // Subnormal numbers have the spacing of the lowest normal ones.
-    let scale = (exponent + i64::from(top_bit)).clamp(1 - bias, bias + 1);
-    let infinity = ((2 * bias + 1) as u64) << fraction_bits;
-    if scale > bias {
-        return (infinity, true);
+fn format_of(ty: Type) -> FloatFormat {
+    match ty {
+        Type::F16 => FloatFormat::Half,
+        Type::F32 => FloatFormat::Single,
+        _ => FloatFormat::Double,
     }
-    let dropped = scale - fraction_bits - exponent;
-    let kept = if dropped <= 0 {
-        mantissa << -dropped
-    } else {
-        let (wide, dropped) = (u128::from(mantissa), dropped.min(66));
-        ((wide + (1 << (dropped - 1)) - 1 + (wide >> dropped & 1)) >> dropped) as u64
-    };
-    // The leading 1 adds to the exponent field, which also takes care of a carry.
-    let bits = (((scale + bias - 1) as u64) << fraction_bits) + kept;
-    (bits, bits == infinity)
 }
 
 #[cfg(test)]

@@ -1,13 +1,14 @@
 //! microMIPS: choosing between an instruction's 16-bit and 32-bit forms, as GNU as does.
 
 use mc_core::{MCInst, Operand, SubtargetInfo};
-use mc_object::backend::Condition;
+use mc_object::backend::{Condition, LastInstruction};
 use mc_syntax::target::Result;
 
+use super::expand::Expansion;
 use super::syntax::{MipsSyntax, Parser};
 use crate::feature::{MICROMIPS, R6};
 use crate::isa::row::Pipeline;
-use crate::reg::ZERO;
+use crate::reg::{Gpr, RA, SP, ZERO};
 use crate::subtarget::Conventions;
 use crate::{Subtarget, build, op};
 
@@ -18,6 +19,16 @@ pub(super) enum Size {
     Any,
     Short,
     Long,
+}
+
+/// How a statement was written, where that decides more than its instruction does.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Written {
+    pub size: Size,
+    /// As in `ori $2, 0`.
+    pub omits_result: bool,
+    /// As in `b label`, or in a macro's own branch.
+    pub names_no_register: bool,
 }
 
 impl Size {
@@ -33,7 +44,9 @@ impl Size {
     pub fn allows(self, bytes: usize) -> bool {
         self == Self::Any || (self == Self::Short) == (bytes == 2)
     }
+}
 
+impl Written {
     /// The 16-bit instruction to use for `inst`, which was written as `mnemonic`. The error says why there must be one.
     pub fn choose(
         self,
@@ -41,16 +54,24 @@ impl Size {
         mnemonic: &str,
         subtarget: &Subtarget,
     ) -> Result<Option<MCInst>, &'static str> {
-        let is_short = subtarget.row(inst.opcode()).is_some_and(|row| row.desc.size() == 2);
-        match self {
-            Self::Long if is_short => Err("this has no 32-bit form"),
-            Self::Short if !is_short => subtarget
-                .shortened(inst, None)
-                .map(Some)
-                .ok_or("with these operands, this has no 16-bit form"),
-            Self::Any if !subtarget.conventions.contains(Conventions::ONLY_32_BITS) => {
-                Ok(subtarget.shortened(inst, Some(mnemonic)))
+        let row = subtarget.row(inst.opcode());
+        let is_short = row.is_some_and(|row| row.desc.size() == 2);
+        if subtarget.conventions.contains(Conventions::ONLY_32_BITS) {
+            let has_short_slot = row.is_some_and(|row| Size::of_slot(row.traits.pipeline) == Size::Short);
+            let needs_16_bits = is_short || has_short_slot || self.size == Size::Short;
+            return if needs_16_bits {
+                Err("this needs a 16-bit instruction, which insn32 forbids")
+            } else {
+                Ok(None)
+            };
+        }
+        match self.size {
+            Size::Long if is_short => Err("this has no 32-bit form"),
+            Size::Short if !is_short => {
+                let short = subtarget.shortened(inst, None, false);
+                short.map(Some).ok_or("with these operands, this has no 16-bit form")
             }
+            Size::Any => Ok(subtarget.shortened(inst, Some(mnemonic), self.omits_result)),
             _ => Ok(None),
         }
     }
@@ -69,17 +90,23 @@ impl MipsSyntax {
 
     fn emit_shortest(&mut self, inst: &MCInst, mnemonic: &str, parser: &mut Parser<'_>) -> Result {
         if mnemonic.ends_with("16") {
-            self.size = Size::Short;
+            self.written.size = Size::Short;
         }
-        let size = if self.size == Size::Any && self.schedule.slot_size() == Size::Long {
-            None
-        } else {
-            Some(self.size)
-        };
-        let short = size.map_or(Ok(None), |size| size.choose(inst, mnemonic, &parser.out.backend().current));
+        let subtarget = parser.out.backend().current;
+        let is_unsized = self.written.size == Size::Any;
+        if is_unsized
+            && subtarget.conventions.contains(Conventions::ONLY_32_BITS)
+            && self.spell_out(inst, parser)?
+        {
+            return Ok(());
+        }
+        let short = self.written.choose(inst, mnemonic, &subtarget);
+        // A call's return address counts on 32 bits in its slot.
+        let short =
+            short.map(|short| short.filter(|_| !is_unsized || self.schedule.slot_size() != Size::Long));
         match short.map_err(|reason| parser.error_at(parser.out.site(), reason))? {
             Some(short)
-                if self.size == Size::Any
+                if is_unsized
                     && matches!(short.operands().last(), Some(Operand::Symbol(_) | Operand::Expr(_))) =>
             {
                 // The long form is made from the short one, which has its register first.
@@ -90,6 +117,23 @@ impl MipsSyntax {
         }
     }
 
+    /// Streams the 32-bit instructions that do what `inst` does, if it has only a 16-bit form.
+    fn spell_out(&mut self, inst: &MCInst, parser: &mut Parser<'_>) -> Result<bool> {
+        let gpr =
+            |index| inst.operand(index).and_then(Operand::reg).map_or(ZERO, |reg| Gpr(reg.index() as u8));
+        let pair = match inst.opcode() {
+            op::JRC16 => [build::jr(gpr(0)), build::nop()],
+            op::JRADDIUSP => {
+                [build::jr(RA), build::addiu(SP, SP, inst.operand(0).and_then(Operand::imm).unwrap_or(0))]
+            }
+            op::MOVEP => [build::move_(gpr(0), gpr(2)), build::move_(gpr(1), gpr(3))],
+            _ => return Ok(false),
+        };
+        let mut code = Expansion::new(self, parser.out.backend());
+        code.exactly(|code| pair.into_iter().for_each(|inst| code.push(inst)));
+        self.emit_expansion(code, None, parser).map(|()| true)
+    }
+
     /// The branch that does without a delay slot what `branch` does with an empty one.
     pub fn compact(&self, branch: &MCInst, subtarget: &Subtarget) -> Option<MCInst> {
         if !subtarget.has(MICROMIPS) || subtarget.has(R6) {
@@ -98,7 +142,7 @@ impl MipsSyntax {
         if branch.opcode() == op::JR16 {
             return Some(MCInst::new(op::JRC16).with(branch.operand(0)?));
         }
-        let long = subtarget.standard_form(branch).filter(|_| self.size != Size::Short)?;
+        let long = subtarget.standard_form(branch).filter(|_| self.written.size != Size::Short)?;
         let opcode = [(op::BEQ, op::BEQZC), (op::BNE, op::BNEZC)]
             .into_iter()
             .find(|(plain, _)| *plain == long.opcode())?
@@ -115,25 +159,34 @@ impl MipsSyntax {
 pub(super) fn nop(slot: Size, subtarget: &Subtarget) -> MCInst {
     let nop = build::nop();
     if subtarget.features().contains(MICROMIPS) {
-        slot.choose(&nop, "nop", subtarget).ok().flatten().unwrap_or(nop)
+        Written { size: slot, ..Written::default() }
+            .choose(&nop, "nop", subtarget)
+            .ok()
+            .flatten()
+            .unwrap_or(nop)
     } else {
         nop
     }
 }
 
-/// Streams `inst`, or the branch `short` if layout finds its target near enough.
+/// Streams `inst`, or the branch `short` if layout finds its target near enough. Says where it went, if layout has no say.
 #[inline]
-pub(super) fn stream(inst: &MCInst, short: Option<&MCInst>, parser: &mut Parser<'_>) -> Result {
+pub(super) fn stream(
+    inst: &MCInst,
+    short: Option<&MCInst>,
+    parser: &mut Parser<'_>,
+) -> Result<Option<LastInstruction>> {
     let reach = short.and_then(|short| {
         let field = parser.out.backend().current.row(short.opcode())?.fields.last()?;
         Some((short, Condition::Near(short.operands().last()?, field.range().0, field.range().1)))
     });
-    let Some((short, near)) = reach else { return Ok(parser.out.instruction(inst)?) };
+    let Some((short, near)) = reach else { return Ok(Some(parser.out.tracked_instruction(inst)?)) };
     let result =
         [(near, short), (Condition::Otherwise, inst)].into_iter().try_for_each(|(condition, form)| {
             parser.out.alternative(condition)?;
             parser.out.instruction(form)
         });
     parser.out.end_choice("");
-    Ok(result?)
+    result?;
+    Ok(None)
 }

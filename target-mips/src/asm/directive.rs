@@ -1,12 +1,12 @@
 //! The directives that only MIPS has.
 
-use mc_core::{Operand, ParseError};
+use mc_core::ParseError;
 use mc_object::Binding;
 use mc_syntax::target::{Cursor, Result, Target};
 
 use super::syntax::{MipsSyntax, Parser, align_with_labels};
 use crate::elf::Datum;
-use crate::feature::R6;
+use crate::feature::{MICROMIPS, R6};
 use crate::subtarget::Conventions;
 
 #[rustfmt::skip]
@@ -33,10 +33,10 @@ impl MipsSyntax {
             b".gnu_attribute" => attribute(parser, cursor)?,
             b".extern" => {
                 let symbol = parser.symbol_name(cursor)?;
-                if cursor.accept(b',') && cursor.peek().is_ascii_digit() {
-                    let size = parser.constant_in(cursor, "the size", 0..=i64::MAX)?;
-                    parser.out.note_external_size(symbol, size as u64);
-                }
+                cursor.accept(b',');
+                let has_size = cursor.peek().is_ascii_digit();
+                let size = if has_size { parser.constant_in(cursor, "the size", 0..=i64::MAX)? } else { 0 };
+                parser.out.note_external_size(symbol, size as u64);
                 cursor.take_statement();
             }
             b".rdata" | b".sdata" | b".sbss" => {
@@ -75,6 +75,10 @@ impl MipsSyntax {
         if log2 != 0 {
             self.drain(parser)?;
             align_with_labels(1 << log2, fill, parser)?;
+            // llvm-mc still takes these labels to name the next microMIPS instruction.
+            if self.settings.has_gnu_layout || !parser.out.backend().current.has(MICROMIPS) {
+                parser.out.forget_labels();
+            }
         }
         Ok(())
     }
@@ -159,7 +163,7 @@ fn weak_external(parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
     let symbol = parser.symbol_name(cursor)?;
     parser.out.set_binding(symbol, Binding::Weak);
     if cursor.accept(b',') || !cursor.at_end() {
-        let value: Operand = parser.expression(cursor)?;
+        let value = parser.fixed_expression(cursor)?;
         parser.out.assign(symbol, value)?;
     }
     Ok(())

@@ -82,15 +82,14 @@ impl MipsSyntax {
             parser.warn_at(parser.out.site(), "this .end names another function than its .ent");
         }
         parser.out.echo_values(".end", &[symbol.into()], "");
-        if parser.out.known(symbol) != mc_object::backend::Known::Undefined {
-            parser.out.silently(|out| {
-                let end = out.fixed_dot();
-                let size = out.binary(BinaryOp::Subtract, end, symbol);
-                out.set_size(symbol, size);
-            });
-            self.frames.done.push(function);
-        }
-        Ok(())
+        parser.out.silently(|out| {
+            let end = out.fixed_dot();
+            let size = out.binary(BinaryOp::Subtract, end, symbol);
+            out.set_size(symbol, size);
+        });
+        self.frames.done.push(function);
+        // GNU as leaves the section here, to write the descriptor.
+        if self.settings.has_descriptors { self.settle(parser) } else { Ok(()) }
     }
 
     fn describe(&mut self, place: usize, values: &[i64], parser: &mut Parser<'_>) {

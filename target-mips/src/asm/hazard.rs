@@ -21,12 +21,14 @@ const CONDITIONS: Mask = 1 << 66;
 pub(super) struct Issued {
     pub row: &'static Row,
     registers: [u8; INLINE],
+    /// Whether the code after it, or after its delay slot, is not reached from it.
+    pub always_jumps: bool,
 }
 
 impl Issued {
     #[inline]
     pub fn new(row: &'static Row, inst: &MCInst) -> Self {
-        Self { row, registers: inst.slots().values.map(|value| value as u8 & 31) }
+        Self { row, registers: inst.slots().values.map(|value| value as u8 & 31), always_jumps: false }
     }
 
     #[inline]
@@ -82,12 +84,11 @@ impl Issued {
     /// How many instructions must stand between this one and `next`, or any instruction for `None`.
     #[inline]
     pub fn gap_before(&self, next: Option<&Issued>, subtarget: &Subtarget) -> usize {
-        if subtarget.has(MIPS32) {
-            return usize::from(
-                self.has(InstFlags::FORBIDDEN_SLOT) && next.is_none_or(|next| next.is(Pipeline::TRANSFERS)),
-            );
+        // The slot stays forbidden whatever ISA a `.set` has named since.
+        if self.has(InstFlags::FORBIDDEN_SLOT) {
+            return usize::from(next.is_none_or(|next| next.row.stays_out_of_slots()));
         }
-        self.old_gap_before(next, subtarget)
+        if subtarget.has(MIPS32) { 0 } else { self.old_gap_before(next, subtarget) }
     }
 
     /// Before MIPS32, the hardware does not wait for every result.
@@ -135,7 +136,7 @@ impl Issued {
         let may_set_condition = self.is(Pipeline::COPROCESSOR)
             && !self.is(Pipeline::FROM_COPROCESSOR)
             && branch_reads & CONDITIONS != 0;
-        !self.is(Pipeline::PINNED)
+        !self.row.stays_out_of_slots()
             && !may_set_condition
             && writes & (branch_reads | branch_writes) == 0
             && reads & branch_writes == 0

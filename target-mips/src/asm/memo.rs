@@ -58,6 +58,7 @@ pub(super) struct Circumstances {
     pub is_pic: bool,
     pub wide_registers: bool,
     pub scratch: Option<Gpr>,
+    pub is_disassembly: bool,
 }
 
 #[derive(Debug, Default)]

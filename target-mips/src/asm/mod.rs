@@ -15,6 +15,7 @@
 mod compress;
 mod directive;
 mod expand;
+mod forbidden;
 mod frame;
 mod hazard;
 mod matcher;
@@ -32,7 +33,7 @@ use mc_object::Streamer;
 pub use mc_syntax::Options;
 use mc_syntax::target::Cursor;
 
-use self::compress::Size;
+use self::compress::{Size, Written};
 use self::operand::Kind;
 pub(crate) use self::register::hint as register_hint;
 use self::syntax::MipsSyntax;
@@ -51,6 +52,7 @@ pub struct Assembler {
     has_descriptors: bool,
     numbers_are_addresses: bool,
     has_gnu_layout: bool,
+    pads_sections: bool,
 }
 
 impl Assembler {
@@ -65,6 +67,7 @@ impl Assembler {
             has_descriptors: true,
             numbers_are_addresses: false,
             has_gnu_layout: false,
+            pads_sections: true,
         }
     }
 
@@ -114,9 +117,17 @@ impl Assembler {
         Self { has_gnu_layout, ..self }
     }
 
+    /// Whether [GNU's layout](Self::with_gnu_layout) pads sections at their ends, which `--no-pad-sections` stops.
+    #[must_use]
+    pub fn with_padded_sections(self, pads_sections: bool) -> Self {
+        Self { pads_sections, ..self }
+    }
+
     fn backend(&self) -> MipsBackend {
-        let mut backend = MipsBackend::new(self.subtarget, self.is_pic);
-        (backend.has_gnu_layout, backend.small_data) = (self.has_gnu_layout, self.small_data);
+        let mut backend = MipsBackend::new(self.subtarget.with_implied_fp_mode(), self.is_pic);
+        backend.has_gnu_layout = self.has_gnu_layout;
+        backend.pads_sections = self.pads_sections;
+        backend.small_data = self.small_data;
         backend
     }
 
@@ -211,7 +222,7 @@ impl InstParser for Subtarget {
             {
                 self.keep_whole_address(&args, &mut inst)
                     .map_err(|error| ParseError::new(span.clone(), error.to_string()))?;
-                let short = size
+                let short = Written { size, ..Written::default() }
                     .choose(&inst, mnemonic.name, self)
                     .map_err(|reason| ParseError::new(span, reason))?;
                 // Only layout could tell whether a label is near.

@@ -1,8 +1,7 @@
 //! `.set reorder`: filling delay slots, and keeping hazards and forbidden slots safe with `nop`s.
 
 use mc_core::{InstFlags, InstrInfo, MCInst, Operand};
-use mc_object::Site;
-use mc_object::backend::LastInstruction;
+use mc_object::backend::{Choice, Condition, LastInstruction, Retracted};
 use mc_syntax::target::Result;
 
 use super::compress::{self, Size};
@@ -10,39 +9,78 @@ use super::hazard::Issued;
 use super::syntax::{MipsSyntax, Parser};
 use crate::encode::Encoded;
 use crate::feature::MICROMIPS;
+use crate::isa::row::Row;
 use crate::reg::AT;
 use crate::{Subtarget, build};
 
-/// The last instructions, newest first. No hazard reaches further than two, and a move into a delay slot looks one more back.
+/// The last instructions, newest first, with `None` for a `nop` of the assembler's. No hazard reaches further
+/// than two, and a move into a delay slot looks one more back.
 pub(super) type History = [Option<Issued>; 3];
+
+/// The last instruction, while it could still go into a delay slot.
+#[derive(Debug)]
+pub(super) struct Movable {
+    place: LastInstruction,
+    /// What its own line was assembled for.
+    subtarget: Subtarget,
+    wide_registers: bool,
+}
+
+/// The `nop`s before a `.set noreorder` block. They keep its first instructions safe from those before it,
+/// so their number is known only an instruction or two later.
+#[derive(Clone, Copy, Debug)]
+struct Gap {
+    /// Alternative `n` has `n` of them.
+    choice: Choice,
+    /// How many the instructions seen so far need, and how many any instructions still could.
+    least: usize,
+    most: usize,
+    /// How many instructions of the block have been seen.
+    seen: usize,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Schedule {
     pub history: History,
     /// A bit for each instruction of the history that stood under `.set noreorder`.
-    fixed: u8,
-    /// The last instruction, if it could go into a delay slot.
-    pub movable: Option<(MCInst, LastInstruction, Site)>,
-    /// How many instructions after `.set noreorder` are still kept safe from those before it.
-    guarded: u8,
+    unordered: u8,
+    pub movable: Option<Movable>,
+    gap: Option<Gap>,
     /// Text output says `.set noreorder` and `.set noat` only once it matters.
     pub has_echoed: [bool; 2],
 }
 
-/// The `nop`s that `next` needs after `history`.
+/// The `nop`s that `next` needs after `history`, whose newest `ignored` entries count only as distance.
 #[inline]
-pub(super) fn nops_before(history: &[Option<Issued>], next: Option<&Issued>, subtarget: &Subtarget) -> usize {
-    let gaps = history.iter().take(2).enumerate().map(|(between, earlier)| {
-        earlier.map_or(0, |earlier| earlier.gap_before(next, subtarget).saturating_sub(between))
-    });
-    gaps.max().unwrap_or(0)
+fn nops_before(history: &[Option<Issued>], ignored: usize, next: Option<&Issued>, cpu: &Subtarget) -> usize {
+    let mut count = 0;
+    for (between, earlier) in history.iter().enumerate().take(2).skip(ignored) {
+        if let Some(earlier) = earlier {
+            count = count.max(earlier.gap_before(next, cpu).saturating_sub(between));
+        }
+    }
+    count
 }
 
 impl Schedule {
     #[inline]
-    fn record(&mut self, issued: Option<Issued>, is_fixed: bool) {
-        self.history = [issued, self.history[0], self.history[1]];
-        self.fixed = self.fixed << 1 | u8::from(is_fixed);
+    fn record(&mut self, issued: Option<Issued>, is_unordered: bool) {
+        let [last, before, _] = self.history;
+        self.history = [issued, last, before];
+        self.unordered = self.unordered << 1 | u8::from(is_unordered);
+        let ends_slot = last.is_some_and(|last| last.always_jumps && last.has(InstFlags::DELAY_SLOT));
+        if ends_slot || issued.is_some_and(|issued| issued.always_jumps && !issued.has(InstFlags::DELAY_SLOT))
+        {
+            self.forget();
+        }
+    }
+
+    /// What follows is not reached from the last instructions.
+    fn forget(&mut self) {
+        self.history = History::default();
+        self.unordered = 0;
+        self.movable = None;
+        self.gap = None;
     }
 
     /// Whether the next instruction is in a delay slot that the source fills.
@@ -54,6 +92,19 @@ impl Schedule {
     pub fn slot_size(&self) -> Size {
         self.history[0].map_or(Size::Any, |last| Size::of_slot(last.row.traits.pipeline))
     }
+
+    /// Settles the gap at `count` `nop`s.
+    fn close_gap(&mut self, gap: Gap, count: usize, parser: &mut Parser<'_>) {
+        parser.out.choose(gap.choice, count);
+        self.gap = None;
+        for _ in 0..count {
+            self.history[gap.seen..].rotate_right(1);
+            self.history[gap.seen] = None;
+        }
+        if count != 0 {
+            self.unordered &= (1 << gap.seen) - 1;
+        }
+    }
 }
 
 impl MipsSyntax {
@@ -62,7 +113,7 @@ impl MipsSyntax {
     pub fn takes_words(&self, parser: &Parser<'_>) -> bool {
         let out = &parser.out;
         !self.modes.reorder
-            && self.schedule.guarded == 0
+            && self.schedule.gap.is_none()
             && !out.writes_text()
             && !out.backend().current.has(MICROMIPS)
             && out.is_aligned(4)
@@ -73,7 +124,7 @@ impl MipsSyntax {
     pub fn is_forbidden(&self, next: &Issued) -> bool {
         next.has(InstFlags::BRANCH | InstFlags::CALL)
             && self.schedule.history[0].is_some_and(|last| last.has(InstFlags::FORBIDDEN_SLOT))
-            && self.schedule.fixed & 1 != 0
+            && self.schedule.unordered & 1 != 0
             && !self.modes.reorder
     }
 
@@ -95,164 +146,208 @@ impl MipsSyntax {
     #[inline]
     pub fn emit_either(&mut self, inst: &MCInst, short: Option<&MCInst>, parser: &mut Parser<'_>) -> Result {
         let subtarget = &parser.out.backend().current;
-        let (Some(row), is_micro) = (subtarget.row(inst.opcode()), subtarget.has(MICROMIPS)) else {
-            return Ok(parser.out.instruction(inst)?);
-        };
-        let issued = Issued::new(row, inst);
+        let Some(row) = subtarget.row(inst.opcode()) else { return Ok(parser.out.instruction(inst)?) };
+        let issued = self.issued(row, inst, subtarget);
         if parser.out.writes_text() {
-            let has_hazard = issued.has(InstFlags::DELAY_SLOT)
-                || issued.gap_before(None, &parser.out.backend().current) != 0;
-            self.echo_modes(
-                [
-                    has_hazard,
-                    self.modes.scratch.is_none() || inst.operands().any(|operand| operand == AT.into()),
-                ],
-                parser,
-            );
+            let has_hazard = issued.has(InstFlags::DELAY_SLOT) || issued.gap_before(None, subtarget) != 0;
+            let names_at =
+                self.modes.scratch.is_none() || inst.operands().any(|operand| operand == AT.into());
+            self.echo_modes([has_hazard, names_at], parser);
         }
-        let alignment = if is_micro { 2 } else { 4 };
-        if !parser.out.is_aligned(alignment) && parser.out.is_misaligned(alignment) {
-            let fix = format!(
-                "this instruction is not aligned to {alignment} bytes; put .align {} before it",
-                alignment / 2
-            );
-            parser.warn_at(parser.out.site(), fix);
+        self.check_place(&issued, parser);
+        self.guard(&[issued], parser)?;
+        if !self.modes.reorder {
+            compress::stream(inst, short, parser)?;
+            self.schedule.record(Some(issued), true);
+        } else if issued.has(InstFlags::DELAY_SLOT) {
+            self.emit_with_slot(inst, short, issued, parser)?;
+        } else {
+            let place = compress::stream(inst, short, parser)?;
+            self.schedule.movable = place.filter(|_| self.settings.fills_delay_slots).map(|place| Movable {
+                place,
+                subtarget: parser.out.backend().current,
+                wide_registers: self.modes.wide_registers,
+            });
+            self.schedule.record(Some(issued), false);
         }
-        if is_micro && !self.schedule.slot_size().allows(row.desc.size()) {
-            let bits = 48 - 8 * row.desc.size();
-            parser.warn_at(
-                parser.out.site(),
-                format!(
-                    "the call before this returns to a wrong place unless its delay slot has {bits} bits"
-                ),
-            );
-        }
-        if self.is_forbidden(&issued) {
-            parser.warn_at(
-                parser.out.site(),
-                "right after a compact branch, this raises an exception; put a nop before it",
-            );
-        }
-        if self.modes.reorder || self.schedule.guarded != 0 {
-            return self.emit_reordered(inst, short, issued, parser);
-        }
-        compress::stream(inst, short, parser)?;
-        self.schedule.record(Some(issued), true);
         Ok(())
+    }
+
+    /// `inst` as the history keeps it.
+    #[inline]
+    pub fn issued(&self, row: &'static Row, inst: &MCInst, cpu: &Subtarget) -> Issued {
+        let mut issued = Issued::new(row, inst);
+        if issued.has(InstFlags::BRANCH | InstFlags::CALL) {
+            let takes_registers = row.fields.len() > 1 && !self.written.names_no_register;
+            let is_conditional = match issued.has(InstFlags::CALL) {
+                true => takes_registers && row.fields.last().is_some_and(|field| field.bias != 0),
+                // GNU as takes `beq $0, $0` for conditional, and `b` not.
+                false => {
+                    !cpu.flags(inst).contains(InstFlags::BARRIER) || (takes_registers && row.fields.len() > 2)
+                }
+            };
+            // It knows of no unconditional branch without a slot in the standard encoding.
+            issued.always_jumps =
+                !is_conditional && (issued.has(InstFlags::DELAY_SLOT) || cpu.has(MICROMIPS));
+        }
+        issued
+    }
+
+    /// Warns of an instruction that cannot work where the source put it.
+    fn check_place(&self, issued: &Issued, parser: &mut Parser<'_>) {
+        let site = parser.out.site();
+        let is_micro = parser.out.backend().current.has(MICROMIPS);
+        let alignment = if is_micro { 2 } else { 4 };
+        if parser.out.is_misaligned(alignment) {
+            let log2 = alignment.ilog2();
+            let fix =
+                format!("this instruction is not aligned to {alignment} bytes; put .align {log2} before it");
+            parser.warn_at(site, fix);
+        }
+        let size = issued.row.desc.size();
+        if is_micro && !self.schedule.slot_size().allows(size) {
+            let bits = if size == 2 { 32 } else { 16 };
+            let problem = "the call before this returns to a wrong place";
+            parser.warn_at(site, format!("{problem} unless its delay slot has {bits} bits"));
+        }
+        if self.is_forbidden(issued) {
+            parser
+                .warn_at(site, "right after a compact branch, this raises an exception; put a nop before it");
+        }
     }
 
     /// Text output has every `nop` written out, so it must stop an assembler from adding its own.
     pub fn echo_modes(&mut self, needed: [bool; 2], parser: &mut Parser<'_>) {
-        for ((needed, done), mode) in
-            needed.into_iter().zip(&mut self.schedule.has_echoed).zip(["noreorder", "noat"])
-        {
-            if needed && !std::mem::replace(done, true) {
+        for (index, mode) in ["noreorder", "noat"].into_iter().enumerate() {
+            if needed[index] && !self.schedule.has_echoed[index] {
+                self.schedule.has_echoed[index] = true;
                 parser.out.echo(format_args!(".set\t{mode}"));
             }
         }
     }
 
-    fn emit_reordered(
+    /// Streams a branch under `.set reorder`, with the previous instruction or a `nop` in its slot.
+    fn emit_with_slot(
         &mut self,
         inst: &MCInst,
         short: Option<&MCInst>,
-        issued: Issued,
+        branch: Issued,
         parser: &mut Parser<'_>,
     ) -> Result {
-        self.guard(&[issued], parser)?;
-        let movable = self.schedule.movable.take();
-        if !self.modes.reorder || !issued.has(InstFlags::DELAY_SLOT) {
-            let last = match short {
-                Some(_) => compress::stream(inst, short, parser).map(|()| None)?,
-                None => Some(parser.out.tracked_instruction(inst)?),
-            };
-            let can_move = self.settings.fills_delay_slots
-                && self.modes.reorder
-                && self.modes.moves
-                && !self.schedule.is_in_slot();
-            self.schedule.guarded = self.schedule.guarded.saturating_sub(1);
-            self.schedule.movable = last
-                .filter(|_| can_move || self.schedule.guarded != 0)
-                .map(|last| (inst.clone(), last, parser.out.site()));
-            self.schedule.record(Some(issued), !self.modes.reorder);
-            return Ok(());
-        }
-
         // A line row belongs to the branch and its slot together, so it is placed before anything moves.
         parser.out.start_code()?;
-        let (subtarget, site) = (parser.out.backend().current, parser.out.site());
-        let moved = movable
-            .filter(|(_, last, _)| self.can_swap(inst, &issued, &subtarget) && parser.out.retract(last));
-        if moved.is_none()
-            && let Some(compact) = self.compact(inst, &subtarget)
+        let subtarget = parser.out.backend().current;
+        let movable = self.schedule.movable.take();
+        if let Some(movable) = movable.filter(|movable| self.can_swap(movable, inst, &branch, &subtarget))
+            && let Some(moved) = parser.out.retract(&movable.place)
         {
-            return self.emit(&compact, parser);
-        }
-        compress::stream(inst, short, parser)?;
-        let nop = || (compress::nop(Size::of_slot(issued.row.traits.pipeline), &subtarget), site);
-        let (slot, slot_site) = moved.as_ref().map_or_else(nop, |(inst, _, site)| (inst.clone(), *site));
-        parser.out.set_site(slot_site);
-        parser.out.instruction(&slot)?;
-        parser.out.set_site(site);
-
-        let [last, before, _] = self.schedule.history;
-        self.schedule.history =
-            if moved.is_some() { [last, Some(issued), before] } else { [None, Some(issued), last] };
-        self.schedule.fixed = 0;
-        if subtarget.flags(inst).contains(InstFlags::BARRIER) {
-            self.schedule.history = History::default();
+            compress::stream(inst, short, parser)?;
+            self.fill_slot(moved, &movable, parser);
+            let last = self.schedule.history[0].replace(branch);
+            self.schedule.record(last, false);
+        } else if let Some(compact) = self.compact(inst, &subtarget) {
+            self.emit(&compact, parser)?;
+            if branch.always_jumps {
+                self.schedule.forget();
+            }
+        } else {
+            compress::stream(inst, short, parser)?;
+            parser.out.instruction(&compress::nop(Size::of_slot(branch.row.traits.pipeline), &subtarget))?;
+            self.schedule.record(Some(branch), false);
+            self.schedule.record(None, false);
         }
         Ok(())
     }
 
-    fn can_swap(&self, inst: &MCInst, branch: &Issued, subtarget: &Subtarget) -> bool {
+    /// In text output, a line that has moved past a `.set` takes its own options along.
+    fn fill_slot(&mut self, moved: Retracted, origin: &Movable, parser: &mut Parser<'_>) {
+        let current = parser.out.backend().current;
+        let is_at_home = origin.subtarget == current && origin.wide_registers == self.modes.wide_registers;
+        if is_at_home || !parser.out.writes_text() {
+            return parser.out.reinsert(moved);
+        }
+        parser.out.echo(format_args!(".set\tpush"));
+        for option in super::set::options_between(&current, &origin.subtarget, origin.wide_registers) {
+            parser.out.echo(format_args!(".set\t{option}"));
+        }
+        parser.out.reinsert(moved);
+        parser.out.echo(format_args!(".set\tpop"));
+    }
+
+    fn can_swap(&self, movable: &Movable, inst: &MCInst, branch: &Issued, subtarget: &Subtarget) -> bool {
         let [Some(last), before, earlier] = self.schedule.history else { return false };
         // A distance from the branch would change its meaning if the branch moved.
         let counts_from_itself = branch.row.fields.last().is_some_and(|field| field.bias != 0)
             && matches!(inst.operands().last(), Some(Operand::Imm(_)));
-        !counts_from_itself
+        // The source may have put `last` there to wait for the instruction before it.
+        let follows_unordered = self.schedule.unordered & 2 != 0;
+        self.modes.moves
+            && !counts_from_itself
+            && !follows_unordered
             && !branch.has(InstFlags::ANNULS_DELAY_SLOT)
+            && movable.subtarget.has(MICROMIPS) == subtarget.has(MICROMIPS)
             && Size::of_slot(branch.row.traits.pipeline).allows(last.row.desc.size())
-            && self.schedule.fixed & 2 == 0
             && last.can_follow(branch, subtarget)
-            && nops_before(&[before, earlier], Some(branch), subtarget) == 0
+            && nops_before(&[before, earlier], 0, Some(branch), subtarget) == 0
             // Nothing is known about the instruction at the branch's target.
-            && nops_before(&[Some(last), Some(*branch)], None, subtarget) == 0
+            && nops_before(&[Some(last), Some(*branch)], 0, None, subtarget) == 0
     }
 
-    /// Adds the `nop`s that any one of `next` needs.
+    /// Makes it safe for any one of `next` to follow.
+    #[inline]
     pub fn guard(&mut self, next: &[Issued], parser: &mut Parser<'_>) -> Result {
-        let (subtarget, mut history) = (&parser.out.backend().current, self.schedule.history);
-        if !self.modes.reorder {
-            // Only what stood before `.set noreorder` is the assembler's business.
-            history[..usize::from(2 - self.schedule.guarded)].fill(None);
+        let needed = |ignored| {
+            let subtarget = &parser.out.backend().current;
+            let each =
+                next.iter().map(|next| nops_before(&self.schedule.history, ignored, Some(next), subtarget));
+            each.max().unwrap_or(0)
+        };
+        if self.modes.reorder {
+            return self.pad(needed(0), parser);
         }
-        let count = next.iter().map(|next| nops_before(&history, Some(next), subtarget)).max().unwrap_or(0);
-        if count == 0 || self.schedule.guarded != 1 {
-            return self.pad(count, parser);
+        // Only what stood before `.set noreorder` is the assembler's business.
+        let Some(mut gap) = self.schedule.gap else { return Ok(()) };
+        gap.least = gap.least.max(needed(gap.seen));
+        if gap.least < gap.most {
+            // This instruction does for one of the `nop`s.
+            gap.most -= 1;
         }
-        // The padding belongs before the first instruction of the block, which may be a branch.
-        match self.schedule.movable.take().filter(|(_, last, _)| parser.out.retract(last)) {
-            Some((first, ..)) => {
-                Ok([build::nop(), first].iter().try_for_each(|inst| parser.out.instruction(inst))?)
-            }
-            None if self.schedule.is_in_slot() => Err(parser.error_at(
-                parser.out.site(),
-                "this delay slot is too close to the mfhi or mflo before the branch; put a nop there",
-            )),
-            None => self.pad(count, parser),
-        }
-    }
-
-    fn pad(&mut self, count: usize, parser: &mut Parser<'_>) -> Result {
-        if count != 0 {
-            parser.out.pad_before_labels(|out| {
-                out.holding_line(|out| (0..count).try_for_each(|_| out.instruction(&build::nop())))
-            })?;
-            (0..count).for_each(|_| self.schedule.record(None, false));
-            self.schedule.movable = None;
+        if gap.least >= gap.most {
+            self.schedule.close_gap(gap, gap.least, parser);
+        } else {
+            gap.seen += 1;
+            parser.out.choose(gap.choice, gap.most);
+            self.schedule.gap = Some(gap);
         }
         Ok(())
+    }
+
+    /// Runs `stream`, whose instructions [`Self::guard`] has been told of already.
+    pub fn guarded(&mut self, stream: impl FnOnce(&mut Self) -> Result) -> Result {
+        let gap = self.schedule.gap.take();
+        let result = stream(self);
+        self.schedule.gap = gap;
+        result
+    }
+
+    #[inline]
+    fn pad(&mut self, count: usize, parser: &mut Parser<'_>) -> Result {
+        if count == 0 {
+            return Ok(());
+        }
+        parser.out.pad_before_labels(|out| {
+            out.holding_line(|out| (0..count).try_for_each(|_| out.instruction(&build::nop())))
+        })?;
+        for _ in 0..count {
+            self.schedule.record(None, false);
+        }
+        self.schedule.movable = None;
+        Ok(())
+    }
+
+    /// The `nop`s that make it safe for anything to come next.
+    fn worst_case(&self, parser: &Parser<'_>) -> usize {
+        nops_before(&self.schedule.history, 0, None, &parser.out.backend().current)
     }
 
     /// Makes it safe for anything to come next, such as data or another file's code.
@@ -261,17 +356,54 @@ impl MipsSyntax {
         if self.schedule.history.iter().all(Option::is_none) {
             return Ok(());
         }
-        if self.modes.reorder || self.schedule.guarded == 2 {
-            self.pad(nops_before(&self.schedule.history, None, &parser.out.backend().current), parser)?;
+        if self.modes.reorder {
+            self.pad(self.worst_case(parser), parser)?;
         }
-        self.schedule = Schedule { has_echoed: self.schedule.has_echoed, ..Schedule::default() };
+        self.schedule.forget();
         Ok(())
     }
 
-    pub fn set_reorder(&mut self, reorder: bool, parser: &mut Parser<'_>) {
-        if std::mem::replace(&mut self.modes.reorder, reorder) != reorder {
-            (self.schedule.guarded, self.schedule.movable) = (if reorder { 0 } else { 2 }, None);
+    /// Like [`Self::drain`], and leaves the labels so far where they are.
+    pub fn settle(&mut self, parser: &mut Parser<'_>) -> Result {
+        self.drain(parser)?;
+        parser.out.forget_labels();
+        Ok(())
+    }
+
+    pub fn set_reorder(&mut self, reorder: bool, parser: &mut Parser<'_>) -> Result {
+        if reorder && let Some(gap) = self.schedule.gap {
+            self.schedule.close_gap(gap, gap.least, parser);
         }
-        parser.out.backend_mut().has_noreorder |= !reorder;
+        if self.modes.reorder && !reorder {
+            self.open_gap(parser)?;
+            self.schedule.movable = None;
+            parser.out.mark_labels_as_code();
+            parser.out.forget_labels();
+        }
+        self.modes.reorder = reorder;
+        Ok(())
+    }
+
+    fn open_gap(&mut self, parser: &mut Parser<'_>) -> Result {
+        let most = self.worst_case(parser);
+        if most == 0 {
+            return Ok(());
+        }
+        let mut choice = None;
+        parser.out.pad_before_labels(|out| {
+            out.holding_line(|out| {
+                let result = (0..=most).try_for_each(|count| {
+                    out.alternative(Condition::Otherwise)?;
+                    (0..count).try_for_each(|_| out.instruction(&build::nop()))
+                });
+                choice = out.end_choice("");
+                result
+            })
+        })?;
+        if let Some(choice) = choice {
+            parser.out.choose(choice, most);
+            self.schedule.gap = Some(Gap { choice, least: 0, most, seen: 0 });
+        }
+        Ok(())
     }
 }

@@ -4,11 +4,12 @@ use mc_core::support::{ByteSet, DidYouMean, closest};
 use mc_core::{SubtargetError, SubtargetInfo};
 use mc_syntax::target::{Cursor, Result};
 
+use super::forbidden::mode_conflict;
 use super::syntax::{MipsSyntax, Parser};
 use crate::extension::{self, EXTENSIONS, UNSUPPORTED};
-use crate::feature::{MIPS3, R6};
+use crate::feature::{DOUBLE, FPU, MICROMIPS, MIPS3, R6};
 use crate::reg::AT;
-use crate::subtarget::FpMode;
+use crate::subtarget::{Conventions, FpMode};
 use crate::{Abi, Subtarget};
 
 static OPTION: ByteSet = ByteSet::alphanumeric(b"_=-+");
@@ -59,7 +60,10 @@ impl MipsSyntax {
         }
         let option = take_option(cursor);
         match &*option {
-            "reorder" | "noreorder" => self.set_reorder(option == "reorder", parser),
+            "reorder" | "noreorder" => {
+                self.set_reorder(option == "reorder", parser)?;
+                parser.out.backend_mut().has_noreorder |= !self.modes.reorder;
+            }
             "at" | "noat" => self.modes.scratch = (option == "at").then_some(AT),
             "macro" | "nomacro" => self.modes.macros = option == "macro",
             "move" | "novolatile" => self.modes.moves = true,
@@ -77,16 +81,20 @@ impl MipsSyntax {
                     .saved
                     .pop()
                     .ok_or_else(|| cursor.error_from(start, "this .set pop has no .set push"))?;
-                self.set_reorder(modes.reorder, parser);
-                (self.modes, parser.out.backend_mut().current, self.schedule.has_echoed) =
-                    (modes, subtarget, [false; 2]);
+                parser.out.backend_mut().current = subtarget;
+                self.set_reorder(modes.reorder, parser)?;
+                self.modes = modes;
+                self.schedule.has_echoed = [false; 2];
                 parser.out.echo(format_args!(".set\tpop"));
             }
             _ => {
                 let backend = parser.out.backend_mut();
-                backend.current = self
-                    .changed(backend.current, &backend.module, &option)
-                    .map_err(|error| cursor.error_from(start, error.to_string()))?;
+                let changed = self.changed(backend.current, &backend.module, &option);
+                let changed = changed.map_err(|error| cursor.error_from(start, error.to_string()))?;
+                if let Some(conflict) = mode_conflict(&changed).filter(|_| option.starts_with("fp=")) {
+                    return Err(cursor.error_from(start, conflict).into());
+                }
+                backend.current = changed;
                 parser.out.echo(format_args!(".set\t{option}"));
             }
         }
@@ -100,16 +108,24 @@ impl MipsSyntax {
                 .error_from(start, ".module must come before the first instruction; use .set from here on")
                 .into());
         }
+        let is_wide = self.abi() != Abi::O32;
+        if option == if is_wide { "gp=32" } else { "gp=64" } {
+            let message = "the ABI decides the width of a file's registers; for a part of it, use .set";
+            return Err(cursor.error_from(start, message).into());
+        }
         let backend = parser.out.backend_mut();
-        let changed = self
-            .changed(backend.module, &backend.module, &option)
-            .map_err(|error| cursor.error_from(start, error.to_string()))?;
+        let changed = match option.strip_prefix("arch=") {
+            Some(cpu) if cpu != "default" => backend.module.with_cpu(cpu),
+            _ => self.changed(backend.module, &backend.module, &option),
+        };
+        let changed = changed.map_err(|error| cursor.error_from(start, error.to_string()))?;
         // The ABI decides the width of a module's registers, whatever its ISA.
         let fp_choice = if option.starts_with("fp=") { changed.fp_choice } else { backend.module.fp_choice };
         backend.module = changed;
         backend.module.fp_choice = fp_choice;
+        backend.module = backend.module.with_implied_fp_mode();
         backend.current = backend.module;
-        self.modes.wide_registers = option == "gp=64" || (option != "gp=32" && self.abi() != Abi::O32);
+        self.modes.wide_registers = is_wide;
         parser.out.echo(format_args!(".module\t{option}"));
         Ok(())
     }
@@ -141,12 +157,12 @@ impl MipsSyntax {
             "gp=default" => self.modes.wide_registers = is_module_wide,
             "fp=default" => subtarget.fp_choice = module.fp_choice,
             "mips0" | "arch=default" => {
-                subtarget = subtarget.with_cpu(module.cpu())?;
+                subtarget = subtarget.with_isa(module.cpu())?;
                 (subtarget.fp_choice, self.modes.wide_registers) = (module.fp_choice, is_module_wide);
             }
             _ if is_extension(option) => return subtarget.with_feature(option, true),
             _ if option.starts_with("mips") || option.starts_with("arch=") => {
-                subtarget = subtarget.with_cpu(option.trim_start_matches("arch="))?;
+                subtarget = subtarget.with_isa(option.trim_start_matches("arch="))?;
                 // As in GNU as, an ISA brings its register widths with it.
                 self.modes.wide_registers = subtarget.has(MIPS3);
                 if subtarget.fp_mode() != FpMode::Either {
@@ -173,6 +189,26 @@ impl MipsSyntax {
         }
         Ok(subtarget)
     }
+}
+
+/// The options of `.set` that lead from one subtarget to another.
+pub(super) fn options_between(from: &Subtarget, to: &Subtarget, wide_registers: bool) -> Vec<String> {
+    let mut options = vec![format!("arch={}", to.cpu())];
+    for extension in EXTENSIONS.iter().filter(|extension| to.extensions().contains(extension.feature)) {
+        if !from.extensions().contains(extension.feature) {
+            options.push(extension.name.to_owned());
+        }
+    }
+    let mut add_if = |condition: bool, option: &str| options.extend(condition.then(|| option.to_owned()));
+    add_if(to.has(FPU) && !from.has(FPU), "hardfloat");
+    add_if(to.has(DOUBLE) && !from.has(DOUBLE), "doublefloat");
+    add_if(to.fp_mode() == FpMode::Wide && to.has_wide_fpu(), "fp=64");
+    add_if(to.fp_mode() == FpMode::Narrow && !to.has(R6), "fp=32");
+    add_if(to.conventions.contains(Conventions::ODD_SINGLES), "oddspreg");
+    let is_insn32 = to.conventions.contains(Conventions::ONLY_32_BITS);
+    add_if(to.has(MICROMIPS), if is_insn32 { "insn32" } else { "noinsn32" });
+    add_if(to.has(MIPS3), if wide_registers { "gp=64" } else { "gp=32" });
+    options
 }
 
 /// Takes `name` or `name=value`, in lower case and without blanks.

@@ -6,7 +6,7 @@ use mc_core::{MCInst, ParseError};
 use mc_object::backend::Known;
 use mc_syntax::target::{Cursor, Result, Target};
 
-use super::compress::Size;
+use super::compress::{Size, Written};
 use super::frame::Frames;
 use super::hazard::Issued;
 use super::matcher::{self, Mnemonic};
@@ -15,9 +15,8 @@ use super::operand::{self, Arg, Args, Kind};
 use super::register::Aliases;
 use super::schedule::Schedule;
 use super::{Assembler, MipsBackend, mistake};
-use crate::reg::{AT, Class, Gpr, RA};
-use crate::subtarget::FpMode;
-use crate::{Abi, Subtarget, isa, op};
+use crate::reg::{AT, Class, Gpr};
+use crate::{Abi, Subtarget, isa};
 
 pub(super) type Parser<'a> = mc_syntax::target::Parser<'a, MipsBackend>;
 
@@ -42,8 +41,8 @@ pub(super) struct MipsSyntax {
     /// `.align 0` stops `.word` and its kin from aligning, until the section changes.
     pub aligns_data: bool,
     pub has_code: bool,
-    /// What the present statement's suffix asks for.
-    pub size: Size,
+    /// How the present statement is written.
+    pub written: Written,
     memo: Memo,
     /// The word of the present statement, if it was streamed as it is and lacks nothing.
     plain_word: Option<(u32, Issued)>,
@@ -63,7 +62,7 @@ impl MipsSyntax {
             frames: Frames::default(),
             aligns_data: true,
             has_code: false,
-            size: Size::Any,
+            written: Written::default(),
             memo: Memo::default(),
             plain_word: None,
             suspects: Vec::new(),
@@ -97,26 +96,13 @@ impl MipsSyntax {
         let matched =
             mnemonic.matching(args, &subtarget, self.settings.numbers_are_addresses, context, &mut inst);
         let Some(encoded) = matched else { return self.expand(mnemonic, args, parser) };
-        if args
-            .iter()
-            .any(|arg| matches!(arg.kind, Kind::Register((None | Some(Class::Fpr), index)) if index % 2 == 1))
-            && subtarget.fp_mode() != FpMode::Wide
-        {
-            self.check_pairs(&inst, parser);
+        if let Some(arg) = self.cut_number(&inst, args, &subtarget) {
+            let too_wide = || ParseError::new(arg.span(), "this number does not fit the instruction").into();
+            return self.expand(mnemonic, args, parser)?.then_some(true).ok_or_else(too_wide);
         }
-        match inst.opcode() {
-            op::INS | op::DINS | op::DINSU if inst.operand(3) == Some(0.into()) => {
-                parser.warn(args[args.len() - 1].span(), "with the size 0, the result is unpredictable");
-            }
-            op::LWP | op::LDP if inst.operand(0) == inst.operand(2) => {
-                parser.warn(args[0].span(), "if the pair starts with the base, the result is unpredictable");
-            }
-            op::LWP | op::LDP | op::SWP | op::SDP if inst.operand(0) == Some(RA.into()) => {
-                parser.warn(args[0].span(), "$ra has no next register, so the result is unpredictable");
-            }
-            _ => {}
-        }
-        let issued = isa::row(inst.opcode()).map(|row| Issued::new(row, &inst));
+        self.check_operands(&inst, args, parser)?;
+        self.written.names_no_register = args.len() == 1;
+        let issued = isa::row(inst.opcode()).map(|row| self.issued(row, &inst, &subtarget));
         let Some(issued) = issued.filter(|issued| self.takes_words(parser) && !self.is_forbidden(issued))
         else {
             return self.emit_as_written(&inst, mnemonic.name, parser).map(|()| true);
@@ -139,12 +125,13 @@ impl MipsSyntax {
             return ControlFlow::Continue(None);
         };
         if !self.memo.is_current {
-            let (backend, Modes { wide_registers, scratch, .. }) = (parser.out.backend(), self.modes);
+            let backend = parser.out.backend();
             self.memo.update(Circumstances {
                 subtarget: backend.current,
                 is_pic: backend.is_pic,
-                wide_registers,
-                scratch,
+                wide_registers: self.modes.wide_registers,
+                scratch: self.modes.scratch,
+                is_disassembly: self.is_disassembly(),
             });
         }
         if let Some(Outcome { word, issued, length }) = self.memo.recall(&key) {
@@ -172,7 +159,11 @@ impl MipsSyntax {
         let (mnemonic, size) = matcher::find_sized(name, &parser.out.backend().current)
             .ok_or_else(|| mistake::unknown(name, span.start, cursor))?;
         cursor.skip_blanks();
-        (self.has_code, self.size, self.plain_word) = (true, size, None);
+        if !self.has_code {
+            self.close_module(parser)?;
+        }
+        self.written = Written { size, ..Written::default() };
+        self.plain_word = None;
         if let Some(size) = mnemonic.expansion.and_then(|expansion| expansion.float_size()) {
             return self.load_float(size, parser, cursor);
         }
@@ -216,25 +207,12 @@ impl MipsSyntax {
         if let Some((plain, size)) =
             matcher::find_suffixed(name, &parser.out.backend().current).filter(|_| size == Size::Any)
         {
-            self.size = size;
+            self.written = Written { size, ..Written::default() };
             if self.attempt(plain, &args, parser)? || self.attempt_harder(plain, &mut args, parser)? {
                 return Ok(());
             }
         }
         Err(mistake::explain(mnemonic, span, &args, &parser.out.backend().current, cursor).into())
-    }
-
-    /// With 32-bit floating-point registers, a double is an even one and the next.
-    fn check_pairs(&self, inst: &MCInst, parser: &mut Parser<'_>) {
-        let mut operands =
-            isa::row(inst.opcode()).into_iter().flat_map(|row| row.fields).zip(inst.operands());
-        if operands.any(|(field, operand)| {
-            field.class() == Some(Class::Fpr)
-                && field.info.bits() == 64
-                && operand.reg().is_some_and(|reg| reg.index() % 2 == 1)
-        }) {
-            parser.warn_at(parser.out.site(), "a double needs an even register while the registers have 32 bits; use .set fp=64 if they have 64");
-        }
     }
 
     #[cold]
@@ -251,9 +229,9 @@ impl MipsSyntax {
                 return Ok(true);
             }
         }
-        mnemonic
-            .with_destination_repeated(args)
-            .map_or(Ok(false), |longer| self.attempt(mnemonic, &longer, parser))
+        let Some(longer) = mnemonic.with_destination_repeated(args) else { return Ok(false) };
+        self.written.omits_result = true;
+        self.attempt(mnemonic, &longer, parser)
     }
 
     pub fn anchored(&self, kind: Kind, parser: &mut Parser<'_>) -> Kind {
@@ -284,7 +262,8 @@ impl Target for MipsSyntax {
 
     #[inline]
     fn directive(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
-        (self.size, self.memo.is_current) = (Size::Any, false);
+        self.written = Written::default();
+        self.memo.is_current = false;
         self.own_directive(name, parser, cursor)
     }
 
@@ -321,9 +300,11 @@ impl Target for MipsSyntax {
 
     fn before_section(&mut self, parser: &mut Parser<'_>) -> Result {
         self.aligns_data = true;
-        self.drain(parser)?;
-        parser.out.forget_labels();
-        Ok(())
+        self.settle(parser)
+    }
+
+    fn before_aside(&mut self, parser: &mut Parser<'_>) -> Result {
+        self.settle(parser)
     }
 
     fn dwarf_register(&mut self, cursor: &mut Cursor<'_>) -> Option<u32> {
@@ -338,6 +319,9 @@ impl Target for MipsSyntax {
     }
 
     fn finish(&mut self, parser: &mut Parser<'_>) -> Result {
+        if !self.has_code {
+            self.close_module(parser)?;
+        }
         self.drain(parser)?;
         for (symbol, site) in self.suspects.iter().filter_map(|(value, site)| Some((value.symbol()?, *site)))
         {

@@ -8,7 +8,7 @@ use mc_object::{Section, SectionFlags, SectionType};
 use super::MipsBackend;
 use crate::cpu::LEVELS;
 use crate::extension::EXTENSIONS;
-use crate::feature::{DOUBLE, FPU, MICROMIPS, MIPS3, MIPS32, MSA, OCTEON, OCTEON_PLUS, R6};
+use crate::feature::{DOUBLE, FPU, MICROMIPS, MIPS3, MSA, OCTEON, OCTEON_PLUS, R6};
 use crate::subtarget::{Conventions, FpMode};
 use crate::{Abi, Subtarget};
 
@@ -80,7 +80,8 @@ impl MipsBackend {
     }
 
     fn uses_micromips(&self) -> bool {
-        self.has_micro || self.module.has(MICROMIPS)
+        // GNU as goes by the code, and llvm-mc by the options too.
+        self.has_micro || (self.module.has(MICROMIPS) && !self.has_gnu_layout)
     }
 
     pub(super) fn header_flags(&self) -> u32 {
@@ -105,22 +106,23 @@ impl MipsBackend {
     pub(super) fn abi_flags(&self) -> (Section, Vec<u8>) {
         let (module, fp_abi, (level, release)) = (&self.module, self.fp_abi(), self.module.level.number);
         let gpr_size = if module.abi() == Abi::O32 { 1 } else { 2 };
-        let fpr_size = match fp_abi {
-            FP_SOFT => 0,
+        let fpr_size = match module.fp_mode() {
+            _ if !module.has(FPU) => 0,
             _ if module.has(MSA) => 3,
-            _ => 1 + u32::from(module.fp_mode() == FpMode::Wide),
+            FpMode::Wide => 2,
+            FpMode::Narrow | FpMode::Either => 1,
         };
-        let extensions =
-            if self.uses_micromips() { module.extensions().union(MICROMIPS) } else { module.extensions() };
+        let mut extensions = module.extensions().without(MICROMIPS);
+        if self.uses_micromips() {
+            extensions = extensions.union(MICROMIPS);
+        }
         let ases = EXTENSIONS
             .iter()
             .filter(|extension| extensions.contains(extension.feature))
             .map(|extension| extension.ase)
             .sum();
         let processor = self.octeon().map_or(0, |(.., number)| number);
-        let odd_singles = !module.conventions.contains(Conventions::NO_ODD_SINGLES)
-            && !matches!(fp_abi, FP_SOFT | FP_XX | FP_64_NO_ODD)
-            && (module.has(MIPS32) || module.fp_mode() == FpMode::Wide);
+        let odd_singles = module.has_odd_singles(module);
         let sizes = [
             (0, 2),
             (level.into(), 1),

@@ -4,26 +4,26 @@ mod header;
 mod names;
 mod pairing;
 mod patch;
+mod sections;
 mod slot;
 
 use std::sync::OnceLock;
 
 use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst};
-use mc_object::backend::{Backend, FixupField, Format, FrameConvention, Patch, Relocation};
-use mc_object::{Error, Section, SectionFlags, SectionType};
+use mc_object::backend::{Backend, Convention, FixupField, Format, FrameConvention, Patch, Relocation};
+use mc_object::{Error, Section, SectionFlags};
 
 pub use self::header::{MACHINE, is_generated, source_directives, subtarget_of};
 pub use self::names::relocation_names;
 pub(crate) use self::patch::{Datum, fold};
+pub(crate) use self::sections::SMALL_DATA;
 use crate::encode::Encoded;
-use crate::feature::{MICROMIPS, R6};
+use crate::feature::MICROMIPS;
 use crate::reg::Class;
 use crate::subtarget::{Conventions, FpMode};
 use crate::{Abi, MipsPrinter, Subtarget, isa};
 
-const SHF_MIPS_GPREL: SectionFlags = SectionFlags::from_bits_retain(0x1000_0000);
 const STO_MICROMIPS: u8 = 0x80;
-const SHT_MIPS_DWARF: SectionType = SectionType(0x7000_001e);
 
 /// The MIPS side of a streamer.
 #[derive(Debug)]
@@ -36,6 +36,7 @@ pub struct MipsBackend {
     pub(crate) has_noreorder: bool,
     /// See `Assembler::with_gnu_layout`.
     pub(crate) has_gnu_layout: bool,
+    pub(crate) pads_sections: bool,
     /// The sections that a directive of their own has selected, such as `.rdata`.
     pub(crate) selected: Vec<&'static str>,
     pub(crate) small_data: u32,
@@ -81,6 +82,7 @@ impl MipsBackend {
             is_pic,
             has_noreorder: false,
             has_gnu_layout: false,
+            pads_sections: true,
             selected: Vec::new(),
             small_data: 0,
             attributes: Vec::new(),
@@ -107,6 +109,7 @@ impl MipsBackend {
 
 impl Backend for MipsBackend {
     const INSTRUCTION_ALIGNMENT: u64 = 4;
+    const SECTIONS: &'static [Convention] = sections::CONVENTIONS;
     const FRAMES: Option<FrameConvention> =
         Some(FrameConvention { stack_pointer: 29, return_address: 31, data_alignment: -4 });
 
@@ -145,7 +148,7 @@ impl Backend for MipsBackend {
     }
 
     fn apply(&self, patch: &mut Patch<'_>) -> Result<(), Error> {
-        patch::apply(&self.module, self.has_gnu_layout && self.module.has(R6), patch)
+        patch::apply(&self.module, self.has_gnu_layout, patch)
     }
 
     fn fixup_field(&self, kind: u8) -> FixupField {
@@ -179,26 +182,16 @@ impl Backend for MipsBackend {
         crate::asm::register_hint(self.module.abi(), name).map(|hint| format!("; {hint}")).unwrap_or_default()
     }
 
+    fn follows_gnu(&self) -> bool {
+        self.has_gnu_layout
+    }
+
+    fn has_address(&self, address: u64) -> bool {
+        self.module.has_address(address)
+    }
+
     fn adjust_section(&self, section: &mut Section) {
-        match section.name.split('.').nth(1).unwrap_or("") {
-            "sdata" | "lit4" | "lit8" => {
-                section.flags |= SectionFlags::ALLOC | SectionFlags::WRITE | SHF_MIPS_GPREL
-            }
-            "sbss" => {
-                (section.kind, section.flags) = (
-                    SectionType::NOBITS,
-                    section.flags | SectionFlags::ALLOC | SectionFlags::WRITE | SHF_MIPS_GPREL,
-                )
-            }
-            name if name.starts_with("debug_") && section.kind == SectionType::PROGBITS => {
-                section.kind = SHT_MIPS_DWARF
-            }
-            // Hand-written code counts on this alignment, which GNU as and llvm-mc both give.
-            _ if matches!(section.name.as_str(), ".text" | ".data" | ".bss") => {
-                section.alignment = section.alignment.max(16)
-            }
-            _ => {}
-        }
+        sections::adjust(section);
     }
 
     fn common_section(&self, size: u64) -> (&'static str, bool) {
@@ -208,8 +201,8 @@ impl Backend for MipsBackend {
     fn closing_alignment(&self, section: &Section) -> Option<(u64, u64)> {
         let alignment =
             section.alignment.max(if self.selected.contains(&section.name.as_str()) { 16 } else { 1 });
-        (self.has_gnu_layout && section.flags.contains(SectionFlags::ALLOC))
-            .then_some((alignment, alignment.min(16)))
+        let unit = if self.pads_sections { alignment.min(16) } else { 1 };
+        (self.has_gnu_layout && section.flags.contains(SectionFlags::ALLOC)).then_some((alignment, unit))
     }
 
     fn own_sections(&self) -> Vec<(Section, Vec<u8>)> {

@@ -6,6 +6,7 @@ use mc_object::backend::{Patch, Relocation};
 
 use super::names::{self as r, Addend};
 use super::slot::{self, Slot, Storage};
+use crate::feature::R6;
 use crate::fixup::Fix;
 use crate::isa::field::{Field, Look};
 use crate::{Abi, Subtarget, specifier};
@@ -56,7 +57,7 @@ pub(crate) fn fold(specifier: &Specifier, value: i64) -> Option<i64> {
     Some(((value.wrapping_add(rounding) >> shift) as i16).into())
 }
 
-pub(super) fn apply(module: &Subtarget, relocates_branches: bool, patch: &mut Patch<'_>) -> Result {
+pub(super) fn apply(module: &Subtarget, follows_gnu: bool, patch: &mut Patch<'_>) -> Result {
     let kind = match patch.kind {
         FixupKind::Target(kind) => kind,
         FixupKind::Data(size) if patch.specifiers.is_empty() => return data(module, patch, size),
@@ -66,6 +67,10 @@ pub(super) fn apply(module: &Subtarget, relocates_branches: bool, patch: &mut Pa
     };
     if patch.is_relative() {
         return Err(patch.unrepresentable("the distance to a symbol in another section or file fits only in data; use %pcrel_hi and %pcrel_lo"));
+    }
+    let is_target = slot::of(kind).is_some_and(|(slot, _)| slot.field.look != Look::Number);
+    if let Some(target) = patch.constant().filter(|target| is_target && !module.has_address(*target as u64)) {
+        return Err(patch.out_of_range(format!("{target:#x} does not fit a 32-bit address")));
     }
     match (slot::of(kind), patch.specifiers.is_empty()) {
         (Some((Slot { field, .. }, storage)), false) if field.width == 16 && field.look == Look::Number => {
@@ -79,7 +84,7 @@ pub(super) fn apply(module: &Subtarget, relocates_branches: bool, patch: &mut Pa
                 let crosses = kind == Fix::JumpToCompressed as u8 || kind == Fix::MicroJumpToStandard as u8;
                 jump(module, patch, &slot.field, storage, crosses)
             }
-            _ => relative(module, patch, slot, storage, relocates_branches),
+            _ => relative(module, patch, slot, storage, follows_gnu),
         },
         (None, _) if kind >= NAMED => match r::at_place(kind - NAMED) {
             // These only advise a linker.
@@ -272,9 +277,20 @@ fn relative(
     patch: &mut Patch<'_>,
     slot: &Slot,
     storage: Storage,
-    always_relocates: bool,
+    follows_gnu: bool,
 ) -> Result {
     let (field, is_micro) = (&slot.field, storage != Storage::Word);
+    if follows_gnu
+        && is_micro
+        && field.look == Look::Branch
+        && patch.is_local()
+        && patch.code_mark().is_none()
+    {
+        let message =
+            "no microMIPS instruction directly follows the target's label; put .insn after the label";
+        return Err(patch.unrepresentable(message));
+    }
+    let always_relocates = follows_gnu && module.has(R6);
     if let Some(mut distance) = patch.distance().map(|difference| distance(module, difference)) {
         if field.look == Look::Literal {
             // It counts from its own address, rounded down to the size of its unit.
@@ -308,6 +324,11 @@ fn relative(
 /// Adds `relocation`, and the types in `then`, which each work on the result of the one before.
 fn relocate(module: &Subtarget, patch: &mut Patch<'_>, mut relocation: Relocation, then: &[u32]) -> Result {
     relocation.is_tls = (r::TLS_DTPMOD32..=r::TLS_TPREL_LO16).contains(&r::standard(relocation.kind));
+    let has_wide_addend = module.abi() == Abi::N64 || (module.abi() == Abi::O32 && relocation.kind == r::_64);
+    if !has_wide_addend && !matches!(relocation.final_addend() >> 32, 0 | -1) {
+        let addend = relocation.final_addend();
+        return Err(patch.out_of_range(format!("the offset {addend:#x} does not fit a 32-bit address")));
+    }
     patch.push(relocation)?;
     if module.abi() != Abi::O32 {
         let follower =

@@ -55,7 +55,7 @@ impl Row {
     }
 
     /// Whether an assembler must not move it into a delay slot.
-    #[allow(dead_code, reason = "only the assembler asks")]
+    #[cfg(feature = "asm")]
     pub const fn stays_out_of_slots(&self) -> bool {
         self.traits.pipeline.contains(Pipeline::PINNED)
     }

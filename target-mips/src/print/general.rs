@@ -40,7 +40,7 @@ impl MipsPrinter {
         out.push_str(spelling.mnemonic);
         if !self.options.contains(PrintOptions::LLVM)
             && self.subtarget.may_shorten(inst.opcode())
-            && self.subtarget.shortened(inst, Some(spelling.mnemonic)).is_some()
+            && self.subtarget.shortened(inst, Some(spelling.mnemonic), false).is_some()
         {
             out.push_str("32");
         }

@@ -88,7 +88,7 @@ fn macros_that_differ_from_gnu_on_purpose() {
     check(
         "mips32",
         "ld $2, x; ld $2, x+4; x = 0x7ff8",
-        "lui $1, 0; lw $2, 32760($1); lw $3, 32764($1); lui $1, 0; addiu $1, $1, 32764; lw $2, 0($1); lw $3, 4($1)",
+        "lui $1, 0; lw $2, 32760($1); lw $3, 32764($1); lui $1, 0; lw $2, 32764($1); lui $1, 1; lw $3, -32768($1)",
     );
     check("mips32r6", "ulw $2, 1($4); ll $2, 256($4)", "lw $2, 1($4); addiu $2, $4, 256; ll $2, 0($2)");
 }

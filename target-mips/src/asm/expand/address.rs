@@ -1,23 +1,29 @@
 //! Getting an address into a register, directly or through the GOT: `la`, `dla` and `jal`.
 
-use mc_core::{Context, Expr, MCInst, Operand, Specifier, SymbolId};
+use mc_core::{BinaryOp, Context, Expr, MCInst, Operand, Specifier, SymbolId};
 use mc_object::backend::Condition;
 
 use super::constant::has_two_halves;
 use super::table::{Address, Source, Wide};
 use super::{Expansion, Step, fits_signed, part};
 use crate::asm::syntax::MipsSyntax;
+use crate::elf::SMALL_DATA;
 use crate::reg::{GP, Gpr, RA, T9, ZERO};
 use crate::specifier::*;
 use crate::subtarget::Conventions;
 use crate::{Abi, build, op};
 
-pub(super) const SMALL_SECTIONS: &[&str] = &[".sdata", ".sbss", ".lit4", ".lit8"];
+const NOT_IN_GOT: &str =
+    "position-independent code can load only a symbol plus a number, or a 32-bit constant";
+const FAR_OFFSET: &str =
+    "the offset is too large to add to a GOT entry here; add it in a separate instruction";
 
 /// What an address from the GOT is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Usage {
     Data,
+    /// The very next instruction adds a base to it.
+    Indexed,
     /// It goes to `$25`, so it is about to be called.
     Function,
     /// The very next instruction calls it.
@@ -91,12 +97,9 @@ impl Expansion {
             Source::Register(_) => return,
         };
         let into = if base == register && base != ZERO { self.at() } else { register };
-        let far = symbol_and_offset(value, context)
-            .filter(|(_, offset)| self.is_pic && into != register && !fits_signed(*offset));
-        if let Some((symbol, offset)) = far {
-            // The scratch register is needed twice, so the offset is added last.
-            self.load_address(register, (Source::Value(symbol.into()), base), wide, context);
-            return self.add_number(register, offset);
+        let far = symbol_and_offset(value, context).filter(|(_, offset)| !fits_signed(*offset));
+        if let Some((symbol, offset)) = far.filter(|_| self.is_pic) {
+            return self.load_far(register, (symbol, offset), base, context);
         }
         match value {
             Operand::Imm(number) => self.load_number(
@@ -104,12 +107,14 @@ impl Expansion {
                 number,
                 self.wide_addresses || (wide && u32::try_from(number).is_err()),
             ),
-            _ if self.is_pic => self.load_through_got(
-                into,
-                value,
-                if into == T9 && base == ZERO { Usage::Function } else { Usage::Data },
-                context,
-            ),
+            _ if self.is_pic => {
+                let usage = match base {
+                    ZERO if into == T9 => Usage::Function,
+                    ZERO => Usage::Data,
+                    _ => Usage::Indexed,
+                };
+                self.load_through_got(into, value, usage, context);
+            }
             _ => self.load_absolute(into, value, base, context),
         }
         if base != ZERO {
@@ -119,7 +124,7 @@ impl Expansion {
 
     fn load_absolute(&mut self, register: Gpr, value: Operand, base: Gpr, context: &mut Context) {
         if self.small_data != 0 {
-            self.when(Condition::Small(value, SMALL_SECTIONS, self.small_data));
+            self.when(Condition::Small(value, &SMALL_DATA, self.small_data));
             self.add_offset(register, GP, part(&GP_REL, value, context));
             self.when(Condition::Otherwise);
         }
@@ -189,15 +194,80 @@ impl Expansion {
         self.load_local(register, value, context);
         if let Some((symbol, offset)) = symbol_and_offset(value, context) {
             self.when(Condition::Relocatable(value));
-            self.load_global(register, symbol, usage != Usage::Data && offset == 0, context);
-            if offset != 0 || usage == Usage::Jump {
+            let is_call = matches!(usage, Usage::Function | Usage::Jump) && offset == 0;
+            self.load_global(register, symbol, is_call, context);
+            if offset != 0 || matches!(usage, Usage::Indexed | Usage::Jump) {
                 self.wait_for_load();
             }
             if offset != 0 {
                 self.add_number(register, offset);
             }
         }
-        self.chosen("position-independent code can load only a symbol plus a number, or a 32-bit constant");
+        self.chosen(NOT_IN_GOT);
+    }
+
+    /// Loads `symbol + offset + base` through the GOT, for an offset of more than 16 bits. An o32 linker
+    /// has entries only for the pages of a symbol's own section, so the offset is added afterwards.
+    fn load_far(
+        &mut self,
+        register: Gpr,
+        (symbol, offset): (SymbolId, i64),
+        base: Gpr,
+        context: &mut Context,
+    ) {
+        let offset = Self::normalized(offset, self.wide_addresses);
+        let at = self.at();
+        if at == register || i32::try_from(offset).is_err() {
+            return self.fail(FAR_OFFSET);
+        }
+        // The scratch register is needed twice if the result is the base, so that base is added first.
+        let is_own_base = base == register && base != ZERO;
+        let entry = if is_own_base { at } else { register };
+        let add_own_base = |code: &mut Self| {
+            if is_own_base {
+                code.wait_for_load();
+                code.add_addresses(register, at, register);
+            }
+        };
+        let is_old = self.subtarget.abi() == Abi::O32;
+        // In o32 every alternative ends with this, so it follows them, and can go into a delay slot.
+        let sum = |code: &mut Self| code.add_addresses(register, register, at);
+        let add_offset = |code: &mut Self| {
+            add_own_base(code);
+            code.load_number(at, offset, false);
+            if !is_old {
+                sum(code);
+            }
+        };
+
+        self.when(has_two_halves(symbol.into(), self.wide_addresses));
+        self.load_halves(entry, symbol.into(), context);
+        add_offset(self);
+
+        self.when(Condition::Local(symbol.into()));
+        if is_old {
+            let near = context.binary(BinaryOp::Add, symbol.into(), i64::from(offset as i16).into());
+            self.load_pointer(entry, &GOT, near, self.got_pointer, context);
+            add_own_base(self);
+            self.lui(at, part(&HI, offset.into(), context));
+            self.add_offset(at, at, part(&LO, near, context));
+        } else {
+            let whole = context.binary(BinaryOp::Add, symbol.into(), offset.into());
+            self.load_local(entry, whole, context);
+            add_own_base(self);
+        }
+
+        self.when(Condition::Relocatable(symbol.into()));
+        self.load_global(entry, symbol, false, context);
+        add_offset(self);
+        self.chosen(NOT_IN_GOT);
+
+        if is_old {
+            sum(self);
+        }
+        if !is_own_base {
+            self.add_base(register, base);
+        }
     }
 
     fn add_number(&mut self, register: Gpr, number: i64) {
@@ -206,9 +276,7 @@ impl Expansion {
         }
         let at = self.at();
         if at == register || i32::try_from(number).is_err() {
-            return self.fail(
-                "the offset is too large to add to a GOT entry here; add it in a separate instruction",
-            );
+            return self.fail(FAR_OFFSET);
         }
         self.load_number(at, number, false);
         self.add_addresses(register, register, at);

@@ -3,9 +3,9 @@
 use mc_core::{Context, MCInst, Opcode, Operand, SubtargetInfo, UnaryOp};
 use mc_object::backend::Condition;
 
-use super::Expansion;
 use super::constant::{NOT_A_CONSTANT, has_two_halves};
 use super::table::{Comparison, Macro, Relation, Source, Wide};
+use super::{Expansion, Step};
 use crate::build;
 use crate::feature::{MIPS2, OCTEON, R2, R6};
 use crate::op::*;
@@ -309,6 +309,10 @@ impl Expansion {
                 self.push(build::lui(at, 0x8000));
             }
             self.raise_if(true, [left, at], OVERFLOW);
+        }
+        if !self.traps() {
+            // As in GNU as, the last `break` counts as reordered, which frees the `mflo` for a delay slot.
+            self.steps.insert(self.steps.len() - 1, Step::Reorder);
         }
     }
 

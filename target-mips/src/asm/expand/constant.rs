@@ -31,6 +31,13 @@ impl Expansion {
         if !wide && (NARROW.0..=NARROW.1).contains(&value) { (value as i32).into() } else { value }
     }
 
+    /// Refuses a number that 32 bits cannot hold.
+    pub(super) fn check_narrow(&mut self, number: i64) {
+        if !(NARROW.0..=NARROW.1).contains(&number) {
+            self.fail(format!("{number:#x} does not fit in 32 bits"));
+        }
+    }
+
     pub(super) fn load_immediate(
         &mut self,
         register: Gpr,

@@ -8,6 +8,7 @@ mod arithmetic;
 mod branch;
 mod constant;
 mod memory;
+mod pieces;
 mod table;
 
 use mc_core::{Context, EncodeError, Expr, MCInst, Opcode, Operand, Specifier, SymbolId};
@@ -21,6 +22,7 @@ use super::matcher::Mnemonic;
 use super::operand::{Arg, Kind};
 use super::syntax::{MipsSyntax, Parser};
 use super::{MipsBackend, mistake};
+use crate::elf::SMALL_DATA;
 use crate::feature::{MICROMIPS, MIPS2};
 use crate::reg::{AT, Gpr, ZERO};
 use crate::subtarget::Conventions;
@@ -35,6 +37,8 @@ enum Step {
     Chosen(&'static str),
     /// Whether the following instructions fill their own delay slots.
     Exact(bool),
+    /// The rest of an exact sequence has no branch, so what follows it may move.
+    Reorder,
     /// The next instruction calls this symbol, so a linker may turn it into a direct call.
     Calls(SymbolId),
 }
@@ -47,7 +51,9 @@ pub(super) struct Expansion {
     uses_scratch: bool,
     got_pointer: Gpr,
     is_pic: bool,
+    /// The size up to which data is small, or 0 if the macro's address cannot be of small data.
     small_data: u64,
+    has_gnu_layout: bool,
     wide_registers: bool,
     wide_addresses: bool,
     wide_symbols: bool,
@@ -95,6 +101,7 @@ impl Expansion {
             got_pointer: syntax.frames.got_pointer,
             is_pic: backend.is_pic,
             small_data: backend.small_data_limit(),
+            has_gnu_layout: backend.has_gnu_layout,
             wide_registers,
             wide_addresses,
             wide_symbols: wide_addresses && !subtarget.conventions.contains(Conventions::SYMBOLS_32),
@@ -105,6 +112,22 @@ impl Expansion {
 
     pub fn push(&mut self, inst: MCInst) {
         self.steps.push(Step::Inst(inst));
+    }
+
+    /// Notes what is known of an operand before any step is built.
+    fn consider(&mut self, operand: Kind, parser: &Parser<'_>) {
+        match operand {
+            // Without a choice for layout, the last instruction can go into a delay slot.
+            Kind::Unknown(value) if self.small_data != 0 => {
+                if !parser.out.may_be_small(value, &SMALL_DATA, self.small_data) {
+                    self.small_data = 0;
+                }
+            }
+            Kind::Number(number) | Kind::Constant(number) if !self.wide_registers => {
+                self.check_narrow(number)
+            }
+            _ => {}
+        }
     }
 
     /// Adds an instruction with three operands.
@@ -141,7 +164,7 @@ impl Expansion {
     }
 
     /// Adds a sequence that has its own branches and delay slots.
-    fn exactly(&mut self, sequence: impl FnOnce(&mut Self)) {
+    pub fn exactly(&mut self, sequence: impl FnOnce(&mut Self)) {
         self.steps.push(Step::Exact(true));
         sequence(self);
         self.steps.push(Step::Exact(false));
@@ -170,7 +193,9 @@ impl Expansion {
     }
 
     fn check(&mut self, name: Option<&str>) {
-        let failure = self.instructions().find_map(|inst| self.subtarget.encoded(inst).err());
+        let cpu = &self.subtarget;
+        let failure =
+            self.instructions().find_map(|inst| cpu.encoded(inst).and(cpu.check_predictable(inst)).err());
         match failure {
             Some(EncodeError::Unavailable { name: inner, needs }) => {
                 self.fail(mistake::unavailable(name.unwrap_or(inner), needs, &self.subtarget))
@@ -194,6 +219,10 @@ impl MipsSyntax {
         // In a sequence, `.` is the first instruction, and not the one that uses it.
         let args: SmallVec<[Kind; 5]> = args.iter().map(|arg| self.anchored(arg.kind, parser)).collect();
         let mut code = Expansion::new(self, parser.out.backend());
+        for arg in &args {
+            code.consider(*arg, parser);
+        }
+        self.written.names_no_register = true;
         if let (Macro::UserDefined, [(row, _)]) = (kind, &mnemonic.forms[..]) {
             let Some(inst) = table::user_defined(row.opcode, &args) else { return Ok(false) };
             code.push(inst);
@@ -223,7 +252,7 @@ impl MipsSyntax {
         }
         code.warning.into_iter().for_each(|warning| parser.warn_at(site, warning));
         let problems = [
-            (self.schedule.is_in_slot(), "and only the first is in the delay slot"),
+            (!self.modes.reorder && self.schedule.is_in_slot(), "and only the first is in the delay slot"),
             (!self.modes.macros && name.is_some(), "although .set nomacro is in force"),
         ];
         if let (Some((_, problem)), (true, is_choice)) =
@@ -231,6 +260,9 @@ impl MipsSyntax {
         {
             let verb = if is_choice { "may become, by how a symbol turns out," } else { "is" };
             parser.warn_at(site, format!("this {verb} several instructions, {problem}"));
+        }
+        if let Some(last) = code.instructions().last() {
+            self.check_odd_registers(last, parser)?;
         }
         let reorder = self.modes.reorder;
         let result = self.emit_steps(&code.steps, name, parser);
@@ -240,52 +272,67 @@ impl MipsSyntax {
         result
     }
 
-    fn emit_steps(&mut self, steps: &[Step], name: Option<&str>, parser: &mut Parser<'_>) -> Result {
-        let (reorder, mut before_choice) = (self.modes.reorder, None);
+    fn emit_steps(&mut self, mut steps: &[Step], name: Option<&str>, parser: &mut Parser<'_>) -> Result {
+        let reorder = self.modes.reorder;
         // The distances within an exact sequence count on 32-bit instructions, and so does a hint to the linker.
         let mut keeps_size = false;
-        for (place, step) in steps.iter().enumerate() {
+        while let Some(step) = steps.first() {
+            let mut length = 1;
             match *step {
                 Step::Inst(ref inst) => match shortened_as(inst, name).filter(|_| !keeps_size) {
                     Some(mnemonic) => self.emit_as_written(inst, mnemonic, parser)?,
                     None => self.emit(inst, parser)?,
                 },
-                Step::When(condition) => {
-                    if before_choice.is_none() {
-                        // Padding moves labels, which an alternative cannot do, so it is added for all of them first.
-                        let firsts = steps[place..].windows(2).filter_map(|pair| match pair {
-                            [Step::When(_), Step::Inst(inst)] => {
-                                Some(Issued::new(isa::row(inst.opcode())?, inst))
-                            }
-                            _ => None,
-                        });
-                        self.guard(&firsts.collect::<SmallVec<[Issued; 4]>>(), parser)?;
-                        self.echo_modes([!parser.out.backend().current.has(MIPS2), true], parser);
-                    }
-                    self.schedule.history = *before_choice.get_or_insert(self.schedule.history);
-                    parser.out.alternative(condition)?;
+                Step::When(_) => {
+                    length =
+                        steps.iter().position(|step| matches!(step, Step::Chosen(_))).unwrap_or(steps.len());
+                    self.emit_alternatives(&steps[..length], name, parser)?;
                 }
-                Step::Chosen(otherwise) => {
-                    parser.out.end_choice(otherwise);
-                    (before_choice, self.schedule.movable) = (None, None);
-                }
+                Step::Chosen(otherwise) => _ = parser.out.end_choice(otherwise),
                 Step::Exact(is_exact) => {
                     keeps_size = is_exact;
-                    let has_noreorder = parser.out.backend().has_noreorder;
-                    self.set_reorder(reorder && !is_exact, parser);
-                    parser.out.backend_mut().has_noreorder = has_noreorder;
+                    self.set_reorder(reorder && !is_exact, parser)?;
                 }
+                Step::Reorder => self.set_reorder(reorder, parser)?,
                 Step::Calls(symbol) => {
-                    let (here, is_micro) = (parser.out.dot(), parser.out.backend().current.has(MICROMIPS));
-                    parser.out.relocation(
-                        here,
-                        if is_micro { "R_MICROMIPS_JALR" } else { "R_MIPS_JALR" },
-                        symbol,
-                    )?;
+                    let is_micro = parser.out.backend().current.has(MICROMIPS);
+                    let kind = if is_micro { "R_MICROMIPS_JALR" } else { "R_MIPS_JALR" };
+                    let here = parser.out.dot();
+                    parser.out.relocation(here, kind, symbol)?;
                     keeps_size = true;
                 }
             }
+            steps = &steps[length..];
         }
+        Ok(())
+    }
+
+    /// Streams the alternatives of one choice, each of which starts with a [`Step::When`].
+    fn emit_alternatives(&mut self, steps: &[Step], name: Option<&str>, parser: &mut Parser<'_>) -> Result {
+        let alternatives = || steps.chunk_by(|_, next| !matches!(next, Step::When(_)));
+        // Padding moves labels, which an alternative cannot do, so it is added for all of them first.
+        let firsts = alternatives().filter_map(|alternative| match alternative.get(1)? {
+            Step::Inst(inst) => Some(Issued::new(isa::row(inst.opcode())?, inst)),
+            _ => None,
+        });
+        self.guard(&firsts.collect::<SmallVec<[Issued; 4]>>(), parser)?;
+        self.echo_modes([!parser.out.backend().current.has(MIPS2), true], parser);
+
+        let before = self.schedule.history;
+        self.guarded(|this| {
+            for alternative in alternatives() {
+                let [Step::When(condition), body @ ..] = alternative else { continue };
+                this.schedule.history = before;
+                parser.out.alternative(*condition)?;
+                this.emit_steps(body, name, parser)?;
+            }
+            Ok(())
+        })?;
+        // Layout may take a single instruction, so what came before may still be that close.
+        if alternatives().any(|alternative| alternative.len() == 2) {
+            self.schedule.history[1..].copy_from_slice(&before[..2]);
+        }
+        self.schedule.movable = None;
         Ok(())
     }
 }

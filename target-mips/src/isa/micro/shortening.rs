@@ -24,15 +24,21 @@ struct Pair {
     chosen: Option<Isa>,
     /// The mnemonic that must have been written for that, if not any.
     written: Option<&'static str>,
+    /// Whether the result must have been written too. Linux patches the number of an `ori $2, 0` at run time.
+    needs_result: bool,
 }
 
 const fn pair(short: Opcode, long: Opcode, parts: &'static [Part]) -> Pair {
-    Pair { short, long, parts, chosen: Some(MICRO_R3), written: None }
+    Pair { short, long, parts, chosen: Some(MICRO_R3), written: None, needs_result: false }
 }
 
 impl Pair {
     const fn written(self, mnemonic: &'static str) -> Self {
         Self { written: Some(mnemonic), ..self }
+    }
+
+    const fn in_full(self) -> Self {
+        Self { needs_result: true, ..self }
     }
 
     const fn in_release6_too(self) -> Self {
@@ -66,12 +72,12 @@ static PAIRS: &[Pair] = {
         pair(SWSP,       SW,       &[A, B, C]).in_release6_too(),
         pair(LWM16,      LWM32,    &[A, B, C]).written("lwm"),
         pair(SWM16,      SWM32,    &[A, B, C]).written("swm"),
-        pair(MOVE16,     OR,       &[A, B, ZERO]),
-        pair(MOVE16,     OR,       &[A, ZERO, B]),
-        pair(MOVE16,     ADDU,     &[A, B, ZERO]),
-        pair(MOVE16,     ADDU,     &[A, ZERO, B]),
-        pair(MOVE16,     ADDIU,    &[A, B, O]).written("addiu"),
-        pair(MOVE16,     ORI,      &[A, B, O]),
+        pair(MOVE16,     OR,       &[A, B, ZERO]).in_full(),
+        pair(MOVE16,     OR,       &[A, ZERO, B]).in_full(),
+        pair(MOVE16,     ADDU,     &[A, B, ZERO]).in_full(),
+        pair(MOVE16,     ADDU,     &[A, ZERO, B]).in_full(),
+        pair(MOVE16,     ADDIU,    &[A, B, O]).in_full().written("addiu"),
+        pair(MOVE16,     ORI,      &[A, B, O]).in_full(),
         pair(MOVE16,     SLL,      &[A, B, O]).written("nop"),
         pair(LI16,       ADDIU,    &[A, ZERO, B]).written("li"),
         pair(ADDIUR1SP,  ADDIU,    &[A, SP, B]).written("addiu"),
@@ -89,8 +95,8 @@ static PAIRS: &[Pair] = {
         pair(OR16,       OR,       &[A, B, A]),
         pair(XOR16,      XOR,      &[A, A, B]),
         pair(XOR16,      XOR,      &[A, B, A]),
-        pair(NOT16,      NOR,      &[A, B, ZERO]),
-        pair(NOT16,      NOR,      &[A, ZERO, B]),
+        pair(NOT16,      NOR,      &[A, B, ZERO]).in_full(),
+        pair(NOT16,      NOR,      &[A, ZERO, B]).in_full(),
         pair(MFHI16,     MFHI,     &[A]),
         pair(MFLO16,     MFLO,     &[A]),
         pair(BREAK16,    BREAK,    &[A, O]),
@@ -160,10 +166,16 @@ impl Subtarget {
 
     /// The 16-bit instruction that an assembler makes of `long`, which was written as `mnemonic`.
     /// With no mnemonic, the source asks for 16 bits, so any pair counts.
-    pub(crate) fn shortened(&self, long: &MCInst, mnemonic: Option<&str>) -> Option<MCInst> {
+    pub(crate) fn shortened(
+        &self,
+        long: &MCInst,
+        mnemonic: Option<&str>,
+        omits_result: bool,
+    ) -> Option<MCInst> {
         let is_chosen = |pair: &Pair, mnemonic| {
             pair.chosen.is_some_and(|isa| isa.includes(self.features()))
                 && pair.written.is_none_or(|written| written == mnemonic)
+                && !(pair.needs_result && omits_result)
         };
         let has =
             |pair: &Pair| self.row(pair.short).is_some_and(|row| row.desc.is_available(self.features()));

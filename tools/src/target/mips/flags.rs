@@ -19,6 +19,9 @@ pub struct GnuFlags {
     fills_delay_slots: bool,
     small_data: u32,
     has_descriptors: bool,
+    pads_sections: bool,
+    /// What `-mgp32` or `-mgp64` says the ABI's registers are.
+    wide_registers: Option<bool>,
 }
 
 impl GnuFlags {
@@ -36,6 +39,8 @@ impl GnuFlags {
             fills_delay_slots: false,
             small_data: if is_gnu { 8 } else { 0 },
             has_descriptors: true,
+            pads_sections: true,
+            wide_registers: None,
         })
     }
 
@@ -58,6 +63,8 @@ impl GnuFlags {
             "-mshared" | "-mno-shared" => self.is_shared = name == "-mshared",
             "-O" | "-O0" | "-O1" | "-O2" | "-O3" => self.fills_delay_slots = matches!(name, "-O2" | "-O3"),
             "-mpdr" | "-mno-pdr" => self.has_descriptors = name == "-mpdr",
+            "-no-pad-sections" => self.pads_sections = false,
+            "-mgp32" | "-mgp64" => self.wide_registers = Some(name == "-mgp64"),
             _ if let Some(size) = name.strip_prefix("-G").and_then(|size| size.parse().ok()) => {
                 self.small_data = size
             }
@@ -77,6 +84,10 @@ impl GnuFlags {
             subtarget =
                 subtarget.with_cpu(if subtarget.abi() == Abi::O32 { "mips32r2" } else { "mips64r2" })?;
         }
+        if self.implies_defaults && self.wide_registers == Some(subtarget.abi() == Abi::O32) {
+            let message = "-mgp32 goes with -mabi=32, and -mgp64 with -mabi=n32 or -mabi=64";
+            return Err(Failure::Usage(message.into()));
+        }
         self.extensions.iter().try_fold(subtarget, |subtarget, (flag, feature)| {
             subtarget.with_features(feature).map_err(|error| match error {
                 SubtargetError::Unsupported(_) => error.into(),
@@ -91,6 +102,7 @@ impl GnuFlags {
             .with_filled_delay_slots(self.fills_delay_slots)
             .with_small_data(self.small_data)
             .with_procedure_descriptors(self.has_descriptors)
+            .with_padded_sections(self.pads_sections)
             .with_gnu_layout(self.implies_defaults)
     }
 }
@@ -115,13 +127,6 @@ const FEATURES: [(&str, &str); 23] = [
     ("-mxgot", "+xgot"), ("-msym32", "+sym32"), ("-mno-sym32", "-sym32"),
 ];
 
-/// The flags that name a default, follow from the ABI, or only tune a schedule.
-const INERT: [&str; 7] = [
-    "-mtune",
-    "-mgp32",
-    "-mgp64",
-    "-no-mdebug",
-    "-mno-relax-branch",
-    "-construct-floats",
-    "-mno-ignore-branch-isa",
-];
+/// The flags that name a default, or only tune a schedule.
+const INERT: [&str; 5] =
+    ["-mtune", "-no-mdebug", "-mno-relax-branch", "-construct-floats", "-mno-ignore-branch-isa"];

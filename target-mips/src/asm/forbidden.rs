@@ -1,0 +1,156 @@
+//! What has an encoding, but the hardware or the ABI forbids.
+
+use mc_core::{MCInst, SubtargetInfo};
+use mc_syntax::target::Result;
+
+use super::operand::{Arg, Kind};
+use super::syntax::{MipsSyntax, Parser};
+use crate::feature::{DOUBLE, FPU, MIPS2, MSA, R6};
+use crate::isa::field::Look;
+use crate::isa::row::Pipeline;
+use crate::reg::{Class, RA};
+use crate::subtarget::{Conventions, FpMode};
+use crate::{Abi, Subtarget, isa, op};
+
+impl MipsSyntax {
+    /// Whether the text is as `mc-dis --source` writes it, which must give back any word, even one of data.
+    pub fn is_disassembly(&self) -> bool {
+        !self.modes.macros
+            && !self.modes.reorder
+            && self.modes.scratch.is_none()
+            && !self.settings.has_gnu_layout
+    }
+
+    /// Checks the instruction that `args` made.
+    #[inline]
+    pub fn check_operands(&self, inst: &MCInst, args: &[Arg], parser: &mut Parser<'_>) -> Result {
+        let is_odd = |arg: &Arg| matches!(arg.kind, Kind::Register((None | Some(Class::Fpr), index)) if index % 2 == 1);
+        if args.iter().any(is_odd) {
+            self.check_odd_registers(inst, parser)?;
+        }
+        if let Err(error) = parser.out.backend().current.check_predictable(inst)
+            && !self.is_disassembly()
+        {
+            // llvm-mc takes these, and prints them.
+            if self.settings.has_gnu_layout {
+                return Err(parser.error_at(parser.out.site(), error.to_string()));
+            }
+            parser.warn_at(parser.out.site(), error.to_string());
+        }
+        match inst.opcode() {
+            op::INS | op::DINS | op::DINSU if inst.operand(3) == Some(0.into()) => {
+                parser.warn(args[args.len() - 1].span(), "with the size 0, the result is unpredictable");
+            }
+            op::LWP | op::LDP if inst.operand(0) == inst.operand(2) => {
+                parser.warn(args[0].span(), "if the pair starts with the base, the result is unpredictable");
+            }
+            op::LWP | op::LDP | op::SWP | op::SDP if inst.operand(0) == Some(RA.into()) => {
+                parser.warn(args[0].span(), "$ra has no next register, so the result is unpredictable");
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// The argument whose number `inst` holds only a part of.
+    #[inline]
+    pub fn cut_number<'a>(&self, inst: &MCInst, args: &'a [Arg], subtarget: &Subtarget) -> Option<&'a Arg> {
+        let wide_number = |arg: &'a Arg| match arg.kind {
+            Kind::Number(number) | Kind::Constant(number) if i32::try_from(number).is_err() => {
+                Some((arg, number))
+            }
+            _ => None,
+        };
+        let (arg, number) = args.iter().find_map(wide_number)?;
+        let fields = isa::row(inst.opcode())?.fields;
+        let is_whole = if fields.iter().any(|field| matches!(field.look, Look::Jump(_) | Look::Branch)) {
+            subtarget.has_address(number as u64)
+        } else if fields.iter().any(|field| field.look == Look::Base) {
+            // `0xffff8000` is -32768 only in 32 bits.
+            subtarget.abi() != Abi::N64 || !self.modes.wide_registers
+        } else {
+            !self.modes.wide_registers || matches!(inst.opcode(), op::ADDI | op::ADDIU)
+        };
+        (!is_whole).then_some(arg)
+    }
+
+    /// An odd floating-point register may be half of a double, which only some modes let code name.
+    pub fn check_odd_registers(&self, inst: &MCInst, parser: &mut Parser<'_>) -> Result {
+        let Some(row) = isa::row(inst.opcode()) else { return Ok(()) };
+        let backend = parser.out.backend();
+        let mode = backend.current.fp_mode();
+        let only_moves = row.traits.bytes != 0
+            || row.traits.pipeline.intersects(Pipeline::TO_COPROCESSOR | Pipeline::FROM_COPROCESSOR);
+        let allows_single =
+            backend.current.has_odd_singles(&backend.module) || (only_moves && mode == FpMode::Narrow);
+
+        let problem = row.fields.iter().zip(inst.operands()).find_map(|(field, operand)| {
+            operand.reg().filter(|reg| reg.class() == Class::Fpr.id() && reg.index() % 2 == 1)?;
+            match field.info.bits() {
+                64 if mode == FpMode::Wide => None,
+                64 => Some(
+                    "a double needs an even register unless the registers have 64 bits, as under .set fp=64",
+                ),
+                _ if allows_single || self.is_disassembly() => None,
+                _ if mode == FpMode::Narrow
+                    && !backend.current.conventions.contains(Conventions::NO_ODD_SINGLES) =>
+                {
+                    Some(
+                        "before MIPS32, only loads, stores and moves may name an odd floating-point register",
+                    )
+                }
+                _ => Some(
+                    "this needs an even register, as fp=xx or nooddspreg is in force; or write .set oddspreg",
+                ),
+            }
+        });
+        match problem {
+            // Old sources do this on purpose, and GNU as takes it.
+            Some(problem) if mode == FpMode::Narrow || self.is_disassembly() => {
+                parser.warn_at(parser.out.site(), problem)
+            }
+            Some(problem) => return Err(parser.error_at(parser.out.site(), problem)),
+            None => {}
+        }
+        Ok(())
+    }
+
+    /// Checks the file's options together, once no `.module` can change them.
+    #[cold]
+    pub fn close_module(&mut self, parser: &mut Parser<'_>) -> Result {
+        self.has_code = true;
+        match module_conflict(&parser.out.backend().module).filter(|_| !self.is_disassembly()) {
+            Some(conflict) => Err(parser.error_at(parser.out.site(), conflict)),
+            None => Ok(()),
+        }
+    }
+}
+
+/// Why the processor cannot have its floating-point mode.
+pub(super) fn mode_conflict(subtarget: &Subtarget) -> Option<String> {
+    let cpu = subtarget.cpu();
+    match subtarget.fp_mode() {
+        // MSA brings wide registers with it.
+        FpMode::Wide if !subtarget.has_wide_fpu() && !subtarget.has(MSA) => {
+            Some(format!("fp=64 needs mips3, mips32r2 or later, and the CPU is {cpu}"))
+        }
+        FpMode::Narrow if subtarget.has(R6) && subtarget.has(DOUBLE) => {
+            Some(format!("{cpu} has no fp=32, as its floating-point registers have 64 bits"))
+        }
+        _ => None,
+    }
+}
+
+fn module_conflict(module: &Subtarget) -> Option<String> {
+    let is_either = module.fp_mode() == FpMode::Either;
+    let conflict = if is_either && !module.has(MIPS2) {
+        "fp=xx needs ldc1 and sdc1, which mips1 lacks"
+    } else if is_either && module.has(FPU) && !module.has(DOUBLE) {
+        "fp=xx cannot be used with single-float"
+    } else if module.abi() != Abi::O32 && !module.allows_odd_singles(module) {
+        "fp=xx and nooddspreg are only for the o32 ABI"
+    } else {
+        return mode_conflict(module);
+    };
+    Some(conflict.to_owned())
+}
