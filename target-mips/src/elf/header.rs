@@ -20,6 +20,7 @@ const PIC: u32 = 0x2;
 const CPIC: u32 = 0x4;
 const ABI2: u32 = 0x20;
 const MODE_32_BITS: u32 = 0x100;
+const FP64: u32 = 0x200;
 const NAN2008: u32 = 0x400;
 const ABI_O32: u32 = 0x1000;
 const HAS_MICROMIPS: u32 = 0x0200_0000;
@@ -206,7 +207,17 @@ pub fn subtarget_of(elf: &Elf<'_>) -> Result<Subtarget, SubtargetError> {
     // Without `.MIPS.abiflags`, an Octeon+ cannot be told from an Octeon.
     let octeons = || OCTEONS.iter().filter(|(_, flags, _)| *flags == elf.flags & PROCESSOR);
     let octeon = octeons().find(|(.., number)| *number == processor).or(octeons().next_back());
-    let plain = Subtarget::new("mips")?.with_cpu(octeon.map_or(level.name, |(name, ..)| name))?;
+    let mut plain = Subtarget::new("mips")?.with_cpu(octeon.map_or(level.name, |(name, ..)| name))?;
+    // The other ABIs, and Release 6, have only wide floating-point registers.
+    if abi == Abi::O32 && !plain.has(R6) {
+        plain.fp_choice = match abi_flags.map(|flags| flags[7]) {
+            Some(FP_XX) => Some(FpMode::Either),
+            Some(FP_64 | FP_64_NO_ODD) => Some(FpMode::Wide),
+            _ if elf.flags & FP64 != 0 => Some(FpMode::Wide),
+            Some(FP_DOUBLE) => Some(FpMode::Narrow),
+            _ => None,
+        };
+    }
     let mut present =
         EXTENSIONS.iter().filter(|extension| extension.ase & ases != 0 && extension.feature != MICROMIPS);
     present.try_fold(plain.with_endian(elf.endian).with_abi(abi), |subtarget, extension| {

@@ -48,3 +48,12 @@ fn a_number_that_no_double_holds_is_also_in_hex() {
     assert_eq!(records[0]["operands"][1]["imm_hex"], "0xfedcba9876543211");
     assert_eq!(records[0]["operands"][2], json!({"imm": 7}));
 }
+
+#[test]
+fn a_file_says_how_wide_its_floating_point_registers_are() {
+    for (width, defs) in [("32", json!(["$f1"])), ("xx", json!(["$f0", "$f1"])), ("64", json!(["$f0"]))] {
+        let source = format!(".module fp={width}; mthc1 $2, $f0");
+        let records = records("-triple=mips -mcpu=mips32r2 -filetype=obj", "", &source);
+        assert_eq!(records[0]["defs"], defs, "fp={width}");
+    }
+}
