@@ -62,6 +62,25 @@ fn what_needs_a_linker_is_refused() {
 }
 
 #[test]
+fn the_stack_note_becomes_a_segment_and_lines_stay() {
+    for (is_executable, permissions) in [(false, 6u32), (true, 7)] {
+        let mut options = Options::new(Output::Executable { base: 0x40_0200 });
+        options.executable_stack = Some(is_executable);
+        options.debug_lines = true;
+        let assembler = Assembler::new(&Subtarget::new("mips").unwrap());
+        let file = assembler.assemble(&Source::new("t.s", "__start: nop"), &options, &mut Diagnostics::new());
+        let file = file.unwrap();
+
+        let segments = file[52..].chunks(32).take(file[45].into());
+        let stack = { segments }.find(|header| header[..4] == 0x6474_e551u32.to_be_bytes()).unwrap();
+        assert_eq!(stack[24..28], permissions.to_be_bytes());
+        let elf = mc_object::elf::read::Elf::parse(&file).unwrap();
+        let set_address = [0, 5, 2, 0x00, 0x40, 0x02, 0x00];
+        assert!(elf.section(".debug_line").unwrap().data.windows(7).any(|bytes| bytes == set_address));
+    }
+}
+
+#[test]
 #[ignore = "needs QEMU and llvm-readelf-22"]
 fn executables_run_and_only_code_is_executable() {
     let scratch = Scratch::new();
