@@ -1,7 +1,7 @@
 //! Directives that choose the section.
 
 use mc_core::support::{DidYouMean, closest, escaped};
-use mc_object::backend::{Backend, Convention};
+use mc_object::backend::{Backend, Convention, STACK_NOTE};
 use mc_object::{Section, SectionFlags, SectionType};
 
 use crate::cursor::Cursor;
@@ -84,6 +84,10 @@ impl<T: Target> Assembler<'_, '_, T> {
                 section.flags = written.flags;
                 section.kind = written.kind.unwrap_or(SectionType::PROGBITS);
             }
+        }
+        if section.name == STACK_NOTE && section.flags.contains(SectionFlags::EXECUTE) {
+            // One part of a source may need what another has said nothing of.
+            self.parser.out.silently(|out| out.mark_stack(true))?;
         }
         if let Some(change) = self.change(&section, written, convention.is_some()) {
             let message = format!("this section already exists with {change}");
