@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::support::{Burst, ShortName};
+use crate::{Piece, PieceKind};
 
 /// A growing buffer of text with fast number writers. Reuse one, and printing allocates nothing.
 ///
@@ -19,12 +20,61 @@ pub struct TextBuf {
     /// Longer than the text, so that short pieces can be copied whole with their padding.
     storage: Vec<u8>,
     len: usize,
+    /// `None` unless the caller asked for them.
+    pieces: Option<Vec<Piece>>,
 }
 
 impl TextBuf {
     /// An empty buffer.
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// An empty buffer that also notes what each part of its text is.
+    pub fn with_pieces() -> Self {
+        Self { pieces: Some(Vec::new()), ..Self::default() }
+    }
+
+    /// Whether it was made by [`Self::with_pieces`]. If not, a printer may write several pieces at once.
+    #[inline]
+    pub fn keeps_pieces(&self) -> bool {
+        self.pieces.is_some()
+    }
+
+    /// The pieces of the text in order, if the buffer keeps them.
+    pub fn pieces(&self) -> &[Piece] {
+        self.pieces.as_deref().unwrap_or_default()
+    }
+
+    /// Notes that what `write` appends is one piece of this kind, whatever pieces it writes itself.
+    #[inline]
+    pub fn piece<T>(&mut self, kind: PieceKind, write: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.len;
+        let result = write(self);
+        if self.pieces.is_some() {
+            self.note_piece(kind, start);
+        }
+        result
+    }
+
+    /// Appends a string that is one piece.
+    #[inline]
+    pub fn push_piece(&mut self, kind: PieceKind, text: &str) {
+        self.piece(kind, |out| out.push_str(text));
+    }
+
+    fn note_piece(&mut self, kind: PieceKind, start: usize) {
+        self.drop_pieces_after(start);
+        if let Some(pieces) = self.pieces.as_mut().filter(|_| start < self.len) {
+            pieces.push(Piece { kind, range: start..self.len });
+        }
+    }
+
+    #[inline]
+    fn drop_pieces_after(&mut self, len: usize) {
+        if let Some(pieces) = &mut self.pieces {
+            while pieces.pop_if(|piece| piece.range.end > len).is_some() {}
+        }
     }
 
     /// The text. It is UTF-8 unless [`Self::push`] or [`Self::push_bytes`] was given something else.
@@ -54,13 +104,14 @@ impl TextBuf {
     /// Empties the buffer and keeps its memory.
     #[inline]
     pub fn clear(&mut self) {
-        self.len = 0;
+        self.truncate(0);
     }
 
     /// Drops the text after the first `len` bytes.
     #[inline]
     pub fn truncate(&mut self, len: usize) {
         self.len = self.len.min(len);
+        self.drop_pieces_after(len);
     }
 
     /// Lets `write` append up to 255 bytes with one capacity check for all of them.
