@@ -1,11 +1,15 @@
 //! What a disassembler needs from an ELF file, the same for both classes and byte orders.
 
+mod allowance;
+mod loaded;
 mod segments;
 
 use mc_core::Endian;
 use object::read::elf::{FileHeader, Rela as _, SectionHeader, SectionTable, Sym as _};
 use object::{Endianness, SectionIndex, SymbolIndex, elf};
 
+use self::allowance::Allowance;
+pub use self::loaded::Loaded;
 use crate::{SectionFlags, SectionType};
 
 /// The file is damaged, and the text says how.
@@ -38,6 +42,8 @@ pub struct Elf<'a> {
     pub entry: u64,
     /// `e_machine`.
     pub machine: u16,
+    /// `EI_OSABI`.
+    pub os_abi: u8,
     /// `e_flags`.
     pub flags: u32,
     /// By header index. A file without section headers gets one for each loaded segment.
@@ -84,6 +90,10 @@ pub struct Section<'a> {
     pub entry_size: u64,
     /// `sh_link`, or 0 if that is out of range.
     pub link: usize,
+    /// `sh_info`.
+    pub info: u32,
+    /// It is one of the tables that symbols, names, relocations and groups were read from.
+    pub is_table: bool,
     /// The stored bytes.
     pub data: &'a [u8],
     /// The relocations that apply to it, in the file's order.
@@ -111,6 +121,8 @@ pub enum Home {
     Common,
     /// In the section with this index.
     Section(usize),
+    /// At this `st_shndx`, which is no section and has no meaning here.
+    Unknown(u16),
 }
 
 /// One symbol.
@@ -203,6 +215,7 @@ fn parse<H: FileHeader<Endian = Endianness>>(bytes: &[u8]) -> Result<Elf<'_>, Re
         section_error: None,
         entry: header.e_entry(endian).into(),
         machine: header.e_machine(endian).0,
+        os_abi: header.e_ident().os_abi.0,
         flags: header.e_flags(endian).0,
         sections: Vec::new(),
         symbols: Vec::new(),
@@ -245,9 +258,12 @@ fn read_sections<'a, H: FileHeader<Endian = Endianness>>(
 ) -> Result<(), ReadError> {
     let endian = header.endian()?;
     let table = header.sections(endian, bytes)?;
+    let mut names = Allowance::for_names(bytes);
+    let mut contents = Allowance::for_contents(bytes);
     for section in table.iter() {
+        let is_null = section.sh_type(endian) == elf::SHT_NULL;
         file.sections.push(Section {
-            name: table.section_name(endian, section)?,
+            name: names.take(table.section_name(endian, section)?)?,
             kind: SectionType(section.sh_type(endian).0),
             flags: SectionFlags::from_bits_retain(section.sh_flags(endian).0),
             address: section.sh_addr(endian).into(),
@@ -255,12 +271,20 @@ fn read_sections<'a, H: FileHeader<Endian = Endianness>>(
             alignment: section.sh_addralign(endian).into(),
             entry_size: section.sh_entsize(endian).into(),
             link: Some(section.link(endian).0).filter(|link| *link < table.len()).unwrap_or(0),
-            data: if section.sh_type(endian) == elf::SHT_NULL { &[] } else { section.data(endian, bytes)? },
+            info: section.sh_info(endian),
+            is_table: is_null || section.sh_type(endian) == elf::SHT_SYMTAB_SHNDX,
+            data: if is_null { &[] } else { contents.take(section.data(endian, bytes)?)? },
             relocations: Vec::new(),
             group: None,
         });
     }
     let symbols = table.symbols(endian, bytes, elf::SHT_SYMTAB)?;
+    let section_names = header.shstrndx(endian, bytes).map_or(0, |index| index as usize);
+    for index in [section_names, symbols.section().0, symbols.string_section().0] {
+        if let Some(section) = file.sections.get_mut(index) {
+            section.is_table = true;
+        }
+    }
     for (index, entry) in symbols.iter().enumerate() {
         let section = symbols.symbol_section(endian, entry, SymbolIndex(index))?.map(|section| section.0);
         let section = section.filter(|section| *section < file.sections.len());
@@ -269,6 +293,7 @@ fn read_sections<'a, H: FileHeader<Endian = Endianness>>(
             symbol.name = if symbol.kind == Symbol::SECTION { section.name } else { symbol.name };
             symbol.value = symbol.value.wrapping_add(if file.is_relocatable { section.address } else { 0 });
         }
+        names.take(symbol.name)?;
         file.symbols.push(symbol);
     }
     read_links(file, &table, symbols.section(), header, bytes)
@@ -286,7 +311,9 @@ fn symbol_of<'a, H: FileHeader<Endian = Endianness>>(
         (None, elf::SHN_ABS) => Home::Absolute,
         (None, elf::SHN_COMMON) => Home::Common,
         (None, elf::SHN_MIPS_SCOMMON) if file.is_mips() => Home::Common,
-        (None, _) => Home::Undefined,
+        (None, elf::SHN_UNDEF) => Home::Undefined,
+        (None, elf::SHN_MIPS_SUNDEFINED) if file.is_mips() => Home::Undefined,
+        (None, index) => Home::Unknown(index.0),
     };
     let (mut value, kind, mut other) = (entry.st_value(endian).into(), entry.st_type().0, entry.st_other().0);
     if file.is_mips() && value & 1 != 0 && (kind == Symbol::FUNCTION || other & Symbol::MICROMIPS != 0) {
@@ -325,16 +352,13 @@ fn read_links<H: FileHeader<Endian = Endianness>>(
         }
         index => Ok((index != 0).then_some(index)),
     };
-    // Honest sections do not overlap, so they cannot hold more entries than the file has room for.
-    let mut room = bytes.len() / 4;
-    for section in table.iter().filter(|section| section.link(endian) == symtab) {
+    for (own, section) in table.iter().enumerate().filter(|(_, section)| section.link(endian) == symtab) {
         let info = section.sh_info(endian);
         let (rel, rela, group) =
             (section.rel(endian, bytes)?, section.rela(endian, bytes)?, section.group(endian, bytes)?);
+        file.sections[own].is_table |= rel.is_some() || rela.is_some() || group.is_some();
         let (rel, rela) =
             (rel.map_or(&[][..], |(entries, _)| entries), rela.map_or(&[][..], |(entries, _)| entries));
-        let entries = rel.len() + rela.len() + group.map_or(0, |(_, members)| members.len());
-        room = room.checked_sub(entries).ok_or_else(|| ReadError("its tables overlap".into()))?;
         if let Some((flags, members)) = group {
             for member in members {
                 if let Some(member) = file.sections.get_mut(member.get(endian) as usize) {

@@ -142,7 +142,7 @@ fn write(name: &str, lines: &[Line], nodes: &[Node], out: &mut Output) -> Result
 
 /// Writes the graph of each selected function, or of what can be reached from the address that `--cfg` gives.
 pub fn write_code<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: &mut Output) -> Result {
-    let Some(address) = subject.job.args.graph_address() else {
+    let Some(address) = subject.addresses.graph else {
         for region in regions.iter().filter(|region| region.section.is_some()) {
             for range in &region.selected {
                 let name = region.block_at(range.start).lead.map_or(&[][..], |symbol| symbol.name);

@@ -251,6 +251,11 @@ impl<'a> Image<'a> {
         self.elf.zip(region.section).map_or(address, |(elf, (index, _))| key(elf, index, address))
     }
 
+    /// The key of an address in the section with this index.
+    pub fn key_in(&self, section: usize, address: u64) -> u64 {
+        self.elf.map_or(address, |elf| key(elf, section, address))
+    }
+
     fn area(&self, key: u64) -> Option<&Area<'a>> {
         self.areas[..self.area_starts.count_to(key)].last().filter(|area| key < area.keys.end)
     }

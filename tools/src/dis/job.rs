@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::addresses;
 use super::args::DisArgs;
 use super::demangle::demangled;
 use crate::failure::{Failure, Result};
@@ -38,9 +39,7 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(args: &'a DisArgs) -> Result<Self> {
-        if args.start.zip(args.stop).is_some_and(|(start, stop)| start > stop) {
-            return Err(Failure::Usage("--start is past --stop".into()));
-        }
+        addresses::check_order(args.start, args.stop)?;
         let graph = args.graph.iter().filter(|_| args.graph_address().is_none());
         let symbols = args.symbols.iter().chain(graph).map(|name| {
             (
@@ -67,6 +66,11 @@ impl<'a> Run<'a> {
     /// Whether the flags name any part of this kind.
     pub fn filters(&self, part: Part) -> bool {
         self.wanted.iter().any(|wanted| wanted.part == part)
+    }
+
+    /// Whether the flags choose only a part of an object.
+    pub fn selects_parts(&self) -> bool {
+        self.filters(Part::Section) || self.filters(Part::Symbol) || self.args.start.or(self.args.stop).is_some()
     }
 
     /// Whether the flags let the part called `name` through, which then counts as found.

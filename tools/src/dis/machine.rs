@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use mc_core::{DecodeError, Diagnostic, Diagnostics, Endian, InstPrinter, InstrInfo, MCInst, TextBuf};
-use mc_object::elf::read::{Elf, Relocation, Symbol};
+use mc_core::{DecodeError, Diagnostic, Diagnostics, Endian, Failed, InstPrinter, InstrInfo, MCInst, Source, SymbolId, TextBuf};
+use mc_object::SectionType;
+use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
 
+use super::addresses::Addresses;
 use super::graph::{self, Line};
 use super::image::{Image, Note};
 use super::job::{DisJob, Format, Window};
 use super::region::{self, Block, Region};
 use super::shortcut::Shortcut;
-use super::source::{self, Names};
+use super::source::{self, Loss, Names};
 use super::{demangle, hex, json, lines, listing};
 use crate::failure::{Failure, Result};
 use crate::output::Output;
@@ -49,6 +51,8 @@ pub type Tracer<'a> = Box<dyn Fn(&Region<'_>, Range<usize>) -> Vec<Note> + Sync 
 pub trait Machine: Sync + Sized {
     /// What starts a comment.
     const COMMENT: &'static str;
+    /// Whether a linker reads a relocation together with a later one, so that their order matters.
+    const HAS_PAIRED_RELOCATIONS: bool = false;
 
     fn info(&self, setting: Setting) -> &impl InstrInfo;
     fn printer(&self, setting: Setting) -> &impl InstPrinter;
@@ -99,13 +103,51 @@ pub trait Machine: Sync + Sized {
     /// Writes the directives that `--source` starts with.
     fn source_header(&self, elf: Option<&Elf<'_>>, text: &mut TextBuf);
 
-    /// Whether the assembler makes this section itself, so that `--source` leaves it out.
-    fn is_generated(&self, _section: &[u8]) -> bool {
+    /// By section and relocation: how far past its symbol it reaches, if that is certain.
+    fn addends(&self, object: &Elf<'_>) -> Vec<Vec<Option<i64>>>;
+
+    /// Whether `section` says what all of its object needs, such as the processor.
+    fn describes_object(&self, _section: &Section<'_>) -> bool {
         false
     }
 
-    /// Writes the directives that must come before the labels of a block of code.
-    fn source_mode(&self, _block: &Block<'_, '_>, _text: &mut TextBuf) {}
+    /// The indices of the sections that the header's directives give back, so that `--source` leaves them out.
+    fn generated_sections(&self, _object: &Elf<'_>) -> Vec<usize> {
+        Vec::new()
+    }
+
+    /// The operand of `.comm` for an alignment of that many bytes.
+    fn common_alignment(bytes: u64) -> u64 {
+        bytes
+    }
+
+    /// Defines the symbols of one place. If `code` follows them, it also writes the directives that that needs.
+    fn source_labels(
+        &self,
+        labels: &[(SymbolId, &Symbol<'_>)],
+        _code: Option<&Block<'_, '_>>,
+        names: &Names<'_>,
+        text: &mut TextBuf,
+    ) {
+        labels.iter().for_each(|(label, _)| names.define(*label, text));
+    }
+
+    /// Assembles the `source` of `object`, as a user would.
+    fn assemble(
+        &self,
+        object: &Elf<'_>,
+        source: &Source,
+        options: &mc_syntax::Options,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<u8>, Failed>;
+
+    /// Fails unless the headers of an object and of what its source assembles to mean the same.
+    fn compare_headers(&self, old: &Elf<'_>, new: &Elf<'_>) -> Result<(), Loss>;
+
+    /// Whether a linker treats sections of these types alike.
+    fn is_same_section_type(&self, old: SectionType, new: SectionType) -> bool {
+        old == new
+    }
 
     /// Writes `--source` lines for the selected part of `block`.
     /// Returns the relocations that those lines stand for; the others become `.reloc`.
@@ -123,6 +165,7 @@ pub struct Subject<'a, M> {
     pub machine: &'a M,
     pub job: &'a DisJob<'a>,
     pub image: &'a Image<'a>,
+    pub addresses: Addresses,
     tracer: Option<Tracer<'a>>,
 }
 
@@ -183,6 +226,23 @@ fn to_list(machine: &impl Machine, bytes: &[u8], window: Window<'_>) -> Range<us
     window.listed..overlap.map_or(bytes.len(), |overlap| overlap.end)
 }
 
+fn raw_region<'a>(
+    machine: &impl Machine,
+    job: &DisJob<'_>,
+    bytes: &'a [u8],
+    addresses: &Addresses,
+) -> Result<Region<'a>> {
+    let address = addresses.of_raw(job.name, job.window.offset)?;
+    let mut window = job.window;
+    // Well before the end of this window, `--stop` makes it the last one.
+    if addresses.stop.is_some_and(|stop| stop.saturating_sub(address) < (bytes.len() - bytes.len() / 64) as u64) {
+        window.overlap = None;
+    }
+    let region = Region::raw(bytes, address, to_list(machine, bytes, window), addresses);
+    addresses.check_end(job.name, &region)?;
+    Ok(region)
+}
+
 /// Disassembles the job's input in the form that its flags ask for.
 pub fn run<M: Machine>(
     machine: &M,
@@ -199,19 +259,25 @@ pub fn run<M: Machine>(
         text = Some((hex::parse(&source, machine.endian(), &args.common.limits(), diagnostics)?, source));
     }
     let bytes = text.as_ref().map_or(job.bytes, |(hex, _)| &hex.bytes);
-    let base = args.common.base.unwrap_or(0).wrapping_add(job.window.offset)
-        & u64::MAX >> (64 - machine.address_bits());
+    let bits = if elf.as_ref().is_some_and(|elf| elf.is_64) { 64 } else { machine.address_bits() };
+    let addresses = Addresses::new(args, bits)?;
+    let elf = match elf {
+        Some(elf) if args.source => return source::write_elf(machine, job, &addresses, elf, out),
+        elf => elf,
+    };
     let regions = match &elf {
-        Some(elf) => region::of_elf(elf, job.run)?,
-        None => vec![Region::raw(bytes, base, to_list(machine, bytes, job.window), args)],
+        Some(elf) => region::of_elf(elf, job, &addresses)?,
+        None => vec![raw_region(machine, job, bytes, &addresses)?],
     };
     if args.source {
-        return source::write(machine, elf.as_ref(), &regions, out);
+        return source::write_raw(machine, &regions[0], out);
     }
-    let image =
-        elf.as_ref().map_or_else(|| Image::raw(bytes, base, args.common.base.is_some()), Image::of_elf);
+    let image = match &elf {
+        Some(elf) => Image::of_elf(elf),
+        None => Image::raw(bytes, regions[0].address, addresses.base.is_some()),
+    };
     let tracer = if args.no_names { None } else { machine.tracer(&image) };
-    let subject = Subject { machine, job, image: &image, tracer };
+    let subject = Subject { machine, job, image: &image, addresses, tracer };
     match &text {
         _ if args.graph.is_some() => graph::write_code(&subject, &regions, out),
         _ if args.json => regions.iter().try_for_each(|region| json::write(&subject, region, out)),

@@ -1,5 +1,6 @@
 //! `mc-dis`: the steps from the inputs to their targets.
 
+mod addresses;
 pub mod args;
 mod demangle;
 pub mod graph;

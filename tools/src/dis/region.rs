@@ -6,9 +6,9 @@ use std::ops::Range;
 use mc_object::SectionFlags;
 use mc_object::elf::read::{Elf, Home, Relocation, Section, Symbol};
 
-use super::args::DisArgs;
+use super::addresses::Addresses;
 use super::image::{is_landmark, rank};
-use super::job::{Part, Run};
+use super::job::{DisJob, Part, Run};
 use super::machine::{Item, Machine, Sink};
 use crate::failure::{Failure, Result};
 
@@ -29,6 +29,8 @@ pub struct Region<'a> {
     pub relocations: Cow<'a, [Relocation]>,
     /// The offsets that the flags select, in order.
     pub selected: Vec<Range<usize>>,
+    /// For each of those ranges, how many bytes before it are not selected.
+    left_out: Vec<usize>,
     /// What lies past the size of a symbol may be a function that has lost its own.
     is_stripped: bool,
 }
@@ -62,21 +64,68 @@ pub struct Span {
 
 impl<'a> Region<'a> {
     /// Nothing outside of `range` is selected.
-    pub fn raw(bytes: &'a [u8], address: u64, range: Range<usize>, args: &DisArgs) -> Self {
-        let (symbols, relocations, selected) = Default::default();
-        let mut region =
-            Self { section: None, address, bytes, symbols, relocations, selected, is_stripped: false };
-        region.select(range, args);
+    pub fn raw(bytes: &'a [u8], address: u64, range: Range<usize>, addresses: &Addresses) -> Self {
+        let mut region = Self {
+            section: None,
+            address,
+            bytes,
+            symbols: Vec::new(),
+            relocations: Cow::default(),
+            selected: Vec::new(),
+            left_out: Vec::new(),
+            is_stripped: false,
+        };
+        region.select(range, addresses);
         region
     }
 
-    fn select(&mut self, range: Range<usize>, args: &DisArgs) {
+    /// The section with this index, which has `symbols`. Nothing is selected.
+    fn of_section(elf: &'a Elf<'a>, index: usize, mut symbols: Vec<(usize, &'a Symbol<'a>)>) -> Self {
+        let section = &elf.sections[index];
+        symbols.sort_by(|(a, first), (b, second)| a.cmp(b).then_with(|| rank(first).cmp(&rank(second))));
+        symbols.retain(|(offset, _)| *offset <= section.data.len() || section.data.is_empty());
+        let mut relocations = Cow::Borrowed(&section.relocations[..]);
+        if !relocations.is_sorted_by_key(|entry| entry.offset) {
+            relocations.to_mut().sort_by_key(|entry| entry.offset);
+        }
+        Self {
+            section: Some((index, section)),
+            address: section.address,
+            bytes: section.data,
+            symbols,
+            relocations,
+            selected: Vec::new(),
+            left_out: Vec::new(),
+            is_stripped: elf.is_stripped,
+        }
+    }
+
+    fn select(&mut self, range: Range<usize>, addresses: &Addresses) {
         let offset =
             |address: u64| usize::try_from(address.saturating_sub(self.address)).unwrap_or(usize::MAX);
-        let range = range.start.max(args.start.map_or(0, offset))
-            ..range.end.min(args.stop.map_or(usize::MAX, offset));
+        let range = range.start.max(addresses.start.map_or(0, offset))
+            ..range.end.min(addresses.stop.map_or(usize::MAX, offset));
         let done = self.selected.last().map_or(0, |last| last.end);
-        self.selected.extend(Some(range.start.max(done)..range.end).filter(|range| !range.is_empty()));
+        let range = range.start.max(done)..range.end;
+        if !range.is_empty() {
+            self.left_out.push(self.left_out.last().unwrap_or(&0) + (range.start - done));
+            self.selected.push(range);
+        }
+    }
+
+    pub fn is_code(&self) -> bool {
+        self.section.is_none_or(|(_, section)| section.flags.contains(SectionFlags::EXECUTE))
+    }
+
+    /// The offset of `address`, if no byte is left out between it and the offset `from`. Only then do
+    /// they keep their distance in source.
+    pub fn offset_in_reach(&self, from: usize, address: u64) -> Option<usize> {
+        let to = self.offset_of(address)?;
+        let left_out_before = |offset: usize| {
+            let index = self.selected.partition_point(|range| range.end <= offset);
+            self.selected.get(index)?.contains(&offset).then(|| self.left_out[index])
+        };
+        (left_out_before(to)? == left_out_before(from)?).then_some(to)
     }
 
     pub fn is_whole(&self) -> bool {
@@ -203,12 +252,8 @@ impl<S: Sink> Sink for Selection<S> {
     }
 }
 
-/// The regions that the flags select: by default, code. For the source of an object, every section.
-pub fn of_elf<'a>(elf: &'a Elf<'a>, run: &Run<'_>) -> Result<Vec<Region<'a>>> {
-    let args = run.args;
-    if args.common.base.is_some() {
-        return Err(Failure::Usage("--base is for raw input; an ELF file has its own addresses".into()));
-    }
+/// By section, its symbols with their offsets.
+fn symbols_by_section<'a>(elf: &'a Elf<'a>) -> Vec<Vec<(usize, &'a Symbol<'a>)>> {
     let mut symbols = vec![Vec::new(); elf.sections.len()];
     for symbol in elf.symbols.iter().filter(|symbol| is_landmark(symbol)) {
         let Home::Section(index) = symbol.home else { continue };
@@ -217,44 +262,55 @@ pub fn of_elf<'a>(elf: &'a Elf<'a>, run: &Run<'_>) -> Result<Vec<Region<'a>>> {
         symbols[index]
             .extend(usize::try_from(offset).ok().filter(|_| offset <= section.size).map(|at| (at, symbol)));
     }
-    let (by_section, by_symbol) = (run.filters(Part::Section), run.filters(Part::Symbol));
-    let wants_all =
-        args.source && elf.is_relocatable && !by_section && !by_symbol && args.start.or(args.stop).is_none();
+    symbols
+}
+
+/// Every section, with all of its bytes selected.
+pub fn all<'a>(elf: &'a Elf<'a>) -> Vec<Region<'a>> {
+    let mut regions = Vec::new();
+    for (index, symbols) in symbols_by_section(elf).into_iter().enumerate() {
+        let mut region = Region::of_section(elf, index, symbols);
+        region.select(0..region.bytes.len(), &Addresses::NONE);
+        regions.push(region);
+    }
+    regions
+}
+
+/// The regions that the flags select: by default, code.
+pub fn of_elf<'a>(elf: &'a Elf<'a>, job: &DisJob<'_>, addresses: &Addresses) -> Result<Vec<Region<'a>>> {
+    let run = job.run;
+    if addresses.base.is_some() {
+        return Err(Failure::Usage("--base is for raw input; an ELF file has its own addresses".into()));
+    }
+    let by_section = run.filters(Part::Section);
+    let by_symbol = run.filters(Part::Symbol);
+    // The source of an object also holds the bytes that are not stored, and sections that have none.
+    let wants_unstored = run.args.source && elf.is_relocatable;
 
     let mut regions = Vec::new();
-    for ((index, section), mut symbols) in elf.sections.iter().enumerate().zip(symbols) {
+    for (index, symbols) in symbols_by_section(elf).into_iter().enumerate() {
+        let section = &elf.sections[index];
         let is_code = section.flags.contains(SectionFlags::EXECUTE);
-        if !run.selects(Part::Section, section.name) || !(is_code || by_section || by_symbol || wants_all) {
+        if !run.selects(Part::Section, section.name) || !(is_code || by_section || by_symbol) {
             continue;
         }
-        symbols.sort_by(|(a, first), (b, second)| a.cmp(b).then_with(|| rank(first).cmp(&rank(second))));
-        symbols.retain(|(offset, _)| *offset <= section.data.len() || section.data.is_empty());
-        let mut relocations = Cow::Borrowed(&section.relocations[..]);
-        if !relocations.is_sorted_by_key(|entry| entry.offset) {
-            relocations.to_mut().sort_by_key(|entry| entry.offset);
-        }
-        let mut region = Region {
-            section: Some((index, section)),
-            address: section.address,
-            bytes: section.data,
-            symbols,
-            relocations,
-            selected: Vec::new(),
-            is_stripped: elf.is_stripped,
-        };
+        let mut region = Region::of_section(elf, index, symbols);
+        let size = if wants_unstored { section.size as usize } else { section.data.len() };
         if by_symbol {
-            select_symbols(&mut region, run);
+            select_symbols(&mut region, size, run, addresses);
         } else {
-            region.select(0..section.data.len(), args);
+            region.select(0..size, addresses);
         }
-        if wants_all || !region.selected.is_empty() {
+        addresses.check_end(job.name, &region)?;
+        if !region.selected.is_empty() || (wants_unstored && size == 0 && by_section && !by_symbol) {
             regions.push(region);
         }
     }
     Ok(regions)
 }
 
-fn select_symbols(region: &mut Region<'_>, run: &Run<'_>) {
+/// Selects, within the first `size` bytes, the symbols that the flags name.
+fn select_symbols(region: &mut Region<'_>, size: usize, run: &Run<'_>, addresses: &Addresses) {
     for place in 0..region.symbols.len() {
         let (offset, symbol) = region.symbols[place];
         if run.selects(Part::Symbol, symbol.name) {
@@ -265,7 +321,7 @@ fn select_symbols(region: &mut Region<'_>, run: &Run<'_>) {
                     .map(|next| next.0)
             };
             let end = if symbol.size == 0 { next() } else { offset.checked_add(symbol.size as usize) };
-            region.select(offset..end.unwrap_or(usize::MAX).min(region.bytes.len()), run.args);
+            region.select(offset..end.unwrap_or(usize::MAX).min(size), addresses);
         }
     }
 }

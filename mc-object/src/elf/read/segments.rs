@@ -5,7 +5,7 @@ use std::ops::Range;
 use object::read::elf::{Dyn as _, FileHeader, ProgramHeader};
 use object::{Endianness, StringTable, elf, pod};
 
-use super::{Dynamic, Elf, Home, ReadError, Section, Symbol, entries_of, symbol_of};
+use super::{Allowance, Dynamic, Elf, Home, Loaded, ReadError, Section, Symbol, entries_of, symbol_of};
 use crate::{SectionFlags, SectionType};
 
 const PT_MIPS_TABLES: [(u32, &[u8]); 3] =
@@ -30,6 +30,7 @@ pub(super) fn add_sections<'a, H: FileHeader<Endian = Endianness>>(
     bytes: &'a [u8],
 ) -> Result<(), ReadError> {
     let endian = header.endian()?;
+    let mut contents = Allowance::for_contents(bytes);
     for segment in header.program_headers(endian, bytes)? {
         let table =
             PT_MIPS_TABLES.iter().find(|(kind, _)| file.is_mips() && *kind == segment.p_type(endian).0);
@@ -37,7 +38,7 @@ pub(super) fn add_sections<'a, H: FileHeader<Endian = Endianness>>(
             continue;
         }
         let outside = |()| ReadError("a segment lies outside the file".into());
-        let data = segment.data(endian, bytes).map_err(outside)?;
+        let data = contents.take(segment.data(endian, bytes).map_err(outside)?)?;
         let mut flags = SectionFlags::empty();
         if table.is_none() {
             flags = SectionFlags::ALLOC;
@@ -53,6 +54,8 @@ pub(super) fn add_sections<'a, H: FileHeader<Endian = Endianness>>(
             alignment: 1,
             entry_size: 0,
             link: 0,
+            info: 0,
+            is_table: false,
             data,
             relocations: Vec::new(),
             group: None,
@@ -90,6 +93,7 @@ pub(super) fn read_dynamic<'a, H: FileHeader<Endian = Endianness>>(
     dynamic.jump_slots = slots.filter(|(_, symbol)| *symbol < symbols.len()).collect();
 
     dynamic.symbols.reserve_exact(symbols.len());
+    let mut names = Allowance::for_names(bytes);
     for symbol in symbols {
         use object::read::elf::Sym as _;
         let section = symbol.st_shndx(endian).0;
@@ -97,7 +101,7 @@ pub(super) fn read_dynamic<'a, H: FileHeader<Endian = Endianness>>(
         dynamic.symbols.push(symbol_of::<H>(
             file,
             symbol,
-            symbol.name(endian, strings).ok()?,
+            names.take(symbol.name(endian, strings).ok()?).ok()?,
             section,
             endian,
         ));
@@ -138,8 +142,8 @@ pub(super) fn settle<H: FileHeader<Endian = Endianness>>(file: &mut Elf<'_>, hea
         (code.address, code.size, code.data) = (code.address.wrapping_add(size), code.size - size, rest);
         file.sections.push(head);
     }
+    let loaded = Loaded::new(&file.sections, SectionFlags::ALLOC);
     for symbol in file.dynamic.symbols.iter_mut().filter(|symbol| matches!(symbol.home, Home::Section(_))) {
-        let section = file.sections.iter().position(|section| section.holds(symbol.value));
-        symbol.home = section.map_or(Home::Absolute, Home::Section);
+        symbol.home = loaded.section_at(symbol.value).map_or(Home::Absolute, Home::Section);
     }
 }

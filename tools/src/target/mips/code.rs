@@ -3,25 +3,28 @@
 use std::sync::{Arc, Mutex};
 
 use mc_core::{
-    BranchTarget, DecodeError, Decoder, Endian, InstFlags, InstPrinter, InstrInfo, MCInst, SubtargetInfo,
+    Diagnostics, Failed, Source, SymbolId, BranchTarget, DecodeError, Decoder, Endian, InstFlags, InstPrinter, InstrInfo, MCInst, SubtargetInfo,
     TextBuf,
 };
-use mc_object::elf::read::{Elf, Relocation, Symbol};
+use mc_object::SectionType;
+use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
 use target_mips::{Abi, MipsDecoder, MipsPrinter, PrintOptions, Subtarget, elf};
 
-use super::lines;
-use super::{source, trace};
+use super::header::{self, Header};
+use super::{lines, relocation, source, trace};
 use crate::dis::image::Image;
 use crate::dis::machine::{Item, Machine, Setting, Sink, Tracer};
 use crate::dis::region::{Block, Region};
-use crate::dis::source::Names;
+use crate::dis::shortcut::Shortcut;
+use crate::dis::source::{Loss, Names};
 use crate::failure::Result;
 use crate::output::Output;
 
 pub const STANDARD: Setting = 0;
 pub const MICROMIPS: Setting = 1;
 
-const EF_MIPS_MICROMIPS: u32 = 0x0200_0000;
+pub const EF_MIPS_MICROMIPS: u32 = 0x0200_0000;
+const SHT_MIPS_DWARF: SectionType = SectionType(0x7000_001e);
 
 /// The tables of one encoding.
 pub struct Encoding {
@@ -162,6 +165,7 @@ pub fn is_micromips(symbol: &Symbol<'_>) -> bool {
 
 impl Machine for Disassembler {
     const COMMENT: &'static str = "#";
+    const HAS_PAIRED_RELOCATIONS: bool = true;
 
     #[inline(always)]
     fn info(&self, setting: Setting) -> &impl InstrInfo {
@@ -244,21 +248,49 @@ impl Machine for Disassembler {
     }
 
     fn source_header(&self, file: Option<&Elf<'_>>, text: &mut TextBuf) {
-        source::header(self.subtarget(), file, text);
+        Header::new(self.subtarget(), file).write(text);
     }
 
-    fn is_generated(&self, section: &[u8]) -> bool {
-        elf::is_generated(section)
+    fn addends(&self, object: &Elf<'_>) -> Vec<Vec<Option<i64>>> {
+        let gp = relocation::stated_gp(object).unwrap_or(0);
+        object.sections.iter().map(|section| relocation::addends(self, object, gp, section)).collect()
     }
 
-    fn source_mode(&self, block: &Block<'_, '_>, text: &mut TextBuf) {
-        if self.has_micromips() {
-            text.push_str(if self.setting(block.lead) == MICROMIPS {
-                "\t.set\tmicromips\n"
-            } else {
-                "\t.set\tnomicromips\n"
-            });
-        }
+    fn describes_object(&self, section: &Section<'_>) -> bool {
+        elf::is_generated(section.name)
+    }
+
+    fn generated_sections(&self, object: &Elf<'_>) -> Vec<usize> {
+        Header::new(self.subtarget(), Some(object)).generated_sections()
+    }
+
+    fn source_labels(
+        &self,
+        labels: &[(SymbolId, &Symbol<'_>)],
+        code: Option<&Block<'_, '_>>,
+        names: &Names<'_>,
+        text: &mut TextBuf,
+    ) {
+        source::labels(self, labels, code, names, text);
+    }
+
+    fn assemble(
+        &self,
+        object: &Elf<'_>,
+        source: &Source,
+        options: &mc_syntax::Options,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<u8>, Failed> {
+        Header::new(self.subtarget(), Some(object)).assemble(source, options, diagnostics)
+    }
+
+    fn compare_headers(&self, old: &Elf<'_>, new: &Elf<'_>) -> Result<(), Loss> {
+        header::compare(old, new)
+    }
+
+    fn is_same_section_type(&self, old: SectionType, new: SectionType) -> bool {
+        // Assemblers have not always given debug sections their own type.
+        old == new || (old == SectionType::PROGBITS && new == SHT_MIPS_DWARF)
     }
 
     fn source_code(
@@ -271,4 +303,3 @@ impl Machine for Disassembler {
         source::code(self, region, block, names, out).map(|()| Vec::new())
     }
 }
-use crate::dis::shortcut::Shortcut;

@@ -2,7 +2,9 @@
 
 mod code;
 mod flags;
+mod header;
 mod lines;
+mod relocation;
 mod shape;
 mod source;
 mod stubs;

@@ -2,26 +2,42 @@
 
 use std::ops::Range;
 
-use mc_core::{Endian, InstFlags, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, TextBuf};
-use mc_object::elf::read::Elf;
-use target_mips::{Abi, Subtarget, elf, op};
+use mc_core::{InstFlags, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, SymbolId, TextBuf};
+use mc_object::elf::read::Symbol;
+use target_mips::{Subtarget, op};
 
-use super::code::{Disassembler, MICROMIPS};
+use super::code::{Disassembler, MICROMIPS, is_micromips};
 use crate::dis::machine::{Item, Machine, Setting};
 use crate::dis::region::{Block, Region};
 use crate::dis::source::{Names, push_data};
 use crate::failure::Result;
 use crate::output::Output;
 
-pub fn header(subtarget: &Subtarget, file: Option<&Elf<'_>>, text: &mut TextBuf) {
-    let order = if subtarget.endian() == Endian::Little { "el" } else { "" };
-    let triple = match subtarget.abi() {
-        Abi::O32 => format!("mips{order}"),
-        Abi::N32 => format!("mips64{order}-linux-gnuabin32"),
-        _ => format!("mips64{order}"),
-    };
-    text.push_str(&format!("# Assemble with -triple={triple}\n"));
-    text.push_str(&elf::source_directives(subtarget, file));
+/// A label takes on the encoding of the instruction after it, which need not be the one that its symbol has.
+pub fn labels(
+    machine: &Disassembler,
+    labels: &[(SymbolId, &Symbol<'_>)],
+    code: Option<&Block<'_, '_>>,
+    names: &Names<'_>,
+    text: &mut TextBuf,
+) {
+    let has_marked = labels.iter().any(|(_, symbol)| is_micromips(symbol));
+    let sets_micromips = code.map_or(has_marked, |block| machine.setting(block.lead) == MICROMIPS);
+    if sets_micromips {
+        text.push_str("\t.set\tmicromips\n");
+    } else if code.is_some() && machine.has_micromips() {
+        text.push_str("\t.set\tnomicromips\n");
+    }
+    for (label, symbol) in labels {
+        if sets_micromips && !is_micromips(symbol) {
+            names.define_plainly(*label, text);
+        } else {
+            names.define(*label, text);
+        }
+    }
+    if code.is_none() && has_marked {
+        text.push_str("\t.insn\n");
+    }
 }
 
 pub fn code(
@@ -93,8 +109,8 @@ fn instruction(
     };
     let target = machine
         .target(inst, address, setting)
-        .filter(|_| is_relative && region.relocations_in(range).is_empty());
-    if let Some(label) = target.and_then(|target| names.label(region.offset_of(target)?)) {
+        .filter(|_| is_relative && region.relocations_in(range.clone()).is_empty());
+    if let Some(label) = target.and_then(|target| names.label(region.offset_in_reach(range.start, target)?)) {
         drop_last_operand(text);
         names.context.print_symbol(label, text);
     } else if let Some(distance) = inst

@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 
 use mc_object::SectionFlags;
-use mc_object::elf::read::{Elf, Home, Symbol};
+use mc_object::elf::read::{Elf, Home, Loaded, Symbol};
 
 /// `STO_MIPS_PLT`: an undefined function's value is its PLT entry, and not its lazy stub.
 const IS_IN_PLT: u8 = 0x8;
@@ -24,19 +24,14 @@ pub fn find(file: &Elf<'_>) -> Vec<Stub> {
     if file.is_relocatable {
         return stubs;
     }
-    let code: Vec<_> = file
-        .sections
-        .iter()
-        .enumerate()
-        .filter(|(_, section)| section.flags.contains(SectionFlags::EXECUTE))
-        .collect();
+    let code = Loaded::new(&file.sections, SectionFlags::EXECUTE);
     // The low bit of `address` marks microMIPS code.
     let mut add = |name: &[u8], suffix: &[u8], address: u64, size| {
         let (value, other) = (address & !1, Symbol::MICROMIPS * (address & 1) as u8);
-        if let Some((index, _)) = code.iter().find(|(_, section)| section.holds(value)) {
+        if let Some(index) = code.section_at(value) {
             let symbol = Symbol {
                 name: b"",
-                home: Home::Section(*index),
+                home: Home::Section(index),
                 value,
                 size,
                 kind: Symbol::FUNCTION,

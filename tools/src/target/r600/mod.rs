@@ -6,7 +6,6 @@ mod scan;
 mod source;
 
 use mc_core::{Arch, Diagnostics, SubtargetError};
-use mc_object::elf::read::Home;
 use target_r600::{ClauseKind, Subtarget as Processor, asm};
 
 use self::landmarks::Landmarks;
@@ -116,9 +115,6 @@ impl Target for R600 {
         let mut scanner = Scanner::new(processor, bare, Landmarks::default());
         if let Some(elf) = &mut elf {
             scanner.landmarks = Landmarks::take_from(elf, job.bytes, &scanner);
-            // A common symbol's value is its alignment, which this target's `.comm` takes as a power of two.
-            let commons = elf.symbols.iter_mut().filter(|symbol| symbol.home == Home::Common);
-            commons.for_each(|symbol| symbol.value = symbol.value.max(1).ilog2().into());
         }
         machine::run(&scanner, job, elf, out, diagnostics)
     }

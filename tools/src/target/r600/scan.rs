@@ -5,16 +5,16 @@ use std::sync::atomic::AtomicUsize;
 
 use mc_core::support::{escaped, one_of};
 use mc_core::{
-    DecodeError, Decoder, Endian, InstPrinter, InstrInfo, MCInst, PrintContext, Role, SubtargetInfo, TextBuf,
+    Diagnostics, Failed, Source, DecodeError, Decoder, Endian, InstPrinter, InstrInfo, MCInst, PrintContext, Role, SubtargetInfo, TextBuf,
 };
-use mc_object::elf::read::{Elf, Relocation, Symbol};
+use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
 use target_r600::{ClauseKind, Content, FILL, Outline, PROGRAM_ALIGNMENT, Subtarget, asm};
 
 use super::landmarks::Landmarks;
 use crate::dis::graph::Line;
 use crate::dis::machine::{Item, Machine, Setting, Sink, Subject};
 use crate::dis::region::{Block, Region};
-use crate::dis::source::{Names, push_data};
+use crate::dis::source::{Loss, Names, push_data};
 use crate::failure::Result;
 use crate::output::Output;
 
@@ -233,6 +233,36 @@ impl Machine for Scanner<'_> {
 
     fn source_header(&self, _: Option<&Elf<'_>>, text: &mut TextBuf) {
         text.push_str(&format!("\t.cpu\t{}\n", self.target.cpu()));
+    }
+
+    /// Every relocation is of a word that holds its addend.
+    fn addends(&self, object: &Elf<'_>) -> Vec<Vec<Option<i64>>> {
+        let of_section = |section: &Section<'_>| {
+            let stored = |offset: u64| section.data.get(usize::try_from(offset).ok()?..)?.first_chunk();
+            let addend = |entry: &Relocation| entry.addend.or(stored(entry.offset).map(|word| i32::from_le_bytes(*word).into()));
+            section.relocations.iter().map(addend).collect()
+        };
+        object.sections.iter().map(of_section).collect()
+    }
+
+    /// This target's `.comm` takes a power of two.
+    fn common_alignment(bytes: u64) -> u64 {
+        bytes.max(1).ilog2().into()
+    }
+
+    fn assemble(
+        &self,
+        _: &Elf<'_>,
+        source: &Source,
+        options: &mc_syntax::Options,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<u8>, Failed> {
+        asm::Assembler::new(&Subtarget::default()).assemble(source, options, diagnostics)
+    }
+
+    /// The flags name only the processor, and `-mcpu` may have chosen another.
+    fn compare_headers(&self, old: &Elf<'_>, new: &Elf<'_>) -> Result<(), Loss> {
+        if old.is_64 == new.is_64 { Ok(()) } else { Err("the assembler writes only 32-bit objects".into()) }
     }
 
     fn source_code(

@@ -13,6 +13,7 @@ use crate::dis::image::Image;
 use crate::dis::machine::Machine;
 use crate::dis::region::Region;
 use crate::target::mips::code::Disassembler;
+use crate::target::mips::relocation::stated_gp;
 
 const DT_PLTGOT: u64 = 3;
 const DT_MIPS_LOCAL_GOTNO: u64 = 0x7000_000a;
@@ -27,6 +28,8 @@ pub struct Layout<'a> {
     pub is_gp_shared: bool,
     /// An exception may land after any call, with the registers of another one.
     pub has_landing_pads: bool,
+    /// In an object, those of its relocations.
+    pub addends: Vec<Vec<Option<i64>>>,
     endian: Endian,
     pointer_size: usize,
     /// The address of the global offset table, and what each of its entries holds, if that is known.
@@ -45,6 +48,7 @@ impl<'a> Layout<'a> {
             gp: None,
             is_gp_shared: true,
             has_landing_pads: false,
+            addends: Vec::new(),
             endian: machine.endian(),
             pointer_size: machine.address_bits() as usize / 8,
             got: Default::default(),
@@ -55,7 +59,8 @@ impl<'a> Layout<'a> {
             layout.has_landing_pads =
                 file.sections.iter().any(|section| section.name.starts_with(b".gcc_except_table"));
             if file.is_relocatable {
-                layout.pointers = object::pointers(file);
+                layout.addends = machine.addends(file);
+layout.pointers = object::pointers(file, &layout.addends);
                 return layout;
             }
             layout.read_linked(file);
@@ -98,15 +103,8 @@ impl<'a> Layout<'a> {
             };
             self.small_data.push(address..address.saturating_add(whole));
         }
-        let stated = match (file.section(".reginfo"), file.section(".MIPS.options")) {
-            (Some(registers), _) => registers.data.get(20..24),
-            (None, Some(options)) if options.data.first() == Some(&1) => {
-                options.data.get(if file.is_64 { 32..40 } else { 28..32 })
-            }
-            _ => None,
-        };
         let implied = (!self.got.1.is_empty()).then(|| self.got.0.wrapping_add(0x7ff0));
-        self.gp = stated.map(|bytes| file.endian.read(bytes)).filter(|gp| *gp != 0).or(implied);
+        self.gp = stated_gp(file).filter(|gp| *gp != 0).or(implied);
         // The Linux kernel states a value but uses the register for something else, and has no small data.
         let small = file.sections.iter().filter(|section| section.flags.contains(SHF_MIPS_GPREL)).take(16);
         self.small_data
