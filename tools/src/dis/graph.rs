@@ -16,6 +16,12 @@ use crate::output::Output;
 
 /// How far after an address its code is looked for, if no symbol ends it sooner.
 const REACH: usize = 256 << 10;
+/// A graph is held in memory, and names can make its lines far longer than their code.
+const MOST_TEXT: usize = 256 << 20;
+/// Each graph reads the code around its function again.
+const MOST_FUNCTIONS: usize = 1000;
+/// Where several jumps share a table and would need more edges than this, they meet in one node.
+const MOST_DIRECT_EDGES: usize = 64;
 
 /// One instruction.
 #[derive(Default)]
@@ -31,15 +37,29 @@ pub struct Line {
 pub enum Target {
     /// The line with this index.
     Line(usize),
-    /// A line that a jump through a register may lead to.
-    Perhaps(usize),
+    /// Any line of the table with this index.
+    Table(usize),
     /// A place outside of the function.
     Outside(String),
 }
 
+/// The lines that a jump through a table may lead to.
+pub struct Table {
+    lines: Vec<usize>,
+    /// Data holds their addresses, but nothing says which jump reads them.
+    is_guess: bool,
+}
+
+/// The code of one function.
+#[derive(Default)]
+pub struct Graph {
+    pub lines: Vec<Line>,
+    pub tables: Vec<Table>,
+}
+
 impl Target {
     fn line(&self) -> Option<usize> {
-        if let Self::Line(line) | Self::Perhaps(line) = self { Some(*line) } else { None }
+        if let Self::Line(line) = self { Some(*line) } else { None }
     }
 }
 
@@ -54,6 +74,19 @@ impl Line {
     }
 }
 
+const GUESSED: &str = "style=dashed";
+
+/// For each table, how many jumps go through it.
+fn users(graph: &Graph) -> Vec<usize> {
+    let mut users = vec![0; graph.tables.len()];
+    for target in graph.lines.iter().flat_map(|line| &line.targets) {
+        if let Target::Table(table) = target {
+            users[*table] += 1;
+        }
+    }
+    users
+}
+
 struct Node {
     lines: Range<usize>,
     /// Each with its Graphviz attributes.
@@ -61,12 +94,16 @@ struct Node {
 }
 
 /// The basic blocks, by their first line. A delay slot that is also a target is in two of them.
-fn nodes(lines: &[Line]) -> Vec<Node> {
+fn nodes(graph: &Graph) -> Vec<Node> {
+    let lines = &graph.lines;
     let mut is_first = vec![false; lines.len() + 2];
     is_first[0] = true;
     for (index, line) in lines.iter().enumerate().filter(|(_, line)| line.ends_block()) {
         is_first[index + line.length()] = true;
         line.targets.iter().filter_map(Target::line).for_each(|target| is_first[target] = true);
+    }
+    for (table, _) in graph.tables.iter().zip(users(graph)).filter(|(_, users)| *users != 0) {
+        table.lines.iter().for_each(|target| is_first[*target] = true);
     }
     let node = |first: usize| {
         let is_last = |index: &usize| lines[*index].ends_block() || is_first[index + 1];
@@ -82,8 +119,10 @@ fn nodes(lines: &[Line]) -> Vec<Node> {
         } else {
             ("", "")
         };
-        let style =
-            |target: &Target| if matches!(target, Target::Perhaps(_)) { "style=dashed" } else { taken };
+        let style = |target: &Target| match target {
+            Target::Table(table) if graph.tables[*table].is_guess => GUESSED,
+            _ => taken,
+        };
         let mut edges: Vec<_> = targets.iter().map(|target| (target.clone(), style(target))).collect();
         edges.extend((falls_through && end < lines.len()).then_some((Target::Line(end), not_taken)));
         Node { lines: first..end, edges }
@@ -110,29 +149,53 @@ fn quoted(text: &str) -> String {
     escaped(text.replace('\t', " ")).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;")
 }
 
-fn write(name: &str, lines: &[Line], nodes: &[Node], out: &mut Output) -> Result {
+fn push_edge(tail: &str, head: &str, style: &str, text: &mut TextBuf) {
+    let style = if style.is_empty() { String::new() } else { format!(" [{style}]") };
+    text.push_str(&format!("  {tail} -> {head}{style}\n"));
+}
+
+fn write(name: &str, graph: &Graph, nodes: &[Node], out: &mut Output) -> Result {
+    let users = users(graph);
+    let is_shared =
+        |table: usize| users[table] > 1 && users[table] * graph.tables[table].lines.len() > MOST_DIRECT_EDGES;
     let name = quoted(name);
     out.text.push_str(&format!("digraph \"{name}\" {{\n  label=\"{name}\" labelloc=t fontname=monospace\n"));
     out.text.push_str("  node [shape=box fontname=monospace fontsize=10]\n");
     for node in nodes {
         let first = node.lines.start;
         out.text.push_str(&format!("  b{first} [{}label=\"", if first == 0 { "penwidth=2 " } else { "" }));
-        for row in lines[node.lines.clone()].iter().flat_map(|line| line.text.lines()) {
+        for row in graph.lines[node.lines.clone()].iter().flat_map(|line| line.text.lines()) {
             // Graphviz limits the length of one string, and joins those with a plus between them.
             out.text.push_str(&format!("\" +\n    \"{}\\l", quoted(row)));
         }
         out.text.push_str("\"]\n");
+        let tail = format!("b{first}");
         for (target, style) in &node.edges {
-            let head = match target {
-                Target::Line(line) | Target::Perhaps(line) => format!("b{line}"),
-                Target::Outside(place) => {
-                    out.text
-                        .push_str(&format!("  \"to {0}\" [style=rounded label=\"{0}\"]\n", quoted(place)));
-                    format!("\"to {}\"", quoted(place))
+            let text = &mut out.text;
+            match *target {
+                Target::Line(line) => push_edge(&tail, &format!("b{line}"), style, text),
+                Target::Table(table) if is_shared(table) => {
+                    push_edge(&tail, &format!("table{table}"), style, text)
                 }
-            };
-            let style = if style.is_empty() { String::new() } else { format!(" [{style}]") };
-            out.text.push_str(&format!("  b{first} -> {head}{style}\n"));
+                Target::Table(table) => {
+                    for line in &graph.tables[table].lines {
+                        push_edge(&tail, &format!("b{line}"), style, text);
+                    }
+                }
+                Target::Outside(ref place) => {
+                    let place = quoted(place);
+                    text.push_str(&format!("  \"to {place}\" [style=rounded label=\"{place}\"]\n"));
+                    push_edge(&tail, &format!("\"to {place}\""), style, text);
+                }
+            }
+        }
+        out.flush_if_full()?;
+    }
+    for (index, table) in graph.tables.iter().enumerate().filter(|(index, _)| is_shared(*index)) {
+        let tail = format!("table{index}");
+        out.text.push_str(&format!("  {tail} [shape=diamond label=\"table\"]\n"));
+        for line in &table.lines {
+            push_edge(&tail, &format!("b{line}"), if table.is_guess { GUESSED } else { "" }, &mut out.text);
         }
         out.flush_if_full()?;
     }
@@ -143,11 +206,19 @@ fn write(name: &str, lines: &[Line], nodes: &[Node], out: &mut Output) -> Result
 /// Writes the graph of each selected function, or of what can be reached from the address that `--cfg` gives.
 pub fn write_code<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: &mut Output) -> Result {
     let Some(address) = subject.addresses.graph else {
-        for region in regions.iter().filter(|region| region.section.is_some()) {
+        if regions.iter().map(|region| region.selected.len()).sum::<usize>() > MOST_FUNCTIONS {
+            let message =
+                format!("more than {MOST_FUNCTIONS} functions have that name; give --cfg an address");
+            return Err(Failure::of(subject.job.name, message));
+        }
+        let pointed_at = subject.machine.pointed_at(subject.image, regions);
+        for (region, pointed_at) in
+            regions.iter().zip(&pointed_at).filter(|(region, _)| region.section.is_some())
+        {
             for range in &region.selected {
                 let name = region.block_at(range.start).lead.map_or(&[][..], |symbol| symbol.name);
-                let lines = M::graph_lines(subject, region, range.clone())?;
-                write(&String::from_utf8_lossy(name), &lines, &nodes(&lines), out)?;
+                let graph = M::graph(subject, region, range.clone(), pointed_at)?;
+                write(&String::from_utf8_lossy(name), &graph, &nodes(&graph), out)?;
             }
         }
         return Ok(());
@@ -155,20 +226,19 @@ pub fn write_code<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], 
     let found = regions.iter().find_map(|region| Some((region, region.offset_of(address)?)));
     let (region, start) =
         found.ok_or_else(|| Failure::of(subject.job.name, format_args!("no code is at {address:#x}")))?;
-    let lines = M::graph_lines(subject, region, start..region.block_at(start).range.end.min(start + REACH))?;
+    let range = start..region.block_at(start).range.end.min(start + REACH);
     // Here nothing says where the function ends, and data also points to the functions after it.
-    let mut nodes = nodes(&lines);
-    let is_guess = |(target, _): &(Target, _)| matches!(target, Target::Perhaps(_));
-    nodes.iter_mut().for_each(|node| node.edges.retain(|edge| !is_guess(edge)));
-    write(&format!("{address:#x}"), &lines, &reachable(nodes), out)
+    let graph = M::graph(subject, region, range, &[])?;
+    write(&format!("{address:#x}"), &graph, &reachable(nodes(&graph)), out)
 }
 
-/// The lines of code that runs from one instruction to the next.
-pub fn lines_of_code<M: Machine>(
+/// The graph of code that runs from one instruction to the next. Data holds the offsets `pointed_at`, which are in order.
+pub fn of_code<M: Machine>(
     subject: &Subject<'_, M>,
     region: &Region<'_>,
     range: Range<usize>,
-) -> Result<Vec<Line>> {
+    pointed_at: &[usize],
+) -> Result<Graph> {
     let (machine, image) = (subject.machine, subject.image);
     let spans = region.spans(machine);
     let mut around = spans.iter().filter(|span| span.own.start < range.end && range.start < span.own.end);
@@ -176,6 +246,7 @@ pub fn lines_of_code<M: Machine>(
         around.next().map(|first| first.around.start..around.next_back().unwrap_or(first).around.end);
     let notes = subject.notes(region, around.unwrap_or_default());
     let (mut texts, mut lines, mut places) = (Texts::new(subject, region, &notes), Vec::new(), Vec::new());
+    let mut text_size = 0;
     for block in region.all_blocks(range.clone()) {
         region.scan(machine, &block, |range: Range<usize>, item: Item<'_>| {
             let (mut text, address) = (TextBuf::new(), region.address_of(range.start));
@@ -187,14 +258,20 @@ pub fn lines_of_code<M: Machine>(
                 }
                 _ => Default::default(),
             };
+            text_size += text.len();
+            if text_size > MOST_TEXT {
+                let message = format!("the graph would have more than {} MiB of text", MOST_TEXT >> 20);
+                return Err(Failure::of(subject.job.name, message));
+            }
             lines.push(Line { text: text.to_string(), flags, targets: Vec::new() });
             places.push((range.start, target.filter(|_| !is_relocated)));
             Ok(())
         })?;
     }
     let line_at = |offset: usize| places.binary_search_by_key(&offset, |(start, _)| *start).ok();
-    let pointed_at = machine.pointed_at(image, region).into_iter().filter(|offset| *offset != range.start);
-    let cases: Vec<Target> = pointed_at.filter_map(line_at).map(Target::Perhaps).collect();
+    let after_start = &pointed_at[pointed_at.partition_point(|offset| *offset <= range.start)..];
+    let inside = after_start.iter().copied().take_while(|offset| *offset < range.end);
+    let cases = Table { lines: inside.filter_map(line_at).collect(), is_guess: true };
     for (line, (offset, target)) in
         lines.iter_mut().zip(&places).filter(|(line, _)| line.flags.contains(InstFlags::BRANCH))
     {
@@ -213,11 +290,15 @@ pub fn lines_of_code<M: Machine>(
             (None, Some((name, offset)), _) => {
                 vec![Target::Outside(format!("{}{offset:+}", String::from_utf8_lossy(name)))]
             }
-            (None, None, None) if line.flags.contains(InstFlags::INDIRECT_BRANCH) => cases.clone(),
+            (None, None, None)
+                if line.flags.contains(InstFlags::INDIRECT_BRANCH) && !cases.lines.is_empty() =>
+            {
+                vec![Target::Table(0)]
+            }
             (None, None, None) => Vec::new(),
         };
     }
-    Ok(lines)
+    Ok(Graph { lines, tables: vec![cases] })
 }
 
 /// Writes the graph of a function of PTX or HSAIL. `list` gives the name and the labels of a
@@ -261,16 +342,31 @@ pub fn write_function<D: Dialect>(
     lines.extend(
         (!text.is_empty() || lines.is_empty()).then(|| Line { text: text.to_string(), ..Line::default() }),
     );
+    let visible = |block, name| {
+        std::iter::successors(Some(block), |block: &usize| outer_blocks[*block])
+            .map(move |block| (block, name))
+    };
+    let line_of = |block, label| visible(block, label).find_map(|key| labels.get(&key).copied());
+    let mut tables = Vec::new();
+    let mut table_indices = HashMap::new();
     for (line, block, inst) in branches {
-        let visible = |name| {
-            std::iter::successors(Some(block), |block| outer_blocks[*block]).map(move |block| (block, name))
-        };
         for name in inst.operands().filter_map(|operand| operand.symbol()) {
-            let listed = visible(name).find_map(|key| lists.get(&key).copied());
-            let found = listed.unwrap_or(std::slice::from_ref(&name)).iter();
-            let found = found.filter_map(|label| visible(*label).find_map(|key| labels.get(&key)));
-            lines[line].targets.extend(found.map(|target| Target::Line(*target)));
+            let Some(key) = visible(block, name).find(|key| lists.contains_key(key)) else {
+                lines[line].targets.extend(line_of(block, name).map(Target::Line));
+                continue;
+            };
+            let index = *table_indices.entry(key).or_insert_with(|| {
+                let (list_block, _) = key;
+                let mut lines: Vec<_> =
+                    lists[&key].iter().filter_map(|label| line_of(list_block, *label)).collect();
+                lines.sort_unstable();
+                lines.dedup();
+                tables.push(Table { lines, is_guess: false });
+                tables.len() - 1
+            });
+            lines[line].targets.push(Target::Table(index));
         }
     }
-    write(names.name(function.name), &lines, &nodes(&lines), out)
+    let graph = Graph { lines, tables };
+    write(names.name(function.name), &graph, &nodes(&graph), out)
 }

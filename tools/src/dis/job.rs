@@ -70,7 +70,9 @@ impl<'a> Run<'a> {
 
     /// Whether the flags choose only a part of an object.
     pub fn selects_parts(&self) -> bool {
-        self.filters(Part::Section) || self.filters(Part::Symbol) || self.args.start.or(self.args.stop).is_some()
+        self.filters(Part::Section)
+            || self.filters(Part::Symbol)
+            || self.args.start.or(self.args.stop).is_some()
     }
 
     /// Whether the flags let the part called `name` through, which then counts as found.

@@ -2,12 +2,15 @@
 
 use std::ops::Range;
 
-use mc_core::{DecodeError, Diagnostic, Diagnostics, Endian, Failed, InstPrinter, InstrInfo, MCInst, Source, SymbolId, TextBuf};
+use mc_core::{
+    DecodeError, Diagnostic, Diagnostics, Endian, Failed, InstPrinter, InstrInfo, MCInst, Source, SymbolId,
+    TextBuf,
+};
 use mc_object::SectionType;
 use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
 
 use super::addresses::Addresses;
-use super::graph::{self, Line};
+use super::graph::{self, Graph};
 use super::image::{Image, Note};
 use super::job::{DisJob, Format, Window};
 use super::region::{self, Block, Region};
@@ -83,18 +86,19 @@ pub trait Machine: Sync + Sized {
         None
     }
 
-    /// The offsets in `region` that data points to, in order. A jump through a table may lead there.
-    fn pointed_at(&self, _image: &Image<'_>, _region: &Region<'_>) -> Vec<usize> {
-        Vec::new()
+    /// For each of `regions`, the offsets that data points to, in order. A jump through a table may lead there.
+    fn pointed_at(&self, _image: &Image<'_>, regions: &[Region<'_>]) -> Vec<Vec<usize>> {
+        vec![Vec::new(); regions.len()]
     }
 
-    /// The lines of the control-flow graph of the bytes `range`.
-    fn graph_lines(
+    /// The control-flow graph of the bytes `range`.
+    fn graph(
         subject: &Subject<'_, Self>,
         region: &Region<'_>,
         range: Range<usize>,
-    ) -> Result<Vec<Line>> {
-        graph::lines_of_code(subject, region, range)
+        pointed_at: &[usize],
+    ) -> Result<Graph> {
+        graph::of_code(subject, region, range, pointed_at)
     }
 
     /// The names of the relocations that `r_type` stands for.
@@ -143,6 +147,11 @@ pub trait Machine: Sync + Sized {
 
     /// Fails unless the headers of an object and of what its source assembles to mean the same.
     fn compare_headers(&self, old: &Elf<'_>, new: &Elf<'_>) -> Result<(), Loss>;
+
+    /// The bits of a symbol's `st_other` that say more than the header of its `object` does.
+    fn marks_that_matter(&self, _object: &Elf<'_>, symbol: &Symbol<'_>) -> u8 {
+        symbol.other
+    }
 
     /// Whether a linker treats sections of these types alike.
     fn is_same_section_type(&self, old: SectionType, new: SectionType) -> bool {
@@ -235,7 +244,10 @@ fn raw_region<'a>(
     let address = addresses.of_raw(job.name, job.window.offset)?;
     let mut window = job.window;
     // Well before the end of this window, `--stop` makes it the last one.
-    if addresses.stop.is_some_and(|stop| stop.saturating_sub(address) < (bytes.len() - bytes.len() / 64) as u64) {
+    if addresses
+        .stop
+        .is_some_and(|stop| stop.saturating_sub(address) < (bytes.len() - bytes.len() / 64) as u64)
+    {
         window.overlap = None;
     }
     let region = Region::raw(bytes, address, to_list(machine, bytes, window), addresses);
@@ -252,7 +264,10 @@ pub fn run<M: Machine>(
     diagnostics: &mut Diagnostics,
 ) -> Result {
     let (args, mut names) = (job.args, Vec::new());
-    let elf = if args.demangle { elf.map(|elf| demangle::with_names(elf, &mut names)) } else { elf };
+    let elf = match elf {
+        Some(elf) if args.demangle => Some(demangle::with_names(elf, job.name, &mut names)?),
+        elf => elf,
+    };
     let mut text = None;
     if job.format == Format::Text {
         let source = input::source(job.name, hex::without_colours(job.bytes).into_owned())?;

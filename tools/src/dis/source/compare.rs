@@ -1,6 +1,6 @@
 //! Holding an object against the one that its source assembles to.
 //!
-//! They may differ only where no linker can tell: in the order of sections and symbols, in the names of
+//! They may differ only where no linker can tell: in the order and addresses of sections, in the names of
 //! local symbols that source must rename or cannot keep, and in what an assembler adds to every object.
 
 use std::collections::{HashMap, VecDeque};
@@ -51,7 +51,7 @@ impl Comparison<'_> {
         let symbols = self.pair_symbols();
         for (index, symbol) in self.old.symbols.iter().enumerate().skip(1) {
             let about = |loss| format!("for the symbol '{}', {loss}", escaped(symbol.name));
-            self.compare_symbol(index, symbols[index], &sections).map_err(about)?;
+            self.compare_symbol(machine, index, symbols[index], &sections).map_err(about)?;
         }
         let mut groups = HashMap::new();
         for (old, counterpart) in self.old.sections.iter().zip(&sections) {
@@ -69,7 +69,8 @@ impl Comparison<'_> {
     /// Sections of one name and group keep their order.
     fn pair_sections(&self) -> Result<Counterparts, Loss> {
         let mut waiting: HashMap<_, VecDeque<usize>> = HashMap::new();
-        for (index, section) in self.new.sections.iter().enumerate().filter(|(_, section)| !section.is_table) {
+        for (index, section) in self.new.sections.iter().enumerate().filter(|(_, section)| !section.is_table)
+        {
             waiting.entry((section.name, signature(self.new, section))).or_default().push_back(index);
         }
         // The `.text` that the assembler starts with comes first, and is used only by one that is not unique.
@@ -99,7 +100,13 @@ impl Comparison<'_> {
         (0..self.old.symbols.len()).map(|index| by_name.get(spelling(index)).copied()).collect()
     }
 
-    fn compare_symbol(&self, index: usize, counterpart: Option<usize>, sections: &Counterparts) -> Result<(), Loss> {
+    fn compare_symbol(
+        &self,
+        machine: &impl Machine,
+        index: usize,
+        counterpart: Option<usize>,
+        sections: &Counterparts,
+    ) -> Result<(), Loss> {
         let old = &self.old.symbols[index];
         if self.is_dispensable(index) {
             return Ok(());
@@ -108,7 +115,9 @@ impl Comparison<'_> {
         let home = match old.home {
             Home::Section(section) => {
                 offset = offset.wrapping_sub(self.old.sections[section].address);
-                Home::Section(sections[section].ok_or("source cannot define it in one of the object's own tables")?)
+                Home::Section(
+                    sections[section].ok_or("source cannot define it in one of the object's own tables")?,
+                )
             }
             Home::Unknown(index) => return Err(format!("source cannot give the section index {index:#x}")),
             home => home,
@@ -124,7 +133,7 @@ impl Comparison<'_> {
         same("value", offset & width, new.value & width)?;
         same("size", old.size, new.size)?;
         same("binding", old.binding.into(), new.binding.into())?;
-        same("st_other", old.other.into(), new.other.into())?;
+        same("st_other", machine.marks_that_matter(self.old, old).into(), new.other.into())?;
         // An assembler gives that type to all symbols of a thread-local section.
         if old.kind == 0 && old.binding == 0 && new.kind == Symbol::THREAD_LOCAL {
             return Ok(());
@@ -138,9 +147,11 @@ impl Comparison<'_> {
         if matches!(symbol.kind, Symbol::SECTION | Symbol::FILE) {
             return true;
         }
-        let is_private = symbol.name.is_empty() || symbol.name.starts_with(b".L") || symbol.name.starts_with(b"$");
+        let is_private =
+            symbol.name.is_empty() || symbol.name.starts_with(b".L") || symbol.name.starts_with(b"$");
         // GNU as defines a symbol in a group's table just to name the group.
-        let names_group = matches!(symbol.home, Home::Section(section) if self.old.sections[section].is_table);
+        let names_group =
+            matches!(symbol.home, Home::Section(section) if self.old.sections[section].is_table);
         let is_unseen = symbol.binding == 0 || symbol.name.is_empty();
         is_unseen && !self.names.is_relocated(index) && (is_private || names_group)
     }
@@ -156,7 +167,6 @@ impl Comparison<'_> {
             same("type", old.kind.0.into(), new.kind.0.into())?;
         }
         same("flags", old.flags.bits(), new.flags.bits())?;
-        same("address", old.address, new.address)?;
         same("size", old.size, new.size)?;
         same("sh_info", old.info.into(), new.info.into())?;
         if old.link != 0 && sections[old.link] != Some(new.link) {
@@ -180,7 +190,9 @@ impl Comparison<'_> {
             same("alignment", old.alignment, new.alignment)?;
         }
         match old.data.iter().zip(new.data).position(|(old, new)| old != new) {
-            Some(offset) if self.is_code_exact || !is_code => Err(format!("its byte at {offset:#x} would change")),
+            Some(offset) if self.is_code_exact || !is_code => {
+                Err(format!("its byte at {offset:#x} would change"))
+            }
             _ => Ok(()),
         }
     }
@@ -216,7 +228,10 @@ impl Comparison<'_> {
                 let kind = machine.relocation_names(relocation.kind).join("/");
                 let symbol = relocation.symbol.map_or(&b"*ABS*"[..], |index| self.old.symbols[index].name);
                 let offset = relocation.offset;
-                return Err(format!("source cannot express the {kind} of '{}' at {offset:#x}", escaped(symbol)));
+                return Err(format!(
+                    "source cannot express the {kind} of '{}' at {offset:#x}",
+                    escaped(symbol)
+                ));
             }
         }
         same("number of relocations", old.relocations.len() as u64, new.relocations.len() as u64)
@@ -226,10 +241,11 @@ impl Comparison<'_> {
     /// with the section's symbol, the addend chooses the entry.
     fn stands_for_section(&self, old: &Symbol<'_>, new: &Symbol<'_>, sections: &Counterparts) -> bool {
         let (Home::Section(old_home), Home::Section(new_home)) = (old.home, new.home) else { return false };
-        let is_merged = self.old.sections[old_home].flags.contains(SectionFlags::MERGE);
+        let section = &self.old.sections[old_home];
+        let is_merged = section.flags.contains(SectionFlags::MERGE);
         let is_plain_label = new.binding == 0 && new.other == 0 && !is_merged;
         sections[old_home] == Some(new_home)
-            && old.value == new.value
+            && old.value.wrapping_sub(section.address) == new.value
             && (new.kind == Symbol::SECTION || is_plain_label)
     }
 }

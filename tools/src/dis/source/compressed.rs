@@ -61,7 +61,9 @@ impl<'a> Packed<'a> {
     fn expand(&self) -> Option<Vec<u8>> {
         let size = usize::try_from(self.size).ok()?;
         let data = match self.method {
-            ELFCOMPRESS_ZLIB => miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(self.stream, size).ok()?,
+            ELFCOMPRESS_ZLIB => {
+                miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(self.stream, size).ok()?
+            }
             ELFCOMPRESS_ZSTD => expand_zstd(self.stream, size)?,
             _ => return None,
         };

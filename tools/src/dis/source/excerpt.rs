@@ -76,7 +76,12 @@ fn stretches_of(machine: &impl Machine, region: &Region<'_>, section: &Section<'
 }
 
 /// A branch that the assembler has resolved has no relocation, and so cannot follow its target.
-fn check_branches(machine: &impl Machine, elf: &Elf<'_>, region: &Region<'_>, section: usize) -> Result<(), Loss> {
+fn check_branches(
+    machine: &impl Machine,
+    elf: &Elf<'_>,
+    region: &Region<'_>,
+    section: usize,
+) -> Result<(), Loss> {
     if !region.is_code() || region.bytes.is_empty() {
         return Ok(());
     }
@@ -103,7 +108,8 @@ fn check_branches(machine: &impl Machine, elf: &Elf<'_>, region: &Region<'_>, se
 fn place_name(elf: &Elf<'_>, section: usize, offset: Option<u64>) -> String {
     let image = Image::of_elf(elf);
     let address = offset.map(|offset| elf.sections[section].address.wrapping_add(offset));
-    let name = address.and_then(|address| image.name(image.key_in(section, address), &mut Landmark::default()));
+    let name =
+        address.and_then(|address| image.name(image.key_in(section, address), &mut Landmark::default()));
     match name {
         Some((name, 0)) => format!("'{}'", escaped(name)),
         Some((name, offset)) => format!("'{}'+{offset:#x}", escaped(name)),
@@ -129,7 +135,10 @@ fn add_what_is_needed(machine: &impl Machine, elf: &Elf<'_>, chosen: &mut [Stret
         if let Some(group) = section.group {
             groups.entry(group).or_default().push(index);
         }
-        if !chosen[index].is_empty() || machine.describes_object(section) || section.name == b".note.GNU-stack" {
+        if !chosen[index].is_empty()
+            || machine.describes_object(section)
+            || section.name == b".note.GNU-stack"
+        {
             wanted.push(index);
         }
     }
@@ -199,7 +208,16 @@ impl<'a> Excerpt<'a> {
         let kept = vec![Vec::new(); sections.len()];
         let symbols = old.symbols.iter().take(1).copied().collect();
         let new = Elf { sections, symbols, dynamic: Default::default(), section_error: None, ..*old };
-        Self { old, new, chosen, first, symbols: HashMap::new(), origins: HashMap::new(), signatures: HashMap::new(), kept }
+        Self {
+            old,
+            new,
+            chosen,
+            first,
+            symbols: HashMap::new(),
+            origins: HashMap::new(),
+            signatures: HashMap::new(),
+            kept,
+        }
     }
 
     /// The new section that holds `offset` of an old one, and the old offset at which it starts.
@@ -239,7 +257,10 @@ impl<'a> Excerpt<'a> {
                 continue;
             }
             if section.link != 0 && self.chosen[section.link].is_empty() {
-                return Err(format!("'{}' is linked to one of the object's own tables", escaped(section.name)));
+                return Err(format!(
+                    "'{}' is linked to one of the object's own tables",
+                    escaped(section.name)
+                ));
             }
             let group = section.group.map(|(signature, comdat)| (self.signature(signature), comdat));
             for new in self.first[index]..self.first[index] + self.chosen[index].len() {
@@ -265,7 +286,8 @@ impl<'a> Excerpt<'a> {
             return *known;
         }
         // Like one that GNU as defines in a group's table, it only gives the name.
-        let added = self.add(Symbol { home: Home::Section(0), binding: 0, value: 0, ..self.old.symbols[index] });
+        let added =
+            self.add(Symbol { home: Home::Section(0), binding: 0, value: 0, ..self.old.symbols[index] });
         self.signatures.insert(index, added);
         added
     }
@@ -303,7 +325,14 @@ impl<'a> Excerpt<'a> {
             // A weak reference would let a linker do without the definition.
             Home::Section(_) => {
                 let other = symbol.other & 3;
-                self.add(Symbol { home: Home::Undefined, value: 0, size: 0, binding: STB_GLOBAL, other, ..symbol })
+                self.add(Symbol {
+                    home: Home::Undefined,
+                    value: 0,
+                    size: 0,
+                    binding: STB_GLOBAL,
+                    other,
+                    ..symbol
+                })
             }
             _ => self.add(symbol),
         };
@@ -330,6 +359,8 @@ impl<'a> Excerpt<'a> {
 
     fn left_out(&self, section: usize, offset: Option<u64>) -> Loss {
         let place = place_name(self.old, section, offset);
-        format!("the selection needs {place}, which is local and left out; select that too, or the whole section")
+        format!(
+            "the selection needs {place}, which is local and left out; select that too, or the whole section"
+        )
     }
 }

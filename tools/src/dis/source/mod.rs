@@ -109,7 +109,12 @@ fn captured(write: impl FnOnce(&mut Output) -> Result) -> Result<Vec<u8>> {
     Ok(text)
 }
 
-fn assembled(machine: &impl Machine, job: &DisJob<'_>, elf: &Elf<'_>, source: &Source) -> Result<Vec<u8>, Loss> {
+fn assembled(
+    machine: &impl Machine,
+    job: &DisJob<'_>,
+    elf: &Elf<'_>,
+    source: &Source,
+) -> Result<Vec<u8>, Loss> {
     let mut options = mc_syntax::Options::new(mc_object::Output::Object);
     options.read_files = false;
     options.limits = job.args.common.limits();

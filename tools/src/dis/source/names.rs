@@ -32,7 +32,8 @@ pub struct Names<'a> {
 /// Refuses an object whose names source cannot spell, or would have to repeat for more than `room` bytes.
 pub fn check(elf: &Elf<'_>, room: u64) -> Result<(), Loss> {
     // `.file` takes a string, and so any bytes.
-    let mut names = elf.symbols.iter().filter(|symbol| !matches!(symbol.kind, Symbol::FILE | Symbol::SECTION));
+    let mut names =
+        elf.symbols.iter().filter(|symbol| !matches!(symbol.kind, Symbol::FILE | Symbol::SECTION));
     if let Some(symbol) = names.find(|symbol| str::from_utf8(symbol.name).is_err()) {
         return Err(format!("the name of the symbol '{}' is not UTF-8", escaped(symbol.name)));
     }
@@ -64,7 +65,8 @@ impl<'a> Names<'a> {
         let mut claimed = vec![None; elf.symbols.len()];
         for is_local in [false, true] {
             for (symbol, claimed) in elf.symbols.iter().zip(&mut claimed) {
-                if (symbol.binding == 0) == is_local && !matches!(symbol.kind, Symbol::SECTION | Symbol::FILE) {
+                if (symbol.binding == 0) == is_local && !matches!(symbol.kind, Symbol::SECTION | Symbol::FILE)
+                {
                     *claimed = names.claim(&String::from_utf8_lossy(symbol.name));
                 }
             }

@@ -33,7 +33,8 @@ impl<'a> Sections<'a> {
         let mut identities = HashSet::new();
         let mut all = Vec::new();
         for (index, section) in elf.sections.iter().enumerate() {
-            let is_implied = section.is_table || section.kind.0 == SHT_LLVM_ADDRSIG || generated.contains(&index);
+            let is_implied =
+                section.is_table || section.kind.0 == SHT_LLVM_ADDRSIG || generated.contains(&index);
             if elf.is_relocatable && is_implied {
                 all.push(None);
                 continue;

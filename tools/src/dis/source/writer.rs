@@ -31,7 +31,7 @@ impl<M: Machine> Writer<'_, '_, M> {
     pub fn file(&mut self, elf: &Elf<'_>, regions: &[Region<'_>]) -> Result {
         self.machine.source_header(Some(elf), &mut self.out.text);
         if elf.is_relocatable {
-            self.symbols_outside_sections(elf)?;
+            self.symbols_of_other_files(elf)?;
         }
         for region in regions {
             let Some((index, section)) = region.section else { continue };
@@ -48,6 +48,7 @@ impl<M: Machine> Writer<'_, '_, M> {
         }
         if elf.is_relocatable {
             self.stray_symbols(elf)?;
+            self.absolute_symbols(elf)?;
             self.significant_addresses(elf);
         }
         Ok(())
@@ -63,7 +64,9 @@ impl<M: Machine> Writer<'_, '_, M> {
         spec.unique = spelled.is_unique.then_some(index as u32);
         if let Some((signature, comdat)) = section.group.filter(|_| elf.is_relocatable) {
             // A linker knows a group by the name alone, so this one never gets a suffix.
-            spec.group = Some(self.names.context.unlisted_symbol(&String::from_utf8_lossy(elf.symbols[signature].name)));
+            spec.group = Some(
+                self.names.context.unlisted_symbol(&String::from_utf8_lossy(elf.symbols[signature].name)),
+            );
             spec.comdat = comdat;
         }
         if section.flags.contains(SectionFlags::LINK_ORDER) {
@@ -131,7 +134,8 @@ impl<M: Machine> Writer<'_, '_, M> {
             self.labels(symbols, None);
             self.out.flush_if_full()?;
         }
-        if let Some((_, section)) = region.section.filter(|(_, section)| section.kind == SectionType::NOBITS) {
+        if let Some((_, section)) = region.section.filter(|(_, section)| section.kind == SectionType::NOBITS)
+        {
             push_zeros(section.size - reached, &mut self.out.text);
         }
         Ok(())
@@ -168,7 +172,8 @@ impl<M: Machine> Writer<'_, '_, M> {
         }
     }
 
-    fn symbols_outside_sections(&mut self, elf: &Elf<'_>) -> Result {
+    /// Writes the names of the source files, and the symbols that a linker is to find or allocate.
+    fn symbols_of_other_files(&mut self, elf: &Elf<'_>) -> Result {
         for (index, symbol) in elf.symbols.iter().enumerate().skip(1) {
             let id = self.names.symbol(index);
             let text = &mut self.out.text;
@@ -180,8 +185,7 @@ impl<M: Machine> Writer<'_, '_, M> {
                     continue;
                 }
                 _ if symbol.name.is_empty() => continue,
-                Home::Section(_) | Home::Unknown(_) => continue,
-                Home::Absolute => self.names.directive(".set", id, &format!(", {:#x}", symbol.value), text),
+                Home::Section(_) | Home::Absolute | Home::Unknown(_) => continue,
                 Home::Common => {
                     let tail = format!(", {}, {}", symbol.size, M::common_alignment(symbol.value));
                     self.names.directive(".comm", id, &tail, text);
@@ -195,6 +199,19 @@ impl<M: Machine> Writer<'_, '_, M> {
             }
             self.declare(id, symbol);
             self.out.flush_if_full()?;
+        }
+        Ok(())
+    }
+
+    /// These come last, as an assembler puts the number in place of a name that it knows already.
+    fn absolute_symbols(&mut self, elf: &Elf<'_>) -> Result {
+        for (index, symbol) in elf.symbols.iter().enumerate() {
+            if symbol.home == Home::Absolute && symbol.kind != Symbol::FILE && !symbol.name.is_empty() {
+                let id = self.names.symbol(index);
+                self.names.directive(".set", id, &format!(", {:#x}", symbol.value), &mut self.out.text);
+                self.declare(id, symbol);
+                self.out.flush_if_full()?;
+            }
         }
         Ok(())
     }

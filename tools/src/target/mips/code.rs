@@ -3,8 +3,8 @@
 use std::sync::{Arc, Mutex};
 
 use mc_core::{
-    Diagnostics, Failed, Source, SymbolId, BranchTarget, DecodeError, Decoder, Endian, InstFlags, InstPrinter, InstrInfo, MCInst, SubtargetInfo,
-    TextBuf,
+    BranchTarget, DecodeError, Decoder, Diagnostics, Endian, Failed, InstFlags, InstPrinter, InstrInfo,
+    MCInst, Source, SubtargetInfo, SymbolId, TextBuf,
 };
 use mc_object::SectionType;
 use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
@@ -239,8 +239,9 @@ impl Machine for Disassembler {
         Some(Box::new(move |region, range| trace::notes(self, &layout, region, range)))
     }
 
-    fn pointed_at(&self, image: &Image<'_>, region: &Region<'_>) -> Vec<usize> {
-        trace::Layout::new(self, image).pointed_at(region, 0..region.bytes.len()).collect()
+    fn pointed_at(&self, image: &Image<'_>, regions: &[Region<'_>]) -> Vec<Vec<usize>> {
+        let layout = trace::Layout::new(self, image);
+        regions.iter().map(|region| layout.pointed_at(region, 0..region.bytes.len()).collect()).collect()
     }
 
     fn relocation_names(&self, kind: u32) -> Vec<String> {
@@ -286,6 +287,10 @@ impl Machine for Disassembler {
 
     fn compare_headers(&self, old: &Elf<'_>, new: &Elf<'_>) -> Result<(), Loss> {
         header::compare(old, new)
+    }
+
+    fn marks_that_matter(&self, object: &Elf<'_>, symbol: &Symbol<'_>) -> u8 {
+        header::marks_that_matter(object, symbol)
     }
 
     fn is_same_section_type(&self, old: SectionType, new: SectionType) -> bool {

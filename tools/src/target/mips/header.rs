@@ -1,7 +1,7 @@
 //! The start of `--source`: the flags and directives that give an object its header and its tables.
 
 use mc_core::{Diagnostics, Endian, Failed, Source, SubtargetInfo, TextBuf};
-use mc_object::elf::read::{Elf, Section};
+use mc_object::elf::read::{Elf, Section, Symbol};
 use mc_syntax::Options;
 use target_mips::asm::Assembler;
 use target_mips::{Abi, Subtarget, elf};
@@ -11,6 +11,7 @@ use super::relocation::stated_gp;
 use crate::dis::source::Loss;
 
 const EF_MIPS_NOREORDER: u32 = 0x1;
+const EF_MIPS_PIC: u32 = 0x2;
 const EF_MIPS_CPIC: u32 = 0x4;
 const EF_MIPS_ABI: u32 = 0xf000;
 const EF_MIPS_MACH: u32 = 0xff_0000;
@@ -136,6 +137,16 @@ fn attributes(object: &Elf<'_>) -> Option<Vec<[u8; 2]>> {
     let (pairs, []) = after_vendor.get(4..)?.as_chunks() else { return None };
     let is_number = |tag: u8| tag >= TAG_FP_ABI && tag.is_multiple_of(2) && tag != TAG_COMPATIBILITY;
     pairs.iter().all(|&[tag, value]| is_number(tag) && tag < 0x80 && value < 0x80).then(|| pairs.to_vec())
+}
+
+/// `ld -r` marks the functions that came from position-independent objects. That is news only if
+/// the result is not one.
+pub fn marks_that_matter(object: &Elf<'_>, symbol: &Symbol<'_>) -> u8 {
+    const STO_MIPS_PIC: u8 = 0x20;
+    let is_mips16 = symbol.other >> 4 == 0xf;
+    let is_implied =
+        object.flags & EF_MIPS_PIC != 0 || matches!(symbol.kind, Symbol::OBJECT | Symbol::THREAD_LOCAL);
+    if is_implied && !is_mips16 { symbol.other & !STO_MIPS_PIC } else { symbol.other }
 }
 
 /// Fails unless the headers of an object and of what its source assembles to mean the same.

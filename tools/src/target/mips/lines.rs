@@ -115,51 +115,92 @@ impl<const IS_BIG: bool> WordLines for Templates<'_, IS_BIG> {
 
 #[cfg(test)]
 mod tests {
-    use mc_core::{InstPrinter, MCInst, PrintContext};
+    use std::sync::Arc;
+
+    use mc_core::{InstPrinter, MCInst, PrintContext, SubtargetInfo};
     use target_mips::{PrintOptions, Subtarget};
 
     use super::super::shape::{RD, RS, RT};
     use super::*;
 
+    const ADDRESS: u64 = 0x1000_0000;
+
+    /// Holds the lines of `words` against the printer's, and returns how many came from a template.
+    fn check(encoding: &Encoding, words: impl Iterator<Item = u32>) -> usize {
+        let mut templates = Templates::<true>::new(Cutter::new(encoding).unwrap(), 32);
+        let page = Page::of(ADDRESS, 8);
+        let cx = PrintContext::default().at(ADDRESS);
+        let mut inst = MCInst::default();
+        let mut line = TextBuf::new();
+        let mut expected = TextBuf::new();
+        let mut fitted = 0;
+        for word in words {
+            line.clear();
+            let written = templates.push(&word.to_be_bytes(), &page, ADDRESS, &mut line);
+            line.truncate(line.len() - 1);
+            match written {
+                Written::Columns => {
+                    assert_eq!(line.len(), 25, "{word:#010x}");
+                    continue;
+                }
+                Written::Whole => {}
+                Written::Branch(target) => line.push_str(&format!("{target:#x}")),
+            }
+            let cpu = encoding.subtarget.cpu();
+            assert_eq!(encoding.decoder.decode_word(word, &mut inst), Ok(()), "{cpu} {word:#010x}");
+            expected.clear();
+            encoding.printer.print(&inst, &cx, &mut expected).unwrap();
+            assert!(
+                &line.as_bytes()[25..] == expected.as_bytes(),
+                "{cpu} {word:#010x}: {line} is {expected}"
+            );
+            fitted += 1;
+        }
+        fitted
+    }
+
+    fn encoding(cpu: &str, options: PrintOptions) -> Arc<Encoding> {
+        let subtarget = Subtarget::new("mips64").unwrap().with_cpu(cpu).unwrap();
+        Encoding::shared(subtarget.with_features("+msa,+dspr2").unwrap(), options)
+    }
+
+    /// Every word that has a hole, with all combinations of `registers`. Other words are their own shape.
+    fn words(registers: &[u32], immediates: &[u32]) -> Vec<u32> {
+        let mut rests = Vec::new();
+        for major in 1..64 {
+            rests.extend(immediates.iter().map(|immediate| major << 26 | immediate));
+        }
+        for function in 0..64 {
+            for amount in [0, 1, 2, 3, 31] {
+                rests.extend(registers.iter().map(|rd| rd << RD | amount << 6 | function));
+            }
+        }
+        let mut words = Vec::new();
+        for rest in rests {
+            for rs in registers {
+                words.extend(registers.iter().map(|rt| rest | rs << RS | rt << RT));
+            }
+        }
+        words
+    }
+
+    /// A template is cut from the first word of its shape, so the words come in both orders.
+    fn check_both_ways(encoding: &Encoding, words: &[u32]) {
+        assert!(check(encoding, words.iter().copied()) > words.len() / 50);
+        check(encoding, words.iter().rev().copied());
+    }
+
     #[test]
     fn lines_are_those_that_the_printer_gives() {
-        for (triple, cpu, options) in [
-            ("mips", "mips2", PrintOptions::empty()),
-            ("mips64el", "octeon+", PrintOptions::all()),
-            ("mipsel", "mips32r6", PrintOptions::empty()),
-            ("mips64", "mips64r6", PrintOptions::ABI_NAMES),
+        let words = words(&[0, 1, 2, 17, 31], &[0, 1, 767, 768, 0x7fff, 0x8000, 0xff00, 0xffff]);
+        for (cpu, options) in [
+            ("mips2", PrintOptions::empty()),
+            ("octeon+", PrintOptions::all()),
+            ("mips64r2", PrintOptions::LLVM),
+            ("mips32r6", PrintOptions::empty()),
+            ("mips64r6", PrintOptions::ABI_NAMES | PrintOptions::LLVM),
         ] {
-            let encoding = Encoding::shared(Subtarget::new(triple).unwrap().with_cpu(cpu).unwrap(), options);
-            let mut templates = Templates::<true>::new(Cutter::new(&encoding).unwrap(), 32);
-            let mut inst = MCInst::default();
-            let (address, mut fitted) = (0x1000_0000, 0);
-            let registers = [0, 1, 2, 9, 25, 29, 31];
-            let pairs = registers.into_iter().flat_map(|rs| registers.map(|rt| rs << RS | rt << RT));
-            let immediates = (1..64).flat_map(|major| {
-                [0, 1, 767, 768, 0x7fff, 0x8000, 0xff00, 0xffff].map(|low| major << 26 | low)
-            });
-            let special = (0..128).flat_map(|function| [0, 1, 2, 31].map(|rd| rd << RD | function));
-            for word in
-                immediates.chain(special).flat_map(|rest: u32| pairs.clone().map(move |pair| pair | rest))
-            {
-                let mut line = TextBuf::new();
-                match templates.push(&word.to_be_bytes(), &Page::of(address, 8), address, &mut line) {
-                    Written::Columns => {
-                        assert_eq!(line.len(), 26, "{cpu} {word:#010x}");
-                        continue;
-                    }
-                    Written::Whole => {}
-                    Written::Branch(target) => {
-                        line.truncate(line.len() - 1);
-                        line.push_str(&format!("{target:#x}\n"));
-                    }
-                }
-                encoding.decoder.decode_word(word, &mut inst).unwrap();
-                let expected = encoding.printer.text(&inst, &PrintContext::default().at(address)).unwrap();
-                assert_eq!(line.to_string()[25..], expected + "\n", "{cpu} {word:#010x}");
-                fitted += 1;
-            }
-            assert!(fitted > 5_000, "{cpu} {fitted}");
+            check_both_ways(&encoding(cpu, options), &words);
         }
     }
 }

@@ -143,7 +143,9 @@ impl Reader<'_> {
             Use::Hint => Some(0),
             Use::Entry | Use::Offset | Use::SmallData => self.immediate(relocation),
             Use::Data(8) => Some(self.file.endian.read(self.bytes(relocation)?.get(..8)?) as i64),
-            Use::Data(_) | Use::GpWord => Some((self.file.endian.read(self.bytes(relocation)?.get(..4)?) as i32).into()),
+            Use::Data(_) | Use::GpWord => {
+                Some((self.file.endian.read(self.bytes(relocation)?.get(..4)?) as i32).into())
+            }
             Use::Jump | Use::Branch(_) => self.target(relocation, usage),
             Use::High | Use::Got | Use::Low | Use::Other => None,
         }
@@ -156,7 +158,8 @@ impl Reader<'_> {
         self.machine.encoding(setting).next(self.bytes(relocation)?, &mut inst).1.ok()?;
         let target = self.machine.target(&inst, 0, setting)? as i32;
         // A linker takes a jump's field as signed, unless it counts from the start of a section.
-        let from_section = relocation.symbol.is_some_and(|index| self.file.symbols[index].kind == Symbol::SECTION);
+        let from_section =
+            relocation.symbol.is_some_and(|index| self.file.symbols[index].kind == Symbol::SECTION);
         let spare_bits = match usage {
             Use::Jump if !from_section => 4 + u32::from(setting == MICROMIPS),
             _ => 0,

@@ -2,7 +2,9 @@
 
 use std::ops::Range;
 
-use mc_core::{InstFlags, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, SymbolId, TextBuf};
+use mc_core::{
+    InstFlags, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, SymbolId, TextBuf,
+};
 use mc_object::elf::read::Symbol;
 use target_mips::{Subtarget, op};
 

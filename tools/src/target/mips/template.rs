@@ -137,7 +137,30 @@ impl<'a> Cutter<'a> {
             template.registers[index] = take_register(&mut text, LEADING).unwrap_or_default();
         }
         template.head.get_mut(..text.len())?.copy_from_slice(text);
-        (unseen == 0).then_some(Template { length: text.len() as u8, ..template })
+        template.length = text.len() as u8;
+        (unseen == 0 && !self.has_alias_for_repeat(word, holes)).then_some(template)
+    }
+
+    /// A shape does not say whether `rd` is the same as another register, and an alias may depend on
+    /// that: `div $1, $2` is `div $1, $1, $2`. `word` has a different register in each field.
+    fn has_alias_for_repeat(&mut self, word: u32, holes: Holes) -> bool {
+        if holes.all >> RD & 31 != 31 || holes.immediate != 0 || word >> RD & 31 == 0 {
+            return false;
+        }
+        let own = self.outline(word);
+        let others = [RS, RT].map(|field| word >> field & 31);
+        let mut repeats = others.into_iter().filter(|register| *register != 0);
+        repeats.any(|register| self.outline(word & !(31 << RD) | register << RD) != own)
+    }
+
+    /// The mnemonic of `word` and its number of commas.
+    fn outline(&mut self, word: u32) -> Option<(Vec<u8>, usize)> {
+        self.text.clear();
+        self.encoding.decoder.decode_word(word, &mut self.inst).ok()?;
+        self.encoding.printer.print(&self.inst, &PrintContext::default(), &mut self.text).ok()?;
+        let text = self.text.as_bytes();
+        let mnemonic = text.split(u8::is_ascii_whitespace).next()?;
+        Some((mnemonic.to_vec(), text.iter().filter(|byte| **byte == b',').count()))
     }
 }
 

@@ -5,13 +5,14 @@ use std::sync::atomic::AtomicUsize;
 
 use mc_core::support::{escaped, one_of};
 use mc_core::{
-    Diagnostics, Failed, Source, DecodeError, Decoder, Endian, InstPrinter, InstrInfo, MCInst, PrintContext, Role, SubtargetInfo, TextBuf,
+    DecodeError, Decoder, Diagnostics, Endian, Failed, InstPrinter, InstrInfo, MCInst, PrintContext, Role,
+    Source, SubtargetInfo, TextBuf,
 };
 use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
 use target_r600::{ClauseKind, Content, FILL, Outline, PROGRAM_ALIGNMENT, Subtarget, asm};
 
 use super::landmarks::Landmarks;
-use crate::dis::graph::Line;
+use crate::dis::graph::Graph;
 use crate::dis::machine::{Item, Machine, Setting, Sink, Subject};
 use crate::dis::region::{Block, Region};
 use crate::dis::source::{Loss, Names, push_data};
@@ -219,12 +220,13 @@ impl Machine for Scanner<'_> {
         Some(address.wrapping_sub(depth as u64).wrapping_add_signed(inst.operand(0)?.imm()? * UNIT as i64))
     }
 
-    fn graph_lines(
+    fn graph(
         subject: &Subject<'_, Self>,
         region: &Region<'_>,
         range: Range<usize>,
-    ) -> Result<Vec<Line>> {
-        super::graph::lines(subject.machine, &region.bytes[range])
+        _: &[usize],
+    ) -> Result<Graph> {
+        Ok(Graph { lines: super::graph::lines(subject.machine, &region.bytes[range])?, tables: Vec::new() })
     }
 
     fn relocation_names(&self, kind: u32) -> Vec<String> {
@@ -239,7 +241,9 @@ impl Machine for Scanner<'_> {
     fn addends(&self, object: &Elf<'_>) -> Vec<Vec<Option<i64>>> {
         let of_section = |section: &Section<'_>| {
             let stored = |offset: u64| section.data.get(usize::try_from(offset).ok()?..)?.first_chunk();
-            let addend = |entry: &Relocation| entry.addend.or(stored(entry.offset).map(|word| i32::from_le_bytes(*word).into()));
+            let addend = |entry: &Relocation| {
+                entry.addend.or(stored(entry.offset).map(|word| i32::from_le_bytes(*word).into()))
+            };
             section.relocations.iter().map(addend).collect()
         };
         object.sections.iter().map(of_section).collect()

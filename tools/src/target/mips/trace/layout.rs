@@ -60,7 +60,7 @@ impl<'a> Layout<'a> {
                 file.sections.iter().any(|section| section.name.starts_with(b".gcc_except_table"));
             if file.is_relocatable {
                 layout.addends = machine.addends(file);
-layout.pointers = object::pointers(file, &layout.addends);
+                layout.pointers = object::pointers(file, &layout.addends);
                 return layout;
             }
             layout.read_linked(file);

@@ -91,8 +91,8 @@ pub fn notes(
     let mut follow = |piece: &Range<usize>, entries: &mut Places, open: &mut Places| {
         let mut code = Code::decode(&mut maker, piece.clone());
         if let Some(file) = object {
- object::relocate(&mut code, file, &layout.addends, region, piece.clone());
- }
+            object::relocate(&mut code, file, &layout.addends, region, piece.clone());
+        }
         entries.without(None, piece).for_each(|offset| code.mark_entry(offset));
         let code = flow::follow(code, layout, region);
         code.exits.iter().for_each(|offset| entries.insert(*offset));

@@ -36,7 +36,13 @@ pub fn pointers(file: &Elf<'_>, addends: &Addends) -> Vec<(usize, u64)> {
 }
 
 /// Replaces the steps that have relocations, and notes what those reach.
-pub fn relocate(code: &mut Code, file: &Elf<'_>, addends: &Addends, region: &Region<'_>, range: Range<usize>) {
+pub fn relocate(
+    code: &mut Code,
+    file: &Elf<'_>,
+    addends: &Addends,
+    region: &Region<'_>,
+    range: Range<usize>,
+) {
     let Some((own, section)) = region.section else { return };
     let is_relocated = |offset: usize| !region.relocations_in(offset..offset + 1).is_empty();
     code.notes.retain(|note| !is_relocated(note.offset()));
