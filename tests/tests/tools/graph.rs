@@ -58,6 +58,28 @@ fn tables_tail_calls_and_delay_slots_have_edges() {
 }
 
 #[test]
+fn jumps_that_share_a_large_table_meet_in_one_node() {
+    let scratch = Scratch::new();
+    let each = |line: &dyn Fn(usize) -> String| (0..100).map(line).collect::<String>();
+    let handlers = each(&|index| format!(".L{index}: jr $2\n"));
+    let table = each(&|index| format!(".word .L{index}\n"));
+    let object =
+        tool!(scratch, "mc-asm -triple=mips -filetype=obj", format!("f: nop\n{handlers}.data\n{table}"));
+    let mips = tool!(scratch, "mc-dis --cfg=f", object.bytes()).text();
+
+    let labels = each(&|index| format!(", l{index}"));
+    let handlers = each(&|index| format!("l{index}: brx.idx i, list;"));
+    let body = format!(".reg .u32 i; list: .branchtargets {}; {handlers}", &labels[2..]);
+    let module = format!(".version 8.0\n.target sm_80\n.entry k() {{ {body} }}");
+    let ptx = tool!(scratch, "mc-dis --cfg=k", module).text();
+    for graph in [mips, ptx] {
+        assert_eq!(graph.matches("-> table0").count(), 100);
+        assert_eq!(graph.matches("table0 -> b").count(), 100);
+        assert!(graph.matches(" -> ").count() <= 201);
+    }
+}
+
+#[test]
 fn ptx_labels_belong_to_their_block() {
     let body = "{ again: @p bra again; } { again: @p bra again; } list: .branchtargets a, b; brx.idx i, list; a: ret; b: exit;";
     let module = format!(".version 8.0\n.target sm_80\n.entry k() {{ .reg .pred p; .reg .u32 i; {body} }}");

@@ -122,6 +122,14 @@ fn a_long_listing_has_the_printers_text() {
 }
 
 #[test]
+fn a_repeated_register_has_its_alias_in_a_long_listing_too() {
+    let words = [0x0022_189a_u32, 0x0022_089a].map(u32::to_be_bytes).concat().repeat(2000);
+    let listing = tool!(Scratch::new(), "mc-dis -triple=mipsisa32r6 --input=raw", words).text();
+    assert_eq!(listing.matches("\tdiv\t$3, $1, $2\n").count(), 2000);
+    assert_eq!(listing.matches("\tdiv\t$1, $2\n").count(), 2000);
+}
+
+#[test]
 fn names_are_demangled_on_request() {
     let scratch = Scratch::new();
     tool!(scratch, "mc-asm -triple=mips -o f.o", "_ZN5shape4areaEi: jal _Z4failv").bytes();

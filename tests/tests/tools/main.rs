@@ -1,6 +1,8 @@
 //! Tests of the command lines, files and output forms of `mc-asm` and `mc-dis`.
 
+mod bounds;
 mod command_line;
+mod elf;
 mod files;
 mod graph;
 mod hex;
@@ -8,6 +10,7 @@ mod listing;
 mod manual;
 mod names;
 mod source;
+mod source_properties;
 
 use std::path::{Path, PathBuf};
 

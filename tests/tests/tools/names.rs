@@ -54,6 +54,64 @@ fn firmware_has_addresses_and_strings() {
     check_firmware("mips32r6", code, ".org 0x100\ntext: .asciz \"Booting\"");
 }
 
+/// The comments in the listing of `object`.
+fn comments(scratch: &Scratch, object: &[u8]) -> Vec<String> {
+    let listing = tool!(scratch, "mc-dis", object).text();
+    listing.lines().filter_map(|line| Some(line.split_once("# ")?.1.to_owned())).collect()
+}
+
+#[test]
+fn addends_count_from_the_gp_that_an_object_states() {
+    let scratch = Scratch::new();
+    let source = "
+        .reloc ., R_MIPS_GPREL16, .sdata
+        lw $2, 4 - 0x7ff0($gp)
+        lw $2, %gp_rel(outside)($gp)
+        .sdata
+        .word 0
+    count: .word 0";
+    let mut object = tool!(scratch, "mc-asm -triple=mips -filetype=obj", source).bytes();
+    crate::elf::patch(&mut object, ".reginfo", 20, 0x7ff0);
+    assert_eq!(comments(&scratch, &object), ["<count>", "<outside>"]);
+}
+
+#[test]
+fn a_low_half_takes_the_high_one_of_its_neighbour() {
+    let scratch = Scratch::new();
+    let source = "
+        lui $2, %hi(pair)
+        lw $3, %lo(pair)($2)
+        lw $4, %lo(pair + 4)($2)
+        .data
+        .zero 0x7ffc
+        .size pair, 8
+    pair: .zero 8";
+    let object = tool!(scratch, "mc-asm -triple=mips -filetype=obj", source).bytes();
+    assert_eq!(comments(&scratch, &object), ["<pair>", "<pair+0x4>"]);
+}
+
+#[test]
+#[ignore = "needs mips-linux-gnu-gcc"]
+fn a_partial_link_keeps_the_names() {
+    let scratch = Scratch::new();
+    for name in ["a", "b"] {
+        let variables = format!(
+            "static volatile int small_{name} = 1, large_{name}[20000] = {{1}}, last_{name}[9] = {{1}};"
+        );
+        let function =
+            format!("int {name}(int i) {{ return small_{name} + large_{name}[i] + last_{name}[i]; }}");
+        scratch.write(&format!("{name}.c"), variables + &function);
+    }
+    for (flags, emulation) in [("32", "elf32btsmip"), ("n32", "elf32btsmipn32"), ("64", "elf64btsmip")] {
+        let flags = format!("-O2 -fno-pic -mno-abicalls -G8 -march=mips64 -mabi={flags}");
+        scratch.run("mips-linux-gnu-gcc", &format!("{flags} -c a.c b.c"), "").bytes();
+        scratch.run("mips-linux-gnu-ld", &format!("-m{emulation} -r a.o b.o -o r.o"), "").bytes();
+        let [a, b, joined] = ["a.o", "b.o", "r.o"].map(|name| comments(&scratch, &scratch.read(name)));
+        assert!(b.contains(&"<small_b>".into()) && b.contains(&"<last_b>".into()), "{b:?}");
+        assert_eq!([a, b].concat(), joined, "{flags}");
+    }
+}
+
 #[test]
 fn a_value_must_hold_on_every_path() {
     let code = "

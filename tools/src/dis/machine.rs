@@ -265,7 +265,7 @@ pub fn run<M: Machine>(
 ) -> Result {
     let (args, mut names) = (job.args, Vec::new());
     let elf = match elf {
-        Some(elf) if args.demangle => Some(demangle::with_names(elf, job.name, &mut names)?),
+        Some(elf) if args.demangle => Some(demangle::with_names(elf, job, &mut names)?),
         elf => elf,
     };
     let mut text = None;

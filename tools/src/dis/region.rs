@@ -121,11 +121,13 @@ impl<'a> Region<'a> {
     /// they keep their distance in source.
     pub fn offset_in_reach(&self, from: usize, address: u64) -> Option<usize> {
         let to = self.offset_of(address)?;
-        let left_out_before = |offset: usize| {
-            let index = self.selected.partition_point(|range| range.end <= offset);
-            self.selected.get(index)?.contains(&offset).then(|| self.left_out[index])
-        };
-        (left_out_before(to)? == left_out_before(from)?).then_some(to)
+        (self.left_out_before(to)? == self.left_out_before(from)?).then_some(to)
+    }
+
+    /// How many bytes before `offset` are not selected, if it is selected itself.
+    pub fn left_out_before(&self, offset: usize) -> Option<usize> {
+        let index = self.selected.partition_point(|range| range.end <= offset);
+        self.selected.get(index)?.contains(&offset).then(|| self.left_out[index])
     }
 
     pub fn is_whole(&self) -> bool {

@@ -6,15 +6,16 @@ use std::fmt::{self, Write};
 
 use mc_object::elf::read::Elf;
 
+use super::job::DisJob;
 use crate::failure::{Failure, Result};
 
 /// A short mangled name can stand for an enormous one, which then stays mangled.
 const LONGEST: usize = 16 << 10;
 /// So does one whose [worst case](effort::worst_case) is above this.
 const HARDEST: u64 = 1 << 18;
-/// The work on all names of a file, in bytes read and written, is at most this and a multiple of their length.
+/// The work on all names of a file, in bytes read and written, is at most this and a multiple of its size.
 const WORK_FOR_FILE: u64 = 4 << 20;
-const WORK_FOR_BYTE: u64 = 64;
+const WORK_FOR_BYTE: u64 = 32;
 
 struct Bounded(String);
 
@@ -50,15 +51,18 @@ fn demangle_counting(name: &[u8], work: &mut u64) -> Option<String> {
     written.ok().map(|()| text.0 + suffix)
 }
 
-/// `elf`, which is called `file`, with demangled names. They are kept in `store`.
-pub fn with_names<'a>(mut elf: Elf<'a>, file: &str, store: &'a mut Vec<Option<String>>) -> Result<Elf<'a>> {
-    let symbols = || elf.symbols.iter().chain(&elf.dynamic.symbols);
-    let mangled_bytes: u64 = symbols().map(|symbol| symbol.name.len() as u64).sum();
+/// The `elf` of `job` with demangled names, which are kept in `store`.
+pub fn with_names<'a>(
+    mut elf: Elf<'a>,
+    job: &DisJob<'_>,
+    store: &'a mut Vec<Option<String>>,
+) -> Result<Elf<'a>> {
+    let most_work = WORK_FOR_FILE + WORK_FOR_BYTE * job.bytes.len() as u64;
     let mut work = 0;
-    for symbol in symbols() {
+    for symbol in elf.symbols.iter().chain(&elf.dynamic.symbols) {
         store.push(demangle_counting(symbol.name, &mut work));
-        if work > WORK_FOR_FILE + WORK_FOR_BYTE * mangled_bytes {
-            return Err(Failure::of(file, "its names are too intricate to demangle; leave out -C"));
+        if work > most_work {
+            return Err(Failure::of(job.name, "its names are too intricate to demangle; leave out -C"));
         }
     }
     for (symbol, name) in elf.symbols.iter_mut().chain(&mut elf.dynamic.symbols).zip(&*store) {

@@ -55,12 +55,8 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
         if let Some((_, section)) = region.section {
             out.text.push_str(&format!("\nDisassembly of section {}:\n", escaped(section.name)));
         }
-        let address_digits =
-            if (region.address | region.address_of(region.bytes.len().saturating_sub(1))) >> 32 == 0 {
-                8
-            } else {
-                16
-            };
+        let last = region.selected.last().map_or(0, |selected| selected.end - 1);
+        let address_digits = if (region.address | region.address_of(last)) >> 32 == 0 { 8 } else { 16 };
         subject.write_spans(region, out, |span, notes, out| {
             let terminal = Terminal::new(job.run.has_colour, job.run.has_arrows, M::COMMENT);
             let is_ornate = terminal.is_some() || common.show_inst || common.show_encoding;

@@ -50,15 +50,23 @@ pub fn code(
     out: &mut Output,
 ) -> Result {
     let is_micromips = machine.setting(block.lead) == MICROMIPS;
-    let (alignment, mut is_in_wide_slot) = (if is_micromips { 2 } else { 4 }, false);
+    let alignment = if is_micromips { 2 } else { 4 };
+    let left_out = region.left_out_before(block.shown.start).unwrap_or(0);
+    let mut is_in_wide_slot = false;
     region.scan(machine, block, |range: Range<usize>, item: Item<'_>| {
-        let (offset, text) = (range.start, &mut out.text);
+        let offset = range.start;
+        let position = offset - left_out;
+        let text = &mut out.text;
         let label = names.label(offset);
         label.into_iter().for_each(|label| names.define(label, text));
         // The assembler would widen a short instruction in the slot of a call that returns past four bytes.
         let is_widened = std::mem::take(&mut is_in_wide_slot) && range.len() == 2;
         match item {
-            Item::Inst(inst, setting) if offset.is_multiple_of(alignment) && !is_widened => {
+            Item::Inst(inst, setting)
+                if position.is_multiple_of(alignment)
+                    && !is_widened
+                    && !is_displaced(inst, region.address_of(offset), position) =>
+            {
                 is_in_wide_slot = is_micromips && has_wide_slot(machine.subtarget(), inst);
                 instruction(machine, inst, setting, range, region, names, text)?
             }
@@ -75,6 +83,11 @@ pub fn code(
         }
         out.flush_if_full()
     })
+}
+
+/// `ldpc` counts from its doubleword, so its text holds only at an address that is aligned as its own.
+fn is_displaced(inst: &MCInst, address: u64, position: usize) -> bool {
+    inst.opcode() == op::LDPC && address % 8 != position as u64 % 8
 }
 
 /// The calls with a short delay slot are those whose names end in `s`.
@@ -112,7 +125,10 @@ fn instruction(
     let target = machine
         .target(inst, address, setting)
         .filter(|_| is_relative && region.relocations_in(range.clone()).is_empty());
-    if let Some(label) = target.and_then(|target| names.label(region.offset_in_reach(range.start, target)?)) {
+    // The assembler refuses a branch to a label of the other encoding.
+    let offset = target.and_then(|target| region.offset_in_reach(range.start, target));
+    let offset = offset.filter(|offset| machine.setting(region.block_at(*offset).lead) == setting);
+    if let Some(label) = offset.and_then(|offset| names.label(offset)) {
         drop_last_operand(text);
         names.context.print_symbol(label, text);
     } else if let Some(distance) = inst
