@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::addresses;
 use super::args::DisArgs;
 use super::demangle::demangled;
+use super::source::plain_name;
 use crate::failure::{Failure, Result};
 use crate::progress::Progress;
 use crate::target::{self, Target};
@@ -47,8 +48,12 @@ impl<'a> Run<'a> {
                 args.demangle.then(|| demangled(name.as_bytes())).flatten().unwrap_or(name.clone()),
             )
         });
+        let sections = args.sections.iter().map(|name| match args.source {
+            true => (Part::Section, String::from_utf8_lossy(&plain_name(name.as_bytes())).into_owned()),
+            false => (Part::Section, name.clone()),
+        });
         let wanted = (args.members.iter().map(|name| (Part::Member, name.clone())))
-            .chain(args.sections.iter().map(|name| (Part::Section, name.clone())))
+            .chain(sections)
             .chain(symbols)
             .map(|(part, name)| Wanted { part, name, is_found: false.into() });
         let (triple, is_terminal) = (args.common.triple(), args.writes_to_terminal());

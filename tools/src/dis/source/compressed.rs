@@ -25,7 +25,6 @@ pub struct Expanded {
 /// What the header of a compressed section says.
 struct Packed<'a> {
     method: u64,
-    name: Vec<u8>,
     size: u64,
     alignment: u64,
     stream: &'a [u8],
@@ -38,20 +37,18 @@ impl<'a> Packed<'a> {
         let (header, stream) = section.data.split_at_checked(3 * word)?;
         Some(Self {
             method: elf.endian.read(&header[..4]),
-            name: section.name.to_vec(),
             size: elf.endian.read(&header[word..2 * word]),
             alignment: elf.endian.read(&header[2 * word..]),
             stream,
         })
     }
 
-    /// GNU's older form, in which `.debug_info` is called `.zdebug_info`.
+    /// GNU's older form, which the name marks.
     fn renamed(section: &Section<'a>) -> Option<Self> {
-        let rest = section.name.strip_prefix(b".zdebug")?;
+        section.name.strip_prefix(b".zdebug")?;
         let (size, stream) = section.data.strip_prefix(b"ZLIB")?.split_at_checked(8)?;
         Some(Self {
             method: ELFCOMPRESS_ZLIB,
-            name: [b".debug", rest].concat(),
             size: Endian::Big.read(size),
             alignment: section.alignment,
             stream,
@@ -71,6 +68,11 @@ impl<'a> Packed<'a> {
     }
 }
 
+/// In GNU's older form, `.debug_info` is called `.zdebug_info`.
+pub fn plain_name(name: &[u8]) -> Vec<u8> {
+    name.strip_prefix(b".zdebug").map_or(name.to_vec(), |rest| [b".debug", rest].concat())
+}
+
 /// A linker that compresses in parallel writes several frames.
 fn expand_zstd(mut stream: &[u8], size: usize) -> Option<Vec<u8>> {
     let mut data = Vec::new();
@@ -86,8 +88,9 @@ pub fn expand(elf: &Elf<'_>, job: &DisJob<'_>) -> Result<Vec<Expanded>, Loss> {
     let mut all = Vec::new();
     let mut room = swelling_limit(job);
     for (index, section) in elf.sections.iter().enumerate() {
+        let name = plain_name(section.name);
         // Of a linked file, source holds data only if it is asked for.
-        let is_asked_for = job.run.filters(Part::Section) && job.run.selects(Part::Section, section.name);
+        let is_asked_for = job.run.filters(Part::Section) && job.run.selects(Part::Section, &name);
         if !elf.is_relocatable && !is_asked_for {
             continue;
         }
@@ -103,7 +106,7 @@ pub fn expand(elf: &Elf<'_>, job: &DisJob<'_>) -> Result<Vec<Expanded>, Loss> {
             .checked_sub(packed.size)
             .ok_or("its compressed sections expand to more than 16 MiB and 64 times its size")?;
         let data = packed.expand().ok_or_else(damaged)?;
-        all.push(Expanded { index, name: packed.name, alignment: packed.alignment, data });
+        all.push(Expanded { index, name, alignment: packed.alignment, data });
     }
     Ok(all)
 }

@@ -65,7 +65,7 @@ fn stretches_of(machine: &impl Machine, region: &Region<'_>, section: &Section<'
                 add(block.shown);
                 continue;
             }
-            // Only the sink can fail.
+            // Only a sink can make a scan fail.
             _ = region.scan(machine, &block, |range: Range<usize>, _: Item<'_>| {
                 add(range);
                 Ok(())
@@ -87,7 +87,7 @@ fn check_branches(
     }
     let mut left_out = None;
     for block in region.blocks().filter(|block| !block.is_data()) {
-        // Only the sink can fail.
+        // Only a sink can make a scan fail.
         _ = region.scan(machine, &block, |range: Range<usize>, item: Item<'_>| {
             if let Item::Inst(inst, setting) = item
                 && let Some(target) = machine.target(inst, region.address_of(range.start), setting)

@@ -16,6 +16,7 @@ use mc_core::{Diagnostics, Source};
 use mc_object::elf::read::Elf;
 
 use self::compare::Comparison;
+pub use self::compressed::plain_name;
 pub use self::data::{push_data, write_data};
 pub use self::names::Names;
 use self::sections::Sections;
@@ -37,7 +38,7 @@ pub fn write_raw(machine: &impl Machine, region: &Region<'_>, out: &mut Output) 
     let mut names = Names::default();
     machine.source_header(None, &mut out.text);
     out.text.push_str("\t.text\n");
-    Writer { machine, sections: &sections, names: &mut names, out }.contents(region)
+    Writer { machine, sections: &sections, names: &mut names, out }.contents(region).map(drop)
 }
 
 /// Writes the source of an ELF file: of an object all of it, and of a linked file the code.

@@ -41,7 +41,7 @@ impl<M: Machine> Writer<'_, '_, M> {
             if let Some(start) = start {
                 self.names.define_plainly(start, &mut self.out.text);
             }
-            let written = self.contents_and_relocations(region)?;
+            let written = self.contents(region)?;
             if let Some(start) = start {
                 self.relocations(section, start, &written)?;
             }
@@ -85,12 +85,8 @@ impl<M: Machine> Writer<'_, '_, M> {
     }
 
     /// Writes the selected bytes of `region`, with their labels.
-    pub fn contents(&mut self, region: &Region<'_>) -> Result {
-        self.contents_and_relocations(region).map(drop)
-    }
-
-    /// The same, and returns the relocations that its lines stand for.
-    fn contents_and_relocations(&mut self, region: &Region<'_>) -> Result<Vec<Relocation>> {
+    /// Returns the relocations that its lines stand for.
+    pub fn contents(&mut self, region: &Region<'_>) -> Result<Vec<Relocation>> {
         if region.is_code() {
             self.names.find_labels(self.machine, region)?;
         }

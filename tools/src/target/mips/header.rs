@@ -1,4 +1,4 @@
-//! The start of `--source`: the flags and directives that give an object its header and its tables.
+//! The start of `--source`: the triple and the directives that give an object its header and its tables.
 
 use mc_core::{Diagnostics, Endian, Failed, Source, SubtargetInfo, TextBuf};
 use mc_object::elf::read::{Elf, Section, Symbol};
@@ -51,17 +51,8 @@ impl<'a> Header<'a> {
         }
     }
 
-    /// No directive takes back the `.abicalls` that a triple implies.
-    fn features(&self) -> Option<&'static str> {
-        self.object().filter(|object| object.flags & EF_MIPS_CPIC == 0).map(|_| "+noabicalls")
-    }
-
     pub fn write(&self, text: &mut TextBuf) {
-        text.push_str(&format!("# Assemble with -triple={}", self.triple()));
-        if let Some(features) = self.features() {
-            text.push_str(&format!(" -mattr={features}"));
-        }
-        text.push(b'\n');
+        text.push_str(&format!("# Assemble with -triple={}\n", self.triple()));
         // Every `.module` must come before the first `.set`.
         let directives = elf::source_directives(&self.module, self.file);
         let (module, options) = directives.split_at(directives.find("\t.set").unwrap_or(directives.len()));
@@ -83,7 +74,6 @@ impl<'a> Header<'a> {
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<u8>, Failed> {
         let subtarget = Subtarget::new(&self.triple()).map_err(|_| Failed)?;
-        let subtarget = subtarget.with_features(self.features().unwrap_or("")).map_err(|_| Failed)?;
         Assembler::new(&subtarget).assemble(source, options, diagnostics)
     }
 
@@ -111,13 +101,17 @@ impl<'a> Header<'a> {
     }
 }
 
-/// Writes what `.MIPS.abiflags` and `.gnu.attributes` say besides the processor and its registers.
+/// Writes what the header, `.MIPS.abiflags` and `.gnu.attributes` say besides the processor and its registers.
 fn write_attributes(object: &Elf<'_>, text: &mut TextBuf) {
+    if object.flags & EF_MIPS_CPIC == 0 {
+        text.push_str("\t.module\tnoabicalls\n");
+    }
     if object.flags & EF_MIPS_MICROMIPS != 0 {
         text.push_str("\t.module\tmicromips\n");
     }
     let abi_flags = object.section(".MIPS.abiflags").map_or(&[][..], |section| section.data);
     if abi_flags.get(FLAGS1).is_some_and(|flags| object.endian.read(flags) & 1 == 0) {
+        // Bytes that were data may decode as an instruction that has one.
         text.push_str("\t.module\tnooddspreg\n\t.set\toddspreg\n");
     }
     let mut attributes = attributes(object).unwrap_or_default();
