@@ -359,8 +359,6 @@ impl<'a> Excerpt<'a> {
 
     fn left_out(&self, section: usize, offset: Option<u64>) -> Loss {
         let place = place_name(self.old, section, offset);
-        format!(
-            "the selection needs {place}, which is local and left out; select that too, or the whole section"
-        )
+        format!("the selection needs {place} in the same object; select that too, or the whole section")
     }
 }
