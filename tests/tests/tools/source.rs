@@ -251,6 +251,21 @@ fn source_gives_any_bytes_back() {
 }
 
 #[test]
+fn micromips_keeps_its_forms_across_labels() {
+    let scratch = Scratch::new();
+    let source = "
+        .set micromips
+        .set noreorder
+    f:  beq32 $zero, $4, 1f
+        .fill 100, 4, 0
+    1:  bltzal $2, 1b
+    g:  .insn
+        .2byte 0x0c43";
+    let first = assembled(&scratch, "-triple=mips -mcpu=mips32r3", source);
+    assert_eq!(contents(&rebuilt(&scratch, "", &first)), contents(&first));
+}
+
+#[test]
 fn source_keeps_links_and_significant_addresses() {
     let scratch = Scratch::new();
     let source = ".section .notes,\"ao\",@progbits,f\n.word f\n.section .text.f,\"ax\"\n.globl f, g\ng: nop\nf: nop\n.addrsig\n.addrsig_sym f";

@@ -61,10 +61,14 @@ pub fn code(
         label.into_iter().for_each(|label| names.define(label, text));
         // The assembler would widen a short instruction in the slot of a call that returns past four bytes.
         let is_widened = std::mem::take(&mut is_in_wide_slot) && range.len() == 2;
+        // That slot must be in sight, as the next block does not know of the call.
+        let hides_slot =
+            |inst| is_micromips && range.end >= block.shown.end && has_wide_slot(machine.subtarget(), inst);
         match item {
             Item::Inst(inst, setting)
                 if position.is_multiple_of(alignment)
                     && !is_widened
+                    && !hides_slot(inst)
                     && !is_displaced(inst, region.address_of(offset), position) =>
             {
                 is_in_wide_slot = is_micromips && has_wide_slot(machine.subtarget(), inst);
@@ -98,6 +102,15 @@ fn has_wide_slot(info: &Subtarget, inst: &MCInst) -> bool {
     })
 }
 
+/// Given a label, the assembler chooses among the forms of a microMIPS branch. The text of a near
+/// branch has the suffix that leaves it no choice.
+fn with_near_target(branch: &MCInst) -> MCInst {
+    const NEAR: i64 = 4;
+    let mut near = branch.clone();
+    near.set_operand(branch.operands().count() - 1, NEAR);
+    near
+}
+
 fn instruction(
     machine: &Disassembler,
     inst: &MCInst,
@@ -114,21 +127,24 @@ fn instruction(
     // A jump is absolute, so a label would tie it to wherever the source is assembled.
     let cx =
         if is_target && !is_relative { PrintContext::default().at(address) } else { PrintContext::default() };
-    let is_emulated = inst.opcode() == op::RDHWR_ULR;
-    text.push_str(if is_emulated { "\t.set\tpush\n\t.set\tmips32r2\n\t" } else { "\t" });
-    machine.printer(setting).print(inst, &cx, text)?;
-
-    let drop_last_operand = |text: &mut TextBuf| {
-        let blank = text.as_bytes()[start..].iter().rposition(u8::is_ascii_whitespace);
-        text.truncate(start + blank.map_or(0, |blank| blank + 1));
-    };
     let target = machine
         .target(inst, address, setting)
         .filter(|_| is_relative && region.relocations_in(range.clone()).is_empty());
     // The assembler refuses a branch to a label of the other encoding.
     let offset = target.and_then(|target| region.offset_in_reach(range.start, target));
     let offset = offset.filter(|offset| machine.setting(region.block_at(*offset).lead) == setting);
-    if let Some(label) = offset.and_then(|offset| names.label(offset)) {
+    let label = offset.and_then(|offset| names.label(offset));
+
+    let is_emulated = inst.opcode() == op::RDHWR_ULR;
+    text.push_str(if is_emulated { "\t.set\tpush\n\t.set\tmips32r2\n\t" } else { "\t" });
+    let near = (label.is_some() && setting == MICROMIPS).then(|| with_near_target(inst));
+    machine.printer(setting).print(near.as_ref().unwrap_or(inst), &cx, text)?;
+
+    let drop_last_operand = |text: &mut TextBuf| {
+        let blank = text.as_bytes()[start..].iter().rposition(u8::is_ascii_whitespace);
+        text.truncate(start + blank.map_or(0, |blank| blank + 1));
+    };
+    if let Some(label) = label {
         drop_last_operand(text);
         names.context.print_symbol(label, text);
     } else if let Some(distance) = inst
