@@ -207,7 +207,9 @@ impl Unit {
             let (mut contents, mut holes) = (Contents::default(), Vec::new());
             match self.flatten(section, &mut contents.data, &mut holes) {
                 Ok(()) => errors.extend(
-                    holes.iter().filter_map(|hole| self.fill(backend, section, hole, &mut contents).err()),
+                    holes
+                        .iter()
+                        .filter_map(|hole| self.fill(backend, section, hole, false, &mut contents).err()),
                 ),
                 Err(error) => errors.push(error),
             }
@@ -228,7 +230,7 @@ impl Unit {
                 }
                 let hole =
                     Hole { offset: offset as usize, kind: fixup.kind, value: fixup.value, site: fixup.site };
-                self.fill(backend, section, &hole, &mut all[section.0])
+                self.fill(backend, section, &hole, true, &mut all[section.0])
             });
             errors.extend(filled.err());
         }
@@ -320,6 +322,7 @@ impl Unit {
         backend: &impl Backend,
         section: SectionId,
         hole: &Hole,
+        is_explicit: bool,
         contents: &mut Contents,
     ) -> Result {
         let (mut inner, mut specifiers) = (hole.value, SmallVec::new());
@@ -331,6 +334,9 @@ impl Unit {
             inner = operand.into();
         }
         let (mut value, offset, mut kind) = (self.evaluate(inner, hole.site)?, hole.offset as u64, hole.kind);
+        if is_explicit && self.base.is_none() && value.constant().is_some() {
+            value = self.exported_number(inner).unwrap_or(value);
+        }
         let mut is_relative = false;
         if let FixupKind::PcRelativeData(size) = kind {
             (kind, is_relative) = (FixupKind::Data(size), true);
@@ -368,6 +374,18 @@ impl Unit {
             }
             _ => backend.apply(&mut patch),
         }
+    }
+
+    /// `.reloc` names a global symbol even if that is a number, as `ld -r` leaves such relocations.
+    fn exported_number(&self, operand: Operand) -> Option<Value> {
+        let (symbol, number) = match operand {
+            Operand::Symbol(symbol) => (symbol, 0),
+            Operand::Expr(id) if let Some(Expr::Symbol(symbol, addend)) = self.context.expr(id) => {
+                (symbol, addend)
+            }
+            _ => return None,
+        };
+        self.symbol(symbol).is_exported().then(|| Value { number, ..Value::elsewhere(symbol) })
     }
 
     fn bad_difference(&self, symbol: SymbolId, site: Site) -> Error {

@@ -77,10 +77,6 @@ impl Output {
         Ok(output)
     }
 
-    /// Does nothing.
-    #[inline]
-    pub fn expect(&mut self, _: usize) {}
-
     /// Writes the pending text if there is much of it. Call it after each line.
     #[inline]
     pub fn flush_if_full(&mut self) -> Result {

@@ -1,5 +1,6 @@
 //! `mc-dis`: the steps from the inputs to their targets.
 
+mod addresses;
 pub mod args;
 mod demangle;
 pub mod graph;
@@ -169,10 +170,6 @@ fn stream(
         target.disassemble(&job, out, diagnostics)?;
         let Some(overlap) = overlap.into_inner() else { return Ok(()) };
         (offset, listed) = (offset + overlap.start as u64, overlap.len());
-        let next = run.args.common.base.unwrap_or(0).saturating_add(offset);
-        if run.args.stop.is_some_and(|stop| stop <= next) {
-            return Ok(());
-        }
         input.bytes.drain(..overlap.start);
         has_more = input.fill(WINDOW)?;
     }

@@ -21,9 +21,6 @@ use super::text::{Texts, push_name, push_offset, push_place};
 use crate::failure::Result;
 use crate::output::Output;
 
-/// That of a word, such as a `nop`.
-const SHORTEST_LINE: usize = 29;
-
 pub struct Listing<'a, M> {
     subject: &'a Subject<'a, M>,
     region: &'a Region<'a>,
@@ -55,12 +52,8 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
         if let Some((_, section)) = region.section {
             out.text.push_str(&format!("\nDisassembly of section {}:\n", escaped(section.name)));
         }
-        let address_digits =
-            if (region.address | region.address_of(region.bytes.len().saturating_sub(1))) >> 32 == 0 {
-                8
-            } else {
-                16
-            };
+        let last = region.selected.last().map_or(0, |selected| selected.end - 1);
+        let address_digits = if (region.address | region.address_of(last)) >> 32 == 0 { 8 } else { 16 };
         subject.write_spans(region, out, |span, notes, out| {
             let terminal = Terminal::new(job.run.has_colour, job.run.has_arrows, M::COMMENT);
             let is_ornate = terminal.is_some() || common.show_inst || common.show_encoding;
@@ -69,14 +62,7 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
             let size = region.selected.iter().map(Range::len).sum();
             let is_plain = !is_ornate && region.relocations.is_empty();
             let mut shortcut = is_plain.then(|| subject.machine.shortcut(size)).flatten();
-            let mut left = region.selected_in(&span);
-            region.blocks_in(span).try_for_each(|block| {
-                if shortcut.is_some() {
-                    listing.out.expect(left / 4 * SHORTEST_LINE);
-                    left = left.saturating_sub(block.shown.len());
-                }
-                listing.block(&block, shortcut.as_deref_mut())
-            })
+            region.blocks_in(span).try_for_each(|block| listing.block(&block, shortcut.as_deref_mut()))
         })?;
     }
     Ok(())
