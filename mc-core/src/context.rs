@@ -58,13 +58,11 @@ impl Context {
     }
 
     /// An empty context that can tell its handles from those of a context with another `brand`.
-    #[doc(hidden)]
     pub fn branded(brand: NonZeroU16) -> Self {
         Self { brand: brand.get(), ..Self::default() }
     }
 
     /// Whether `symbol` can be one of this context's.
-    #[doc(hidden)]
     #[inline]
     pub fn owns(&self, symbol: SymbolId) -> bool {
         self.takes(symbol.brand) && symbol.index() < self.name_ends.len()

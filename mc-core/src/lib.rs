@@ -59,7 +59,6 @@ mod query;
 mod reg;
 mod source;
 mod subtarget;
-#[doc(hidden)]
 pub mod support;
 mod text;
 

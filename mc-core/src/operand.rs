@@ -63,7 +63,6 @@ impl Operand {
     }
 
     /// The stored form, for table-driven targets.
-    #[doc(hidden)]
     #[inline]
     pub const fn split(self) -> (Variant, u64) {
         match self {

@@ -1,14 +1,21 @@
-//! What a target supplies to the streamer. It is not part of the promised API.
+//! What a target supplies to get objects, executables, bare bytes and text from the streamer.
+//!
+//! A [`Backend`] says what kind of ELF file it writes, and encodes instructions. Where an operand is not a
+//! number yet, it leaves a fixup. After layout, [`Backend::apply`] gets each fixup as a [`Patch`], and either
+//! fills the bits or asks for a relocation. Everything else has a default.
+//!
+//! `mc_syntax::target` adds the source language, and shows a whole target.
 
 use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst, Operand};
 
 pub use crate::convention::{Convention, Names, STACK_NOTE};
 pub use crate::resolve::{Patch, Relocation};
-pub use crate::streamer::{Choice, LastInstruction, Place, Retracted};
+pub use crate::streamer::{Choice, LastInstruction, Place, Retracted, TargetStreamer};
 use crate::{Error, Section};
 
 /// The kind of ELF file that a target writes.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Format {
     /// The byte order of data.
     pub endian: Endian,
@@ -22,8 +29,33 @@ pub struct Format {
     pub flags: u32,
 }
 
+impl Format {
+    /// ELF32 for the `e_machine` `machine`, with addends in the relocations and no flags.
+    pub const fn elf32(machine: u16, endian: Endian) -> Self {
+        Self { endian, is_64: false, uses_rela: true, machine, flags: 0 }
+    }
+
+    /// Like [`Self::elf32`], for ELF64.
+    pub const fn elf64(machine: u16, endian: Endian) -> Self {
+        Self { is_64: true, ..Self::elf32(machine, endian) }
+    }
+
+    /// This format with addends in the relocations, or else in the section's bytes.
+    #[must_use]
+    pub const fn with_rela(self, uses_rela: bool) -> Self {
+        Self { uses_rela, ..self }
+    }
+
+    /// This format with these `e_flags`.
+    #[must_use]
+    pub const fn with_flags(self, flags: u32) -> Self {
+        Self { flags, ..self }
+    }
+}
+
 /// The bits that a target's fixup kind fills, for `-show-encoding`.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct FixupField {
     /// The kind's name.
     pub name: &'static str,
@@ -33,8 +65,16 @@ pub struct FixupField {
     pub mask: u64,
 }
 
+impl FixupField {
+    /// The bits `mask` of a word of `size` bytes.
+    pub const fn new(name: &'static str, size: usize, mask: u64) -> Self {
+        Self { name, size, mask }
+    }
+}
+
 /// What DWARF needs to know about a target's calls.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct FrameConvention {
     /// The DWARF number of the stack pointer, which is the frame address on entry.
     pub stack_pointer: u32,
@@ -44,8 +84,16 @@ pub struct FrameConvention {
     pub data_alignment: i64,
 }
 
+impl FrameConvention {
+    /// A convention with these fields.
+    pub const fn new(stack_pointer: u32, return_address: u32, data_alignment: i64) -> Self {
+        Self { stack_pointer, return_address, data_alignment }
+    }
+}
+
 /// When one alternative of a choice applies. It is decided in layout, when all symbols are known.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum Condition {
     /// Whenever no earlier alternative does.
     Otherwise,
@@ -67,6 +115,7 @@ pub enum Condition {
 
 /// Which addresses lie within a short offset of a target's global pointer.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct SmallData {
     /// The sections that a linker puts there.
     pub sections: &'static [Names],
@@ -76,9 +125,31 @@ pub struct SmallData {
     pub max_offset: i64,
 }
 
-/// A target, as the streamer sees it.
+impl SmallData {
+    /// A rule with these fields.
+    pub const fn new(
+        sections: &'static [Names],
+        exceptions: &'static [&'static str],
+        max_offset: i64,
+    ) -> Self {
+        Self { sections, exceptions, max_offset }
+    }
+}
+
+/// How an object pads a section at its end.
+#[derive(Clone, Copy, Debug)]
+pub struct Closing {
+    /// The least alignment of the section.
+    pub alignment: u64,
+    /// What its size becomes a multiple of.
+    pub size_multiple: u64,
+}
+
+/// A target, as the streamer sees it. Most need only [`format`](Self::format), [`encode`](Self::encode),
+/// [`describe`](Self::describe), [`apply`](Self::apply) and the constants about code.
+#[expect(unused_variables, reason = "the names document the defaults' parameters")]
 pub trait Backend {
-    /// What starts a comment in text.
+    /// What starts a comment in text: one ASCII character.
     const COMMENT: &'static str = "#";
     /// The alignment of a section that holds instructions.
     const INSTRUCTION_ALIGNMENT: u64 = 1;
@@ -96,6 +167,16 @@ pub trait Backend {
     /// Appends an instruction's bytes and fixups. Fixup offsets count from the start of `out.bytes`.
     fn encode(&mut self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError>;
 
+    /// The descriptors and the printer. Without them, an instruction in text output is an error.
+    fn describe(&self) -> Option<(&dyn InstrInfo, &dyn InstPrinter)> {
+        None
+    }
+
+    /// Fills a fixup's bits or asks for a relocation. Data comes here only if it is no plain number.
+    fn apply(&self, patch: &mut Patch<'_>) -> Result<(), Error> {
+        Err(patch.unrepresentable("this target has no relocations"))
+    }
+
     /// The bits of `st_other` for a label at the next instruction. Any but 0 mark compressed code, whose
     /// labels have odd addresses.
     #[inline]
@@ -108,28 +189,18 @@ pub trait Backend {
         None
     }
 
-    /// The descriptors and the printer, for text output.
-    fn describe(&self) -> Option<(&dyn InstrInfo, &dyn InstPrinter)>;
-
-    /// Fills a hole or asks for a relocation. A number in whole bytes is filled without asking.
-    fn apply(&self, patch: &mut Patch<'_>) -> Result<(), Error>;
-
     /// The bits of `FixupKind::Target(kind)`.
     fn fixup_field(&self, kind: u8) -> FixupField {
-        let _ = kind;
-        FixupField { name: "target", size: 4, mask: u32::MAX.into() }
+        FixupField::new("target", 4, u32::MAX.into())
     }
 
     /// The fixup that `.reloc` makes for the relocation called `name`.
     fn named_fixup(&self, name: &str) -> Option<FixupKind> {
-        let _ = name;
         None
     }
 
     /// Puts one section's relocations, which come sorted by offset but for the explicit ones, in the order that linkers need.
-    fn order_relocations(&self, relocations: &mut Vec<Relocation>, data: &mut [u8]) {
-        let _ = (relocations, data);
-    }
+    fn order_relocations(&self, relocations: &mut Vec<Relocation>, data: &mut [u8]) {}
 
     /// Whether a symbol is the assembler's own: left out of the object, and an error if undefined.
     fn is_private(&self, name: &str) -> bool {
@@ -138,36 +209,30 @@ pub trait Backend {
 
     /// Advice to add to the error about the undefined private symbol `name`.
     fn undefined_hint(&self, name: &str) -> String {
-        let _ = name;
         String::new()
     }
 
-    /// Whether to do as GNU as does where llvm-mc does something else that is right too.
+    /// Whether to do as GNU as does where llvm-mc does something else that is right too. For one, local
+    /// common symbols then go after the rest of their section.
     fn follows_gnu(&self) -> bool {
         false
     }
 
     /// Whether the processor can have something at this address.
     fn has_address(&self, address: u64) -> bool {
-        let _ = address;
         true
     }
 
     /// Gives a section that is new what its target insists on, whatever the source says.
-    fn adjust_section(&self, section: &mut Section) {
-        let _ = section;
+    fn adjust_section(&self, section: &mut Section) {}
+
+    /// The section of a local common symbol of `size` bytes.
+    fn common_section(&self, size: u64) -> &'static str {
+        ".bss"
     }
 
-    /// The section of a local common symbol of `size` bytes, and whether it goes after the rest of
-    /// that section, and not where it is declared.
-    fn common_section(&self, size: u64) -> (&'static str, bool) {
-        let _ = size;
-        (".bss", false)
-    }
-
-    /// If an object pads this section at its end: the section's alignment, and what its size is a multiple of.
-    fn closing_alignment(&self, section: &Section) -> Option<(u64, u64)> {
-        let _ = section;
+    /// How an object pads this section at its end, if it does.
+    fn closing(&self, section: &Section) -> Option<Closing> {
         None
     }
 
@@ -184,6 +249,7 @@ pub trait Backend {
 
 /// What the streamer knows about a symbol so far.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Known {
     /// Nothing defines it yet.
     Undefined,

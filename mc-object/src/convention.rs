@@ -4,6 +4,7 @@ use crate::{Section, SectionFlags, SectionType};
 
 /// Which names a [`Convention`] covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Names {
     /// Only this one: `.init`, and not `.init.data`.
     Exactly(&'static str),
@@ -28,6 +29,7 @@ impl Names {
 
 /// What sections with certain names are, unless the source says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Convention {
     /// The names.
     pub names: Names,

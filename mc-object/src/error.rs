@@ -41,7 +41,6 @@ struct Details {
 
 impl Error {
     /// An error, for backends to raise.
-    #[doc(hidden)]
     #[cold]
     pub fn new(kind: ErrorKind, site: Site, message: impl Into<String>) -> Self {
         Self(Box::new(Details { kind, message: message.into(), site, earlier: None }))

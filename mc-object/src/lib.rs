@@ -1,7 +1,7 @@
 //! Turns labels, instructions and data into an ELF object, bare bytes or assembly text.
 //!
 //! A compiler and the assembler's parser feed the same [`Streamer`]. It knows no instruction set: a
-//! target crate supplies one, as `target_mips::asm::streamer` does. [`DataOnly`] is the target with no
+//! target crate supplies one as a [`backend`]. [`DataOnly`] is the target with no
 //! instructions:
 //!
 //! ```
@@ -20,12 +20,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#[doc(hidden)]
 pub mod backend;
 mod convention;
 mod data_only;
 mod dwarf;
-#[doc(hidden)]
 pub mod elf;
 mod error;
 mod flat;

@@ -1,9 +1,9 @@
 //! Writing a section's final bytes, and turning each fixup into bits or relocations.
 
-use mc_core::{Endian, Expr, FixupKind, Operand, Specifier, SymbolId};
+use mc_core::{Expr, FixupKind, Operand, Specifier, SymbolId};
 use smallvec::SmallVec;
 
-use crate::backend::Backend;
+use crate::backend::{Backend, Format};
 use crate::error::Result;
 use crate::fragment::{Hole, MarkerKind};
 use crate::streamer::{append_leb128, check_fits, reserve_within_limit};
@@ -14,6 +14,7 @@ use crate::{Error, ErrorKind, SectionFlags, SectionId, Site, SymbolType};
 
 /// One entry of a relocation section.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Relocation {
     /// The offset in the section.
     pub offset: u64,
@@ -34,6 +35,12 @@ pub struct Relocation {
 }
 
 impl Relocation {
+    /// An entry at the same place with no symbol or addend, such as one that works on this one's result.
+    #[must_use]
+    pub fn follower(&self, kind: u32) -> Self {
+        Self { kind, symbol: None, addend: 0, via_section: None, ..*self }
+    }
+
     /// The addend as the linker sees it.
     pub fn final_addend(&self) -> i64 {
         self.addend.wrapping_add(self.via_section.map_or(0, |(_, offset)| offset))
@@ -51,8 +58,7 @@ pub(crate) struct Contents {
 pub struct Patch<'a> {
     /// Which bits to fill.
     pub kind: FixupKind,
-    /// The relocation operators around the value, outermost first.
-    pub specifiers: SmallVec<[&'static Specifier; 3]>,
+    specifiers: SmallVec<[&'static Specifier; 3]>,
     unit: &'a Unit,
     section: SectionId,
     offset: u64,
@@ -61,12 +67,18 @@ pub struct Patch<'a> {
     /// What it was computed from.
     source: Operand,
     is_relative: bool,
-    endian: Endian,
+    format: Format,
     site: Site,
     contents: &'a mut Contents,
 }
 
 impl Patch<'_> {
+    /// The relocation operators around the value, such as `%hi`, outermost first. The other methods speak of the
+    /// value inside them, so a backend must refuse an operator that it does not apply.
+    pub fn specifiers(&self) -> &[&'static Specifier] {
+        &self.specifiers
+    }
+
     /// The value, if it is a number. In flat output every value is.
     pub fn constant(&self) -> Option<i64> {
         self.value.constant().filter(|_| !self.is_relative)
@@ -161,6 +173,16 @@ impl Patch<'_> {
         }
     }
 
+    /// Leaves the value to the linker, with a relocation whose `r_type` is `kind`. A format that keeps
+    /// addends in the section's bytes needs [`Self::relocation`], [`Self::write`] and [`Self::push`] for them.
+    pub fn relocate(&mut self, kind: u32) -> Result {
+        let relocation = self.relocation(kind, false);
+        if !self.format.uses_rela && relocation.final_addend() != 0 {
+            return Err(self.unrepresentable("this relocation cannot hold an addend"));
+        }
+        self.push(relocation)
+    }
+
     /// Adds a relocation to the object. Flat output cannot have one.
     pub fn push(&mut self, relocation: Relocation) -> Result {
         if self.unit.base.is_some() {
@@ -173,9 +195,8 @@ impl Patch<'_> {
 
     /// Replaces the bits `mask` of the `size`-byte word at the fixup.
     pub fn write(&mut self, size: usize, mask: u64, bits: u64) -> Result {
-        let (endian, past_end) = (self.endian, || {
-            Error::new(ErrorKind::Range, self.site, "this lies past the end of its section")
-        });
+        let endian = self.format.endian;
+        let past_end = || Error::new(ErrorKind::Range, self.site, "this lies past the end of its section");
         let word = self.contents.data.get_mut(self.offset as usize..).and_then(|rest| rest.get_mut(..size));
         let word = word.ok_or_else(past_end)?;
         endian.write(endian.read(word) & !mask | bits & mask, word);
@@ -348,7 +369,7 @@ impl Unit {
             (value.number, is_relative) =
                 (value.number.wrapping_sub(base.wrapping_add(offset) as i64), false);
         }
-        let (endian, site) = (backend.format().endian, hole.site);
+
         let mut patch = Patch {
             kind,
             specifiers,
@@ -358,8 +379,8 @@ impl Unit {
             value,
             source: inner,
             is_relative,
-            endian,
-            site,
+            format: backend.format(),
+            site: hole.site,
             contents,
         };
         match (kind, if is_relative { patch.distance() } else { patch.constant() }) {

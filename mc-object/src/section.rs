@@ -78,7 +78,6 @@ impl SectionType {
     }
 
     /// The types that `.section` knows by name.
-    #[doc(hidden)]
     pub const NAMES: [(&str, Self); 12] = [
         ("progbits", Self::PROGBITS),
         ("nobits", Self::NOBITS),
@@ -148,7 +147,6 @@ impl Section {
     }
 
     /// Writes the directive that selects this section.
-    #[doc(hidden)]
     pub fn print(&self, context: &mc_core::Context, out: &mut TextBuf) {
         if matches!(self.name.as_str(), ".text" | ".data") && self.group.is_none() && self.unique.is_none() {
             return out.push_str(&self.name);

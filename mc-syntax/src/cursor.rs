@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use mc_core::ParseError;
-use mc_core::support::{ByteSet, Scanner};
+use mc_core::support::{ByteSet, DidYouMean, Scanner, closest, escaped};
 
 /// The bytes of a symbol's, directive's or instruction's name.
 pub static NAME: ByteSet = ByteSet::alphanumeric(b"_.$");
@@ -127,6 +127,21 @@ impl<'t> Cursor<'t> {
     #[cold]
     pub fn error_from(&self, start: usize, message: impl Into<String>) -> ParseError {
         ParseError::new(start..start + self.since(start).trim_ascii_end().len(), message)
+    }
+
+    /// The error for the mnemonic `name`, which ends here. It suggests the nearest of the `known` ones.
+    #[cold]
+    pub fn unknown_instruction<'k>(
+        &self,
+        name: &[u8],
+        known: impl IntoIterator<Item = &'k str>,
+    ) -> ParseError {
+        if name.is_empty() {
+            return self.expected("a label, a directive or an instruction");
+        }
+        let shown = escaped(name);
+        let message = format!("unknown instruction '{shown}'{}", DidYouMean(closest(&shown, known)));
+        self.error_since(self.at.saturating_sub(name.len()), message)
     }
 
     /// Checks that the statement ends here.

@@ -1,6 +1,7 @@
 //! Expressions, with GNU as's precedence. Constants are folded as they are read.
 
-use mc_core::{BinaryOp, Context, Expr, Operand, ParseError, UnaryOp};
+use mc_core::support::one_of;
+use mc_core::{BinaryOp, Context, Expr, Operand, ParseError, Specifier, UnaryOp};
 
 use crate::cursor::{Cursor, NAME};
 
@@ -55,6 +56,31 @@ pub fn expression(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Ope
     } else {
         continuation(scope, cursor, first, 0, 0)
     }
+}
+
+/// Takes an expression, which may stand inside one of the relocation operators `known`, as in `%hi(table + 4)`.
+pub fn specified_expression(
+    scope: &mut impl Scope,
+    cursor: &mut Cursor<'_>,
+    known: &[&'static Specifier],
+) -> Result<Operand, ParseError> {
+    let mut ahead = *cursor;
+    if !ahead.eat(b'%') || known.is_empty() {
+        return expression(scope, cursor);
+    }
+    ahead.take(&NAME);
+    let name = ahead.since(cursor.at);
+    let is_named = |specifier: &&Specifier| name.eq_ignore_ascii_case(specifier.name().as_bytes());
+    let Some(specifier) = known.iter().copied().find(is_named) else {
+        return Err(cursor.expected(&one_of(known.iter().map(|specifier| specifier.name()))));
+    };
+    *cursor = ahead;
+    cursor.skip_blanks();
+    cursor.require(b'(')?;
+    let value = expression(scope, cursor)?;
+    cursor.require(b')')?;
+    let inner = scope.context().to_expr(value);
+    Ok(scope.context().add(Expr::Specified(specifier, inner)).into())
 }
 
 /// The next operator, its length, and how tightly it binds. Unlike in C, `&` and `|` bind tighter than `+`.

@@ -1,7 +1,7 @@
 //! The GNU assembler's source language, without any instruction set.
 //!
 //! Statements are read one at a time and streamed at once to an [`mc_object::Streamer`]; no syntax
-//! tree is kept. A target crate adds its instructions, as `target_mips::asm::assemble` does.
+//! tree is kept. A target crate adds its instructions, as [`target`] describes.
 //! [`assemble_data`] is the assembler with none:
 //!
 //! ```
@@ -28,7 +28,6 @@ mod options;
 mod parser;
 mod sources;
 mod statement;
-#[doc(hidden)]
 pub mod target;
 mod template;
 
@@ -45,10 +44,14 @@ pub fn assemble_data(
     options: &Options,
     diagnostics: &mut Diagnostics,
 ) -> Result<Vec<u8>, Failed> {
-    struct NoInstructions;
+    struct NoInstructions(Endian);
 
     impl Target for NoInstructions {
         type Backend = DataOnly;
+
+        fn backend(&self) -> DataOnly {
+            DataOnly::new(self.0)
+        }
 
         fn instruction(
             &mut self,
@@ -61,5 +64,5 @@ pub fn assemble_data(
         }
     }
 
-    target::assemble(&mut NoInstructions, DataOnly::new(endian), source, options, &mut |_| None, diagnostics)
+    target::assemble(NoInstructions(endian), source, options, diagnostics)
 }

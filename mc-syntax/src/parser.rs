@@ -4,14 +4,14 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use foldhash::HashMap;
-use mc_core::{Context, Diagnostic, Diagnostics, Operand, ParseError, Source, SymbolId};
-use mc_object::backend::{Backend, Known};
-use mc_object::{ErrorKind, Site, Streamer};
+use mc_core::{Context, Diagnostic, Diagnostics, Operand, ParseError, Source, Specifier, SymbolId};
+use mc_object::backend::{Backend, Known, TargetStreamer};
+use mc_object::{ErrorKind, Site};
 
 use crate::Options;
 use crate::cursor::Cursor;
 use crate::directive::Absolute;
-use crate::expr::{Scope, expression};
+use crate::expr::{Scope, expression, specified_expression};
 use crate::labels::Numbered;
 use crate::sources::{Origin, Sources};
 use crate::target::{Error, Result};
@@ -22,7 +22,7 @@ const MAX_LAZY_DEPTH: usize = 16;
 /// What a target's hooks work with.
 pub struct Parser<'a, B> {
     /// Where statements go. Its site is the start of the current statement.
-    pub out: Streamer<B>,
+    pub out: TargetStreamer<B>,
     saw_symbol: bool,
     /// Whether `.` stays where it is when padding follows. Otherwise it names the next instruction.
     dot_is_fixed: bool,
@@ -50,7 +50,7 @@ impl<'a, B: Backend> Parser<'a, B> {
         options: &'a Options,
         diagnostics: &'a mut Diagnostics,
     ) -> Self {
-        let mut out = Streamer::new(backend, options.output);
+        let mut out = TargetStreamer::new(backend, options.output);
         out.set_limits(options.limits);
         let (sources, origin) = (Sources::new(source), Origin::default());
         let (lazy, numbered, dollar_labels) = Default::default();
@@ -83,10 +83,25 @@ impl<'a, B: Backend> Parser<'a, B> {
         self.origin.site(at)
     }
 
+    /// Says that what is streamed next comes from offset `at` in the text being parsed.
+    #[inline]
+    pub(crate) fn start_at(&mut self, at: usize) {
+        self.out.set_site(self.origin.site(at));
+    }
+
     /// Takes an expression.
     #[inline]
     pub fn expression(&mut self, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
         expression(self, cursor)
+    }
+
+    /// Takes an expression, which may stand inside one of the relocation operators `known`, as in `%hi(table + 4)`.
+    pub fn specified_expression(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        known: &[&'static Specifier],
+    ) -> Result<Operand, ParseError> {
+        specified_expression(self, cursor, known)
     }
 
     /// Takes an expression whose `.` stays where it is written, whatever padding follows.

@@ -69,7 +69,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         let Parser { out, sources, diagnostics, .. } = self.parser;
         // After a faulty statement sizes are off, so layout would report mistakes that are not there.
         completed.map_err(|_| Failed).and(diagnostics.check())?;
-        out.finish_with(resolver).map_err(|errors| {
+        out.into_streamer().finish_with(resolver).map_err(|errors| {
             for error in errors.as_slice() {
                 if !diagnostics.is_full() {
                     diagnostics.push(describe(&sources, error));
@@ -130,7 +130,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
     #[inline(always)]
     fn statement(&mut self, cursor: &mut Cursor<'_>) -> Result<bool> {
         let start = cursor.at;
-        self.parser.out.set_site(self.parser.site(start));
+        self.parser.start_at(start);
         if self.expansion.depth != 0 {
             self.spend(1, 0)?;
         }

@@ -1,4 +1,13 @@
-//! Machinery that this project's targets and tools share. It is not part of the promised API.
+//! A kit for writing targets.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Read text | [`Scanner`], [`ByteSet`] |
+//! | Read floating-point literals | [`FloatFormat`] |
+//! | Look up names in nested blocks | [`Scopes`] |
+//! | Word an error | [`closest`], [`DidYouMean`], [`one_of`], [`escaped`] |
+//! | Print quickly | [`Burst`], [`ShortName`] |
+//! | Show what an instruction is made of | [`dump_inst`] |
 
 mod burst;
 mod dump;

@@ -89,13 +89,18 @@ impl LineRow {
 pub(crate) struct Lines {
     pub(super) files: BTreeMap<u32, (SourceFile, Site)>,
     pub(super) rows: Vec<(Position, LineRow)>,
-    pending: Option<LineRow>,
+    pub pending: Option<LineRow>,
     version: Option<u8>,
 }
 
 impl Lines {
     pub fn row_count(&self) -> usize {
         self.rows.len()
+    }
+
+    /// Keeps only the version.
+    pub fn clear(&mut self) {
+        *self = Self { version: self.version, ..Self::default() };
     }
 
     /// Moves the last rows from one position to another.
@@ -146,12 +151,6 @@ impl<B: Backend> Streamer<B> {
         }
     }
 
-    /// Forgets all files and rows, for an assembler that finds that its input has its own.
-    #[doc(hidden)]
-    pub fn discard_lines(&mut self) {
-        self.lines = Lines { version: self.lines.version, ..Lines::default() };
-    }
-
     /// Says where in the source the next instruction comes from.
     pub fn line(&mut self, row: LineRow) -> Result {
         if !self.lines.files.contains_key(&row.file) {
@@ -186,15 +185,6 @@ impl<B: Backend> Streamer<B> {
             self.place_pending_row();
         }
         Ok(())
-    }
-
-    /// Streams padding instructions, and keeps a pending row for the instruction after them.
-    #[doc(hidden)]
-    pub fn holding_line(&mut self, pad: impl FnOnce(&mut Self) -> Result) -> Result {
-        let pending = self.lines.pending.take();
-        let result = pad(self);
-        self.lines.pending = pending;
-        result
     }
 
     #[inline]

@@ -1,4 +1,4 @@
-//! ELF files. Reading is for this project's tools, and is not part of the promised API.
+//! ELF files. [`read`] takes them apart, and a [`Streamer`](crate::Streamer) writes them.
 
 mod describe;
 mod executable;

@@ -1,39 +1,31 @@
-//! Streaming instructions: one at a time, as a choice between sequences, or out of order.
+//! Streaming instructions: one at a time, or out of order.
 
 use mc_core::{CodeBuf, Fixup, MCInst, Operand};
 
-use super::Streamer;
-use crate::backend::{Backend, Condition, SmallData};
+use super::{Streamer, TargetStreamer};
+use crate::backend::Backend;
 use crate::error::Result;
-use crate::fragment::{Alternative, Hole, MarkerKind, Position};
+use crate::fragment::{Hole, Position};
 use crate::unit::{ExplicitFixup, Unit};
 use crate::{ErrorKind, Site};
 
-/// Where an instruction went, so that [`Streamer::retract`] can take it back.
+/// Where an instruction went, so that [`TargetStreamer::retract`] can take it back.
 #[derive(Clone, Debug)]
 pub struct LastInstruction {
     start: Position,
     size: u64,
     holes: usize,
-    text: std::ops::Range<usize>,
+    pub(super) text: std::ops::Range<usize>,
 }
 
 /// An instruction that was taken back, with the bytes, fixups and text that its own line gave it.
 #[derive(Debug)]
 pub struct Retracted {
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
     /// Their offsets count from the instruction.
-    holes: Vec<Hole>,
-    text: Vec<u8>,
+    pub(super) holes: Vec<Hole>,
+    pub(super) text: Vec<u8>,
 }
-
-/// A place in the output, for [`Streamer::bytes_since`].
-#[derive(Clone, Copy, Debug)]
-pub struct Place(Position);
-
-/// A finished choice, for [`Streamer::choose`].
-#[derive(Clone, Copy, Debug)]
-pub struct Choice(Position);
 
 impl Unit {
     /// Turns the fixups of the instruction that was just encoded into holes.
@@ -55,10 +47,8 @@ impl<B: Backend> Streamer<B> {
         self.tracked_instruction(inst).map(drop)
     }
 
-    /// Like [`Self::instruction`], and says where it went.
-    #[doc(hidden)]
     #[inline]
-    pub fn tracked_instruction(&mut self, inst: &MCInst) -> Result<LastInstruction> {
+    pub(crate) fn tracked_instruction(&mut self, inst: &MCInst) -> Result<LastInstruction> {
         self.start_code()?;
         let mut last = self.mark();
         let chunk = &mut self.unit.chunks[self.chunk];
@@ -75,21 +65,8 @@ impl<B: Backend> Streamer<B> {
         Ok(last)
     }
 
-    /// Adds an instruction that the target has encoded already. It is not echoed.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn encoded_instruction(&mut self, append: impl FnOnce(&mut B, &mut CodeBuf)) -> Result {
-        self.start_code()?;
-        let chunk = &mut self.unit.chunks[self.chunk];
-        append(&mut self.backend, &mut chunk.code);
-        self.unit.take_fixups(self.chunk, self.site);
-        Ok(())
-    }
-
-    /// Does what precedes any instruction, for a target that then streams its bytes itself.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn start_code(&mut self) -> Result {
+    pub(crate) fn start_code(&mut self) -> Result {
         let chunk = &self.unit.chunks[self.chunk];
         let section = self.unit.section(chunk.section);
         let has_room = section.is_stored() && chunk.code.bytes.len() as u64 <= self.unit.limits.section_bytes;
@@ -105,10 +82,8 @@ impl<B: Backend> Streamer<B> {
         Ok(())
     }
 
-    /// Notes that the labels at the current position name an instruction, as `.insn` does.
-    #[doc(hidden)]
     #[inline(always)]
-    pub fn mark_labels_as_code(&mut self) {
+    pub(crate) fn mark_labels_as_code(&mut self) {
         if self.has_label_here() {
             let mark = Some(self.backend.code_mark());
             self.recent_labels.0.iter().for_each(|&label| self.unit.symbol_mut(label).code_mark = mark);
@@ -116,7 +91,7 @@ impl<B: Backend> Streamer<B> {
     }
 
     #[inline]
-    fn mark(&self) -> LastInstruction {
+    pub(super) fn mark(&self) -> LastInstruction {
         let text = self.echo.as_ref().map_or(0, |echo| echo.text.len());
         LastInstruction {
             start: self.here(),
@@ -126,104 +101,12 @@ impl<B: Backend> Streamer<B> {
         }
     }
 
-    /// Takes back the last instruction, so that it can go after the next one. Line rows at the
-    /// current position move back with it. Does nothing if anything follows it.
-    #[doc(hidden)]
-    pub fn retract(&mut self, last: &LastInstruction) -> Option<Retracted> {
-        let end = Position { offset: last.start.offset + last.size, ..last.start };
-        let is_named = self.has_label_here() || self.fixed_dot == Some(end);
-        if self.here() != end || is_named || self.choice.is_some() {
-            return None;
-        }
-        self.lines.move_rows(end, last.start);
-        Some(self.cut_from(last))
-    }
-
-    /// Adds an instruction that [`Self::retract`] took back.
-    #[doc(hidden)]
-    pub fn reinsert(&mut self, instruction: Retracted) {
-        let chunk = self.current();
-        let start = chunk.code.bytes.len();
-        chunk.code.bytes.extend(instruction.bytes);
-        chunk
-            .holes
-            .extend(instruction.holes.iter().map(|hole| Hole { offset: start + hole.offset, ..*hole }));
-        if let Some(echo) = &mut self.echo {
-            echo.text.push_bytes(&instruction.text);
-        }
-    }
-
-    fn cut_from(&mut self, start: &LastInstruction) -> Retracted {
+    pub(super) fn cut_from(&mut self, start: &LastInstruction) -> Retracted {
         let text = self.echo.as_mut().map(|echo| echo.cut(start.text.clone())).unwrap_or_default();
         let chunk = self.current();
         let first = start.start.offset as usize;
         let holes = chunk.holes.drain(start.holes..).map(|hole| Hole { offset: hole.offset - first, ..hole });
         Retracted { holes: holes.collect(), bytes: chunk.code.bytes.split_off(first), text }
-    }
-
-    /// The current place.
-    #[doc(hidden)]
-    pub fn place(&self) -> Place {
-        Place(self.here())
-    }
-
-    /// How far the output has grown since `place`, if that is known before layout.
-    #[doc(hidden)]
-    pub fn bytes_since(&self, place: Place) -> Option<i64> {
-        self.unit.distance(place.0, self.here())
-    }
-
-    /// Starts the next alternative of a choice. Only instructions may follow until [`Self::end_choice`].
-    /// Layout takes the first alternative that applies, so shorter ones come first.
-    #[doc(hidden)]
-    pub fn alternative(&mut self, condition: Condition) -> Result {
-        self.unit.pending_count += 2;
-        self.start_code()?;
-        let finished = self.close_alternative();
-        self.choice = Some((finished, condition, self.mark()));
-        Ok(())
-    }
-
-    fn close_alternative(&mut self) -> Vec<Alternative> {
-        let Some((mut finished, condition, mut start)) = self.choice.take() else { return Vec::new() };
-        start.text.end = self.mark().text.end;
-        let Retracted { bytes, holes, text } = self.cut_from(&start);
-        finished.push(Alternative { condition, bytes, holes, text });
-        finished
-    }
-
-    /// Ends a choice, if one is open. `otherwise` is the error if no alternative applies.
-    #[doc(hidden)]
-    pub fn end_choice(&mut self, otherwise: &'static str) -> Option<Choice> {
-        let alternatives = self.close_alternative();
-        if alternatives.is_empty() {
-            return None;
-        }
-        let here = self.here();
-        if let Some(echo) = &mut self.echo {
-            echo.choices.push((echo.text.len(), here));
-        }
-        let sizes =
-            alternatives.iter().fold(1 << 32, |sizes, alternative| sizes | alternative.bytes.len() as u64);
-        let marker = MarkerKind::Choice { alternatives, chosen: 0, otherwise };
-        self.push_marker(marker, 1 << sizes.trailing_zeros());
-        Some(Choice(here))
-    }
-
-    /// Makes layout start its search at the alternative `index`, for a choice that later statements decide.
-    #[doc(hidden)]
-    pub fn choose(&mut self, Choice(position): Choice, index: usize) {
-        let marker = &mut self.unit.chunks[position.chunk as usize].markers[position.markers as usize];
-        if let MarkerKind::Choice { alternatives, chosen, .. } = &mut marker.kind {
-            *chosen = index.min(alternatives.len() - 1);
-        }
-    }
-
-    /// Whether `value` may yet turn out to meet [`Condition::Small`].
-    #[doc(hidden)]
-    pub fn may_be_small(&self, value: Operand, rule: &SmallData, limit: u64) -> bool {
-        let value = self.unit.evaluate_relative(value, self.site);
-        !value.is_ok_and(|value| self.unit.is_small(value, rule, limit) == Some(false))
     }
 
     /// Asks for the relocation called `name` at `place`, a label or an offset in this section, as `.reloc` does.
@@ -244,5 +127,61 @@ impl<B: Backend> Streamer<B> {
         self.unit.pending_count += 1;
         self.unit.explicit_fixups.push(ExplicitFixup { section, place, kind, value, site: self.site });
         Ok(())
+    }
+}
+
+/// # Instructions
+impl<B: Backend> TargetStreamer<B> {
+    /// Like [`Streamer::instruction`], and says where it went.
+    #[inline]
+    pub fn tracked_instruction(&mut self, inst: &MCInst) -> Result<LastInstruction> {
+        self.0.tracked_instruction(inst)
+    }
+
+    /// Adds an instruction that the target has encoded already. It is not echoed.
+    #[inline(always)]
+    pub fn encoded_instruction(&mut self, append: impl FnOnce(&mut B, &mut CodeBuf)) -> Result {
+        self.start_code()?;
+        let chunk = &mut self.0.unit.chunks[self.0.chunk];
+        append(&mut self.0.backend, &mut chunk.code);
+        self.0.unit.take_fixups(self.0.chunk, self.0.site);
+        Ok(())
+    }
+
+    /// Does what precedes any instruction, for a target that then streams its bytes itself.
+    #[inline(always)]
+    pub fn start_code(&mut self) -> Result {
+        self.0.start_code()
+    }
+
+    /// Notes that the labels at the current position name an instruction, as `.insn` does.
+    #[inline(always)]
+    pub fn mark_labels_as_code(&mut self) {
+        self.0.mark_labels_as_code()
+    }
+
+    /// Takes back the last instruction, so that it can go after the next one. Line rows at the
+    /// current position move back with it. Does nothing if anything follows it.
+    pub fn retract(&mut self, last: &LastInstruction) -> Option<Retracted> {
+        let end = Position { offset: last.start.offset + last.size, ..last.start };
+        let is_named = self.has_label_here() || self.0.fixed_dot == Some(end);
+        if self.here() != end || is_named || self.0.choice.is_some() {
+            return None;
+        }
+        self.0.lines.move_rows(end, last.start);
+        Some(self.cut_from(last))
+    }
+
+    /// Adds an instruction that [`Self::retract`] took back.
+    pub fn reinsert(&mut self, instruction: Retracted) {
+        let chunk = self.current();
+        let start = chunk.code.bytes.len();
+        chunk.code.bytes.extend(instruction.bytes);
+        chunk
+            .holes
+            .extend(instruction.holes.iter().map(|hole| Hole { offset: start + hole.offset, ..*hole }));
+        if let Some(echo) = &mut self.0.echo {
+            echo.text.push_bytes(&instruction.text);
+        }
     }
 }

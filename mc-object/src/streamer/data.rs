@@ -50,9 +50,7 @@ impl<B: Backend> Streamer<B> {
         Ok(())
     }
 
-    /// Adds `size` zero bytes with a fixup, and echoes nothing.
-    #[doc(hidden)]
-    pub fn hole(&mut self, value: Operand, kind: FixupKind, size: u8) -> Result {
+    pub(crate) fn hole(&mut self, value: Operand, kind: FixupKind, size: u8) -> Result {
         self.make_room(size.into())?;
         self.unit.pending_count += 1;
         let site = self.site;
@@ -144,20 +142,6 @@ impl<B: Backend> Streamer<B> {
         Ok(())
     }
 
-    /// Whether the current position is known to be a multiple of `alignment` once the section is aligned.
-    #[doc(hidden)]
-    #[inline]
-    pub fn is_aligned(&self, alignment: u64) -> bool {
-        self.unit.chunks[self.chunk].known_padding(alignment) == Some(0)
-    }
-
-    /// Whether the current position is known not to be a multiple of `alignment`.
-    #[doc(hidden)]
-    #[inline]
-    pub fn is_misaligned(&self, alignment: u64) -> bool {
-        self.unit.chunks[self.chunk].known_padding(alignment).is_some_and(|padding| padding != 0)
-    }
-
     /// Pads with `fill` up to `target`, an offset or a label in this section.
     pub fn org(&mut self, target: impl Into<Operand>, fill: u8) -> Result {
         let (target, pattern) = (target.into(), Pattern::of(&[fill]));
@@ -219,34 +203,13 @@ impl<B: Backend> Streamer<B> {
         self.unit.chunks[self.chunk].push_marker(marker, granule, self.site);
     }
 
-    /// Checks the memory of what waits for layout, which can be far more than the bytes that it stands for.
-    #[doc(hidden)]
-    #[inline]
-    pub fn check_bookkeeping(&self) -> Result {
-        /// About what one entry takes, with all that layout makes of it.
-        const ENTRY_BYTES: u64 = 192;
-        /// A low limit is meant for the output's size.
-        const ALWAYS_ALLOWED: u64 = 64 << 20;
-        let entries = self.unit.pending_count + (self.unit.symbols.len() + self.lines.row_count()) as u64;
-        let limit = self.unit.limits.section_bytes;
-        if entries * ENTRY_BYTES <= limit.max(ALWAYS_ALLOWED) {
-            return Ok(());
-        }
-        let message = format!(
-            "the relocations and symbols so far pass the size limit of {limit} bytes; raise it with --max-section-bytes"
-        );
-        Err(self.error(ErrorKind::Limit, message))
-    }
-
     #[inline]
     fn is_stored(&self) -> bool {
         self.unit.section(self.unit.chunks[self.chunk].section).is_stored()
     }
 
-    /// Checks that the current section can store `size` more bytes.
-    #[doc(hidden)]
     #[inline]
-    pub fn make_room(&mut self, size: u64) -> Result {
+    pub(crate) fn make_room(&mut self, size: u64) -> Result {
         if !self.is_stored() {
             let name = mc_core::support::escaped(&self.current_section().name);
             let message = format!("section '{name}' holds only zeros; switch to .data or .text first");

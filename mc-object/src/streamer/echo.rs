@@ -44,24 +44,19 @@ impl Echo {
 }
 
 impl<B: Backend> Streamer<B> {
-    /// Whether the output is text.
-    #[doc(hidden)]
     #[inline]
-    pub fn writes_text(&self) -> bool {
+    pub(crate) fn writes_text(&self) -> bool {
         self.echo.is_some()
     }
 
-    /// Adds an indented line to text output, for a directive of the target.
-    #[doc(hidden)]
+    /// Adds an indented line, such as a comment, to text output. Other outputs get nothing.
     #[inline]
     pub fn echo(&mut self, line: Arguments<'_>) {
         self.echo_with(|_, out| _ = out.write_fmt(line));
     }
 
-    /// Like [`Self::echo`], for a line that `write` makes.
-    #[doc(hidden)]
     #[inline]
-    pub fn echo_with(&mut self, write: impl FnOnce(&Context, &mut TextBuf)) {
+    pub(crate) fn echo_with(&mut self, write: impl FnOnce(&Context, &mut TextBuf)) {
         if let Some(echo) = &mut self.echo {
             echo.text.push(b'\t');
             write(&self.unit.context, &mut echo.text);
@@ -69,10 +64,8 @@ impl<B: Backend> Streamer<B> {
         }
     }
 
-    /// Echoes `directive`, its values between commas, and `tail`.
-    #[doc(hidden)]
     #[inline]
-    pub fn echo_values(&mut self, directive: &str, values: &[Operand], tail: &str) {
+    pub(crate) fn echo_values(&mut self, directive: &str, values: &[Operand], tail: &str) {
         let mut result = Ok(());
         self.echo_with(|context, out| {
             out.push_str(directive);
@@ -87,13 +80,8 @@ impl<B: Backend> Streamer<B> {
         }
     }
 
-    /// Runs `stream` without echoing, for a statement that is echoed in another form.
-    #[doc(hidden)]
-    #[inline]
-    pub fn silently<T>(&mut self, stream: impl FnOnce(&mut Self) -> T) -> T {
-        if self.echo.is_none() {
-            return stream(self);
-        }
+    /// Runs `stream` without echoing.
+    pub(crate) fn silently<T>(&mut self, stream: impl FnOnce(&mut Self) -> T) -> T {
         let echo = self.echo.take();
         let result = stream(self);
         self.echo = echo;

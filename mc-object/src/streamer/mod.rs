@@ -3,21 +3,26 @@
 //! The streamer always builds and lays out the object. For text output it also echoes each statement,
 //! so text is checked exactly as an object is, and shows the form that layout chose.
 
+mod choice;
 mod code;
 mod data;
 mod echo;
 mod finish;
+mod for_targets;
 mod sections;
 mod symbols;
 
 use mc_core::{BinaryOp, Context, Endian, Expr, ExprId, Limits, Operand, Specifier, SymbolId};
 
-pub use self::code::{Choice, LastInstruction, Place, Retracted};
+pub use self::choice::Choice;
+use self::choice::OpenChoice;
+pub use self::code::{LastInstruction, Retracted};
 pub(crate) use self::data::{append_leb128, check_fits, leb128_len, reserve_within_limit};
 use self::echo::Echo;
-use crate::backend::{Backend, Condition};
+pub use self::for_targets::{Place, TargetStreamer};
+use crate::backend::Backend;
 use crate::dwarf::{Frames, Lines};
-use crate::fragment::{Alternative, Chunk, Position};
+use crate::fragment::{Chunk, Position};
 use crate::unit::{Unit, branded_context};
 use crate::{Error, ErrorKind, Section, Site};
 
@@ -56,7 +61,6 @@ pub enum Output {
 /// Collects labels, instructions, data and directives for the target `B`, and writes them at the end.
 ///
 /// It starts in `.text`. Wherever a method takes a value, that is an integer, a symbol or an expression.
-/// The targets are those of this project; the trait behind `B` is not for other crates to implement.
 #[derive(Debug)]
 pub struct Streamer<B> {
     pub(crate) backend: B,
@@ -72,8 +76,7 @@ pub struct Streamer<B> {
     recent_labels: (Vec<SymbolId>, Option<Position>),
     /// Where the last `.` of an assignment stands.
     fixed_dot: Option<Position>,
-    /// The choice being recorded: its finished alternatives, and the condition and start of the open one.
-    choice: Option<(Vec<Alternative>, Condition, LastInstruction)>,
+    choice: Option<OpenChoice>,
 }
 
 impl<B: Backend> Streamer<B> {
@@ -147,38 +150,10 @@ impl<B: Backend> Streamer<B> {
         value.imm().or_else(|| self.unit.evaluate(value, self.site).ok()?.constant())
     }
 
-    /// Like [`Self::constant`], with an error that names the value `what` and gives the reason.
-    #[doc(hidden)]
-    pub fn require_constant(&self, value: Operand, what: &str) -> Result<i64, Error> {
-        self.unit.evaluate_constant(value, self.site, what)
-    }
-
     /// The target.
-    #[doc(hidden)]
     #[inline]
     pub fn backend(&self) -> &B {
         &self.backend
-    }
-
-    /// The target, to change its options.
-    #[doc(hidden)]
-    #[inline]
-    pub fn backend_mut(&mut self) -> &mut B {
-        &mut self.backend
-    }
-
-    /// The current site.
-    #[doc(hidden)]
-    #[inline]
-    pub fn site(&self) -> Site {
-        self.site
-    }
-
-    /// The limits in force.
-    #[doc(hidden)]
-    #[inline]
-    pub fn limits(&self) -> &Limits {
-        &self.unit.limits
     }
 
     #[inline]

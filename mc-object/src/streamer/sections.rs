@@ -65,9 +65,7 @@ impl<B: Backend> Streamer<B> {
         &self.unit.section(self.unit.chunks[self.chunk].section).spec
     }
 
-    /// The existing section with the identity of `section`.
-    #[doc(hidden)]
-    pub fn find_section(&self, section: &Section) -> Option<(SectionId, &Section)> {
+    pub(crate) fn find_section(&self, section: &Section) -> Option<(SectionId, &Section)> {
         self.unit.sections.get_full(&key(section)).map(|(index, _, state)| (SectionId(index), &state.spec))
     }
 
@@ -82,17 +80,13 @@ impl<B: Backend> Streamer<B> {
         self.switch_to(current, subsection)
     }
 
-    /// Makes the current section at least this aligned, without padding.
-    #[doc(hidden)]
     #[inline]
-    pub fn raise_alignment(&mut self, alignment: u64) {
+    pub(crate) fn raise_alignment(&mut self, alignment: u64) {
         let spec = &mut self.unit.sections[self.unit.chunks[self.chunk].section.0].spec;
         spec.alignment = spec.alignment.max(alignment);
     }
 
-    /// Streams into `section` without echoing, and then switches back.
-    #[doc(hidden)]
-    pub fn aside(&mut self, section: Section, stream: impl FnOnce(&mut Self) -> Result) -> Result {
+    pub(crate) fn aside(&mut self, section: Section, stream: impl FnOnce(&mut Self) -> Result) -> Result {
         let chunk = self.chunk;
         let result = self.silently(|this| this.section(section).and_then(|_| stream(this)));
         self.chunk = chunk;
@@ -116,12 +110,12 @@ impl<B: Backend> Streamer<B> {
     pub(super) fn close_sections(&mut self) -> Result {
         for index in 0..self.unit.sections.len() {
             let state = &self.unit.sections[index];
-            if let Some(((alignment, unit), &last)) =
-                self.backend.closing_alignment(&state.spec).zip(state.chunks.values().last())
+            if let Some(closing) = self.backend.closing(&state.spec)
+                && let Some(&last) = state.chunks.values().last()
             {
                 self.chunk = last;
-                self.raise_alignment(alignment);
-                self.align(unit)?;
+                self.raise_alignment(closing.alignment);
+                self.align(closing.size_multiple)?;
             }
         }
         Ok(())

@@ -3,7 +3,7 @@
 use mc_core::{Operand, SymbolId};
 
 use super::Streamer;
-use crate::backend::{Backend, Known};
+use crate::backend::Backend;
 use crate::error::Result;
 use crate::symbol::Definition;
 use crate::unit::{FOREIGN_SYMBOL, Version};
@@ -32,27 +32,11 @@ impl<B: Backend> Streamer<B> {
         symbol
     }
 
-    /// Records that an expression names `symbol`, so that it is not forgotten if it stays undefined.
-    #[doc(hidden)]
     #[inline]
-    pub fn note_use(&mut self, symbol: SymbolId) {
+    pub(crate) fn note_use(&mut self, symbol: SymbolId) {
         let entry = self.unit.symbol_mut(symbol);
         if !std::mem::replace(&mut entry.used, true) && entry.definition == Definition::Undefined {
             entry.site = self.site;
-        }
-    }
-
-    /// What defines `symbol` so far.
-    #[doc(hidden)]
-    #[inline]
-    pub fn known(&self, symbol: SymbolId) -> Known {
-        let entry = self.unit.symbol(symbol);
-        match entry.definition {
-            Definition::Undefined => Known::Undefined,
-            Definition::Value(Operand::Imm(number)) if entry.binding != Some(Binding::Weak) => {
-                Known::Constant(number)
-            }
-            _ => Known::Defined,
         }
     }
 
@@ -77,51 +61,17 @@ impl<B: Backend> Streamer<B> {
         symbol
     }
 
-    /// Like [`Self::dot`], but padding never moves it.
-    #[doc(hidden)]
-    pub fn fixed_dot(&mut self) -> SymbolId {
-        let (symbol, here) = (self.temporary(), self.here());
-        (self.unit.symbol_mut(symbol).definition, self.fixed_dot) = (Definition::Label(here), Some(here));
-        self.echo_label(symbol);
-        self.echo.as_mut().and_then(|echo| echo.recent_labels.pop());
-        symbol
-    }
-
-    /// Whether a label names the current position.
-    #[doc(hidden)]
     #[inline]
-    pub fn has_label_here(&self) -> bool {
+    pub(crate) fn has_label_here(&self) -> bool {
         self.recent_labels.1 == Some(self.here()) && !self.recent_labels.0.is_empty()
     }
 
-    /// Leaves the labels defined so far where they are, whatever padding follows.
-    #[doc(hidden)]
     #[inline]
-    pub fn forget_labels(&mut self) {
+    pub(crate) fn forget_labels(&mut self) {
         self.recent_labels.0.clear();
         if let Some(echo) = &mut self.echo {
             echo.recent_labels.clear();
         }
-    }
-
-    /// Streams padding, and moves the labels that name the current position past it.
-    #[doc(hidden)]
-    pub fn pad_before_labels(&mut self, pad: impl FnOnce(&mut Self) -> Result) -> Result {
-        if !self.has_label_here() {
-            return pad(self);
-        }
-        let labels = std::mem::take(&mut self.recent_labels.0);
-        if let Some(echo) = &mut self.echo {
-            std::mem::take(&mut echo.recent_labels).into_iter().rev().for_each(|line| drop(echo.cut(line)));
-        }
-        let result = pad(self);
-        let here = self.here();
-        for &label in &labels {
-            self.unit.symbol_mut(label).definition = Definition::Label(here);
-            self.echo_label(label);
-        }
-        self.recent_labels = (labels, Some(here));
-        result
     }
 
     #[inline]
@@ -265,9 +215,10 @@ impl<B: Backend> Streamer<B> {
     }
 
     fn reserve(&mut self, symbol: SymbolId, size: u64, alignment: u64) -> Result {
-        let (name, goes_last) = self.backend.common_section(size);
+        let name = self.backend.common_section(size);
         // Inside that very section, it must not take the place that a label is waiting for.
-        let goes_last = goes_last || (self.current_section().name == name && self.has_label_here());
+        let goes_last =
+            self.backend.follows_gnu() || (self.current_section().name == name && self.has_label_here());
         self.aside(Section::new(name), |this| {
             this.switch_to(this.position().0, goes_last.into())?;
             this.align(alignment)?;
@@ -275,12 +226,6 @@ impl<B: Backend> Streamer<B> {
             this.set_size(symbol, size as i64);
             this.fill(size as i64, 1, 0)
         })
-    }
-
-    /// Records the size that a symbol of another file has, which may shorten the code that reaches it.
-    #[doc(hidden)]
-    pub fn note_external_size(&mut self, symbol: SymbolId, size: u64) {
-        self.unit.external_sizes.insert(symbol, size);
     }
 
     /// Makes `alias` stand for `target`, which is weak unless something names it directly.

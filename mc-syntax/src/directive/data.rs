@@ -21,7 +21,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         self.target.before_data(natural_alignment.into(), &mut self.parser)?;
         let mut more = !cursor.at_end();
         while more {
-            self.parser.out.set_site(self.parser.site(cursor.at));
+            self.parser.start_at(cursor.at);
             item(self, cursor)?;
             if self.expansion.depth != 0 {
                 self.parser.out.check_bookkeeping()?;

@@ -48,7 +48,8 @@ impl<T: Target> Assembler<'_, '_, T> {
     pub fn subsection(&mut self, cursor: &mut Cursor<'_>) -> Result {
         let subsection = self.subsection_number(cursor)?;
         self.leave_section()?;
-        Ok(self.parser.out.switch_to(self.parser.out.position().0, subsection)?)
+        let (section, _) = self.parser.out.position();
+        Ok(self.parser.out.switch_to(section, subsection)?)
     }
 
     pub fn previous(&mut self) -> Result {

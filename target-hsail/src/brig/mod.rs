@@ -95,7 +95,6 @@ pub fn assemble(source: &Source, limits: &Limits, diagnostics: &mut Diagnostics)
 }
 
 /// What [`assemble`] joins, for a caller that writes it out and can spare the copy.
-#[doc(hidden)]
 pub fn assemble_in_pieces(
     source: &Source,
     limits: &Limits,

@@ -31,7 +31,7 @@ use mc_core::{Context, Diagnostics, EncodeError, Failed, InstParser, MCInst, Par
 pub use mc_object::Output;
 use mc_object::Streamer;
 pub use mc_syntax::Options;
-use mc_syntax::target::Cursor;
+use mc_syntax::target::{self, Cursor};
 
 use self::compress::{Size, Written};
 use self::operand::Kind;
@@ -149,15 +149,7 @@ impl Assembler {
         mut resolver: impl FnMut(&str) -> Option<u64>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<u8>, Failed> {
-        let backend = self.backend();
-        mc_syntax::target::assemble(
-            &mut MipsSyntax::new(self),
-            backend,
-            source,
-            options,
-            &mut resolver,
-            diagnostics,
-        )
+        target::assemble_with(MipsSyntax::new(self), source, options, &mut resolver, diagnostics)
     }
 
     /// The bytes of `text` when it lies at `address`. `resolver` gives the address of each symbol
@@ -168,22 +160,14 @@ impl Assembler {
         address: u64,
         resolver: impl FnMut(&str) -> Option<u64>,
     ) -> Result<Vec<u8>, Diagnostics> {
-        let (mut options, mut diagnostics) =
-            (Options::new(Output::Flat { base: address }), Diagnostics::new());
-        options.read_files = false;
-        let result = self.with_numbers_as_addresses(true).assemble_with(
-            &Source::new("<snippet>", text),
-            &options,
-            resolver,
-            &mut diagnostics,
-        );
-        result.map_err(|Failed| diagnostics)
+        target::assemble_at(MipsSyntax::new(&self.with_numbers_as_addresses(true)), text, address, resolver)
     }
 
     /// A streamer for a compiler. It takes each instruction exactly as given, as under `.set noreorder`.
     pub fn streamer(&self, output: Output) -> Streamer<MipsBackend> {
-        let mut streamer = Streamer::new(self.backend(), output);
-        streamer.backend_mut().has_noreorder = true;
+        let mut backend = self.backend();
+        backend.has_noreorder = true;
+        let mut streamer = Streamer::new(backend, output);
         streamer.echo(format_args!(".set\tnoreorder\n\t.set\tnoat"));
         streamer
     }

@@ -252,6 +252,10 @@ impl Target for MipsSyntax {
     type Backend = MipsBackend;
     const DIRECTIVES: &'static [&'static str] = super::directive::NAMES;
 
+    fn backend(&self) -> MipsBackend {
+        self.settings.backend()
+    }
+
     #[inline]
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
         match self.repeat(cursor.at - name.len(), parser, cursor) {

@@ -10,7 +10,9 @@ mod slot;
 use std::sync::OnceLock;
 
 use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst};
-use mc_object::backend::{Backend, Convention, FixupField, Format, FrameConvention, Patch, Relocation};
+use mc_object::backend::{
+    Backend, Closing, Convention, FixupField, Format, FrameConvention, Patch, Relocation,
+};
 use mc_object::{Error, Section, SectionFlags};
 
 pub use self::header::{MACHINE, is_generated, source_directives, subtarget_of};
@@ -110,18 +112,12 @@ impl MipsBackend {
 impl Backend for MipsBackend {
     const INSTRUCTION_ALIGNMENT: u64 = 4;
     const SECTIONS: &'static [Convention] = sections::CONVENTIONS;
-    const FRAMES: Option<FrameConvention> =
-        Some(FrameConvention { stack_pointer: 29, return_address: 31, data_alignment: -4 });
+    const FRAMES: Option<FrameConvention> = Some(FrameConvention::new(29, 31, -4));
 
     fn format(&self) -> Format {
         let abi = self.module.abi();
-        Format {
-            endian: self.module.endian(),
-            is_64: abi == Abi::N64,
-            uses_rela: abi != Abi::O32,
-            machine: MACHINE,
-            flags: self.header_flags(),
-        }
+        let class = if abi == Abi::N64 { Format::elf64 } else { Format::elf32 };
+        class(MACHINE, self.module.endian()).with_rela(abi != Abi::O32).with_flags(self.header_flags())
     }
 
     #[inline]
@@ -152,14 +148,10 @@ impl Backend for MipsBackend {
     }
 
     fn fixup_field(&self, kind: u8) -> FixupField {
-        slot::of(kind).map_or(
-            FixupField { name: "fixup_Mips_32", size: 4, mask: u32::MAX.into() },
-            |(slot, storage)| FixupField {
-                name: slot.name,
-                size: storage.size(),
-                mask: storage.stored(slot.field.mask(), self.module.endian()),
-            },
-        )
+        let Some((slot, storage)) = slot::of(kind) else {
+            return FixupField::new("fixup_Mips_32", 4, u32::MAX.into());
+        };
+        FixupField::new(slot.name, storage.size(), storage.stored(slot.field.mask(), self.module.endian()))
     }
 
     fn named_fixup(&self, name: &str) -> Option<FixupKind> {
@@ -194,15 +186,18 @@ impl Backend for MipsBackend {
         sections::adjust(section);
     }
 
-    fn common_section(&self, size: u64) -> (&'static str, bool) {
-        (if (1..=self.small_data_limit()).contains(&size) { ".sbss" } else { ".bss" }, self.has_gnu_layout)
+    fn common_section(&self, size: u64) -> &'static str {
+        if (1..=self.small_data_limit()).contains(&size) { ".sbss" } else { ".bss" }
     }
 
-    fn closing_alignment(&self, section: &Section) -> Option<(u64, u64)> {
-        let alignment =
-            section.alignment.max(if self.selected.contains(&section.name.as_str()) { 16 } else { 1 });
-        let unit = if self.pads_sections { alignment.min(16) } else { 1 };
-        (self.has_gnu_layout && section.flags.contains(SectionFlags::ALLOC)).then_some((alignment, unit))
+    fn closing(&self, section: &Section) -> Option<Closing> {
+        if !self.has_gnu_layout || !section.flags.contains(SectionFlags::ALLOC) {
+            return None;
+        }
+        let least = if self.selected.contains(&section.name.as_str()) { 16 } else { 1 };
+        let alignment = section.alignment.max(least);
+        let size_multiple = if self.pads_sections { alignment.min(16) } else { 1 };
+        Some(Closing { alignment, size_multiple })
     }
 
     fn own_sections(&self) -> Vec<(Section, Vec<u8>)> {

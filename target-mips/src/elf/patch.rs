@@ -60,7 +60,7 @@ pub(crate) fn fold(specifier: &Specifier, value: i64) -> Option<i64> {
 pub(super) fn apply(module: &Subtarget, follows_gnu: bool, patch: &mut Patch<'_>) -> Result {
     let kind = match patch.kind {
         FixupKind::Target(kind) => kind,
-        FixupKind::Data(size) if patch.specifiers.is_empty() => return data(module, patch, size),
+        FixupKind::Data(size) if patch.specifiers().is_empty() => return data(module, patch, size),
         _ => {
             return Err(patch.unrepresentable("a relocation operator belongs in an instruction, not in data"));
         }
@@ -72,12 +72,12 @@ pub(super) fn apply(module: &Subtarget, follows_gnu: bool, patch: &mut Patch<'_>
     if let Some(target) = patch.constant().filter(|target| is_target && !module.has_address(*target as u64)) {
         return Err(patch.out_of_range(format!("{target:#x} does not fit a 32-bit address")));
     }
-    match (slot::of(kind), patch.specifiers.is_empty()) {
+    match (slot::of(kind), patch.specifiers().is_empty()) {
         (Some((Slot { field, .. }, storage)), false) if field.width == 16 && field.look == Look::Number => {
             specified(module, patch, storage)
         }
         (_, false) => Err(patch
-            .unrepresentable(format!("{} needs a 16-bit immediate or offset", patch.specifiers[0].name()))),
+            .unrepresentable(format!("{} needs a 16-bit immediate or offset", patch.specifiers()[0].name()))),
         (Some((slot, storage)), _) => match slot.field.look {
             Look::Number => number(module, patch, &slot.field, storage),
             Look::Jump(_) => {
@@ -151,11 +151,13 @@ fn suiting(storage: Storage, kind: u32, patch: &Patch<'_>) -> Result<u32> {
 }
 
 fn specified(module: &Subtarget, patch: &mut Patch<'_>, storage: Storage) -> Result {
-    let (innermost, outer) =
-        (patch.specifiers[patch.specifiers.len() - 1], &patch.specifiers[..patch.specifiers.len() - 1]);
+    let (innermost, outer) = (
+        patch.specifiers()[patch.specifiers().len() - 1],
+        &patch.specifiers()[..patch.specifiers().len() - 1],
+    );
     if let Some(value) = patch.constant().and_then(|value| evaluate(module, patch, innermost, value)) {
         let mut value = value?;
-        for specifier in patch.specifiers.iter().rev().skip(1) {
+        for specifier in patch.specifiers().iter().rev().skip(1) {
             let result = if **specifier == specifier::NEG {
                 Some(value.wrapping_neg())
             } else {
@@ -168,12 +170,12 @@ fn specified(module: &Subtarget, patch: &mut Patch<'_>, storage: Storage) -> Res
         if i16::try_from(value).is_err() {
             return Err(patch.out_of_range(format!(
                 "{} gives {value}, which does not fit 16 bits",
-                patch.specifiers[0].name()
+                patch.specifiers()[0].name()
             )));
         }
         return storage.write(patch, module.endian(), 0xffff, value as u32);
     }
-    if *patch.specifiers[0] == specifier::NEG || outer.len() > 2 {
+    if *patch.specifiers()[0] == specifier::NEG || outer.len() > 2 {
         return Err(
             patch.unrepresentable("%neg goes between two other operators, as in %hi(%neg(%gp_rel(f)))")
         );
@@ -312,13 +314,10 @@ fn relative(
         }
     }
     // Only an o32 addend is too small for an offset in a section.
-    let relocation = patch.relocation(suiting(storage, slot.relocation, patch)?, module.abi() != Abi::O32);
-    relocate(
-        module,
-        patch,
-        Relocation { addend: relocation.addend.wrapping_sub(field.bias.into()), ..relocation },
-        &[],
-    )
+    let mut relocation =
+        patch.relocation(suiting(storage, slot.relocation, patch)?, module.abi() != Abi::O32);
+    relocation.addend = relocation.addend.wrapping_sub(field.bias.into());
+    relocate(module, patch, relocation, &[])
 }
 
 /// Adds `relocation`, and the types in `then`, which each work on the result of the one before.
@@ -331,9 +330,7 @@ fn relocate(module: &Subtarget, patch: &mut Patch<'_>, mut relocation: Relocatio
     }
     patch.push(relocation)?;
     if module.abi() != Abi::O32 {
-        let follower =
-            |kind: &u32| Relocation { kind: *kind, symbol: None, addend: 0, via_section: None, ..relocation };
-        return then.iter().try_for_each(|kind| patch.push(follower(kind)));
+        return then.iter().try_for_each(|&kind| patch.push(relocation.follower(kind)));
     }
     let (addend, storage, endian) =
         (relocation.final_addend(), Storage::of_relocation(relocation.kind), module.endian());

@@ -22,16 +22,11 @@ const DEBUG_SECTIONS: [Names; 3] =
     [Starting(".debug_"), Starting(".zdebug_"), Starting(".gnu.debuglto_.debug_")];
 
 /// What macros reach through `$gp`.
-pub(crate) static SMALL_DATA: SmallData = SmallData {
-    sections: &[
-        Family(".sdata"),
-        Family(".sbss"),
-        Starting(".gnu.linkonce.s."),
-        Starting(".gnu.linkonce.sb."),
-    ],
-    exceptions: &["_ftext", "etext", "eprol", "_fdata", "edata", "_fbss", "end", "_gp", "_gp_disp"],
-    max_offset: 0x7ff0,
-};
+pub(crate) static SMALL_DATA: SmallData = SmallData::new(
+    &[Family(".sdata"), Family(".sbss"), Starting(".gnu.linkonce.s."), Starting(".gnu.linkonce.sb.")],
+    &["_ftext", "etext", "eprol", "_fdata", "edata", "_fbss", "end", "_gp", "_gp_disp"],
+    0x7ff0,
+);
 
 /// Adds what a section of this name has whatever the source says.
 pub(super) fn adjust(section: &mut Section) {

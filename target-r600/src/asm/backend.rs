@@ -10,10 +10,8 @@ use crate::outline::UNIT;
 use crate::{FILL, Subtarget};
 
 /// `EM_AMDGPU`, the `e_machine` of the objects.
-#[doc(hidden)]
 pub const ELF_MACHINE: u16 = 224;
 /// The relocation of a literal or datum that holds a symbol's address.
-#[doc(hidden)]
 pub const R_AMDGPU_ABS32: u32 = 6;
 /// The other relocation that data can need.
 const R_AMDGPU_ABS64: u32 = 3;
@@ -32,7 +30,6 @@ const RELOCATIONS: [&str; 7] = [
 const EXPLICIT: u8 = 0x80;
 
 /// The name of the relocation with this `r_type`.
-#[doc(hidden)]
 pub fn relocation_name(kind: u32) -> Option<&'static str> {
     RELOCATIONS.get(kind as usize).copied()
 }
@@ -77,8 +74,7 @@ impl backend::Backend for R600Backend {
     const CODE_PADDING: &'static [u8] = &FILL.to_le_bytes();
 
     fn format(&self) -> Format {
-        let flags = self.target.elf_flags();
-        Format { endian: Endian::Little, is_64: false, uses_rela: false, machine: ELF_MACHINE, flags }
+        Format::elf32(ELF_MACHINE, Endian::Little).with_rela(false).with_flags(self.target.elf_flags())
     }
 
     #[inline]
@@ -120,7 +116,7 @@ impl backend::Backend for R600Backend {
     fn fixup_field(&self, kind: u8) -> FixupField {
         let field = FIXUP_FIELDS[usize::from(kind) % FIXUP_FIELDS.len()];
         let name = if matches!(field, Kind::Address { .. }) { "address" } else { "count" };
-        FixupField { name, size: UNIT, mask: operand::bits(field, self.target.generation()) as u64 }
+        FixupField::new(name, UNIT, operand::bits(field, self.target.generation()) as u64)
     }
 
     fn named_fixup(&self, name: &str) -> Option<FixupKind> {

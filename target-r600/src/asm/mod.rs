@@ -24,8 +24,10 @@ use mc_core::{BinaryOp, Diagnostics, Failed, Source, SymbolId};
 pub use mc_object::Output;
 use mc_object::{Streamer, SymbolType};
 pub use mc_syntax::Options;
+use mc_syntax::target;
 
 pub use self::backend::{ELF_MACHINE, R_AMDGPU_ABS32, R600Backend, relocation_name};
+use self::statement::Statements;
 use crate::program::Line;
 use crate::{PROGRAM_ALIGNMENT, Program, ProgramError, Subtarget};
 
@@ -57,8 +59,7 @@ impl Assembler {
         mut resolver: impl FnMut(&str) -> Option<u64>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<u8>, Failed> {
-        let (mut statements, backend) = (statement::Statements::new(self.0), R600Backend::new(self.0));
-        mc_syntax::target::assemble(&mut statements, backend, source, options, &mut resolver, diagnostics)
+        target::assemble_with(Statements::new(self.0), source, options, &mut resolver, diagnostics)
     }
 
     /// The bytes of `text` when it lies at `address`. `resolver` gives the address of each symbol that the
@@ -69,12 +70,7 @@ impl Assembler {
         address: u64,
         resolver: impl FnMut(&str) -> Option<u64>,
     ) -> Result<Vec<u8>, Diagnostics> {
-        let (mut options, mut diagnostics) =
-            (Options::new(Output::Flat { base: address }), Diagnostics::new());
-        options.read_files = false;
-        let result =
-            self.assemble_with(&Source::new("<snippet>", text), &options, resolver, &mut diagnostics);
-        result.map_err(|Failed| diagnostics)
+        target::assemble_at(Statements::new(self.0), text, address, resolver)
     }
 
     /// A streamer for a compiler to feed, with [`stream_program`] for its code.

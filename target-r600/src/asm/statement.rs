@@ -244,6 +244,10 @@ impl Target for Statements {
     type Backend = R600Backend;
     const DIRECTIVES: &'static [&'static str] = &[".inst", ".cpu"];
 
+    fn backend(&self) -> R600Backend {
+        R600Backend::new(self.target)
+    }
+
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
         let start = cursor.at - name.len();
         cursor.skip_blanks();

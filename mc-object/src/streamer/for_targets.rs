@@ -1,0 +1,260 @@
+//! What a target may ask of the streamer, beyond what a compiler may.
+
+use std::ops::{Deref, DerefMut};
+
+use mc_core::{Context, FixupKind, Limits, Operand, SymbolId, TextBuf};
+
+use super::{Output, Streamer};
+use crate::backend::{Backend, Known};
+use crate::error::Result;
+use crate::fragment::Position;
+use crate::symbol::Definition;
+use crate::{Binding, ErrorKind, Section, SectionId, Site};
+
+/// A [`Streamer`], with what an assembler's macros and directives need as well.
+///
+/// Syntax hooks get one from their parser. A small target needs none of its own methods.
+#[derive(Debug)]
+pub struct TargetStreamer<B>(pub(super) Streamer<B>);
+
+/// A place in the output, for [`TargetStreamer::bytes_since`].
+#[derive(Clone, Copy, Debug)]
+pub struct Place(Position);
+
+impl<B> Deref for TargetStreamer<B> {
+    type Target = Streamer<B>;
+
+    #[inline]
+    fn deref(&self) -> &Streamer<B> {
+        &self.0
+    }
+}
+
+impl<B> DerefMut for TargetStreamer<B> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Streamer<B> {
+        &mut self.0
+    }
+}
+
+impl<B: Backend> TargetStreamer<B> {
+    /// A streamer for a target.
+    pub fn new(backend: B, output: Output) -> Self {
+        Self(Streamer::new(backend, output))
+    }
+
+    /// The streamer alone, to finish it or to hand it to a compiler.
+    pub fn into_streamer(self) -> Streamer<B> {
+        self.0
+    }
+
+    /// The target, to change its options.
+    #[inline]
+    pub fn backend_mut(&mut self) -> &mut B {
+        &mut self.0.backend
+    }
+
+    /// The current site.
+    #[inline]
+    pub fn site(&self) -> Site {
+        self.0.site
+    }
+
+    /// The limits in force.
+    #[inline]
+    pub fn limits(&self) -> &Limits {
+        &self.0.unit.limits
+    }
+
+    /// Like [`Streamer::constant`], with an error that names the value `what` and gives the reason.
+    pub fn require_constant(&self, value: Operand, what: &str) -> Result<i64> {
+        self.0.unit.evaluate_constant(value, self.0.site, what)
+    }
+
+    /// Forgets all files and rows, for an assembler that finds that its input has its own.
+    pub fn discard_lines(&mut self) {
+        self.0.lines.clear();
+    }
+
+    /// Streams padding instructions, and keeps a pending row for the instruction after them.
+    pub fn holding_line(&mut self, pad: impl FnOnce(&mut Self) -> Result) -> Result {
+        let pending = self.0.lines.pending.take();
+        let result = pad(self);
+        self.0.lines.pending = pending;
+        result
+    }
+}
+
+/// # Symbols and labels
+impl<B: Backend> TargetStreamer<B> {
+    /// Records that an expression names `symbol`, so that it is not forgotten if it stays undefined.
+    #[inline]
+    pub fn note_use(&mut self, symbol: SymbolId) {
+        self.0.note_use(symbol)
+    }
+
+    /// Whether a label names the current position.
+    #[inline]
+    pub fn has_label_here(&self) -> bool {
+        self.0.has_label_here()
+    }
+
+    /// Leaves the labels defined so far where they are, whatever padding follows.
+    #[inline]
+    pub fn forget_labels(&mut self) {
+        self.0.forget_labels()
+    }
+
+    /// What defines `symbol` so far.
+    #[inline]
+    pub fn known(&self, symbol: SymbolId) -> Known {
+        let entry = self.0.unit.symbol(symbol);
+        match entry.definition {
+            Definition::Undefined => Known::Undefined,
+            Definition::Value(Operand::Imm(number)) if entry.binding != Some(Binding::Weak) => {
+                Known::Constant(number)
+            }
+            _ => Known::Defined,
+        }
+    }
+
+    /// Records the size that a symbol of another file has, which may shorten the code that reaches it.
+    pub fn note_external_size(&mut self, symbol: SymbolId, size: u64) {
+        self.0.unit.external_sizes.insert(symbol, size);
+    }
+
+    /// Like [`Streamer::dot`], but padding never moves it.
+    pub fn fixed_dot(&mut self) -> SymbolId {
+        let (symbol, here) = (self.temporary(), self.here());
+        (self.0.unit.symbol_mut(symbol).definition, self.0.fixed_dot) = (Definition::Label(here), Some(here));
+        self.echo_label(symbol);
+        self.0.echo.as_mut().and_then(|echo| echo.recent_labels.pop());
+        symbol
+    }
+
+    /// Streams padding, and moves the labels that name the current position past it.
+    pub fn pad_before_labels(&mut self, pad: impl FnOnce(&mut Self) -> Result) -> Result {
+        if !self.has_label_here() {
+            return pad(self);
+        }
+        let labels = std::mem::take(&mut self.0.recent_labels.0);
+        if let Some(echo) = &mut self.0.echo {
+            std::mem::take(&mut echo.recent_labels).into_iter().rev().for_each(|line| drop(echo.cut(line)));
+        }
+        let result = pad(self);
+        let here = self.here();
+        for &label in &labels {
+            self.0.unit.symbol_mut(label).definition = Definition::Label(here);
+            self.echo_label(label);
+        }
+        self.0.recent_labels = (labels, Some(here));
+        result
+    }
+}
+
+/// # Data and sections
+impl<B: Backend> TargetStreamer<B> {
+    /// Adds `size` zero bytes with a fixup, and echoes nothing.
+    #[inline]
+    pub fn hole(&mut self, value: Operand, kind: FixupKind, size: u8) -> Result {
+        self.0.hole(value, kind, size)
+    }
+
+    /// Checks that the current section can store `size` more bytes.
+    #[inline]
+    pub fn make_room(&mut self, size: u64) -> Result {
+        self.0.make_room(size)
+    }
+
+    /// Whether the current position is known to be a multiple of `alignment` once the section is aligned.
+    #[inline]
+    pub fn is_aligned(&self, alignment: u64) -> bool {
+        self.0.unit.chunks[self.0.chunk].known_padding(alignment) == Some(0)
+    }
+
+    /// Whether the current position is known not to be a multiple of `alignment`.
+    #[inline]
+    pub fn is_misaligned(&self, alignment: u64) -> bool {
+        self.0.unit.chunks[self.0.chunk].known_padding(alignment).is_some_and(|padding| padding != 0)
+    }
+
+    /// Checks the memory of what waits for layout, which can be far more than the bytes that it stands for.
+    #[inline]
+    pub fn check_bookkeeping(&self) -> Result {
+        /// About what one entry takes, with all that layout makes of it.
+        const ENTRY_BYTES: u64 = 192;
+        /// A low limit is meant for the output's size.
+        const ALWAYS_ALLOWED: u64 = 64 << 20;
+        let entries =
+            self.0.unit.pending_count + (self.0.unit.symbols.len() + self.0.lines.row_count()) as u64;
+        let limit = self.0.unit.limits.section_bytes;
+        if entries * ENTRY_BYTES <= limit.max(ALWAYS_ALLOWED) {
+            return Ok(());
+        }
+        let message = format!(
+            "the relocations and symbols so far pass the size limit of {limit} bytes; raise it with --max-section-bytes"
+        );
+        Err(self.error(ErrorKind::Limit, message))
+    }
+
+    /// The existing section with the identity of `section`.
+    #[inline]
+    pub fn find_section(&self, section: &Section) -> Option<(SectionId, &Section)> {
+        self.0.find_section(section)
+    }
+
+    /// Makes the current section at least this aligned, without padding.
+    #[inline]
+    pub fn raise_alignment(&mut self, alignment: u64) {
+        self.0.raise_alignment(alignment)
+    }
+
+    /// Streams into `section` without echoing, and then switches back.
+    #[inline]
+    pub fn aside(&mut self, section: Section, stream: impl FnOnce(&mut Streamer<B>) -> Result) -> Result {
+        self.0.aside(section, stream)
+    }
+
+    /// The current place.
+    pub fn place(&self) -> Place {
+        Place(self.here())
+    }
+
+    /// How far the output has grown since `place`, if that is known before layout.
+    pub fn bytes_since(&self, place: Place) -> Option<i64> {
+        self.0.unit.distance(place.0, self.here())
+    }
+}
+
+/// # Text output
+impl<B: Backend> TargetStreamer<B> {
+    /// Whether the output is text.
+    #[inline]
+    pub fn writes_text(&self) -> bool {
+        self.0.writes_text()
+    }
+
+    /// Like [`Streamer::echo`], for a line that `write` makes.
+    #[inline]
+    pub fn echo_with(&mut self, write: impl FnOnce(&Context, &mut TextBuf)) {
+        self.0.echo_with(write)
+    }
+
+    /// Echoes `directive`, its values between commas, and `tail`.
+    #[inline]
+    pub fn echo_values(&mut self, directive: &str, values: &[Operand], tail: &str) {
+        self.0.echo_values(directive, values, tail)
+    }
+
+    /// Runs `stream` without echoing, for a statement that is echoed in another form.
+    #[inline]
+    pub fn silently<T>(&mut self, stream: impl FnOnce(&mut Self) -> T) -> T {
+        if self.0.echo.is_none() {
+            return stream(self);
+        }
+        let echo = self.0.echo.take();
+        let result = stream(self);
+        self.0.echo = echo;
+        result
+    }
+}
