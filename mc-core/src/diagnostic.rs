@@ -179,6 +179,12 @@ impl Diagnostics {
     pub fn as_slice(&self) -> &[Diagnostic] {
         &self.list
     }
+
+    /// An empty list with the same error limit and the same treatment of warnings.
+    #[must_use]
+    pub fn emptied(&self) -> Self {
+        Self { list: Vec::new(), errors: 0, ..*self }
+    }
 }
 
 impl<'a> IntoIterator for &'a Diagnostics {

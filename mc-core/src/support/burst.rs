@@ -133,6 +133,12 @@ impl<'a> Burst<'a> {
         self.partial(&((digits | ZEROS) >> (8 * zeros)).to_le_bytes(), 8 - zeros as u8);
     }
 
+    /// Appends a byte's two hexadecimal digits.
+    #[inline(always)]
+    pub fn hex_byte(&mut self, byte: u8) {
+        self.partial(&SPACED_HEX[usize::from(byte)].to_le_bytes(), 2);
+    }
+
     /// Appends four bytes as `27 bd ff e0`.
     #[inline(always)]
     pub fn spaced_hex(&mut self, bytes: [u8; 4]) {

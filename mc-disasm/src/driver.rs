@@ -1,0 +1,169 @@
+//! A whole target, as `mc_targets::Registry` and the tools use it: one dynamic call for each input.
+
+use std::fmt;
+
+use mc_core::{Diagnostics, Source};
+
+pub use crate::input::Job;
+pub use crate::windows::Stream;
+use crate::{Binary, Form, Input, Options, Output, Result, Syntax, TargetOptions};
+
+/// Assembles and disassembles whole inputs for one target.
+pub trait Driver: Sync {
+    /// What messages call the target.
+    fn name(&self) -> &'static str;
+
+    /// The first parts of its triples.
+    fn architectures(&self) -> &'static [&'static str];
+
+    /// Whether an input's header says that it is this target's.
+    fn recognizes(&self, input: &Input<'_>) -> bool;
+
+    /// Assembles `source`, whose mistakes go to `diagnostics`. The result is in pieces that follow each other.
+    fn assemble(&self, source: &Source, options: &AsmOptions, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>>;
+
+    /// Reads an input's machine code. It chooses a [`Machine`](crate::machine::Machine) for [`Binary::new`].
+    fn load<'a>(&self, job: Job<'a>, _diagnostics: &mut Diagnostics) -> Result<Binary<'a>> {
+        Err(job.error(format_args!("{} has modules, and no machine code", self.name())))
+    }
+
+    /// Writes an input. Only a language of whole modules needs its own.
+    fn disassemble(&self, job: Job<'_>, form: Form, out: &mut Output<'_>, diagnostics: &mut Diagnostics) -> Result {
+        self.load(job, diagnostics)?.code.write(form, out, diagnostics)
+    }
+
+    /// The choices that it acts on. Any other is refused before it is called.
+    fn choices(&self) -> &'static [Choice] {
+        &[]
+    }
+
+    /// What `-mcpu=help` prints: lines that list its processors and features.
+    fn help(&self) -> String {
+        String::new()
+    }
+
+    /// For a language of whole modules, the ending of its source files. Machine code has none of its own.
+    fn module_ending(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// The ending of its objects, if it has a binary form.
+    fn object_ending(&self) -> Option<&'static str> {
+        Some("o")
+    }
+
+    /// If `flag` is one of its [own](AsmOptions::flags), how many words after it are its value.
+    fn own_flag(&self, _flag: &str) -> Option<usize> {
+        None
+    }
+}
+
+/// How to assemble.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct AsmOptions {
+    /// The processor.
+    pub target: TargetOptions,
+    /// What to write, and what source may read and cost.
+    pub syntax: mc_syntax::Options,
+    /// The result is not wanted, so a target need only check the source.
+    pub only_check: bool,
+    /// The user gave the output's address, so a bare number as a branch target is an address too.
+    pub has_base: bool,
+    /// Makes position-independent code.
+    pub position_independent: bool,
+    /// The defaults are those of GNU as, and not of llvm-mc.
+    pub gnu_defaults: bool,
+    /// Flags that only the target knows, such as `-KPIC`, in order. Each has its value joined to it.
+    pub flags: Vec<String>,
+}
+
+impl AsmOptions {
+    /// The defaults for this kind of output.
+    pub fn new(output: mc_object::Output) -> Self {
+        Self {
+            target: TargetOptions::default(),
+            syntax: mc_syntax::Options::new(output),
+            only_check: false,
+            has_base: false,
+            position_independent: false,
+            gnu_defaults: false,
+            flags: Vec::new(),
+        }
+    }
+}
+
+/// An option that only some targets have a use for. It displays as the tools' flag.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// [`TargetOptions::cpu`].
+    Cpu,
+    /// [`TargetOptions::features`].
+    Features,
+    /// [`TargetOptions::abi`].
+    Abi,
+    /// [`AsmOptions::position_independent`].
+    PositionIndependent,
+    /// [`mc_object::Output::Executable`].
+    Executable,
+    /// [`Syntax::Llvm`].
+    LlvmSyntax,
+    /// [`Options::abi_names`].
+    AbiNames,
+    /// [`Options::no_aliases`].
+    NoAliases,
+    /// [`Options::hex_immediates`].
+    HexImmediates,
+    /// [`Options::gp`].
+    Gp,
+}
+
+impl Choice {
+    /// Those that `options` make.
+    pub fn of_assembly(options: &AsmOptions) -> impl Iterator<Item = Self> {
+        let own = [
+            (Self::PositionIndependent, options.position_independent),
+            (Self::Executable, matches!(options.syntax.output, mc_object::Output::Executable { .. })),
+        ];
+        Self::made(&options.target, own)
+    }
+
+    /// Those that `options` make.
+    pub fn of_disassembly(options: &Options) -> impl Iterator<Item = Self> {
+        let own = [
+            (Self::LlvmSyntax, options.syntax == Syntax::Llvm),
+            (Self::AbiNames, options.abi_names),
+            (Self::NoAliases, options.no_aliases),
+            (Self::HexImmediates, options.hex_immediates),
+            (Self::Gp, options.gp.is_some()),
+        ];
+        Self::made(&options.target, own)
+    }
+
+    fn made<const N: usize>(target: &TargetOptions, own: [(Self, bool); N]) -> impl Iterator<Item = Self> {
+        let shared = [
+            (Self::Cpu, target.cpu.as_deref().is_some_and(|cpu| cpu != "generic")),
+            (Self::Features, !target.features.is_empty()),
+            (Self::Abi, target.abi.is_some()),
+        ];
+        shared.into_iter().chain(own).filter(|(_, is_made)| *is_made).map(|(choice, _)| choice)
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Cpu => "-mcpu",
+            Self::Features => "-mattr",
+            Self::Abi => "-target-abi",
+            Self::PositionIndependent => "-position-independent",
+            Self::Executable => "-filetype=exe",
+            Self::LlvmSyntax => "--syntax=llvm",
+            Self::AbiNames => "--reg-names=abi",
+            Self::NoAliases => "--no-aliases",
+            Self::HexImmediates => "--hex-immediates",
+            Self::Gp => "--gp",
+        })
+    }
+}

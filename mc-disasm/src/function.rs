@@ -1,0 +1,288 @@
+//! Functions and their instructions as typed values.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+
+use mc_core::{InstFlags, InstPrinter, InstrInfo, MCInst, PrintContext};
+use mc_object::elf::read::{Relocation, Symbol};
+
+use crate::error::Result;
+use crate::graph::{self, Graph};
+use crate::image::{Description, Note};
+use crate::machine::{Item, Machine, Setting};
+use crate::region::Region;
+use crate::selection::is_called;
+use crate::subject::Subject;
+use crate::marks::Marks;
+
+/// How many bytes are decoded at a time, which bounds the memory for a large image.
+const BATCH: usize = 64 << 10;
+
+/// A function of a [`Binary`](crate::Binary), or code between those that has no symbol.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Function<'b> {
+    /// Its names. The one that people know it by comes first.
+    pub names: Vec<Cow<'b, str>>,
+    /// The section that it lies in.
+    pub section: Option<Cow<'b, str>>,
+    /// The address of its first byte. In an object, each section counts from 0.
+    pub address: u64,
+    /// Its code.
+    pub bytes: &'b [u8],
+    code: Arc<dyn AnyAnalysis<'b> + 'b>,
+    region: usize,
+    start: usize,
+}
+
+impl<'b> Function<'b> {
+    /// The name that people know it by.
+    pub fn name(&self) -> Option<&str> {
+        self.names.first().map(|name| &**name)
+    }
+
+    /// Whether `name` is one of its names. A demangled name's parameters may be left out.
+    pub fn is_called(&self, name: &str) -> bool {
+        self.names.iter().any(|own| is_called(own.as_bytes(), name.as_bytes()))
+    }
+
+    /// Its instructions in order of address, with the bytes among them that are none.
+    pub fn instructions(&self) -> impl Iterator<Item = Instruction<'b>> + use<'b> {
+        let code = self.code.clone();
+        let region = self.region;
+        let mut left = self.range();
+        let batches = std::iter::from_fn(move || (!left.is_empty()).then(|| code.take_batch(region, &mut left)));
+        batches.flatten()
+    }
+
+    /// Its control-flow graph, which has its [blocks](Graph::blocks) and their edges.
+    pub fn graph(&self) -> Result<Graph> {
+        self.code.graph(self.region, self.range())
+    }
+
+    fn range(&self) -> Range<usize> {
+        self.start..self.start + self.bytes.len()
+    }
+}
+
+impl fmt::Debug for Function<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut fields = f.debug_struct("Function");
+        fields.field("names", &self.names).field("address", &self.address).finish_non_exhaustive()
+    }
+}
+
+/// An instruction in its place, or bytes in code that are none. It displays as its text.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Instruction<'b> {
+    /// The address of its first byte.
+    pub address: u64,
+    /// Its encoding.
+    pub bytes: &'b [u8],
+    /// `None` if the bytes are no instruction.
+    pub inst: Option<MCInst>,
+    /// What it does.
+    pub flags: InstFlags,
+    /// Where it branches or calls, or else what it reads, writes or takes the address of.
+    pub reaches: Option<Reach<'b>>,
+    /// The relocations of its bytes.
+    pub relocations: Vec<Relocation>,
+    info: &'b (dyn InstrInfo + 'b),
+    printer: &'b (dyn InstPrinter + 'b),
+}
+
+impl<'b> Instruction<'b> {
+    /// Answers `defs`, `uses` and `memory_access` for [`Self::inst`].
+    pub fn info(&self) -> &'b dyn InstrInfo {
+        self.info
+    }
+
+    /// Prints [`Self::inst`] and its registers.
+    pub fn printer(&self) -> &'b dyn InstPrinter {
+        self.printer
+    }
+}
+
+impl fmt::Display for Instruction<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // Under a relocation, the bytes do not say where a branch goes.
+        let cx = PrintContext::default();
+        let cx = if self.relocations.is_empty() { cx.at(self.address) } else { cx };
+        match self.inst.as_ref().and_then(|inst| self.printer.text(inst, &cx).ok()) {
+            Some(text) => f.write_str(&text),
+            None => {
+                let bytes: Vec<_> = self.bytes.iter().map(|byte| format!("{byte:#04x}")).collect();
+                write!(f, ".byte\t{}", bytes.join(", "))
+            }
+        }
+    }
+}
+
+impl fmt::Debug for Instruction<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:x}: {self}", self.address)
+    }
+}
+
+/// A place that an instruction reaches. It displays as `name+0x10`, or else as its address.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Reach<'b> {
+    /// `None` if a linker or a loader has yet to decide it.
+    pub address: Option<u64>,
+    /// The symbol that it lies in.
+    pub symbol: Option<Cow<'b, str>>,
+    /// Its distance from that symbol.
+    pub offset: i64,
+    /// The string that lies there, or its first 64 bytes.
+    pub string: Option<&'b str>,
+}
+
+impl<'b> Reach<'b> {
+    fn new(place: Description<'b>) -> Self {
+        Self {
+            address: place.address,
+            symbol: place.name.map(|(name, _)| String::from_utf8_lossy(name)),
+            offset: place.name.map_or(0, |(_, offset)| offset),
+            string: place.string.map(|(string, _)| string),
+        }
+    }
+}
+
+impl fmt::Display for Reach<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.symbol, self.offset) {
+            (Some(name), 0) => f.write_str(name),
+            (Some(name), 1..) => write!(f, "{name}+{:#x}", self.offset),
+            (Some(name), _) => write!(f, "{name}-{:#x}", self.offset.unsigned_abs()),
+            (None, _) => self.address.map_or(Ok(()), |address| write!(f, "{address:#x}")),
+        }
+    }
+}
+
+/// What the functions of one binary share.
+struct Analysis<'b, M> {
+    subject: Subject<'b, M>,
+    regions: Vec<Region<'b>>,
+    /// By region, once one of its functions has been looked at.
+    traces: Vec<OnceLock<Trace>>,
+}
+
+struct Trace {
+    notes: Vec<Note>,
+    pointed_at: Vec<usize>,
+}
+
+/// An [`Analysis`] for any machine.
+trait AnyAnalysis<'b>: Send + Sync {
+    /// The instructions at the start of `left`, which then loses their bytes.
+    fn take_batch(&self, region: usize, left: &mut Range<usize>) -> Vec<Instruction<'b>>;
+    fn graph(&self, region: usize, range: Range<usize>) -> Result<Graph>;
+}
+
+impl<'b, M: Machine> Analysis<'b, M> {
+    fn trace(&self, index: usize) -> &Trace {
+        let region = &self.regions[index];
+        self.traces[index].get_or_init(|| {
+            let mut notes = Vec::new();
+            for span in region.spans(self.subject.machine) {
+                let found = self.subject.notes(region, span.around);
+                notes.extend(found.into_iter().filter(|note| span.own.contains(&note.offset())));
+            }
+            Trace { notes, pointed_at: self.subject.pointed_at(region) }
+        })
+    }
+
+    fn instruction(
+        &self,
+        region: &Region<'b>,
+        range: Range<usize>,
+        decoded: Option<(&MCInst, Setting)>,
+        marks: &mut Marks<'_>,
+    ) -> Instruction<'b> {
+        let Subject { machine, image, .. } = self.subject;
+        let address = region.address_of(range.start);
+        let (note, relocations) = marks.take(&range);
+        let setting = decoded.map_or(0, |(_, setting)| setting);
+        let inst = decoded.map(|(inst, _)| inst);
+        let target = inst.and_then(|inst| machine.target(inst, address, setting));
+        Instruction {
+            address,
+            bytes: &region.bytes[range],
+            inst: inst.cloned(),
+            flags: inst.map_or(InstFlags::empty(), |inst| machine.info(setting).flags(inst)),
+            reaches: image.describe_reach(region, note, target, relocations).map(Reach::new),
+            relocations: relocations.to_vec(),
+            info: machine.info(setting),
+            printer: machine.printer(setting),
+        }
+    }
+}
+
+impl<'b, M: Machine> AnyAnalysis<'b> for Analysis<'b, M> {
+    fn take_batch(&self, index: usize, left: &mut Range<usize>) -> Vec<Instruction<'b>> {
+        let machine = self.subject.machine;
+        let region = &self.regions[index];
+        let mut block = region.block_at(left.start);
+        let mut end = block.range.end.min(left.end);
+        if end - left.start > BATCH {
+            end = left.start + machine.boundary(&region.bytes[left.start..end], block.lead, BATCH);
+        }
+        block.range = left.start..end;
+        block.shown = left.start..end;
+        left.start = end;
+
+        let mut marks = Marks::new(region, &self.trace(index).notes, block.range.start);
+        let mut batch = Vec::new();
+        // Only a sink can make a scan fail.
+        _ = region.scan(machine, &block, |range: Range<usize>, item: Item<'_>| {
+            let decoded = match item {
+                Item::Inst(inst, setting) if !block.is_data() => Some((inst, setting)),
+                _ if range.is_empty() => return Ok(()),
+                _ => None,
+            };
+            batch.push(self.instruction(region, range, decoded, &mut marks));
+            Ok(())
+        });
+        batch
+    }
+
+    fn graph(&self, index: usize, range: Range<usize>) -> Result<Graph> {
+        let trace = self.trace(index);
+        graph::of_code(&self.subject, &self.regions[index], range, &trace.notes, &trace.pointed_at)
+    }
+}
+
+pub fn find<'b, M: Machine>(subject: Subject<'b, M>, regions: Vec<Region<'b>>) -> Vec<Function<'b>> {
+    let traces = regions.iter().map(|_| OnceLock::new()).collect();
+    let analysis = Arc::new(Analysis { subject, regions, traces });
+    let mut functions = Vec::new();
+    for (index, region) in analysis.regions.iter().enumerate().filter(|(_, region)| region.is_code()) {
+        let mut covered = 0;
+        for block in region.blocks().filter(|block| !block.is_data() && block.shown.start == block.start) {
+            let lead = block.symbols.first().map(|(_, symbol)| symbol);
+            // A label inside a function starts no other.
+            if block.start < covered && lead.is_none_or(|symbol| symbol.kind != Symbol::FUNCTION) {
+                continue;
+            }
+            let end = match lead.map_or(0, |symbol| symbol.size) {
+                0 => block.range.end,
+                size => block.start.saturating_add(size as usize).min(region.bytes.len()),
+            };
+            covered = covered.max(end);
+            functions.push(Function {
+                names: block.symbols.iter().map(|(_, symbol)| String::from_utf8_lossy(symbol.name)).collect(),
+                section: region.section.map(|(_, section)| String::from_utf8_lossy(section.name)),
+                address: region.address_of(block.start),
+                bytes: &region.bytes[block.start..end],
+                code: analysis.clone(),
+                region: index,
+                start: block.start,
+            });
+        }
+    }
+    functions
+}

@@ -1,0 +1,395 @@
+//! What lies at an address: which symbol, and which string.
+
+use std::ops::Range;
+
+use mc_object::SectionFlags;
+use mc_object::elf::read::{Elf, Home, Relocation, Symbol};
+
+use super::region::Region;
+
+/// No more of a string is shown.
+const LONGEST_STRING: usize = 64;
+
+/// What an instruction reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// An address in this file or image.
+    Address(u64),
+    /// By index in an object's symbol table, or in a linked file's dynamic one, and a distance from it.
+    Symbol(u32, i32),
+}
+
+/// Says what the instruction at `offset` in a region reaches through a register or a relocation.
+#[derive(Clone, Copy, Debug)]
+pub struct Note {
+    // A listing keeps one for every tenth instruction, so the place is packed.
+    bits: u64,
+    is_symbol: bool,
+    offset: u32,
+    /// The instruction makes the place's address, and neither accesses it nor jumps there.
+    is_pointer: bool,
+}
+
+impl Note {
+    pub(crate) const KINDS: usize = 4;
+
+    /// `offset` is under 4 GiB. A pointer is made, and neither accessed nor jumped to.
+    #[inline]
+    pub fn new(offset: usize, place: Place, is_pointer: bool) -> Self {
+        let (bits, is_symbol) = match place {
+            Place::Address(address) => (address, false),
+            Place::Symbol(index, distance) => (u64::from(index) << 32 | u64::from(distance as u32), true),
+        };
+        Self { bits, is_symbol, offset: offset as u32, is_pointer }
+    }
+
+    /// The offset of the instruction in its region.
+    #[inline]
+    pub fn offset(&self) -> usize {
+        self.offset as usize
+    }
+
+    /// All that its description depends on within one region: a kind below [`Self::KINDS`], and a number.
+    #[inline]
+    pub(crate) fn key(&self) -> (usize, u64) {
+        (usize::from(self.is_symbol) + 2 * usize::from(self.is_pointer), self.bits)
+    }
+
+    #[inline]
+    fn place(&self) -> Place {
+        if self.is_symbol {
+            Place::Symbol((self.bits >> 32) as u32, self.bits as i32)
+        } else {
+            Place::Address(self.bits)
+        }
+    }
+}
+
+/// All that is known of a place.
+#[derive(Default)]
+pub struct Description<'a> {
+    pub address: Option<u64>,
+    /// In an object: its offset in the instruction's own section, if it lies there.
+    pub offset_here: Option<usize>,
+    /// A name, and the distance from it.
+    pub name: Option<(&'a [u8], i64)>,
+    /// A string, and whether that is all of it.
+    pub string: Option<(&'a str, bool)>,
+}
+
+/// A loaded section, or a raw image.
+pub struct Area<'a> {
+    /// Its addresses, unless the file is an object.
+    pub keys: Range<u64>,
+    /// Empty for a raw image.
+    pub name: &'a [u8],
+    /// Its permissions.
+    pub flags: SectionFlags,
+    /// The bytes that it stores.
+    pub data: &'a [u8],
+}
+
+/// The stretch from one symbol to the next, of which the symbol covers the first `size` bytes.
+#[derive(Clone, Default)]
+pub struct Landmark<'a> {
+    keys: Range<u64>,
+    size: u64,
+    name: &'a [u8],
+    is_function: bool,
+    /// Pointers to it have the low bit set.
+    is_compressed: bool,
+}
+
+impl Landmark<'_> {
+    #[inline(always)]
+    pub fn holds(&self, key: u64) -> bool {
+        key.wrapping_sub(self.keys.start) < self.keys.end - self.keys.start
+    }
+
+    fn is_function_at(&self, key: u64) -> bool {
+        self.is_function && self.keys.start == key
+    }
+}
+
+/// What lies where in a file or a raw image.
+///
+/// Places are found by a key. That is their address, except in an object, where every section
+/// starts at 0 and the key has the section's index too.
+pub struct Image<'a> {
+    elf: Option<Elf<'a>>,
+    /// The code runs where it is listed, so a number that it builds can be an address in it.
+    pub is_fixed: bool,
+    areas: Vec<Area<'a>>,
+    area_starts: Starts,
+    landmarks: Vec<Landmark<'a>>,
+    starts: Starts,
+}
+
+/// Sorted keys, with an index by their leading bits that leaves only a few to search.
+#[derive(Default)]
+struct Starts {
+    keys: Vec<u64>,
+    /// For each stretch of `1 << shift` keys from the first one on, how many keys come before it.
+    before: Vec<u32>,
+    shift: u32,
+}
+
+impl Starts {
+    fn new(keys: Vec<u64>) -> Self {
+        let (Some(first), Some(last)) = (keys.first(), keys.last()) else { return Self::default() };
+        let shift = ((last - first) / keys.len().max(256) as u64).max(1).ilog2();
+        let mut before = Vec::new();
+        for (index, key) in keys.iter().enumerate() {
+            before.resize(((key - first) >> shift) as usize + 1, index as u32);
+        }
+        before.push(keys.len() as u32);
+        Self { keys, before, shift }
+    }
+
+    /// How many keys are at most `key`.
+    #[inline]
+    fn count_to(&self, key: u64) -> usize {
+        let Some(distance) = self.keys.first().and_then(|first| key.checked_sub(*first)) else { return 0 };
+        match usize::try_from(distance >> self.shift).ok().and_then(|stretch| self.before.get(stretch..)) {
+            Some(&[from, to, ..]) => {
+                from as usize + self.keys[from as usize..to as usize].partition_point(|start| *start <= key)
+            }
+            _ => self.keys.len(),
+        }
+    }
+}
+
+/// Whether a symbol names code or data.
+pub fn is_landmark(symbol: &Symbol<'_>) -> bool {
+    !symbol.name.is_empty() && !matches!(symbol.kind, Symbol::SECTION | Symbol::FILE)
+}
+
+/// Orders the symbols at one address. People know a function by its global name with the fewest underscores.
+pub fn rank(symbol: &Symbol<'_>) -> impl Ord {
+    let underscores = symbol.name.iter().take_while(|byte| **byte == b'_').count();
+    let is_the_linkers = matches!(symbol.name, b"_ftext" | b"_fdata" | b"_fbss" | b"__bss_start" | b"_edata");
+    // The first symbol also says how the code is encoded, so one that is marked goes before one that is not.
+    (
+        symbol.kind != Symbol::FUNCTION,
+        !is_compressed(symbol),
+        is_the_linkers,
+        symbol.size == 0,
+        symbol.binding == 0,
+        underscores,
+    )
+}
+
+fn is_compressed(symbol: &Symbol<'_>) -> bool {
+    symbol.other & Symbol::MICROMIPS != 0
+}
+
+fn key(elf: &Elf<'_>, section: usize, address: u64) -> u64 {
+    let offset = address.wrapping_sub(elf.sections[section].address);
+    if elf.is_relocatable { offset.wrapping_add((section as u64) << 40) } else { address }
+}
+
+impl<'a> Image<'a> {
+    pub(crate) fn raw(data: &'a [u8], base: u64, is_fixed: bool) -> Self {
+        let keys = base..base.saturating_add(data.len() as u64);
+        let areas = vec![Area { keys, name: b"", flags: SectionFlags::EXECUTE, data }];
+        Self {
+            elf: None,
+            is_fixed,
+            areas,
+            area_starts: Starts::new(vec![base]),
+            landmarks: Vec::new(),
+            starts: Starts::default(),
+        }
+    }
+
+    pub(crate) fn of_elf(file: Elf<'a>) -> Self {
+        let elf = &file;
+        let is_loaded =
+            |index: usize| elf.is_relocatable || elf.sections[index].holds(elf.sections[index].address);
+        let keys = |index: usize| {
+            let start = key(elf, index, elf.sections[index].address);
+            start..start.saturating_add(elf.sections[index].size)
+        };
+        let sections = elf.sections.iter().enumerate().filter(|(index, _)| is_loaded(*index));
+        let mut areas: Vec<_> = sections
+            .map(|(index, section)| Area {
+                keys: keys(index),
+                name: section.name,
+                flags: section.flags,
+                data: section.data,
+            })
+            .collect();
+        areas.sort_by_key(|area| area.keys.start);
+
+        let placed =
+            elf.symbols.iter().filter(|symbol| is_landmark(symbol)).filter_map(|symbol| match symbol.home {
+                Home::Section(index) if is_loaded(index) => {
+                    Some((key(elf, index, symbol.value), index, symbol))
+                }
+                _ => None,
+            });
+        let mut placed: Vec<_> = placed.filter(|(start, index, _)| keys(*index).contains(start)).collect();
+        placed.sort_by_key(|(start, ..)| *start);
+        let mut landmarks: Vec<Landmark<'a>> = Vec::with_capacity(placed.len());
+        for aliases in placed.chunk_by(|a, b| a.0 == b.0) {
+            let Some(&(start, index, symbol)) = aliases.iter().min_by_key(|(.., symbol)| rank(symbol)) else {
+                continue;
+            };
+            // A label in code goes on until the next one, if the file still has all of them.
+            let goes_on = elf.sections[index].flags.contains(SectionFlags::EXECUTE) && !elf.is_stripped;
+            let size = if symbol.size == 0 && goes_on { keys(index).end - start } else { symbol.size.max(1) };
+            if let Some(before) = landmarks.last_mut() {
+                before.keys.end = start;
+            }
+            landmarks.push(Landmark {
+                keys: start..u64::MAX,
+                size,
+                name: symbol.name,
+                is_function: symbol.kind == Symbol::FUNCTION,
+                is_compressed: is_compressed(symbol),
+            });
+        }
+        let starts = Starts::new(landmarks.iter().map(|landmark| landmark.keys.start).collect());
+        let area_starts = Starts::new(areas.iter().map(|area| area.keys.start).collect());
+        Self { is_fixed: elf.is_fixed, elf: Some(file), areas, area_starts, landmarks, starts }
+    }
+
+    /// `None` for a raw image.
+    #[inline]
+    pub fn elf(&self) -> Option<&Elf<'a>> {
+        self.elf.as_ref()
+    }
+
+    fn is_object(&self) -> bool {
+        self.elf().is_some_and(|elf| elf.is_relocatable)
+    }
+
+    /// The key of an address that code in `region` uses.
+    #[inline]
+    pub(crate) fn key(&self, region: &Region<'_>, address: u64) -> u64 {
+        self.elf().zip(region.section).map_or(address, |(elf, (index, _))| key(elf, index, address))
+    }
+
+    /// The key of an address in the section with this index.
+    pub(crate) fn key_in(&self, section: usize, address: u64) -> u64 {
+        self.elf().map_or(address, |elf| key(elf, section, address))
+    }
+
+    fn area(&self, key: u64) -> Option<&Area<'a>> {
+        self.areas[..self.area_starts.count_to(key)].last().filter(|area| key < area.keys.end)
+    }
+
+    /// Whether a linked file or a raw image has something at `address`.
+    pub fn holds(&self, address: u64) -> bool {
+        self.area(address).is_some()
+    }
+
+    /// The sections that are loaded, in order.
+    pub fn areas(&self) -> &[Area<'a>] {
+        &self.areas
+    }
+
+    /// The symbol that covers `key`, or in an object the section. `recent` is the last landmark found,
+    /// which is usually the next one too.
+    #[inline(always)]
+    pub(crate) fn name(&self, key: u64, recent: &mut Landmark<'a>) -> Option<(&'a [u8], i64)> {
+        if !recent.holds(key) {
+            *recent = self.landmark(key);
+        }
+        match key - recent.keys.start {
+            offset if offset < recent.size => {
+                Some((recent.name, (offset & !u64::from(recent.is_compressed)) as i64))
+            }
+            _ if self.is_object() => self.area(key).map(|area| (area.name, (key - area.keys.start) as i64)),
+            _ => None,
+        }
+    }
+
+    #[inline(never)]
+    pub(crate) fn landmark(&self, key: u64) -> Landmark<'a> {
+        let before_all = || Landmark {
+            keys: 0..self.starts.keys.first().map_or(u64::MAX, |first| *first),
+            ..Landmark::default()
+        };
+        self.landmarks[..self.starts.count_to(key)].last().map_or_else(before_all, Landmark::clone)
+    }
+
+    /// What an instruction in `region` reaches, given its note, the `target` that its bytes name, and its relocations.
+    pub(crate) fn describe_reach(
+        &self,
+        region: &Region<'_>,
+        note: Option<&Note>,
+        target: Option<u64>,
+        relocations: &[Relocation],
+    ) -> Option<Description<'a>> {
+        let place = match relocations {
+            _ if let Some(note) = note => return Some(self.describe(region, note)),
+            [] => Place::Address(target?),
+            // A branch's relocation names its target, if it holds its own addend.
+            [only] if target.is_some() => Place::Symbol(only.symbol?.try_into().ok()?, only.addend?.try_into().ok()?),
+            _ => return None,
+        };
+        Some(self.describe(region, &Note::new(0, place, false)))
+    }
+
+    pub(crate) fn describe(&self, region: &Region<'_>, note: &Note) -> Description<'a> {
+        let mut description = Description::default();
+        let mut key = None;
+        match (note.place(), self.elf()) {
+            (Place::Address(address), _) => {
+                description.address = Some(address);
+                key = Some(self.key(region, address));
+            }
+            (Place::Symbol(index, offset), Some(elf)) => {
+                let symbols = if elf.is_relocatable { &elf.symbols } else { &elf.dynamic.symbols };
+                let Some(symbol) = symbols.get(index as usize) else { return description };
+                if let Home::Section(section) = symbol.home {
+                    let address = symbol.value.wrapping_add_signed(offset.into());
+                    let is_here = elf.is_relocatable && region.section.is_some_and(|(own, _)| own == section);
+                    description.offset_here = region.offset_of(address).filter(|_| is_here);
+                    key = Some(self::key(elf, section, address));
+                }
+                description.name = Some((symbol.name, offset.into()));
+                if symbol.kind == Symbol::SECTION {
+                    description.name =
+                        key.and_then(|key| self.name(key, &mut Landmark::default())).or(description.name);
+                }
+            }
+            (Place::Symbol(..), None) => {}
+        }
+        if let Some(key) = key {
+            let mut landmark = Landmark::default();
+            description.name = description.name.or(self.name(key, &mut landmark));
+            description.string =
+                (note.is_pointer && !landmark.is_function_at(key)).then(|| self.string(key)).flatten();
+        }
+        description
+    }
+
+    /// Numbers and code can look like a short string, so the less the section says, the longer it must be.
+    fn string(&self, key: u64) -> Option<(&'a str, bool)> {
+        let area = self.area(key).filter(|_| self.elf.is_some() || self.is_fixed)?;
+        let rest = area.data.get(usize::try_from(key - area.keys.start).ok()?..)?;
+        let is_text = |byte: &&u8| !byte.is_ascii_control() || b"\t\n\r\x1b".contains(byte);
+        let len = rest.iter().take(LONGEST_STRING).take_while(is_text).count();
+        let is_whole = rest.get(len) == Some(&0);
+        let shortest = if area.flags.contains(SectionFlags::STRINGS) {
+            1
+        } else if area.flags.intersects(SectionFlags::WRITE | SectionFlags::EXECUTE) || self.is_pointer(rest)
+        {
+            5
+        } else {
+            2
+        };
+        let text = rest[..len].utf8_chunks().next()?.valid();
+        let is_sound =
+            if is_whole { text.len() == len && len >= shortest } else { text.len() + 3 >= LONGEST_STRING };
+        is_sound.then_some((text, is_whole))
+    }
+
+    /// Whether `bytes` start with an address in this program, as a jump table does.
+    fn is_pointer(&self, bytes: &[u8]) -> bool {
+        let word = self.elf().filter(|_| self.is_fixed).zip(bytes.get(..4));
+        word.is_some_and(|(elf, word)| self.holds(elf.endian.read(word)))
+    }
+}

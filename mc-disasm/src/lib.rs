@@ -1,0 +1,42 @@
+//! The disassembler: ELF files, archives, images and hex text, as typed values or as text.
+//!
+//! This crate knows no instruction set. `mc_targets::Registry` chooses a target for an [`Input`] and gives a
+//! [`Binary`], which has [`Function`]s and writes itself in any [`Form`].
+//!
+//! A target implements [`driver::Driver`], and for machine code also [`machine::Machine`] and
+//! [`source::SourceSyntax`].
+
+mod addresses;
+mod binary;
+mod demangle;
+pub mod driver;
+mod error;
+mod function;
+pub mod graph;
+mod hex;
+mod image;
+mod input;
+pub mod json;
+mod lines;
+mod listing;
+pub mod machine;
+mod marks;
+mod options;
+mod output;
+mod parallel;
+mod recall;
+mod region;
+mod selection;
+pub mod source;
+mod style;
+mod subject;
+mod text;
+mod windows;
+
+pub use binary::Binary;
+pub use error::{Error, Result};
+pub use function::{Function, Instruction, Reach};
+pub use input::{Format, Input};
+pub use options::{Form, Options, Progress, Syntax, TargetOptions};
+pub use output::Output;
+pub use selection::{Part, Selection};

@@ -1,0 +1,157 @@
+//! The listing: address, bytes and text under symbol headings, with relocations.
+
+mod arrows;
+mod columns;
+mod terminal;
+
+use std::ops::Range;
+
+use mc_core::support::escaped;
+use mc_core::{DecodeError, TextBuf};
+use mc_object::elf::read::Relocation;
+
+use self::columns::Columns;
+use self::terminal::Terminal;
+use crate::error::Result;
+use crate::lines;
+use crate::machine::{Item, Machine, Sink};
+use crate::marks::Marks;
+use crate::output::Output;
+use crate::region::{Block, Region};
+use crate::subject::Subject;
+use crate::text::{Texts, push_name, push_offset, push_place};
+
+/// Data in code is listed in lines of this many bytes.
+const DATA_WORD: usize = 4;
+
+/// Lists one span of a region. As a sink, it parts the columns with tabs.
+struct Listing<'a, 'o, M> {
+    subject: &'a Subject<'a, M>,
+    region: &'a Region<'a>,
+    texts: Texts<'a, M>,
+    columns: Columns,
+    is_annotated: bool,
+    out: &'a mut Output<'o>,
+}
+
+pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: &mut Output<'_>) -> Result {
+    let job = subject.job;
+    let options = job.options;
+    let is_named = options.show_input_name || job.input.member.is_some();
+    if is_named && job.window.offset == 0 && !regions.is_empty() {
+        out.text.push_str(&format!("\n{}:\n", escaped(job.input.name())));
+    }
+    for region in regions {
+        if let Some((_, section)) = region.section {
+            out.text.push_str(&format!("\nDisassembly of section {}:\n", escaped(section.name)));
+        }
+        let last = region.selected.last().map_or(0, |selected| selected.end - 1);
+        let digits = if (region.address | region.address_of(last)) >> 32 == 0 { 8 } else { 16 };
+        subject.write_spans(region, out, |span, notes, out| {
+            let mut listing = Listing {
+                subject,
+                region,
+                texts: Texts::new(subject, region, Marks::new(region, notes, span.start), options.colour),
+                columns: Columns::new(digits),
+                is_annotated: options.show_inst || options.show_encoding,
+                out,
+            };
+            if options.colour || options.arrows {
+                return Terminal::new(listing).write(span);
+            }
+            region.blocks_in(span).try_for_each(|block| {
+                listing.heading(&block);
+                scan(subject.machine, region, &block, &mut listing)
+            })
+        })?;
+    }
+    Ok(())
+}
+
+/// Gives `sink` the items of `block`, or its words if it is data.
+#[inline(never)]
+fn scan(machine: &impl Machine, region: &Region<'_>, block: &Block<'_, '_>, mut sink: impl Sink) -> Result {
+    if !block.is_data() {
+        return region.scan(machine, block, sink);
+    }
+    for start in block.shown.clone().step_by(DATA_WORD) {
+        let word = start..block.shown.end.min(start + DATA_WORD);
+        sink.take(word, Item::Undecoded(DecodeError::Invalid { skip: DATA_WORD as u8 }, &|| None))?;
+    }
+    Ok(())
+}
+
+impl<M: Machine> Listing<'_, '_, M> {
+    fn heading(&mut self, block: &Block<'_, '_>) {
+        let region = self.region;
+        let first = block.shown.start;
+        let symbol = block.symbols.first().map(|(offset, symbol)| (*offset, symbol.name));
+        let Some((origin, name)) = symbol.or(region.section.map(|(_, section)| (0, section.name))) else {
+            return;
+        };
+        // A block that goes on from the span before has had its heading.
+        if first != block.start && region.selected.iter().all(|selected| selected.start != first) {
+            return;
+        }
+        let text = &mut self.out.text;
+        text.push(b'\n');
+        self.texts.palette.heading.paint(text, |text| {
+            text.push_hex(region.address_of(first), self.subject.machine.address_bits() / 4);
+            push_place(name, (first - origin) as i64, text);
+            text.push(b':');
+        });
+        text.push(b'\n');
+    }
+
+    #[inline(never)]
+    fn any_line(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
+        let text = &mut self.out.text;
+        let bytes = &self.region.bytes[range.clone()];
+        // A heading has no bytes, and so no columns.
+        if !bytes.is_empty() {
+            self.columns.push(self.region.address_of(range.start), bytes, None, b'\t', text);
+        }
+        let relocations = self.texts.push(range, item, text)?;
+        if self.is_annotated && let Item::Inst(inst, setting) = item {
+            lines::annotate(self.subject, inst, setting, bytes, b'\t', text)?;
+        }
+        for relocation in relocations {
+            self.out.text.push_str("\n\t\t\t");
+            self.push_relocation(relocation, b'\t');
+        }
+        Ok(())
+    }
+
+    fn push_relocation(&mut self, relocation: &Relocation, blank: u8) {
+        let Subject { machine, image, .. } = self.subject;
+        let palette = &self.texts.palette;
+        let text: &mut TextBuf = &mut self.out.text;
+        palette.faint.paint(text, |text| {
+            text.push_hex(self.region.address.wrapping_add(relocation.offset), self.columns.digits);
+            text.push_str(": ");
+            text.push_str(&machine.relocation_names(relocation.kind).join("/"));
+        });
+        text.push(blank);
+        palette.name.paint(text, |text| {
+            let symbol = image.elf().zip(relocation.symbol).map(|(elf, index)| elf.symbols[index].name);
+            push_name(symbol.unwrap_or(b"*ABS*"), text);
+            push_offset(relocation.addend.unwrap_or(0), text);
+        });
+    }
+}
+
+impl<M: Machine> Sink for &mut Listing<'_, '_, M> {
+    #[inline(always)]
+    fn take(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
+        match item {
+            Item::Inst(inst, setting) if self.texts.marks.is_clear(range.end) && !self.is_annotated => {
+                let address = self.region.address_of(range.start);
+                self.columns.push(address, &self.region.bytes[range], None, b'\t', &mut self.out.text);
+                self.texts.push_placed(inst, setting, address, &mut self.out.text)?;
+            }
+            _ => self.any_line(range, item)?,
+        }
+        self.out.text.push(b'\n');
+        self.out.flush_if_full()
+    }
+}

@@ -1,0 +1,58 @@
+//! The notes and relocations that belong to each item.
+
+use std::ops::Range;
+
+use mc_object::elf::read::Relocation;
+
+use crate::image::Note;
+use crate::region::Region;
+
+/// The notes and relocations of a region that are still to come. Items must ask in order.
+pub struct Marks<'a> {
+    notes: &'a [Note],
+    relocations: &'a [Relocation],
+    /// No note or relocation lies before this offset.
+    next: usize,
+}
+
+impl<'a> Marks<'a> {
+    /// Those from the offset `start` on.
+    pub fn new(region: &'a Region<'_>, notes: &'a [Note], start: usize) -> Self {
+        let notes = &notes[notes.partition_point(|note| note.offset() < start)..];
+        Self { notes, relocations: region.relocations_in(start..usize::MAX), next: 0 }
+    }
+
+    /// The note and the relocations of the bytes `range`.
+    #[inline(always)]
+    pub fn take(&mut self, range: &Range<usize>) -> (Option<&'a Note>, &'a [Relocation]) {
+        if range.end <= self.next { (None, &[]) } else { self.advance(range) }
+    }
+
+    /// Whether the bytes before `end` have none.
+    #[inline(always)]
+    pub fn is_clear(&self, end: usize) -> bool {
+        end <= self.next
+    }
+
+    #[inline]
+    fn advance(&mut self, range: &Range<usize>) -> (Option<&'a Note>, &'a [Relocation]) {
+        let mut note = None;
+        while let [first, rest @ ..] = self.notes
+            && first.offset() < range.end
+        {
+            note = Some(first).filter(|note| note.offset() >= range.start);
+            self.notes = rest;
+        }
+        self.next = self.notes.first().map_or(usize::MAX, Note::offset);
+        if self.relocations.is_empty() {
+            return (note, &[]);
+        }
+        let before = |end: usize| self.relocations.iter().take_while(|entry| entry.offset < end as u64).count();
+        let own = &self.relocations[before(range.start)..before(range.end)];
+        self.relocations = &self.relocations[before(range.end)..];
+        if let Some(entry) = self.relocations.first() {
+            self.next = self.next.min(entry.offset as usize);
+        }
+        (note, own)
+    }
+}

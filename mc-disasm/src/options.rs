@@ -1,0 +1,109 @@
+//! What to read, and how to show it.
+
+use std::fmt::Debug;
+use std::sync::Arc;
+
+use mc_core::Limits;
+
+use crate::input::Format;
+use crate::selection::{Part, Selection};
+
+/// Which processor to use. What is left out comes from the input, or is the target's default.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TargetOptions {
+    /// Such as `mipsel-linux-gnu`.
+    pub triple: Option<String>,
+    /// Such as `mips32r2`.
+    pub cpu: Option<String>,
+    /// Each adds or removes a feature, as `+msa` does.
+    pub features: Vec<String>,
+    /// Such as `n32`.
+    pub abi: Option<String>,
+}
+
+/// How to disassemble. The default lists all code of any file that names its target.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The processor.
+    pub target: TargetOptions,
+    /// How to read the input, in place of what its first bytes suggest.
+    pub format: Option<Format>,
+    /// The address of the first byte of an image or of hex text.
+    pub base: Option<u64>,
+    /// The global pointer, for an input that does not state it.
+    pub gp: Option<u64>,
+    /// Only these members, sections and symbols.
+    pub selection: Selection,
+    /// Only from this address on.
+    pub start: Option<u64>,
+    /// Only before this address.
+    pub stop: Option<u64>,
+    /// Shows C++ and Rust names as their source has them.
+    pub demangle: bool,
+    /// Does not follow values through registers to name what they reach.
+    pub no_names: bool,
+    /// Whether text may lose information.
+    pub syntax: Syntax,
+    /// Names registers by their use in the ABI.
+    pub abi_names: bool,
+    /// Prints every instruction under its own name.
+    pub no_aliases: bool,
+    /// Prints immediates in hexadecimal.
+    pub hex_immediates: bool,
+    /// Colours a listing for a terminal.
+    pub colour: bool,
+    /// Draws arrows from branches to their targets in a listing.
+    pub arrows: bool,
+    /// Adds each instruction's bytes as a comment.
+    pub show_encoding: bool,
+    /// Adds each instruction's `MCInst` as a comment.
+    pub show_inst: bool,
+    /// Says in the output which input it is about, for when several share one output.
+    pub show_input_name: bool,
+    /// What hex text and modules may cost.
+    pub limits: Limits,
+    /// Is told how far a long listing has come.
+    pub progress: Option<Arc<dyn Progress>>,
+}
+
+impl Options {
+    /// Whether only a part of an object is wanted.
+    pub(crate) fn selects_parts(&self) -> bool {
+        let by_name = self.selection.filters(Part::Section) || self.selection.filters(Part::Symbol);
+        by_name || self.start.is_some() || self.stop.is_some()
+    }
+}
+
+/// Whether text may lose information.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Syntax {
+    /// LLVM's text wherever that assembles to the same bytes.
+    #[default]
+    Exact,
+    /// LLVM's text always.
+    Llvm,
+}
+
+/// What to write.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Form {
+    /// Addresses, bytes and text. For hex text, only the text.
+    Listing,
+    /// JSON Lines, with a record for each instruction.
+    Json,
+    /// Assembly that gives the same bytes back.
+    Source,
+    /// Graphviz text for each function that [`Options::selection`] names.
+    Graph,
+    /// Graphviz text for the code that can be reached from this address.
+    GraphFrom(u64),
+}
+
+/// Follows a long listing. Any thread may call it.
+pub trait Progress: Debug + Send + Sync {
+    /// That many more bytes of input have been written out.
+    fn advance(&self, bytes: usize);
+}

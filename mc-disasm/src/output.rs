@@ -1,0 +1,69 @@
+//! Where text goes.
+
+use std::io::{self, ErrorKind, Write};
+
+use mc_core::TextBuf;
+
+use crate::error::{Error, Result};
+
+/// Large enough to make system calls cheap, and small enough to stay in the cache. Writes of
+/// exactly this size let the kernel fill large pages.
+pub const CHUNK: usize = 128 << 10;
+
+/// A buffer in front of a writer.
+pub struct Output<'w> {
+    /// Text that is not written yet.
+    pub text: TextBuf,
+    /// How many threads may work on this output; 0 for one on each core. The text is the same with any number.
+    pub threads: usize,
+    /// The stack of each of those threads, in bytes.
+    pub stack_size: usize,
+    /// Whether the work goes on after a pipe's reader has left, because it may still find an error.
+    pub outlasts_reader: bool,
+    writer: Box<dyn Write + 'w>,
+}
+
+impl<'w> Output<'w> {
+    /// An output that uses only the calling thread.
+    pub fn new(writer: impl Write + 'w) -> Self {
+        let writer = Box::new(writer);
+        Self { text: TextBuf::new(), threads: 1, stack_size: 8 << 20, outlasts_reader: false, writer }
+    }
+
+    /// Writes the pending text if there is much of it. Call it after each line.
+    #[inline]
+    pub fn flush_if_full(&mut self) -> Result {
+        if self.text.len() < CHUNK { Ok(()) } else { self.write_chunks() }
+    }
+
+    #[cold]
+    fn write_chunks(&mut self) -> Result {
+        let (chunks, rest) = self.text.as_bytes().split_at(self.text.len() / CHUNK * CHUNK);
+        let written = self.writer.write_all(chunks);
+        let rest = rest.to_vec();
+        self.text.clear();
+        self.text.push_bytes(&rest);
+        self.judge(written)
+    }
+
+    /// Writes the pending text, and then `bytes`.
+    pub fn write(&mut self, bytes: &[u8]) -> Result {
+        let written = self.writer.write_all(self.text.as_bytes()).and_then(|()| self.writer.write_all(bytes));
+        self.text.clear();
+        self.judge(written)
+    }
+
+    /// Writes the pending text, and flushes the writer.
+    pub fn flush(&mut self) -> Result {
+        self.write(&[])?;
+        let flushed = self.writer.flush();
+        self.judge(flushed)
+    }
+
+    fn judge(&self, written: io::Result<()>) -> Result {
+        match written {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.outlasts_reader => Ok(()),
+            _ => written.map_err(Error::Write),
+        }
+    }
+}

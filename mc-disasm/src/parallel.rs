@@ -1,0 +1,140 @@
+//! Work on several threads, with the output that one thread would give.
+
+use std::io::{self, Write};
+use std::sync::Mutex;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::thread;
+
+use mc_core::{Diagnostic, Diagnostics};
+
+use crate::error::{Error, Result};
+use crate::output::{CHUNK, Output};
+
+/// How much text a job may write ahead of its turn before it waits. This bounds the memory.
+const AHEAD: usize = 16 << 20;
+
+enum Message<R> {
+    Text(Vec<u8>),
+    Done(R),
+}
+
+/// Hands a job's text to the thread that has the real output.
+struct Relay<'a, R>(&'a SyncSender<Message<R>>);
+
+impl<R> Write for Relay<'_, R> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.send(Message::Text(bytes.to_vec())).map_err(|_| io::Error::other("the run has stopped"))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Output<'_> {
+    /// Runs `work` on each input, on as many threads as this output allows. Among several, a bad input
+    /// becomes an error in `diagnostics` and does not stop the others.
+    pub fn for_each_input<T: Sync>(
+        &mut self,
+        inputs: &[T],
+        diagnostics: &mut Diagnostics,
+        work: impl Fn(&T, &mut Output<'_>, &mut Diagnostics) -> Result + Sync,
+    ) -> Result {
+        if let [only] = inputs {
+            return work(only, self, diagnostics);
+        }
+        let empty = diagnostics.emptied();
+        let work = |input: &T, out: &mut Output<'_>| {
+            let mut own = empty.clone();
+            (work(input, out, &mut own), own)
+        };
+        self.in_order(inputs, work, |(result, own)| {
+            for diagnostic in own.as_slice() {
+                diagnostics.push(diagnostic.clone());
+            }
+            match result {
+                Err(error @ (Error::Input(_) | Error::Print(_))) => diagnostics.push(Diagnostic::error(error.to_string())),
+                Err(Error::Reported(_)) | Ok(()) => {}
+                Err(fatal) => return Err(fatal),
+            }
+            Ok(())
+        })
+    }
+
+    /// Runs `work` on each job, and hands its result to `finish`. Text and results arrive in the jobs' order.
+    pub(crate) fn in_order<T: Sync, R: Send>(
+        &mut self,
+        jobs: &[T],
+        work: impl Fn(&T, &mut Output<'_>) -> R + Sync,
+        mut finish: impl FnMut(R) -> Result,
+    ) -> Result {
+        if jobs.len() > 1 && self.threads == 0 {
+            self.threads = thread::available_parallelism().map_or(1, usize::from);
+        }
+        let workers = self.threads.min(jobs.len());
+        if workers <= 1 {
+            return jobs.iter().try_for_each(|job| finish(work(job, self)));
+        }
+        // Each job has a channel, and the channels queue in the jobs' order.
+        let (queue, turns) = sync_channel::<Receiver<Message<R>>>(workers);
+        let left = Mutex::new((jobs.iter(), queue));
+        let take_job = || {
+            let (jobs, queue) = &mut *left.lock().ok()?;
+            let job = jobs.next()?;
+            let (sender, receiver) = sync_channel(AHEAD / CHUNK);
+            queue.send(receiver).ok()?;
+            Some((job, sender))
+        };
+        let share = self.threads / workers;
+        let stack_size = self.stack_size;
+        let worker = || {
+            while let Some((job, sender)) = take_job() {
+                let mut out = Output::new(Relay(&sender));
+                out.threads = share;
+                out.stack_size = stack_size;
+                let result = work(job, &mut out);
+                // These fail only when the run has stopped, for a reason that it reports.
+                _ = out.flush();
+                _ = sender.send(Message::Done(result));
+            }
+        };
+        thread::scope(|scope| {
+            let start = || thread::Builder::new().stack_size(stack_size).spawn_scoped(scope, worker);
+            let started = (0..workers).filter(|_| start().is_ok()).count();
+            if started == 0 {
+                return jobs.iter().try_for_each(|job| finish(work(job, self)));
+            }
+            turns.into_iter().take(jobs.len()).flatten().try_for_each(|message| match message {
+                Message::Text(text) => self.write(&text),
+                Message::Done(result) => finish(result),
+            })
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_and_results_keep_their_order_and_a_failure_stops_the_rest() {
+        let jobs: Vec<u8> = (0..250).collect();
+        let (mut text, mut results) = (Vec::new(), Vec::new());
+        let mut out = Output::new(&mut text);
+        out.threads = 4;
+        let work = |job: &u8, out: &mut Output<'_>| {
+            (0..job % 7).for_each(|_| thread::yield_now());
+            out.text.push(*job);
+            *job
+        };
+        let ended = out.in_order(&jobs, work, |job| {
+            results.push(job);
+            if job == 200 { Err(mc_core::Failed.into()) } else { Ok(()) }
+        });
+        drop(out);
+        assert!(ended.is_err());
+        assert_eq!(results, jobs[..201]);
+        assert_eq!(text, jobs[..201]);
+    }
+}

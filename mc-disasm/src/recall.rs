@@ -1,0 +1,56 @@
+//! Remembering short texts. Code reaches the same few places again and again, and each would otherwise be
+//! looked up in tables that have long left the cache.
+
+use mc_core::TextBuf;
+use mc_core::support::Recent;
+
+/// Keeps texts of up to `ROOM` bytes, padded so that one fixed move copies them.
+#[derive(Default)]
+pub struct Recall<const ROOM: usize>(Recent<([u8; ROOM], u8), 1, 1024>);
+
+impl<const ROOM: usize> Recall<ROOM> {
+    /// Appends what `write` appends. It must give the same text for the same key.
+    #[inline(always)]
+    pub fn push(&mut self, key: u64, text: &mut TextBuf, write: impl FnOnce(&mut TextBuf)) {
+        match self.0.get(&[key]) {
+            Some((padded, length)) => text.fill(|room| {
+                *room = *padded;
+                (usize::from(*length), ())
+            }),
+            None => self.learn(key, text, write),
+        }
+    }
+
+    #[inline(never)]
+    fn learn(&mut self, key: u64, text: &mut TextBuf, write: impl FnOnce(&mut TextBuf)) {
+        let start = text.len();
+        write(text);
+        let written = &text.as_bytes()[start..];
+        let mut padded = [0; ROOM];
+        if let Some(room) = padded.get_mut(..written.len()) {
+            room.copy_from_slice(written);
+            self.0.offer([key], (padded, written.len() as u8));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_gives_its_own_text_whatever_its_length() {
+        let (mut recall, mut text) = (Recall::<54>::default(), TextBuf::new());
+        let (mut expected, mut writes) = (String::new(), 0);
+        for step in 0..20_000u64 {
+            let key = step * step % 601;
+            let own = format!("<{key}{}>", "x".repeat(key as usize % 53));
+            recall.push(key, &mut text, |text| {
+                writes += 1;
+                text.push_str(&own);
+            });
+            expected += &own;
+        }
+        assert!(text.to_string() == expected && writes < 12_000, "{writes}");
+    }
+}

@@ -1,0 +1,251 @@
+//! The steps of a stretch of code, and how they are made from its bytes.
+
+use std::ops::Range;
+
+use mc_core::{Arch, Endian, InstrInfo, MCInst, Opcode};
+use crate::op;
+
+use super::common::CommonWords;
+use super::ones;
+use super::step::{
+    Action, CALLER_SAVED, Marks, Recipe, Step, TRANSFERS, is_general, is_system_call, transfer,
+};
+use super::value::Value;
+use mc_disasm::machine::{Note, Place};
+use mc_disasm::machine::{Machine, Setting};
+use mc_disasm::machine::Region;
+use crate::disasm::code::{Disassembler, STANDARD};
+
+/// How many words are taken together. A set of them is a `u64`.
+const BATCH: usize = 64;
+/// How many uncommon words are remembered.
+const RECENT: usize = 512;
+
+/// Makes the steps of one region.
+pub struct StepMaker<'a> {
+    machine: &'a Disassembler,
+    region: &'a Region<'a>,
+    /// By opcode, for those that have been seen.
+    recipes: Vec<Option<Recipe>>,
+    /// Short code does not repay these.
+    common: Option<Box<CommonWords>>,
+    /// Other words, such as `jalr $25`, with their steps where those are the same at any address.
+    recent: Vec<(u32, Step)>,
+    inst: MCInst,
+}
+
+impl<'a> StepMaker<'a> {
+    pub fn new(machine: &'a Disassembler, region: &'a Region<'a>) -> Self {
+        let common = (region.bytes.len() >= 4 << 10 && !machine.has_micromips())
+            .then(|| CommonWords::new(machine.encoding(STANDARD)).into());
+        let recent = vec![Default::default(); if common.is_some() { RECENT } else { 0 }];
+        Self { machine, region, common, recent, recipes: Vec::new(), inst: MCInst::default() }
+    }
+}
+
+/// One step for every four bytes, or for every two if the file has microMIPS.
+#[derive(Default)]
+pub struct Code {
+    pub steps: Vec<Step>,
+    /// The indices of the steps that transfer control.
+    pub transfers: Vec<u32>,
+    pub constants: Vec<Value>,
+    /// At first those that hold on every path, such as for `lwpc`; in the end all of them, in order.
+    pub notes: Vec<Note>,
+    /// The offsets outside of this code that it leads to.
+    pub exits: Vec<usize>,
+    /// The indices of steps that know nothing which a caller could have set, so that they may start a function.
+    pub open: Vec<usize>,
+    /// The offset of the first step in its region.
+    start: usize,
+    /// How many steps there are, also while [`super::flow`] has taken them out.
+    count: usize,
+    /// The logarithm of the bytes in a step.
+    scale: u32,
+}
+
+impl Code {
+    pub fn decode(maker: &mut StepMaker<'_>, range: Range<usize>) -> Self {
+        let (machine, region) = (maker.machine, maker.region);
+        let scale = if machine.has_micromips() { 1 } else { 2 };
+        let count = range.len().div_ceil(1 << scale);
+        let mut code = Self { start: range.start, count, scale, ..Self::default() };
+        let mut steps = vec![Step::default(); count];
+        code.transfers.reserve(steps.len() / 4);
+        for block in region.all_blocks(range) {
+            let (setting, Range { start: mut at, end }) = (machine.setting(block.lead), block.range.clone());
+            let first = (at - code.start) >> scale;
+            if block.is_data() {
+                (steps[first].action, at) = (Action::Stop, end);
+                code.transfers.push(first as u32);
+            } else if let Some(common) = maker.common.take() {
+                for words in region.bytes[at..end].as_chunks().0.chunks(BATCH) {
+                    code.read_words(maker, &common, words, at, &mut steps);
+                    at += 4 * words.len();
+                }
+                maker.common = Some(common);
+            }
+            while at < end {
+                let (index, (step, size)) = ((at - code.start) >> scale, code.read(maker, setting, at..end));
+                code.transfers.extend((step.action >= Action::Branch).then_some(index as u32));
+                (steps[index], at) = (step, at + size);
+            }
+            steps[first].marks |= Marks::ENTRY | Marks::STALE;
+            code.open.push(first);
+        }
+        Self { steps, ..code }
+    }
+
+    /// Makes the steps of up to a batch of standard `words`, from `offset` on.
+    #[inline(always)]
+    fn read_words(
+        &mut self,
+        maker: &mut StepMaker<'_>,
+        common: &CommonWords,
+        words: &[[u8; 4]],
+        offset: usize,
+        steps: &mut [Step],
+    ) {
+        let (first, is_big) = ((offset - self.start) / 4, maker.machine.endian() == Endian::Big);
+        let steps = &mut steps[first..][..words.len()];
+        let others = if is_big {
+            plain_steps(common, words, u32::from_be_bytes, steps)
+        } else {
+            plain_steps(common, words, u32::from_le_bytes, steps)
+        };
+        for index in ones(others) {
+            let word =
+                if is_big { u32::from_be_bytes(words[index]) } else { u32::from_le_bytes(words[index]) };
+            let step = common.branch(word, first + index).unwrap_or_else(|| {
+                let place = (word.wrapping_mul(0x9e37_79b1) >> (32 - RECENT.ilog2())) as usize;
+                if maker.recent[place].0 == word {
+                    return maker.recent[place].1;
+                }
+                let at = offset + 4 * index;
+                let (counts, (step, _)) = (self.notes.len(), self.read(maker, STANDARD, at..at + 4));
+                let is_direct = matches!(step.action, Action::Branch | Action::Jump | Action::Call);
+                if !is_direct && step.action != Action::Set && counts == self.notes.len() {
+                    maker.recent[place] = (word, step);
+                }
+                step
+            });
+            steps[index] = step;
+            if step.action >= Action::Branch {
+                self.transfers.push((first + index) as u32);
+            }
+        }
+    }
+
+    /// The index of the step at `offset` in the region.
+    #[inline]
+    pub fn index_of(&self, offset: usize) -> Option<usize> {
+        Some(offset.checked_sub(self.start)? >> self.scale).filter(|index| *index < self.count)
+    }
+
+    #[inline]
+    pub fn offset_of(&self, index: usize) -> usize {
+        self.start.wrapping_add(index << self.scale)
+    }
+
+    /// The index that the delay slot of `step`, at `index`, would have.
+    #[inline(always)]
+    pub fn slot_of(&self, index: usize, step: Step) -> Option<usize> {
+        step.marks
+            .contains(Marks::HAS_DELAY_SLOT)
+            .then(|| index + 1 + usize::from(self.scale == 1 && step.def == 4))
+    }
+
+    pub fn mark_entry(&mut self, offset: usize) {
+        if let Some(index) = self.index_of(offset) {
+            self.steps[index].marks |= Marks::ENTRY | Marks::STALE;
+            self.open.push(index);
+        }
+    }
+
+    /// A step that sets `def` to a value that is known without following any path.
+    pub fn constant(&mut self, def: u8, value: Value) -> Step {
+        self.constants.push(value);
+        Step { action: Action::Set, def, number: self.constants.len() as i32 - 1, ..Step::default() }
+    }
+
+    /// The step and the size of the instruction that `range` starts with.
+    #[inline(never)]
+    fn read(&mut self, maker: &mut StepMaker<'_>, setting: Setting, range: Range<usize>) -> (Step, usize) {
+        let (encoding, offset) = (maker.machine.encoding(setting), range.start);
+        let (size, decoded) = encoding.next(&maker.region.bytes[range], &mut maker.inst);
+        let (info, address) = (&encoding.subtarget, maker.region.address_of(offset));
+        let stop = (Step { action: Action::Stop, ..Step::default() }, size);
+        if decoded.is_err() {
+            return stop;
+        }
+        let standard = if size == 2 { info.standard_form(&maker.inst) } else { None };
+        let inst = standard.as_ref().unwrap_or(&maker.inst);
+        let (Some(desc), index) = (info.desc(inst.opcode()), inst.opcode().index_in(Arch::Mips)) else {
+            return stop;
+        };
+        let flags = info.flags(&maker.inst);
+        if flags.intersects(TRANSFERS) {
+            // No direct transfer goes as far as 2 GiB, so 32 bits give the distance at any width of address.
+            let target = maker.machine.target(&maker.inst, address, setting);
+            let index = target.map(|target| {
+                (target.wrapping_sub(address) as i32).wrapping_add((offset - self.start) as i32) >> self.scale
+            });
+            return (transfer(&maker.inst, size, flags, index), size);
+        }
+        maker.recipes.resize(maker.recipes.len().max(index + 1), None);
+        let recipe = *maker.recipes[index].get_or_insert_with(|| Recipe::new(info, inst, desc));
+        let step = recipe.step(inst).or_else(|| {
+            let number = inst.operand(1)?.imm().filter(|_| setting == STANDARD)?;
+            self.relative(inst.opcode(), recipe.def(inst), number, address, offset)
+        });
+        let clobber = || {
+            let defs = info.defs(inst);
+            let written =
+                defs.iter().filter(|def| is_general(def)).fold(0, |all, def| all | 1 << (def.index() & 31));
+            let written = written | if is_system_call(desc) { CALLER_SAVED } else { 0 };
+            Step { action: Action::Clobber, number: written as i32, ..Step::default() }
+        };
+        (step.unwrap_or_else(clobber), size)
+    }
+
+    /// The step of one of Release 6's instructions that count from their own `address`.
+    fn relative(
+        &mut self,
+        opcode: Opcode,
+        def: u8,
+        number: i64,
+        address: u64,
+        offset: usize,
+    ) -> Option<Step> {
+        let reached = match opcode {
+            op::AUIPC | op::ALUIPC => {
+                let page = address.wrapping_add_signed(number << 16);
+                return Some(
+                    self.constant(def, Value::Page(if opcode == op::ALUIPC { page & !0xffff } else { page })),
+                );
+            }
+            op::ADDIUPC | op::LWPC | op::LWUPC => address.wrapping_add_signed(number),
+            op::LDPC => (address & !7).wrapping_add_signed(number),
+            _ => return None,
+        };
+        let is_pointer = opcode == op::ADDIUPC;
+        self.notes.push(Note::new(offset, Place::Address(reached), is_pointer));
+        Some(if is_pointer {
+            self.constant(def, Value::Address(reached))
+        } else {
+            Step { action: Action::Other, def, ..Step::default() }
+        })
+    }
+}
+
+/// Makes the steps of the common words that transfer no control, with no branch. Returns the set of the others.
+#[inline(never)]
+fn plain_steps(
+    common: &CommonWords,
+    words: &[[u8; 4]],
+    read: impl Fn([u8; 4]) -> u32,
+    steps: &mut [Step],
+) -> u64 {
+    let pairs = words.iter().zip(steps).rev();
+    pairs.fold(0, |others, (word, step)| others * 2 + u64::from(!common.plain(read(*word), step)))
+}

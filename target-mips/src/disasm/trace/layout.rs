@@ -1,0 +1,191 @@
+//! What a file says about its code: the value of `$gp`, the GOT, and the places that data points to.
+
+use std::ops::Range;
+
+use mc_core::Endian;
+use mc_object::SectionFlags;
+use mc_object::elf::read::Elf;
+use crate::Abi;
+
+use super::object;
+use super::value::Value;
+use mc_disasm::machine::Image;
+use mc_disasm::machine::Machine;
+use mc_disasm::machine::Region;
+use crate::disasm::code::Disassembler;
+use crate::disasm::relocation::stated_gp;
+
+const DT_PLTGOT: u64 = 3;
+const DT_MIPS_LOCAL_GOTNO: u64 = 0x7000_000a;
+const DT_MIPS_GOTSYM: u64 = 0x7000_0013;
+const SHF_MIPS_GPREL: SectionFlags = SectionFlags::from_bits_retain(0x1000_0000);
+
+pub struct Layout<'a> {
+    pub image: &'a Image<'a>,
+    pub abi: Abi,
+    pub gp: Option<u64>,
+    /// All code has that one `$gp`. A very large file has several tables, each with its own.
+    pub is_gp_shared: bool,
+    /// An exception may land after any call, with the registers of another one.
+    pub has_landing_pads: bool,
+    /// In an object, those of its relocations.
+    pub addends: Vec<Vec<Option<i64>>>,
+    endian: Endian,
+    pointer_size: usize,
+    /// The address of the global offset table, and what each of its entries holds, if that is known.
+    got: (u64, Vec<Option<Value>>),
+    /// What code may reach from `$gp`.
+    small_data: Vec<Range<u64>>,
+    /// The addresses in code that data holds, in order. In an object, each is after its section's index.
+    pointers: Vec<(usize, u64)>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(machine: &Disassembler, image: &'a Image<'a>) -> Self {
+        let mut layout = Self {
+            image,
+            abi: machine.subtarget().abi(),
+            gp: None,
+            is_gp_shared: true,
+            has_landing_pads: false,
+            addends: Vec::new(),
+            endian: machine.endian(),
+            pointer_size: machine.address_bits() as usize / 8,
+            got: Default::default(),
+            small_data: Vec::new(),
+            pointers: Vec::new(),
+        };
+        if let Some(file) = image.elf {
+            layout.has_landing_pads =
+                file.sections.iter().any(|section| section.name.starts_with(b".gcc_except_table"));
+            if file.is_relocatable {
+                layout.addends = machine.addends(file);
+                layout.pointers = object::pointers(file, &layout.addends);
+                return layout;
+            }
+            layout.read_linked(file);
+        }
+        if let Some(gp) = machine.gp {
+            (layout.gp, layout.is_gp_shared) = (Some(layout.wrap(gp)), true);
+            layout.small_data.push(0..u64::MAX);
+        }
+        if image.elf.is_some() || image.is_fixed {
+            layout.pointers = layout.find_pointers(machine.has_micromips());
+        }
+        layout
+    }
+
+    fn read_linked(&mut self, file: &'a Elf<'a>) {
+        let (size, dynamic, section) = (self.pointer_size as u64, &file.dynamic, file.section(".got"));
+        if let Some(address) = dynamic.tag(DT_PLTGOT).or(section.map(|section| section.address)) {
+            let stored = file.bytes_at(address).unwrap_or_default();
+            let locals =
+                dynamic.tag(DT_MIPS_LOCAL_GOTNO).map_or(u64::MAX, |count| count.saturating_mul(size));
+            let locals = &stored[..locals.min(stored.len() as u64) as usize];
+            let (first, end) =
+                (dynamic.tag(DT_MIPS_GOTSYM).unwrap_or(u64::MAX), dynamic.symbols.len() as u64);
+            // Local entries hold addresses, and the global ones after them stand for the last dynamic symbols.
+            let local = |entry| match file.endian.read(entry) {
+                page if page & 0xffff == 0 => Some(Value::Page(page)),
+                address => self.image.holds(address).then_some(Value::Address(address)),
+            };
+            let globals = (first..end).map(|index| Some(Value::Symbol(index as u32, 0)));
+            self.got = (address, locals.chunks_exact(self.pointer_size).map(local).chain(globals).collect());
+            // The first two are the dynamic linker's.
+            self.got.1.iter_mut().take(2).for_each(|entry| *entry = None);
+            let primary = self.got.1.len() as u64 * size;
+            let whole = section.map_or(primary, |section| section.size);
+            // Without section headers, only a nearly full table hints that there are more.
+            self.is_gp_shared = if section.is_some() {
+                whole <= 0x10000 || primary == whole && end != 0
+            } else {
+                whole < 0xc000
+            };
+            self.small_data.push(address..address.saturating_add(whole));
+        }
+        let implied = (!self.got.1.is_empty()).then(|| self.got.0.wrapping_add(0x7ff0));
+        self.gp = stated_gp(file).filter(|gp| *gp != 0).or(implied);
+        // The Linux kernel states a value but uses the register for something else, and has no small data.
+        let small = file.sections.iter().filter(|section| section.flags.contains(SHF_MIPS_GPREL)).take(16);
+        self.small_data
+            .extend(small.map(|section| section.address..section.address.saturating_add(section.size)));
+    }
+
+    /// Any word of data counts that is an address in code, by itself or as a distance from `$gp`.
+    /// One that only looks so costs some names, and makes none wrong.
+    fn find_pointers(&self, has_micromips: bool) -> Vec<(usize, u64)> {
+        let code = self.image.contents().filter(|(_, _, flags, _)| flags.contains(SectionFlags::EXECUTE));
+        let code = code.map(|(address, .., bytes)| address..address.saturating_add(bytes.len() as u64));
+        let code = code.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
+        let holds_pointers = |name: &[u8], flags: SectionFlags| match name {
+            b"" | b"LOAD" => true,
+            _ => {
+                !flags.contains(SectionFlags::EXECUTE) && !TABLES.iter().any(|table| name.starts_with(table))
+            }
+        };
+        const TABLES: [&[u8]; 5] = [b".dyn", b".eh_frame", b".gnu.", b".hash", b".rel."];
+        let mut pointers = Vec::new();
+        for (address, .., bytes) in
+            self.image.contents().filter(|(_, name, flags, _)| holds_pointers(name, *flags))
+        {
+            let mut keep = |value: u64| {
+                let value = self.wrap(value);
+                if code.contains(&value)
+                    && (value & 3 == 0 || has_micromips && value & 1 == 1)
+                    && pointers.last() != Some(&(0, value))
+                {
+                    pointers.push((0, value & !1));
+                }
+            };
+            let aligned =
+                |size: usize| bytes.get(address.wrapping_neg() as usize % size..).unwrap_or_default();
+            for word in aligned(4).as_chunks().0 {
+                let word = if self.endian == Endian::Big {
+                    i32::from_be_bytes(*word)
+                } else {
+                    i32::from_le_bytes(*word)
+                };
+                keep(word as u64);
+                self.gp.into_iter().for_each(|gp| keep(gp.wrapping_add(word as u64)));
+            }
+            if self.abi == Abi::N64 {
+                aligned(8).chunks_exact(8).for_each(|word| keep(self.endian.read(word)));
+            }
+        }
+        pointers.sort_unstable();
+        pointers.dedup();
+        pointers
+    }
+
+    /// The offsets in `range` of `region` that data points to, in order.
+    pub fn pointed_at(&self, region: &Region<'_>, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let is_object = self.image.elf.is_some_and(|file| file.is_relocatable);
+        let section = region.section.filter(|_| is_object).map_or(0, |(index, _)| index);
+        let before =
+            |offset| self.pointers.partition_point(|pointer| *pointer < (section, region.address_of(offset)));
+        let pointers = self.pointers.get(before(range.start)..before(range.end)).unwrap_or_default();
+        pointers.iter().filter_map(|(_, address)| region.offset_of(*address))
+    }
+
+    /// An address as the listing shows it. A 64-bit CPU extends the sign of a 32-bit address, which
+    /// `--base` need not do.
+    #[inline]
+    pub fn wrap(&self, value: u64) -> u64 {
+        let short = u64::from(value as u32);
+        let is_short = || self.image.elf.is_none() && value == value as i32 as u64 && self.image.holds(short);
+        if self.abi != Abi::N64 || is_short() { short } else { value }
+    }
+
+    #[inline]
+    pub fn is_small_data(&self, address: u64) -> bool {
+        self.small_data.iter().any(|range| range.contains(&address))
+    }
+
+    /// What the GOT entry at `address` holds when the program runs, if that is known.
+    #[inline]
+    pub fn got_entry(&self, address: u64) -> Option<Value> {
+        // A misaligned offset turns into an index that is far too large.
+        let index = address.wrapping_sub(self.got.0).rotate_right(self.pointer_size.trailing_zeros());
+        *self.got.1.get(usize::try_from(index).ok()?)?
+    }
+}

@@ -1,0 +1,65 @@
+//! `--cfg`. Only control-flow instructions branch, so each is a line of the graph, with the clause
+//! that it runs written under it.
+
+use std::collections::HashMap;
+
+use mc_core::{InstPrinter, InstrInfo, MCInst, PrintContext, Role, TextBuf};
+use crate::{ClauseKind, Content};
+
+use super::scan::{Scanner, UNIT};
+use mc_disasm::graph::{Line, Target};
+use mc_disasm::Result;
+
+/// The lines of the program that `code` starts with.
+pub fn lines(scanner: &Scanner<'_>, code: &[u8]) -> Result<Vec<Line>> {
+    let (target, outline) = (&scanner.target, scanner.outline(code));
+    // For each line, its offset and the one that it names, with whether it jumps there.
+    let (mut lines, mut places) = (Vec::new(), Vec::new());
+    let (mut clauses, mut clause) = (HashMap::<usize, String>::new(), None);
+    let address_of = |inst: &MCInst| {
+        let operands = target.desc(inst.opcode())?.operands();
+        let place = operands.iter().position(|operand| operand.name() == "address")?;
+        let offset = usize::try_from(inst.operand(place)?.imm()?).ok()?.checked_mul(UNIT)?;
+        Some((offset, operands[place].role() == Role::Target))
+    };
+    outline.walk(|piece| -> Result {
+        clause = clause.filter(|_| outline.label_at(piece.offset) != Some(ClauseKind::ControlFlow));
+        let (mut text, mut inst) = (TextBuf::new(), None);
+        match piece.content {
+            Content::Heading(_) => clause = Some(piece.offset).filter(|_| scanner.bare.is_none()),
+            Content::Inst(decoded) => {
+                target.print(inst.insert(decoded), &PrintContext::default(), &mut text)?
+            }
+            Content::Raw(decoded) => scanner.push_raw(piece.bytes, decoded, &mut text),
+            _ => {}
+        }
+        match clause {
+            _ if text.is_empty() => {}
+            Some(start) => clauses.entry(start).or_default().push_str(&format!("\n      {text}")),
+            None => {
+                let flags = inst.map(|inst| target.flags(inst)).unwrap_or_default();
+                lines.push(Line {
+                    text: format!("{}: {text}", piece.offset / UNIT),
+                    flags,
+                    targets: Vec::new(),
+                });
+                places.push((piece.offset, inst.and_then(address_of)));
+            }
+        }
+        Ok(())
+    })?;
+    for (line, (_, named)) in lines.iter_mut().zip(&places) {
+        match *named {
+            Some((offset, true)) => {
+                let inside = places.binary_search_by_key(&offset, |(start, _)| *start);
+                line.targets.push(
+                    inside.map_or_else(|_| Target::Outside(format!("@{}", offset / UNIT)), Target::Line),
+                );
+            }
+            // A clause that several instructions run is written once.
+            Some((offset, false)) => line.text += &clauses.remove(&offset).unwrap_or_default(),
+            None => {}
+        }
+    }
+    Ok(lines)
+}
