@@ -70,6 +70,12 @@ pub enum EncodeError {
     Constraint(&'static str),
 }
 
+impl EncodeError {
+    /// The error of a call that gives only a word, for an instruction with a symbolic operand.
+    pub const NEEDS_FIXUP: Self =
+        Self::Constraint("a symbolic operand needs a fixup, which only `encode` gives");
+}
+
 /// Which bits a [`Fixup`] fills.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]

@@ -20,6 +20,13 @@ impl Features {
         Self(self.0 | other.0)
     }
 
+    /// The features of both sets.
+    #[inline]
+    #[must_use]
+    pub const fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     /// The features of this set that `other` lacks.
     #[inline]
     #[must_use]

@@ -5,7 +5,7 @@ use core::fmt;
 use core::hash::{Hash, Hasher};
 
 use crate::operand::Variant;
-use crate::{Opcode, Operand};
+use crate::{Opcode, Operand, Reg};
 
 /// How many operands fit without an allocation.
 pub const INLINE: usize = 4;
@@ -47,6 +47,16 @@ impl MCInst {
     #[inline]
     pub fn new(opcode: Opcode) -> Self {
         Self { opcode, ..Self::default() }
+    }
+
+    /// An instruction with these operands.
+    #[inline(always)]
+    pub fn of<const N: usize>(opcode: Opcode, operands: [Operand; N]) -> Self {
+        let mut inst = Self::new(opcode);
+        for operand in operands {
+            inst.push_marked(operand, 0);
+        }
+        inst
     }
 
     /// Makes this an instruction with no operands, and keeps its memory for the next ones.
@@ -105,6 +115,18 @@ impl MCInst {
     #[inline]
     pub fn operand(&self, index: usize) -> Option<Operand> {
         self.stored(index).map(|(variant, _, value)| Operand::join(variant, value))
+    }
+
+    /// Operand `index`, if it is a register.
+    #[inline]
+    pub fn reg(&self, index: usize) -> Option<Reg> {
+        self.operand(index)?.reg()
+    }
+
+    /// Operand `index`, if it is an integer.
+    #[inline]
+    pub fn imm(&self, index: usize) -> Option<i64> {
+        self.operand(index)?.imm()
     }
 
     /// The marks of operand `index`; 0 if there is no such operand.
@@ -183,7 +205,8 @@ impl MCInst {
             core::hint::cold_path();
             more.0.clear();
         }
-        (self.opcode, self.modifiers) = (opcode, 0);
+        self.opcode = opcode;
+        self.modifiers = 0;
         &mut self.slots
     }
 

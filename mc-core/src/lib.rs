@@ -46,6 +46,7 @@ mod expr;
 mod features;
 mod id;
 mod inst;
+pub mod kit;
 mod limits;
 mod memory;
 pub mod module;
@@ -73,9 +74,12 @@ pub use expr::{BinaryOp, Expr, Specifier, UnaryOp};
 pub use features::Features;
 pub use id::{ExprId, SymbolId};
 pub use inst::MCInst;
+/// Adds a target's [`OpcodeNames`] to the program. It stands where an item can.
+#[doc(inline)]
+pub use inventory::submit as register;
 pub use limits::Limits;
 pub use memory::{Extent, MemoryAccess};
-pub use opcode::{Arch, Opcode};
+pub use opcode::{Arch, ArchId, Opcode, OpcodeNames};
 pub use operand::Operand;
 pub use operand_info::{OperandInfo, OperandKind, Role};
 pub use parse::{InstParser, ParseError};

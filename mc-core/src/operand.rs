@@ -68,7 +68,7 @@ impl Operand {
     pub const fn split(self) -> (Variant, u64) {
         match self {
             Self::Absent => (Variant::Absent, 0),
-            Self::Reg(reg) => (Variant::Reg, reg.0 as u64),
+            Self::Reg(reg) => (Variant::Reg, reg.0),
             Self::Imm(value) => (Variant::Imm, value as u64),
             Self::F32(bits) => (Variant::F32, bits as u64),
             Self::F64(bits) => (Variant::F64, bits),
@@ -81,7 +81,7 @@ impl Operand {
     pub(crate) const fn join(variant: Variant, value: u64) -> Self {
         match variant {
             Variant::Absent => Self::Absent,
-            Variant::Reg => Self::Reg(Reg(value as u32)),
+            Variant::Reg => Self::Reg(Reg(value)),
             Variant::Imm => Self::Imm(value as i64),
             Variant::F32 => Self::F32(value as u32),
             Variant::F64 => Self::F64(value),

@@ -25,12 +25,20 @@ pub enum BranchTarget {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RegSet(SmallVec<[Reg; 8]>);
 
+impl RegSet {
+    /// Adds `reg`, unless it is there already.
+    #[inline(always)]
+    pub fn insert(&mut self, reg: Reg) {
+        if !self.0.contains(&reg) {
+            self.0.push(reg);
+        }
+    }
+}
+
 impl Extend<Reg> for RegSet {
     fn extend<I: IntoIterator<Item = Reg>>(&mut self, regs: I) {
         for reg in regs {
-            if !self.0.contains(&reg) {
-                self.0.push(reg);
-            }
+            self.insert(reg);
         }
     }
 }
@@ -55,6 +63,7 @@ impl<'a> IntoIterator for &'a RegSet {
 impl Deref for RegSet {
     type Target = [Reg];
 
+    #[inline]
     fn deref(&self) -> &[Reg] {
         &self.0
     }

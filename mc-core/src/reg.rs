@@ -6,13 +6,13 @@ use crate::Arch;
 
 /// Names one register class of one target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct RegClassId(u8);
+pub struct RegClassId(u32);
 
 impl RegClassId {
     /// Class `index` of a target. Only the low five bits count.
     #[inline]
     pub const fn new(arch: Arch, index: u8) -> Self {
-        Self((arch as u8) << 5 | index & 31)
+        Self(arch.to_bits() << 5 | index as u32 & 31)
     }
 
     /// The target that defines this class.
@@ -24,13 +24,13 @@ impl RegClassId {
     /// The class's place among those of `arch`. Another target's class gives 32 or more.
     #[inline]
     pub const fn index_in(self, arch: Arch) -> usize {
-        (self.0 ^ (arch as u8) << 5) as usize
+        (self.0 ^ arch.to_bits() << 5) as usize
     }
 }
 
 /// A register: a class, and an index within it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Reg(pub(crate) u32);
+pub struct Reg(pub(crate) u64);
 
 impl Reg {
     /// The highest index. No target has such a register.
@@ -39,19 +39,20 @@ impl Reg {
     /// Register `index` of `class`. A larger index becomes [`Self::MAX_INDEX`], which targets refuse.
     #[inline]
     pub const fn new(class: RegClassId, index: u32) -> Self {
-        Self((class.0 as u32) << 24 | if index < Self::MAX_INDEX { index } else { Self::MAX_INDEX })
+        let index = if index < Self::MAX_INDEX { index } else { Self::MAX_INDEX };
+        Self((class.0 as u64) << 24 | index as u64)
     }
 
     /// The register's class.
     #[inline]
     pub const fn class(self) -> RegClassId {
-        RegClassId((self.0 >> 24) as u8)
+        RegClassId((self.0 >> 24) as u32)
     }
 
     /// The register's number within its class: 4 for MIPS's `$f4` and for HSAIL's `$s4`.
     #[inline]
     pub const fn index(self) -> u32 {
-        self.0 & Self::MAX_INDEX
+        self.0 as u32 & Self::MAX_INDEX
     }
 }
 

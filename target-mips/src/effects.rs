@@ -3,13 +3,14 @@
 //! An operand may stand for more than the register that it names: a pair, a list, or another name of the same bits.
 //! All of those are listed, so that two instructions depend on each other only if their lists meet.
 
+use mc_core::support::INLINE;
 use mc_core::{MCInst, Operand, Reg, RegSet};
 
 use crate::Subtarget;
 use crate::feature::{MIPS4_OR_32, MSA, R6};
 use crate::isa::field::{Field, Look};
-use crate::isa::fields;
-use crate::isa::row::Row;
+use crate::isa::row::{Row, Traits};
+use crate::isa::{self, fields};
 use crate::reg::{AC0, Class, DSP_CONTROL, FCSR, HI, LO, MSACSR};
 use crate::subtarget::FpMode;
 
@@ -34,6 +35,43 @@ enum FloatPart {
     HighHalf,
 }
 
+/// The operands of a row that has only general and floating-point registers, with a bit for each operand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlainRegisters {
+    read: u8,
+    written: u8,
+    floats: u8,
+    doubles: u8,
+}
+
+impl PlainRegisters {
+    pub const fn of(fields: &[Field], traits: &Traits) -> Option<Self> {
+        if fields.len() > INLINE || traits.reach != 1 || traits.moves_high_half || traits.may_write_elsewhere
+        {
+            return None;
+        }
+        let mut plain = Self { read: 0, written: 0, floats: 0, doubles: 0 };
+        let mut rest = fields;
+        let mut bit = 1;
+        while let [field, later @ ..] = rest {
+            match field.class() {
+                Some(Class::Fpr) => {
+                    plain.floats |= bit;
+                    plain.doubles |= if field.info.bits() == 64 { bit } else { 0 };
+                }
+                Some(Class::Gpr | Class::Fcc) => {}
+                None if !matches!(field.look, Look::List) => {}
+                _ => return None,
+            }
+            plain.read |= if field.info.is_use() { bit } else { 0 };
+            plain.written |= if field.info.is_def() { bit } else { 0 };
+            rest = later;
+            bit <<= 1;
+        }
+        Some(plain)
+    }
+}
+
 /// The registers that one instruction reads, or those that it writes.
 struct Collector<'a> {
     subtarget: &'a Subtarget,
@@ -54,27 +92,56 @@ impl Subtarget {
     }
 
     pub(crate) fn read_registers(&self, inst: &MCInst) -> RegSet {
-        let mut read = self.registers(inst, Direction::Read);
-        if self.row(inst.opcode()).is_some_and(|row| row.traits.may_write_elsewhere) {
-            read.extend(self.written_registers(inst).iter().copied());
-        }
-        read
+        self.registers(inst, Direction::Read)
     }
 
+    /// The short cut for rows whose operands mean just what they name, or a pair.
+    #[inline(always)]
     fn registers(&self, inst: &MCInst, direction: Direction) -> RegSet {
+        let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
+        let plain = match row.traits.plain_registers {
+            Some(plain) if plain.floats == 0 || !self.has(MSA) => plain,
+            _ => return self.registers_in_general(inst, direction),
+        };
+        let (operands, implicit) = match direction {
+            Direction::Read => (plain.read, row.desc.implicit_uses()),
+            Direction::Write => (plain.written, row.desc.implicit_defs()),
+        };
+        if operands & plain.doubles != 0 && self.fp_mode() != FpMode::Wide {
+            return self.registers_in_general(inst, direction);
+        }
+        let mut found = RegSet::default();
+        for index in 0..INLINE {
+            if operands >> index & 1 != 0
+                && let Some(reg) = inst.reg(index)
+            {
+                found.insert(reg);
+            }
+        }
+        for reg in implicit {
+            found.insert(*reg);
+        }
+        found
+    }
+
+    #[inline(never)]
+    fn registers_in_general(&self, inst: &MCInst, direction: Direction) -> RegSet {
         let Some(row) = self.row(inst.opcode()) else { return RegSet::default() };
         let mut collector = Collector { subtarget: self, row, inst, direction, found: RegSet::default() };
         for (place, (field, operand)) in row.fields.iter().zip(inst.operands()).enumerate() {
             collector.operand(place, field, operand);
         }
         collector.implicit();
+        if direction == Direction::Read && row.traits.may_write_elsewhere {
+            collector.found.extend(self.written_registers(inst).iter().copied());
+        }
         collector.found
     }
 }
 
 impl Collector<'_> {
     fn add(&mut self, reg: Reg) {
-        self.found.extend([reg]);
+        self.found.insert(reg);
     }
 
     fn operand(&mut self, place: usize, field: &Field, operand: Operand) {

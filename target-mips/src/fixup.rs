@@ -1,38 +1,6 @@
 //! The fields that can wait for a symbol's value.
 
-use mc_core::{ExprId, FixupKind, Operand, SymbolId};
-
-/// An immediate, offset or target for a builder: a number, a symbol or an expression.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Value(Operand);
-
-macro_rules! value_from {
-    ($($type:ty),*) => {$(
-        impl From<$type> for Value {
-            #[inline]
-            fn from(value: $type) -> Self {
-                Self(value.into())
-            }
-        }
-    )*};
-}
-
-value_from!(i32, u32, i64, SymbolId, ExprId);
-
-/// An address of 64 bits. It is kept as the signed number with the same bits.
-impl From<u64> for Value {
-    #[inline]
-    fn from(address: u64) -> Self {
-        address.cast_signed().into()
-    }
-}
-
-impl From<Value> for Operand {
-    #[inline]
-    fn from(value: Value) -> Self {
-        value.0
-    }
-}
+use mc_core::FixupKind;
 
 /// A field with a fixup. Its range and bits are those of its `Field`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

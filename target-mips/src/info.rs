@@ -34,7 +34,8 @@ impl InstrInfo for Subtarget {
 
     fn flags(&self, inst: &MCInst) -> InstFlags {
         let flags = self.desc(inst.opcode()).map_or(InstFlags::empty(), MCInstrDesc::flags);
-        let (first, second) = (inst.operand(0), inst.operand(1));
+        let first = inst.operand(0);
+        let second = inst.operand(1);
         let returns =
             |flags: InstFlags| (flags - InstFlags::BRANCH - InstFlags::INDIRECT_BRANCH) | InstFlags::RETURN;
         match inst.opcode() {

@@ -50,7 +50,7 @@ pub mod specifier;
 mod subtarget;
 
 pub use decode::MipsDecoder;
-pub use fixup::Value;
 pub use isa::{build, op};
+pub use mc_core::kit::Value;
 pub use print::{MipsPrinter, PrintOptions};
 pub use subtarget::{Abi, Subtarget};

@@ -45,12 +45,6 @@ impl Class {
         Reg::new(self.id(), index)
     }
 
-    /// Register 0 as an `MCInst` stores it.
-    #[inline]
-    pub const fn base(self) -> u64 {
-        Operand::Reg(self.reg(0)).split().1
-    }
-
     pub fn of(id: RegClassId) -> Option<Self> {
         Self::ALL.get(id.index_in(Arch::Mips)).copied()
     }

@@ -30,6 +30,8 @@ pub(crate) struct Row {
     pub desc: MCInstrDesc,
 }
 
+mc_core::register!(mc_core::OpcodeNames(|opcode| Some(Row::of(opcode)?.desc.name())));
+
 impl Row {
     #[inline]
     pub fn of(opcode: Opcode) -> Option<&'static Self> {

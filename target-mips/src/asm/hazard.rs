@@ -86,7 +86,7 @@ impl Issued {
     pub fn gap_before(&self, next: Option<&Issued>, subtarget: &Subtarget) -> usize {
         // The slot stays forbidden whatever ISA a `.set` has named since.
         if self.has(InstFlags::FORBIDDEN_SLOT) {
-            return usize::from(next.is_none_or(|next| next.row.stays_out_of_slots()));
+            return usize::from(next.is_none_or(|next| next.row.traits.stays_out_of_slots()));
         }
         if subtarget.has(MIPS32) { 0 } else { self.old_gap_before(next, subtarget) }
     }
@@ -136,7 +136,7 @@ impl Issued {
         let may_set_condition = self.is(Pipeline::COPROCESSOR)
             && !self.is(Pipeline::FROM_COPROCESSOR)
             && branch_reads & CONDITIONS != 0;
-        !self.row.stays_out_of_slots()
+        !self.row.traits.stays_out_of_slots()
             && !may_set_condition
             && writes & (branch_reads | branch_writes) == 0
             && reads & branch_writes == 0

@@ -1,30 +1,20 @@
 //! Every field that a row can name. Each name is also its builder parameter's name and type.
 
-#![expect(non_camel_case_types, non_upper_case_globals, reason = "the names become parameters of builders")]
+use mc_core::kit::Value;
+use mc_core::{Role, fields};
 
-use mc_core::Role;
-
-use super::field::{Choices, Field, Look, Omit, RESERVED};
+use super::field::{Choices, Field, Look, Omit, RESERVED, branch, jump, literal, register};
 pub(crate) use super::micro::fields::*;
 use crate::feature::{MIPS4_OR_32, MIPS32, R6};
-use crate::fixup::{Fix, Value};
+use crate::fixup::Fix;
 use crate::reg::{Accumulator, Class, Fcc, Fpr, Gpr, Numbered, Vector};
 
-macro_rules! fields {
-    ($($name:ident: $type:ty = $field:expr;)*) => {$(
-        pub(crate) const $name: Field = $field;
-        pub(crate) type $name = $type;
-    )*};
-}
-
-pub(super) use fields;
-
 pub(super) const fn gpr(name: &'static str, shift: u8) -> Field {
-    Field::register(name, Class::Gpr, shift)
+    register(name, Class::Gpr, shift)
 }
 
 const fn fpr(name: &'static str, shift: u8, bits: u16) -> Field {
-    Field::register(name, Class::Fpr, shift).bits(bits)
+    register(name, Class::Fpr, shift).bits(bits)
 }
 
 // `_out` is written, and `_io` both read and written. `_s` has 32 bits, and `_d` 64.
@@ -64,34 +54,34 @@ fields! {
     ft_d_out:  Fpr = ft_d.written();
     fr_s:      Fpr = fpr("fr", 21, 32);
     fr_d:      Fpr = fpr("fr", 21, 64);
-    cc:        Fcc = Field::register("cc", Class::Fcc, 18);
+    cc:        Fcc = register("cc", Class::Fcc, 18);
     cc_tested: Fcc = cc.omit(Omit::Always).needs(MIPS4_OR_32);
-    cc_out:    Fcc = Field::register("cc", Class::Fcc, 8).written().omit(Omit::Always).needs(MIPS4_OR_32);
+    cc_out:    Fcc = register("cc", Class::Fcc, 8).written().omit(Omit::Always).needs(MIPS4_OR_32);
 
-    c0:        Numbered = Field::register("rd", Class::Cop0, 11);
+    c0:        Numbered = register("rd", Class::Cop0, 11);
     c0_io:     Numbered = c0.updated();
-    c0_rt:     Numbered = Field::register("rt", Class::Cop0, 16);
+    c0_rt:     Numbered = register("rt", Class::Cop0, 16);
     c0_rt_out: Numbered = c0_rt.written();
-    ctl0:      Numbered = Field::register("rd", Class::Cop0Control, 11);
+    ctl0:      Numbered = register("rd", Class::Cop0Control, 11);
     ctl0_out:  Numbered = ctl0.written();
-    ctl1:      Numbered = Field::register("fs", Class::FpControl, 11);
+    ctl1:      Numbered = register("fs", Class::FpControl, 11);
     ctl1_out:  Numbered = ctl1.written();
     ctl1_io:   Numbered = ctl1.updated();
-    c2:        Numbered = Field::register("rd", Class::Cop2, 11);
+    c2:        Numbered = register("rd", Class::Cop2, 11);
     c2_io:     Numbered = c2.updated();
-    c2_rt:     Numbered = Field::register("rt", Class::Cop2, 16);
+    c2_rt:     Numbered = register("rt", Class::Cop2, 16);
     c2_rt_out: Numbered = c2_rt.written();
-    ctl2:      Numbered = Field::register("rd", Class::Cop2Control, 11);
+    ctl2:      Numbered = register("rd", Class::Cop2Control, 11);
     ctl2_out:  Numbered = ctl2.written();
     ctl2_io:   Numbered = ctl2.updated();
-    cc2:       Numbered = Field::register("cc", Class::Cop2Condition, 18).omit(Omit::Always).needs(MIPS32);
-    c3:        Numbered = Field::register("rd", Class::Cop3, 11);
+    cc2:       Numbered = register("cc", Class::Cop2Condition, 18).omit(Omit::Always).needs(MIPS32);
+    c3:        Numbered = register("rd", Class::Cop3, 11);
     c3_io:     Numbered = c3.updated();
-    c3_rt:     Numbered = Field::register("rt", Class::Cop3, 16);
+    c3_rt:     Numbered = register("rt", Class::Cop3, 16);
     c3_rt_out: Numbered = c3_rt.written();
-    ctl3:      Numbered = Field::register("rd", Class::Cop3Control, 11);
+    ctl3:      Numbered = register("rd", Class::Cop3Control, 11);
     ctl3_out:  Numbered = ctl3.written();
-    hwr:       Numbered = Field::register("rd", Class::Hardware, 11);
+    hwr:       Numbered = register("rd", Class::Hardware, 11);
 
     simm:      Value = Field::signed("immediate", 0, 16).either_sign().fix(Fix::Signed16);
     uimm:      Value = Field::unsigned("immediate", 0, 16).fix(Fix::Unsigned16);
@@ -123,17 +113,17 @@ fields! {
     code20:    Value = Field::unsigned("code", 6, 20).omit(Omit::Always);
     function:  Value = Field::unsigned("function", 0, 25);
 
-    to:        Value = Field::relative(Look::Branch, 16, 2, Fix::Branch16);
-    to21:      Value = Field::relative(Look::Branch, 21, 2, Fix::Branch21);
-    to26:      Value = Field::relative(Look::Branch, 26, 2, Fix::Branch26);
-    pc19:      Value = Field::relative(Look::Literal, 19, 2, Fix::PcWord19);
-    pc18:      Value = Field::relative(Look::Literal, 18, 3, Fix::PcDouble18);
-    target:    Value = Field::jump(2, Fix::Jump26);
-    crossing:  Value = Field::jump(2, Fix::JumpToCompressed);
+    to:        Value = branch(16, 2, Fix::Branch16);
+    to21:      Value = branch(21, 2, Fix::Branch21);
+    to26:      Value = branch(26, 2, Fix::Branch26);
+    pc19:      Value = literal(19, 2, Fix::PcWord19);
+    pc18:      Value = literal(18, 3, Fix::PcDouble18);
+    target:    Value = jump(2, Fix::Jump26);
+    crossing:  Value = jump(2, Fix::JumpToCompressed);
 }
 
 const fn vector(name: &'static str, shift: u8) -> Field {
-    Field::register(name, Class::Vector, shift)
+    register(name, Class::Vector, shift)
 }
 
 const fn element(shift: u8, width: u8) -> Field {
@@ -152,8 +142,8 @@ fields! {
     wd_io:       Vector = wd_in.updated();
     ws:          Vector = vector("ws", 11);
     wt:          Vector = vector("wt", 16);
-    wctl:        Numbered = Field::register("cs", Class::VectorControl, 11);
-    wctl_out:    Numbered = Field::register("cd", Class::VectorControl, 6).written();
+    wctl:        Numbered = register("cs", Class::VectorControl, 11);
+    wctl_out:    Numbered = register("cd", Class::VectorControl, 6).written();
     rd_low:      Gpr = rd.at(6);
     lane:        Gpr = rt.look(Look::Selector);
     lane_b:      Value = element(16, 4);
@@ -174,7 +164,7 @@ fields! {
     offset_w:    Value = vector_offset(2);
     offset_d:    Value = vector_offset(3);
 
-    ac:          Accumulator = Field::register("ac", Class::Accumulator, 11);
+    ac:          Accumulator = register("ac", Class::Accumulator, 11);
     ac_out:      Accumulator = ac.written();
     ac_io:       Accumulator = ac.updated();
     ac_high:     Accumulator = ac.at(21);
@@ -190,8 +180,8 @@ fields! {
     write_mask:  Value = read_mask.at(11);
 
     result:      Gpr = rd.omit(Omit::Always);
-    other:       Numbered = Field::register("rt", Class::Foreign, 16);
-    other_rd:    Numbered = Field::register("rd", Class::Foreign, 11).updated();
+    other:       Numbered = register("rt", Class::Foreign, 16);
+    other_rd:    Numbered = register("rd", Class::Foreign, 11).updated();
     other_ac:    Accumulator = ac.at(18).omit(Omit::Always);
     other_ac_rd: Accumulator = other_ac.at(13).updated();
     ctl1_rt:     Numbered = ctl1.at(16);

@@ -6,10 +6,12 @@ pub(crate) mod alias;
 pub(crate) mod field;
 pub(crate) mod fields;
 pub(crate) mod row;
+mod rule;
 
+use mc_core::kit::Packer;
 use mc_core::{Arch, Opcode, SubtargetInfo};
 
-use self::row::Row;
+use self::row::{Row, Rule};
 use crate::Subtarget;
 
 mod compare;
@@ -64,13 +66,28 @@ families!(
 /// All rows, by opcode number.
 static ROWS: [Row; COUNT] = {
     let mut rows = [FAMILIES[0][0]; COUNT];
-    let (mut family, mut filled) = (0, 0);
-    while family < FAMILIES.len() {
-        rows.split_at_mut(filled).1.split_at_mut(FAMILIES[family].len()).0.copy_from_slice(FAMILIES[family]);
-        filled += FAMILIES[family].len();
-        family += 1;
+    let mut families = FAMILIES;
+    let mut unfilled = rows.as_mut_slice();
+    while let [family, later @ ..] = families {
+        let (own, rest) = unfilled.split_at_mut(family.len());
+        own.copy_from_slice(family);
+        unfilled = rest;
+        families = later;
     }
     rows
+};
+
+/// By opcode number: the encoder's short cut, which rows with a rule do not have.
+pub(crate) static PACKERS: [Packer; COUNT] = {
+    let mut packers = [Packer::NONE; COUNT];
+    let mut index = 0;
+    while index < COUNT {
+        if matches!(ROWS[index].traits.rule, Rule::Any) {
+            packers[index] = Packer::of(&ROWS[index]);
+        }
+        index += 1;
+    }
+    packers
 };
 
 pub(crate) const COUNT: usize = micro::short::END;

@@ -1,64 +1,47 @@
 //! What a row of the instruction tables is, and the words that its last two columns use.
 
-use mc_core::{Features, InstFlags as F, MCInstrDesc, OperandInfo, Reg};
+pub(crate) use mc_core::kit::OPERANDS;
+use mc_core::{Features, InstFlags as F, MCInstrDesc, Reg, kit};
 
-use super::field::Field;
+use super::field::{Field, Mips};
+pub(crate) use super::rule::Rule;
+use crate::effects::PlainRegisters;
 use crate::feature;
 use crate::reg::{Class, DSP_CONTROL, FCSR, HI, LO, MSACSR};
 
-/// No row has more operands. Only `mftr` and `mttr` have more than an `MCInst` holds inline.
-pub(crate) const OPERANDS: usize = 5;
+pub(crate) type Row = kit::Row<Mips>;
 
-/// Everything about one instruction.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Row {
-    pub desc: MCInstrDesc,
-    pub mnemonic: &'static str,
-    /// In the order that they are written.
-    pub fields: &'static [Field],
-    /// The word when every field is 0.
-    pub bits: u32,
-    /// The bits that no field occupies.
-    pub mask: u32,
-    pub traits: Traits,
-}
-
-impl Row {
-    pub const fn new(
-        names: [&'static str; 2],
-        fields: &'static [Field],
-        operands: &'static [OperandInfo],
-        bits: u32,
-        isa: Isa,
-        traits: Traits,
-    ) -> Self {
-        let is_short = isa.is_short;
-        let (bits, mut mask, size) =
-            if is_short { (bits << 16, 0xffff_0000, 2) } else { (bits, u32::MAX, 4) };
-        let (mut required, mut index) = (isa.required, 0);
-        // microMIPS has only its own rows, and those that its tables move.
-        let excluded = isa.excluded.union(feature::MICROMIPS.without(required));
-        while index < fields.len() {
-            mask &= !fields[index].mask();
-            if let Some(Class::Fpr | Class::Fcc | Class::FpControl) = fields[index].class() {
-                required = required.union(feature::FPU);
-                required =
-                    if fields[index].info.bits() == 64 { required.union(feature::DOUBLE) } else { required };
+pub(super) const fn make_row(
+    desc: MCInstrDesc,
+    mnemonic: &'static str,
+    fields: &'static [Field],
+    bits: u32,
+    isa: Isa,
+    mut traits: Traits,
+) -> Row {
+    let mut required = isa.required;
+    // microMIPS has only its own rows, and those that its tables move.
+    let excluded = isa.excluded.union(feature::MICROMIPS.without(required));
+    let mut rest = fields;
+    while let [field, later @ ..] = rest {
+        if let Some(Class::Fpr | Class::Fcc | Class::FpControl) = field.class() {
+            required = required.union(feature::FPU);
+            if field.info.bits() == 64 {
+                required = required.union(feature::DOUBLE);
             }
-            index += 1;
         }
-        assert!(bits & !mask == 0 && fields.len() <= OPERANDS, "a row's fixed bits overlap its fields");
-        let desc =
-            MCInstrDesc::new(names[0]).with_size(size).with_operands(operands).with_flags(traits.flags);
-        let desc = desc.with_implicit(traits.uses, traits.defs).with_features(required, excluded);
-        Self { desc, mnemonic: names[1], fields, bits, mask, traits }
+        rest = later;
     }
-
-    /// Whether an assembler must not move it into a delay slot.
-    #[cfg(feature = "asm")]
-    pub const fn stays_out_of_slots(&self) -> bool {
-        self.traits.pipeline.contains(Pipeline::PINNED)
+    traits.plain_registers = PlainRegisters::of(fields, &traits);
+    let desc = desc.with_flags(traits.flags).with_implicit(traits.uses, traits.defs);
+    let desc = desc.with_features(required, excluded);
+    if !isa.is_short {
+        return Row::new(desc.with_size(4), mnemonic, fields, bits, traits);
     }
+    // A 16-bit instruction is the high half of its word.
+    let mut row = Row::new(desc.with_size(2), mnemonic, fields, bits << 16, traits);
+    row.mask &= 0xffff_0000;
+    row
 }
 
 /// Which processors have an instruction.
@@ -133,73 +116,6 @@ pub(super) const MICRO_R3: Isa = MICRO.old();
 pub(super) const MICRO_R6: Isa = MICRO.and(R6);
 pub(super) const SHORT: Isa = Isa { is_short: true, ..MICRO };
 
-/// A condition between operands. A word that breaks it is another instruction, or none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Rule {
-    Any,
-    /// The position plus the size is at most this. As in GNU as, an insertion may have the size 0.
-    FieldWithin(u8),
-    /// Octeon's field, which starts 32 bits up and states its size less one, ends in the register.
-    UpperFieldWithin,
-    /// That operand is not `$zero`.
-    NotZero(u8),
-    NotRa,
-    /// The hardware register is `$29`.
-    ThreadPointer,
-    Different,
-    DifferentOrZero,
-    DifferentAndNotZero,
-    /// The registers can be exchanged, and the word has the lower one first. Neither is `$zero`.
-    Ascending,
-    /// The registers can be exchanged, and the word has the higher one first.
-    Descending,
-    /// That operand is the same register as the first.
-    Same(u8),
-    /// The first two operands share their bits.
-    MovePair,
-}
-
-impl Rule {
-    /// `values` are register numbers and immediates. The error states the rule.
-    #[inline]
-    pub const fn check(self, values: &[i64; OPERANDS]) -> Result<(), &'static str> {
-        let [first, second, position, size, _] = *values;
-        let (holds, rule) = match self {
-            Self::Any | Self::MovePair => (true, ""),
-            Self::FieldWithin(32) => {
-                (size >= 0 && position + size <= 32, "the position plus the size must be at most 32")
-            }
-            Self::FieldWithin(_) => {
-                (size >= 0 && position + size <= 64, "the position plus the size must be at most 64")
-            }
-            Self::UpperFieldWithin => (position + size < 32, "the field must not end past bit 63"),
-            Self::NotZero(index) => (values[index as usize] != 0, "the source register must not be $zero"),
-            Self::NotRa => {
-                (first != 31, "the source register must not be $ra, which the instruction overwrites")
-            }
-            Self::ThreadPointer => (second == 29, "a hardware register other than $29 needs mips32r2"),
-            Self::Different => {
-                (first != second, "the source and the destination must be different registers")
-            }
-            Self::DifferentOrZero => {
-                (first != second || first == 0, "the source and the destination must be different registers")
-            }
-            Self::DifferentAndNotZero => (
-                first != second && first != 0 && second != 0,
-                "the registers must be different, and neither may be $zero",
-            ),
-            Self::Ascending => {
-                (0 < first && first < second, "the registers must be different, and neither may be $zero")
-            }
-            Self::Descending => (first >= second, ""),
-            Self::Same(index) => {
-                (first == values[index as usize], "the source and the destination must be the same register")
-            }
-        };
-        if holds { Ok(()) } else { Err(rule) }
-    }
-}
-
 bitflags::bitflags! {
     /// What the assembler must know to keep old pipelines right, and to fill delay slots.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -255,9 +171,17 @@ pub(crate) struct Traits {
     pub pipeline: Pipeline,
     /// Whether the decoder tries it. A catch-all spelling would hide invalid words.
     pub is_decoded: bool,
+    /// It follows from the fields.
+    pub plain_registers: Option<PlainRegisters>,
 }
 
 impl Traits {
+    /// Whether an assembler must not move it into a delay slot.
+    #[cfg(feature = "asm")]
+    pub const fn stays_out_of_slots(&self) -> bool {
+        self.pipeline.contains(Pipeline::PINNED)
+    }
+
     pub const fn with(self, flags: F) -> Self {
         Self { flags: self.flags.union(flags), ..self }
     }
@@ -344,6 +268,7 @@ pub(super) const PLAIN: Traits = Traits {
     predictable: Rule::Any,
     pipeline: Pipeline::empty(),
     is_decoded: true,
+    plain_registers: None,
 };
 pub(super) const OVERFLOWS: Traits = PLAIN.with(F::MAY_TRAP);
 pub(super) const COMPARES: Traits = PLAIN.with(F::COMPARE);
@@ -403,39 +328,11 @@ pub(super) const fn loads_cop(bytes: u8) -> Traits {
 
 /// Defines a family's rows, its opcode constants and its builders. `$previous` is the family numbered before it.
 macro_rules! rows {
-    (after $previous:expr; $($name:ident $builder:ident $mnemonic:literal ($($field:ident),*) $bits:literal $isa:expr, $traits:expr;)*) => {
+    (after $previous:expr; $($rows:tt)*) => {
         use crate::isa::fields;
         use crate::isa::row::*;
 
-        #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "these are the opcodes' names")]
-        enum Place { $($name,)* End }
-
-        // An opcode must not depend on `ROWS`, or the compiler evaluates that again for each builder.
-        const START: usize = $previous;
-        pub(in crate::isa) const END: usize = START + Place::End as usize;
-
-        pub(in crate::isa) const ROWS: &[Row] = &[$(
-            Row::new([stringify!($name), $mnemonic], &[$(fields::$field),*], &[$(fields::$field.info),*], $bits, $isa, $traits)
-        ),*];
-
-        pub(in crate::isa) mod op {
-            $(
-                #[doc = concat!("`", $mnemonic, $(" ", stringify!($field),)* "`")]
-                pub const $name: mc_core::Opcode =
-                    mc_core::Opcode::new(mc_core::Arch::Mips, (super::START + super::Place::$name as usize) as u16);
-            )*
-        }
-
-        pub(in crate::isa) mod build {
-            use super::fields;
-            $(
-                #[doc = concat!("`", $mnemonic, "`, as [`", stringify!($name), "`](crate::op::", stringify!($name), ").")]
-                #[inline]
-                pub fn $builder($($field: impl Into<fields::$field>),*) -> mc_core::MCInst {
-                    mc_core::MCInst::new(super::op::$name)$(.with(fields::$field.operand($field.into().into())))*
-                }
-            )*
-        }
+        mc_core::rows!(Row = make_row, in mc_core::Arch::Mips, from $previous; $($rows)*);
     };
 }
 

@@ -134,6 +134,8 @@ pub fn instruction(opcode: Opcode) -> Option<&'static Instruction> {
     FAMILIES.get(index >> 8)?.get(index & 0xff)
 }
 
+mc_core::register!(mc_core::OpcodeNames(|opcode| Some(instruction(opcode)?.constant)));
+
 /// All instructions.
 pub fn all() -> impl Iterator<Item = &'static Instruction> {
     FAMILIES.iter().copied().flatten()

@@ -28,6 +28,8 @@ pub(crate) fn row(opcode: Opcode) -> Option<&'static Row> {
     TABLES.get(index >> 8)?.get(index & 0xff)
 }
 
+mc_core::register!(mc_core::OpcodeNames(|opcode| Some(row(opcode)?.desc.name())));
+
 /// All rows, with their opcodes.
 pub(crate) fn rows() -> impl Iterator<Item = (Opcode, &'static Row)> {
     let numbered = |(table, rows): (u16, &'static [Row])| (table << 8..).zip(rows);

@@ -1,12 +1,11 @@
 //! The fields of the instructions that only microMIPS has. A name's number is the field's lowest bit.
 
-#![expect(non_camel_case_types, non_upper_case_globals, reason = "the names become parameters of builders")]
+use mc_core::kit::Value;
+use mc_core::{Role, fields};
 
-use mc_core::Role;
-
-use crate::fixup::{Fix, Value};
-use crate::isa::field::{Choices, Field, Look, Omit, RESERVED};
-use crate::isa::fields::{base, fields, gpr, rs, rt};
+use crate::fixup::Fix;
+use crate::isa::field::{Choices, Field, Look, Omit, RESERVED, branch, jump, literal};
+use crate::isa::fields::{base, gpr, rs, rt};
 use crate::reg::Gpr;
 
 macro_rules! choices {
@@ -98,12 +97,14 @@ const fn list_at(shift: u8, choices: &'static Choices) -> Field {
 }
 
 const fn short_branch(width: u8, fix: Fix) -> Field {
-    Field::relative(Look::Branch, width, 1, fix).at(HIGH).plus(2)
+    branch(width, 1, fix).at(HIGH).plus(2)
 }
 
 // No row here has these two, but the standard `beqzc` and `bc` get them.
-pub(crate) const half_to21: Field = Field::relative(Look::Branch, 21, 1, Fix::MicroBranch21);
-pub(crate) const half_to26: Field = Field::relative(Look::Branch, 26, 1, Fix::MicroBranch26);
+fields! {
+    half_to21: Value = branch(21, 1, Fix::MicroBranch21);
+    half_to26: Value = branch(26, 1, Fix::MicroBranch26);
+}
 
 #[rustfmt::skip]
 fields! {
@@ -117,9 +118,9 @@ fields! {
     list:          Value = list_at(21, ANY_LIST);
     list_out:      Value = list.written();
     offset12:      Value = Field::signed("offset", 0, 12).role(Role::Offset);
-    half_to:       Value = Field::relative(Look::Branch, 16, 1, Fix::MicroBranch16);
-    half_target:   Value = Field::jump(1, Fix::MicroJump26);
-    pc23:          Value = Field::relative(Look::Literal, 23, 2, Fix::MicroPcWord23);
+    half_to:       Value = branch(16, 1, Fix::MicroBranch16);
+    half_target:   Value = jump(1, Fix::MicroJump26);
+    pc23:          Value = literal(23, 2, Fix::MicroPcWord23);
 
     any_0:         Gpr = register(0);
     any_0_out:     Gpr = any_0.written();
@@ -156,7 +157,7 @@ fields! {
     list_offset:   Value = offset(4, 2);
     list_offset_4: Value = list_offset.at(HIGH + 4);
     sp_offset:     Value = offset(5, 2);
-    gp_offset:     Value = Field { signed: true, ..offset(7, 2) };
+    gp_offset:     Value = Field::signed("offset", HIGH, 7).role(Role::Offset).scale(2).bits(9);
     constant:      Value = number("immediate", 0, 7).among(CONSTANTS);
     amount:        Value = number("sa", 1, 4).among(AMOUNTS);
     mask:          Value = number("immediate", 0, 16).among(MASKS);

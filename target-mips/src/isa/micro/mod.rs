@@ -73,7 +73,8 @@ pub(crate) const fn is_short(major: u32) -> bool {
 
 /// `field` at its place in microMIPS, where code is aligned to halfwords.
 fn placed(field: &Field, (shift, width): (u8, Option<u8>)) -> Field {
-    let (standard_width, width) = (field.width, width.unwrap_or(field.width));
+    let standard_width = field.width;
+    let width = width.unwrap_or(standard_width);
     let fix = match field.fix {
         Some(Fix::Branch16 | Fix::Branch21) if width == 16 => return fields::half_to,
         Some(Fix::Branch21) => return fields::half_to21,
@@ -88,16 +89,12 @@ fn placed(field: &Field, (shift, width): (u8, Option<u8>)) -> Field {
         Some(Fix::PcWord19) => Some(Fix::MicroPcWord19),
         _ => None,
     };
+    let mut placed = field.at(shift);
+    placed.width = width;
+    placed.fix = fix;
     // Only Release 6's compact branches name a register twice.
-    let copy = field.copy.filter(|_| !field.info.is_def()).map(|_| 16);
-    let placed = Field {
-        shift,
-        width,
-        fix,
-        copy,
-        either_sign: field.either_sign && width == standard_width,
-        ..*field
-    };
+    placed.copy = if field.copy.is_some() && !field.info.is_def() { Some(16) } else { None };
+    placed.either_sign &= width == standard_width;
     if field.look == Look::Number { placed.bits((width + field.scale).into()) } else { placed }
 }
 
@@ -105,13 +102,15 @@ impl Encoding {
     fn row(&self, standard: &Row) -> Row {
         let moved = standard.fields.iter().zip(self.places).map(|(field, place)| placed(field, *place));
         let fields = if self.places.is_empty() { standard.fields } else { Vec::leak(moved.collect()) };
-        let (desc, mut traits) = (standard.desc, standard.traits);
-        let (mut required, mut excluded) =
-            (desc.required_features(), desc.excluded_features().without(MICROMIPS));
+        let desc = standard.desc;
+        let mut traits = standard.traits;
+        let mut required = desc.required_features();
+        let mut excluded = desc.excluded_features().without(MICROMIPS);
         match self.release {
             // It had `beqzc` and `bnezc` before Release 6, and with any register.
             Release::R3 if required.contains(R6) => {
-                (required, traits.rule) = (required.without(R6), Rule::Any)
+                required = required.without(R6);
+                traits.rule = Rule::Any;
             }
             Release::R6 => excluded = excluded.without(R6),
             _ => {}
@@ -122,25 +121,24 @@ impl Encoding {
         }
         let desc = desc.with_operands(Vec::leak(fields.iter().map(|field| field.info).collect()));
         let desc = desc.with_flags(traits.flags).with_features(required.union(MICROMIPS), excluded);
-        let mask = fields.iter().fold(u32::MAX, |mask, field| mask & !field.mask());
-        Row { desc, fields, bits: self.bits, mask, traits, ..*standard }
+        Row::new(desc, standard.mnemonic, fields, self.bits, traits)
     }
+}
+
+/// The encoding of an MSA instruction, which follows from its standard one.
+fn vector_encoding((opcode, row): (Opcode, &Row)) -> Option<Encoding> {
+    if !row.desc.required_features().contains(MSA) {
+        return None;
+    }
+    let (_, minor) =
+        MSA_MINORS.iter().find(|(standard, _)| row.bits & 0xfc00_003f == 0x7800_0000 | standard)?;
+    let bits = 0x5800_0000 | row.bits & 0x03ff_ffc0 | minor;
+    Some(Encoding { opcode, places: &[], bits, release: Release::R3 })
 }
 
 /// By opcode, the rows that replace standard ones.
 fn table(is_r6: bool) -> Vec<Option<Row>> {
-    let vectors = super::all().filter(|(_, row)| row.desc.required_features().contains(MSA)).filter_map(
-        |(opcode, row)| {
-            let (_, minor) =
-                MSA_MINORS.iter().find(|(standard, _)| row.bits & 0xfc00_003f == 0x7800_0000 | standard)?;
-            Some(Encoding {
-                opcode,
-                places: &[],
-                bits: 0x5800_0000 | row.bits & 0x03ff_ffc0 | minor,
-                release: Release::R3,
-            })
-        },
-    );
+    let vectors = super::all().filter_map(vector_encoding);
     let listed =
         [integer::ENCODINGS, control::ENCODINGS, float::ENCODINGS, dsp::ENCODINGS].into_iter().flatten();
     let other = if is_r6 { Release::R3 } else { Release::R6 };
