@@ -120,7 +120,11 @@ impl MCInst {
     /// Operand `index`, if it is a register.
     #[inline]
     pub fn reg(&self, index: usize) -> Option<Reg> {
-        self.operand(index)?.reg()
+        // A slot that is not in use is absent, so the length need not be asked.
+        match self.slots.variants.get(index) {
+            Some(variant) => (*variant == Variant::Reg).then(|| Reg(self.slots.values[index])),
+            None => self.operand(index)?.reg(),
+        }
     }
 
     /// Operand `index`, if it is an integer.

@@ -1,8 +1,8 @@
 //! Questions that can be asked about an instruction of any target.
 
+use alloc::vec::Vec;
+use core::fmt;
 use core::ops::Deref;
-
-use smallvec::SmallVec;
 
 use crate::{
     ExprId, InstFlags, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, OperandKind, Reg,
@@ -21,17 +21,62 @@ pub enum BranchTarget {
     Expr(ExprId),
 }
 
+/// How many registers a [`RegSet`] holds without an allocation.
+const FEW: usize = 8;
+
 /// Registers without repeats, in order of first mention. It reads as a slice.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct RegSet(SmallVec<[Reg; 8]>);
+// With a `SmallVec`, which asks at each step where its items lie, `defs` and `uses` of `mul` take half as long again.
+#[derive(Clone)]
+pub struct RegSet {
+    few: [Reg; FEW],
+    len: usize,
+    /// All of them, once they are more than a few.
+    many: Vec<Reg>,
+}
 
 impl RegSet {
     /// Adds `reg`, unless it is there already.
     #[inline(always)]
     pub fn insert(&mut self, reg: Reg) {
-        if !self.0.contains(&reg) {
-            self.0.push(reg);
+        if self.len >= FEW {
+            self.insert_among_many(reg);
+        } else if !self.few[..self.len].contains(&reg) {
+            self.few[self.len] = reg;
+            self.len += 1;
         }
+    }
+
+    #[cold]
+    fn insert_among_many(&mut self, reg: Reg) {
+        if self.contains(&reg) {
+            return;
+        }
+        if self.many.is_empty() {
+            self.many.extend(self.few);
+        }
+        self.many.push(reg);
+        self.len += 1;
+    }
+}
+
+impl Default for RegSet {
+    #[inline]
+    fn default() -> Self {
+        Self { few: [Reg(0); FEW], len: 0, many: Vec::new() }
+    }
+}
+
+impl PartialEq for RegSet {
+    fn eq(&self, other: &Self) -> bool {
+        **self == **other
+    }
+}
+
+impl Eq for RegSet {}
+
+impl fmt::Debug for RegSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self).finish()
     }
 }
 
@@ -65,7 +110,7 @@ impl Deref for RegSet {
 
     #[inline]
     fn deref(&self) -> &[Reg] {
-        &self.0
+        self.few.get(..self.len).unwrap_or(&self.many)
     }
 }
 

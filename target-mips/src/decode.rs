@@ -21,7 +21,8 @@ enum Storage {
     Big,
     Little,
     /// One or two halfwords, of which the high one comes first.
-    Micro(Endian),
+    MicroBig,
+    MicroLittle,
 }
 
 impl MipsDecoder {
@@ -29,7 +30,8 @@ impl MipsDecoder {
     pub fn new(subtarget: &Subtarget) -> Self {
         let rows = subtarget.rows().filter(|(_, row)| row.traits.is_decoded);
         let storage = match subtarget.endian() {
-            endian if subtarget.has(MICROMIPS) => Storage::Micro(endian),
+            Endian::Big if subtarget.has(MICROMIPS) => Storage::MicroBig,
+            Endian::Little if subtarget.has(MICROMIPS) => Storage::MicroLittle,
             Endian::Big => Storage::Big,
             Endian::Little => Storage::Little,
         };
@@ -43,7 +45,8 @@ impl MipsDecoder {
         if self.table.decode(word, out) {
             return Ok(());
         }
-        let is_short = matches!(self.storage, Storage::Micro(_)) && micro::is_short(word >> 26);
+        let is_micro = matches!(self.storage, Storage::MicroBig | Storage::MicroLittle);
+        let is_short = is_micro && micro::is_short(word >> 26);
         Err(DecodeError::Invalid { skip: if is_short { 2 } else { 4 } })
     }
 
@@ -52,7 +55,11 @@ impl MipsDecoder {
     #[cold]
     #[inline(never)]
     fn decode_halfwords(&self, bytes: &[u8], out: &mut MCInst) -> Result<u8, DecodeError> {
-        let Storage::Micro(endian) = self.storage else { return Err(DecodeError::Truncated { needed: 4 }) };
+        let endian = match self.storage {
+            Storage::MicroBig => Endian::Big,
+            Storage::MicroLittle => Endian::Little,
+            Storage::Big | Storage::Little => return Err(DecodeError::Truncated { needed: 4 }),
+        };
         let halfword = |at: usize| {
             let bytes = bytes.get(at..at + 2).ok_or(DecodeError::Truncated { needed: at as u8 + 2 })?;
             Ok(endian.read(bytes) as u32)

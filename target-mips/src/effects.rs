@@ -27,6 +27,15 @@ enum Direction {
     Write,
 }
 
+impl Direction {
+    fn implicit(self, row: &Row) -> &'static [Reg] {
+        match self {
+            Self::Read => row.desc.implicit_uses(),
+            Self::Write => row.desc.implicit_defs(),
+        }
+    }
+}
+
 /// Which bits of a floating-point register an operand means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum FloatPart {
@@ -40,8 +49,8 @@ enum FloatPart {
 pub(crate) struct PlainRegisters {
     read: u8,
     written: u8,
-    floats: u8,
     doubles: u8,
+    has_floats: bool,
 }
 
 impl PlainRegisters {
@@ -50,13 +59,13 @@ impl PlainRegisters {
         {
             return None;
         }
-        let mut plain = Self { read: 0, written: 0, floats: 0, doubles: 0 };
+        let mut plain = Self { read: 0, written: 0, doubles: 0, has_floats: false };
         let mut rest = fields;
         let mut bit = 1;
         while let [field, later @ ..] = rest {
             match field.class() {
                 Some(Class::Fpr) => {
-                    plain.floats |= bit;
+                    plain.has_floats = true;
                     plain.doubles |= if field.info.bits() == 64 { bit } else { 0 };
                 }
                 Some(Class::Gpr | Class::Fcc) => {}
@@ -69,6 +78,13 @@ impl PlainRegisters {
             bit <<= 1;
         }
         Some(plain)
+    }
+
+    fn operands(self, direction: Direction) -> u8 {
+        match direction {
+            Direction::Read => self.read,
+            Direction::Write => self.written,
+        }
     }
 }
 
@@ -100,25 +116,29 @@ impl Subtarget {
     fn registers(&self, inst: &MCInst, direction: Direction) -> RegSet {
         let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
         let plain = match row.traits.plain_registers {
-            Some(plain) if plain.floats == 0 || !self.has(MSA) => plain,
+            Some(plain) if !(plain.has_floats && self.has(MSA)) => plain,
             _ => return self.registers_in_general(inst, direction),
         };
-        let (operands, implicit) = match direction {
-            Direction::Read => (plain.read, row.desc.implicit_uses()),
-            Direction::Write => (plain.written, row.desc.implicit_defs()),
-        };
-        if operands & plain.doubles != 0 && self.fp_mode() != FpMode::Wide {
-            return self.registers_in_general(inst, direction);
-        }
+        let pairs = if plain.doubles == 0 || self.fp_mode() == FpMode::Wide { 0 } else { plain.doubles };
         let mut found = RegSet::default();
+        let operands = plain.operands(direction);
         for index in 0..INLINE {
-            if operands >> index & 1 != 0
-                && let Some(reg) = inst.reg(index)
-            {
-                found.insert(reg);
+            if operands >> index == 0 {
+                break;
+            }
+            if operands >> index & 1 == 0 {
+                continue;
+            }
+            match inst.reg(index) {
+                Some(reg) if pairs >> index & 1 != 0 && reg.class() == Class::Fpr.id() => {
+                    found.insert(Class::Fpr.reg(reg.index() & !1));
+                    found.insert(Class::Fpr.reg(reg.index() | 1));
+                }
+                Some(reg) => found.insert(reg),
+                None => {}
             }
         }
-        for reg in implicit {
+        for reg in direction.implicit(row) {
             found.insert(*reg);
         }
         found
@@ -261,10 +281,6 @@ impl Collector<'_> {
         if self.row.fields.iter().any(is_control) {
             return;
         }
-        let implicit = match self.direction {
-            Direction::Read => self.row.desc.implicit_uses(),
-            Direction::Write => self.row.desc.implicit_defs(),
-        };
-        self.found.extend(implicit.iter().copied());
+        self.found.extend(self.direction.implicit(self.row).iter().copied());
     }
 }

@@ -1,18 +1,14 @@
 //! The encoder: the CPU's choice of a row, rules between operands and byte order, around the kit's.
 
-use alloc::boxed::Box;
-use alloc::vec::Vec;
-
-use mc_core::{
-    Arch, CodeBuf, EncodeError, Encoder, Endian, Fixup, InstFlags, MCInst, Opcode, Operand, SubtargetInfo,
-};
-use once_cell::race::OnceBox;
+use mc_core::kit::Notation;
+use mc_core::{Arch, CodeBuf, EncodeError, Encoder, Endian, Fixup, MCInst, Opcode, Operand, SubtargetInfo};
 
 use crate::feature::MICROMIPS;
 use crate::fixup::Fix;
-use crate::isa::field::{Field, Look};
+use crate::isa::field::{Field, Look, Mips};
 use crate::isa::micro::{self, FIRST, SECOND};
 use crate::isa::row::{OPERANDS, Row, Rule};
+use crate::isa::twins;
 use crate::{Abi, Subtarget, isa};
 
 /// An instruction's word, and the operand that is missing from it. A number is a jump's whole address: the word has
@@ -71,31 +67,23 @@ impl Subtarget {
         }
     }
 
-    /// The row that encodes `row`'s instruction on this CPU.
+    /// The row that encodes `opcode` on this CPU: its own, or else its twin's.
     #[inline]
-    pub(crate) fn available(&self, row: &'static Row) -> Result<&'static Row, EncodeError> {
-        if row.desc.is_available(self.features()) { Ok(row) } else { self.counterpart(row) }
-    }
-
-    /// Release 6 moved some instructions and kept their operands.
-    #[cold]
-    fn counterpart(&self, row: &'static Row) -> Result<&'static Row, EncodeError> {
-        let classes = |row: &'static Row| row.fields.iter().map(Field::class);
-        let has_slot = |row: &Row| row.desc.flags().contains(InstFlags::DELAY_SLOT);
-        let is_same = |other: &&'static Row| {
-            other.desc.is_available(self.features())
-                && other.desc.size() == row.desc.size()
-                && has_slot(other) == has_slot(row)
-                && classes(other).eq(classes(row))
-        };
-        let unavailable = || EncodeError::Unavailable { name: row.mnemonic, needs: self.remedy(&row.desc) };
-        namesakes(row.mnemonic).filter_map(|opcode| self.row(opcode)).find(is_same).ok_or_else(unavailable)
+    pub(crate) fn available(&self, opcode: Opcode) -> Result<&'static Row, EncodeError> {
+        let row = self.row(opcode).ok_or(EncodeError::ForeignOpcode)?;
+        let is_available = |row: &&Row| row.desc.is_available(self.features());
+        if is_available(&row) {
+            return Ok(row);
+        }
+        let twin = twins::of(opcode).iter().filter_map(|twin| self.row(*twin)).find(is_available);
+        twin.ok_or_else(|| EncodeError::Unavailable { name: row.mnemonic, needs: self.remedy(&row.desc) })
     }
 
     /// The word of an instruction that this CPU has as it is, and whose operands all fit.
     #[inline(always)]
     fn packed(&self, inst: &MCInst) -> Option<u32> {
-        isa::PACKERS.get(inst.opcode().index_in(Arch::Mips))?.pack(inst, self.features())
+        let packer = isa::PACKERS.get(inst.opcode().index_in(Arch::Mips))?;
+        packer.pack(inst, self.features(), || keeps_rule(inst))
     }
 
     #[inline]
@@ -115,7 +103,7 @@ impl Subtarget {
 
     #[inline(never)]
     fn encoded_in_general(&self, inst: &MCInst) -> Result<Encoded, EncodeError> {
-        let row = self.available(self.row(inst.opcode()).ok_or(EncodeError::ForeignOpcode)?)?;
+        let row = self.available(inst.opcode())?;
         match row.encode(inst, self.features()) {
             Ok(encoding) if row.traits.rule == Rule::Any => Ok((encoding.word, encoding.missing)),
             Ok(encoding) => {
@@ -160,21 +148,9 @@ impl Subtarget {
     }
 }
 
-/// The opcodes that are written `mnemonic`, in order. A compiler may ask for each `jr` that it gives Release 6.
-fn namesakes(mnemonic: &'static str) -> impl Iterator<Item = Opcode> {
-    static BY_MNEMONIC: OnceBox<Vec<(u64, Opcode)>> = OnceBox::new();
-    // Comparing numbers makes the sorting and the search quick.
-    let key = |mnemonic: &str| mnemonic.bytes().fold(0_u64, |key, byte| key.rotate_left(8) ^ u64::from(byte));
-    let sorted = BY_MNEMONIC.get_or_init(|| {
-        let mut all: Vec<_> = isa::all().map(|(opcode, row)| (key(row.mnemonic), opcode)).collect();
-        all.sort_unstable();
-        Box::new(all)
-    });
-    let wanted = key(mnemonic);
-    let start = sorted.partition_point(|(key, _)| *key < wanted);
-    let opcodes =
-        sorted[start..].iter().take_while(move |(key, _)| *key == wanted).map(|(_, opcode)| *opcode);
-    opcodes.filter(move |opcode| isa::row(*opcode).is_some_and(|row| row.mnemonic == mnemonic))
+#[inline(never)]
+fn keeps_rule(inst: &MCInst) -> bool {
+    isa::row(inst.opcode()).is_some_and(|row| Mips::keeps_rule(row, inst))
 }
 
 /// `word` in the form that the row's rule asks for. The error states the rule.

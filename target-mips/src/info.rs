@@ -60,10 +60,12 @@ impl InstrInfo for Subtarget {
         }
     }
 
+    #[inline]
     fn defs(&self, inst: &MCInst) -> RegSet {
         self.written_registers(inst)
     }
 
+    #[inline]
     fn uses(&self, inst: &MCInst) -> RegSet {
         self.read_registers(inst)
     }

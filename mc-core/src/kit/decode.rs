@@ -1,7 +1,7 @@
 //! From a word to operands: two table lookups, one comparison, and four extractions without a branch.
 //!
-//! Six bits of the word pick a group, and the group's [`Key`] picks the first row that may match. A word that is not
-//! surely that row goes on to a search, which nearly always ends at the next candidate.
+//! Six bits of the word pick a group, and the group's [`Key`] picks the first two rows that may match. Only a word
+//! that is not surely one of them goes on to a check of rules, and then to a search.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -156,24 +156,20 @@ impl<N: Notation> Pattern<N> {
 
     /// Takes the operands out of a word that has the fixed bits, and says whether it is the row.
     #[inline(always)]
-    fn decode(&self, entry: &Entry, word: u32, out: &mut MCInst) -> bool {
-        match self.extraction {
-            Extraction::Fields => return self.decode_fields(word, out),
-            Extraction::LanesWithCopy { shift, copy, mask }
-                if (word >> shift ^ word >> copy) as u8 & mask != 0 =>
-            {
-                return false;
-            }
-            _ => {}
+    fn decode_lanes(&self, entry: &Entry, word: u32, out: &mut MCInst) -> bool {
+        if let Extraction::LanesWithCopy { shift, copy, mask } = self.extraction
+            && (word >> shift ^ word >> copy) as u8 & mask != 0
+        {
+            return false;
         }
-        let slots = entry.fill(word ^ entry.flips, out);
+        let slots = entry.fill(word, out);
         if self.extraction == Extraction::LanesWithEnd {
             slots.values[INLINE - 1] = slots.values[INLINE - 1].wrapping_sub(slots.values[INLINE - 2]);
         }
         N::keeps_rule(self.row, out)
     }
 
-    #[inline(never)]
+    /// The same for any row.
     fn decode_fields(&self, word: u32, out: &mut MCInst) -> bool {
         out.reset(self.opcode);
         let mut previous = 0;
@@ -189,7 +185,13 @@ impl<N: Notation> Pattern<N> {
 
 impl Entry {
     #[inline(always)]
-    fn fill<'a>(&self, flipped: u32, out: &'a mut MCInst) -> &'a mut Slots {
+    fn matches(&self, word: u32) -> bool {
+        (word ^ self.flips) & self.mask == 0
+    }
+
+    #[inline(always)]
+    fn fill<'a>(&self, word: u32, out: &'a mut MCInst) -> &'a mut Slots {
+        let flipped = u64::from(word ^ self.flips);
         let Lanes(masks) = { self.masks };
         let Lanes(factors) = { self.factors };
         let target = out.refill(self.opcode);
@@ -197,7 +199,7 @@ impl Entry {
         for (index, value) in slots.values.iter_mut().enumerate() {
             // The vector unit multiplies only numbers of 32 bits.
             let factor = factors[index] & u64::from(u32::MAX);
-            *value = value.wrapping_add(((u64::from(flipped) & masks[index]) * factor) >> TOP);
+            *value = value.wrapping_add(((flipped & masks[index]) * factor) >> TOP);
         }
         *target = slots;
         target
@@ -271,9 +273,10 @@ impl<N: Notation> DecodeTable<N> {
             let listed = index as u16 | if is_settled && has_short_cut { 0 } else { UNSURE };
             for free in subsets(key.mask & !pattern.mask) {
                 let word = pattern.bits | free;
-                if !asks || pattern.decode(entry, word, &mut scratch) {
+                if !asks || pattern.decode_lanes(entry, word, &mut scratch) {
                     let pair = &mut candidates[key.index(word)];
-                    *pair = [listed, pair[0]];
+                    // The short cut must not pass over an unsure candidate.
+                    *pair = [listed, pair[0] | listed & UNSURE];
                 }
             }
         }
@@ -289,37 +292,39 @@ impl<N: Notation> DecodeTable<N> {
     pub fn decode(&self, word: u32, out: &mut MCInst) -> bool {
         let Group { factor, mask, start } = self.groups[self.major(word)];
         let candidates = &self.candidates[start as usize + Key { mask, factor }.index(word)];
-        match self.entries.get(usize::from(candidates[0])) {
-            Some(entry) if (word ^ entry.flips) & entry.mask == 0 => {
-                entry.fill(word ^ entry.flips, out);
-                true
-            }
-            _ => self.decode_unsure(word, candidates, out),
-        }
+        let sure_entry =
+            |listed: u16| self.entries.get(usize::from(listed)).filter(|entry| entry.matches(word));
+        let entry = sure_entry(candidates[0]).or_else(|| {
+            core::hint::cold_path();
+            sure_entry(candidates[1])
+        });
+        let Some(entry) = entry else { return self.decode_unsure(word, candidates[0], out) };
+        entry.fill(word, out);
+        true
     }
 
-    /// Tries the likeliest candidate. It is apart from the search, so that it needs few registers.
+    /// Tries the first candidate. It is apart from the search, so that it needs few registers.
     #[cold]
     #[inline(never)]
-    fn decode_unsure(&self, word: u32, candidates: &[u16; 2], out: &mut MCInst) -> bool {
-        // A sure first candidate has been tried already.
-        let index = usize::from(candidates[usize::from(candidates[0] < UNSURE)] & !UNSURE);
-        self.try_entry(index, word, out) || self.search(word, candidates[1], out)
-    }
-
-    #[inline(always)]
-    fn try_entry(&self, index: usize, word: u32, out: &mut MCInst) -> bool {
-        match (self.entries.get(index), self.patterns.get(index)) {
-            (Some(entry), Some(pattern)) if (word ^ entry.flips) & entry.mask == 0 => {
-                pattern.decode(entry, word, out)
-            }
-            _ => false,
+    fn decode_unsure(&self, word: u32, listed: u16, out: &mut MCInst) -> bool {
+        let index = usize::from(listed & !UNSURE);
+        if let Some(pattern) = self.patterns.get(index)
+            && let Some(entry) = self.entries.get(index)
+            && entry.matches(word)
+            && pattern.extraction != Extraction::Fields
+            && pattern.decode_lanes(entry, word, out)
+        {
+            return true;
         }
+        self.search(word, index, out)
     }
 
     #[cold]
     #[inline(never)]
-    fn search(&self, word: u32, from: u16, out: &mut MCInst) -> bool {
-        (from & !UNSURE..self.ends[self.major(word)]).any(|index| self.try_entry(index.into(), word, out))
+    fn search(&self, word: u32, first: usize, out: &mut MCInst) -> bool {
+        (first..self.ends[self.major(word)].into()).any(|index| {
+            let pattern = &self.patterns[index];
+            word & pattern.mask == pattern.bits && pattern.decode_fields(word, out)
+        })
     }
 }

@@ -93,7 +93,9 @@ pub struct Packer {
     variants: [Variant; INLINE],
     /// The row's bits, and the top bit of each signed field.
     flips: u32,
-    count: usize,
+    count: u8,
+    /// The row has a fourth operand or a rule.
+    is_unusual: bool,
 }
 
 impl Packer {
@@ -106,15 +108,16 @@ impl Packer {
         relevant: Features::NONE,
         variants: [Variant::Absent; INLINE],
         flips: 0,
-        count: usize::MAX,
+        count: u8::MAX,
+        is_unusual: false,
     };
 
-    /// The packer of `row`, or [`Self::NONE`] if a field needs more than a shift. It knows no rule between operands.
+    /// The packer of `row`, or [`Self::NONE`] if a field needs more than a shift.
     pub const fn of<N: Notation>(row: &Row<N>) -> Self {
         let required = row.desc.required_features();
         let mut packer = Self { required, flips: row.bits, count: 0, ..Self::NONE };
-        while packer.count < row.fields.len() {
-            let index = packer.count;
+        while (packer.count as usize) < row.fields.len() {
+            let index = packer.count as usize;
             let field = &row.fields[index];
             if index == INLINE || !field.is_linear() || field.is_end || field.copy.is_some() {
                 return Self::NONE;
@@ -126,6 +129,7 @@ impl Packer {
             packer.factors[index] = 1 << (32 + field.shift - field.scale);
             packer.flips |= field.place(field.sign());
             packer.required = packer.required.union(field.needs);
+            packer.is_unusual = index == INLINE - 1;
             packer.count += 1;
         }
         if packer.required.intersects(row.desc.excluded_features()) {
@@ -135,27 +139,36 @@ impl Packer {
         packer
     }
 
+    /// This packer for a row that has a rule between its operands.
+    #[must_use]
+    pub const fn ruled(self) -> Self {
+        Self { is_unusual: true, ..self }
+    }
+
     /// The word of `inst`, if a processor with `features` has the row and every operand fits as it is.
+    /// A [ruled](Self::ruled) packer also asks `keeps_rule`.
     #[inline(always)]
-    pub fn pack(&self, inst: &MCInst, features: Features) -> Option<u32> {
+    pub fn pack(&self, inst: &MCInst, features: Features, keeps_rule: impl FnOnce() -> bool) -> Option<u32> {
         let slots = inst.slots();
         if features.intersection(self.relevant) != self.required
             || slots.variants.map(|variant| variant as u8) != self.variants.map(|variant| variant as u8)
-            || inst.operand_count() != self.count
+            || slots.len != self.count
         {
             return None;
         }
-        let mut fields = 0;
-        let mut excess = 0;
-        for index in 0..INLINE {
-            // Most rows have no fourth operand.
-            if index == INLINE - 1 && self.count < INLINE {
-                break;
-            }
+        let placed = |index: usize| {
             let value = slots.values[index].wrapping_sub(self.lowest[index]);
-            excess |= value & self.outside[index];
-            fields |= value.wrapping_mul(self.factors[index]);
+            (value & self.outside[index] == 0).then(|| value.wrapping_mul(self.factors[index]))
+        };
+        let mut fields = 0;
+        if self.is_unusual {
+            core::hint::cold_path();
+            if inst.operand_count() > INLINE || !keeps_rule() {
+                return None;
+            }
+            fields = placed(3)?;
         }
-        (excess == 0).then_some((fields >> 32) as u32 ^ self.flips)
+        fields |= placed(0)? | placed(1)? | placed(2)?;
+        Some((fields >> 32) as u32 ^ self.flips)
     }
 }

@@ -7,6 +7,7 @@ pub(crate) mod field;
 pub(crate) mod fields;
 pub(crate) mod row;
 mod rule;
+pub(crate) mod twins;
 
 use mc_core::kit::Packer;
 use mc_core::{Arch, Opcode, SubtargetInfo};
@@ -77,14 +78,13 @@ static ROWS: [Row; COUNT] = {
     rows
 };
 
-/// By opcode number: the encoder's short cut, which rows with a rule do not have.
+/// By opcode number: the encoder's short cut.
 pub(crate) static PACKERS: [Packer; COUNT] = {
     let mut packers = [Packer::NONE; COUNT];
     let mut index = 0;
     while index < COUNT {
-        if matches!(ROWS[index].traits.rule, Rule::Any) {
-            packers[index] = Packer::of(&ROWS[index]);
-        }
+        let packer = Packer::of(&ROWS[index]);
+        packers[index] = if matches!(ROWS[index].traits.rule, Rule::Any) { packer } else { packer.ruled() };
         index += 1;
     }
     packers

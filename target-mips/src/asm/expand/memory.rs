@@ -45,8 +45,7 @@ impl Expansion {
         (offset, base): Address,
         context: &mut Context,
     ) {
-        let Some(row) = self.subtarget.row(opcode).map(|row| self.subtarget.available(row).unwrap_or(row))
-        else {
+        let Some(row) = self.subtarget.available(opcode).ok().or(self.subtarget.row(opcode)) else {
             return;
         };
         let field = &row.fields[1];
