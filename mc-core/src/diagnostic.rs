@@ -1,9 +1,10 @@
 //! Errors and warnings about input, as plain data and as `file:line:column: error:` text.
 
-use alloc::format;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
+
+use anstyle::{AnsiColor, Style};
 
 use crate::support::escaped;
 use crate::{Location, ParseError, Source};
@@ -74,32 +75,38 @@ impl Diagnostic {
 
 fn render(
     f: &mut fmt::Formatter<'_>,
-    label: (&str, u8),
+    label: &str,
+    colour: AnsiColor,
     message: &str,
     place: Option<&Location>,
 ) -> fmt::Result {
-    let coloured = f.alternate();
-    let style = |code: u8| if coloured { format!("\x1b[{code}m") } else { String::new() };
-    let (bold, plain) = (style(1), style(0));
+    let style = |style: Style| if f.alternate() { style } else { Style::new() };
+    let bold = style(Style::new().bold());
+    let label_style = style(colour.on_default().bold());
+    let caret_style = style(AnsiColor::Green.on_default());
     if let Some(place) = place {
-        write!(f, "{bold}{}:{}:{}: {plain}", escaped(&place.file), place.line, place.column)?;
+        write!(f, "{bold}{}:{}:{}: {bold:#}", escaped(&place.file), place.line, place.column)?;
     }
-    write!(f, "{bold}{}{}: {plain}{bold}{}{plain}", style(label.1), label.0, escaped(message))?;
+    write!(f, "{label_style}{label}: {label_style:#}{bold}{}{bold:#}", escaped(message))?;
     let Some(place) = place else { return Ok(()) };
     // Tabs are repeated, so that the caret lines up whatever their width.
     let lead = place.excerpt.chars().take(place.highlight.start).map(|c| if c == '\t' { c } else { ' ' });
     let tildes = "~".repeat(place.highlight.len().saturating_sub(1));
-    write!(f, "\n{}\n{}{}^{tildes}{plain}", place.excerpt, lead.collect::<String>(), style(32))
+    write!(f, "\n{}\n{}{caret_style}^{tildes}{caret_style:#}", place.excerpt, lead.collect::<String>())
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let label = if self.severity == Severity::Error { ("error", 31) } else { ("warning", 35) };
-        render(f, label, &self.message, self.location.as_ref())?;
-        self.notes.iter().try_for_each(|note| {
+        let (label, colour) = match self.severity {
+            Severity::Error => ("error", AnsiColor::Red),
+            Severity::Warning => ("warning", AnsiColor::Magenta),
+        };
+        render(f, label, colour, &self.message, self.location.as_ref())?;
+        for note in &self.notes {
             f.write_str("\n")?;
-            render(f, ("note", 36), &note.message, Some(&note.location))
-        })
+            render(f, "note", AnsiColor::Cyan, &note.message, Some(&note.location))?;
+        }
+        Ok(())
     }
 }
 

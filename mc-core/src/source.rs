@@ -5,6 +5,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+use encoding_rs::{Encoding, UTF_8};
 use once_cell::race::OnceBox;
 
 /// A named input text with `\n` line ends.
@@ -49,11 +50,13 @@ pub struct Location {
 impl Source {
     /// Takes a file's bytes: drops a byte order mark, converts UTF-16, and turns CRLF and CR line ends into LF.
     pub fn from_bytes(name: impl Into<String>, mut bytes: Vec<u8>) -> Result<Self, SourceError> {
-        match bytes[..] {
-            [0xef, 0xbb, 0xbf, ..] => drop(bytes.drain(..3)),
-            [0xff, 0xfe, ..] => bytes = from_utf16(&bytes[2..], u16::from_le_bytes)?,
-            [0xfe, 0xff, ..] => bytes = from_utf16(&bytes[2..], u16::from_be_bytes)?,
-            _ => {}
+        if let Some((encoding, mark_length)) = Encoding::for_bom(&bytes) {
+            bytes.drain(..mark_length);
+            // Strings in a UTF-8 file keep their bytes, valid or not.
+            if encoding != UTF_8 {
+                let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+                bytes = text.ok_or(SourceError::InvalidUtf16)?.into_owned().into_bytes();
+            }
         }
         if u32::try_from(bytes.len()).is_err() {
             return Err(SourceError::TooLarge);
@@ -108,7 +111,8 @@ impl Source {
         let shown_end = line_end.min(start + AROUND);
         let end = span.end.clamp(start, shown_end);
         let show = |range: Range<usize>| crate::support::escaped_keeping_tabs(&self.text[range]);
-        let (before, inside) = (show(line_start.max(start.saturating_sub(AROUND))..start), show(start..end));
+        let before = show(line_start.max(start.saturating_sub(AROUND))..start);
+        let inside = show(start..end);
         let first = before.chars().count();
         Location {
             file: self.name.clone(),
@@ -123,12 +127,6 @@ impl Source {
         let after_newlines = || memchr::memchr_iter(b'\n', &self.text).map(|at| at + 1);
         self.line_starts.get_or_init(|| Box::new([0].into_iter().chain(after_newlines()).collect()))
     }
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> Result<Vec<u8>, SourceError> {
-    let (pairs, []) = bytes.as_chunks() else { return Err(SourceError::InvalidUtf16) };
-    let text: Result<String, _> = char::decode_utf16(pairs.iter().copied().map(unit)).collect();
-    text.map(String::into_bytes).map_err(|_| SourceError::InvalidUtf16)
 }
 
 #[cfg(test)]

@@ -1,7 +1,7 @@
 //! Integer, character, string and floating-point literals.
 
 use mc_core::ParseError;
-use mc_core::support::FloatFormat;
+use mc_core::support::{FloatFormat, escaped};
 
 use crate::cursor::{Cursor, NAME};
 
@@ -44,7 +44,7 @@ impl<'t> Cursor<'t> {
             (_, [.., b'h']) => "is not a number; write hexadecimal with 0x",
             _ => "is not a number",
         };
-        Err(self.error_since(start, format!("'{}' {problem}", mc_core::support::escaped(self.since(start)))))
+        Err(self.error_since(start, format!("'{}' {problem}", escaped(self.since(start)))))
     }
 
     /// Takes an integer that needs more than 64 bits, if one is next.
@@ -136,49 +136,29 @@ impl<'t> Cursor<'t> {
 /// Takes a floating-point literal, and gives its bits in the format of `size` bytes, 4 or 8.
 pub fn float_bits(cursor: &mut Cursor<'_>, size: u8) -> Result<u64, ParseError> {
     let start = cursor.at;
-    let negative = cursor.accept(b'-');
+    let mut is_negative = cursor.accept(b'-');
     cursor.accept(b'+');
-    // GNU as allows a prefix such as `0f` or `0d`. `0e1` is a number in its own right.
-    if cursor.peek() == b'0' && matches!(cursor.peek_at(1) | 0x20, b'f' | b'd' | b'r') {
+    // GNU as allows a prefix such as `0f` or `0d`, and a sign after it. `0e1` is a number in its own right.
+    if cursor.peek() == b'0' && matches!(cursor.peek_at(1).to_ascii_lowercase(), b'f' | b'd' | b'r') {
         cursor.at += 2;
     }
-    let digits = cursor.at;
-    while NAME.has(cursor.peek())
-        || (matches!(cursor.peek(), b'+' | b'-')
-            && matches!(cursor.since(digits).last(), None | Some(b'e' | b'E' | b'p' | b'P')))
-    {
-        cursor.at += 1;
-    }
-    let text = String::from_utf8_lossy(cursor.since(digits)).to_ascii_lowercase();
-    if text.is_empty() {
-        return Err(cursor.expected("a floating-point number"));
-    }
-    let sign = 1 << (8 * size - 1);
+    is_negative ^= !cursor.eat(b'+') && cursor.eat(b'-');
+    let sign = if size == 4 { 1 << 31 } else { 1 << 63 };
     let format = if size == 4 { FloatFormat::Single } else { FloatFormat::Double };
-    let bits = match text.strip_prefix("0x") {
-        Some(hex) => hexadecimal_float(hex, format),
-        None if text == "nan" => Some(sign - 1),
-        // Parsing at the final size rounds once. Going through `f64` would round twice.
-        None if size == 4 => text.parse::<f32>().ok().map(|value| value.to_bits().into()),
-        None => text.parse::<f64>().ok().map(f64::to_bits),
+
+    let literal = if cursor.peek().is_ascii_alphabetic() { None } else { Some(cursor.take_float()?) };
+    let word = cursor.take(&NAME).to_ascii_lowercase();
+    let refuse =
+        |problem: &str| cursor.error_since(start, format!("'{}' {problem}", escaped(cursor.since(start))));
+    let bits = match (literal, &word[..]) {
+        (Some(literal), b"") => literal.bits(format),
+        (None, b"inf" | b"infinity") => format.infinity(),
+        (None, b"nan") => sign - 1,
+        _ => return Err(refuse("is not a floating-point number")),
     };
-    let bits =
-        bits.ok_or_else(|| cursor.error_since(start, format!("'{text}' is not a floating-point number")))?;
-    if bits & !sign == format.infinity() && !text.contains("inf") {
-        return Err(cursor.error_since(start, format!("'{text}' is too large for {size} bytes")));
+    if literal.is_some() && bits == format.infinity() {
+        return Err(refuse(&format!("is too large for {size} bytes")));
     }
     cursor.skip_blanks();
-    Ok(if negative { bits ^ sign } else { bits })
-}
-
-/// The bits of `1.8p3`.
-fn hexadecimal_float(text: &str, format: FloatFormat) -> Option<u64> {
-    let (digits, exponent) = text.split_once('p')?;
-    let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
-    let mut all_digits = whole.bytes().chain(fraction.bytes()).peekable();
-    all_digits.peek()?;
-    if !all_digits.all(|digit| digit.is_ascii_hexdigit()) {
-        return None;
-    }
-    Some(format.from_hexadecimal(whole.as_bytes(), fraction.as_bytes(), exponent.parse().ok()?))
+    Ok(if is_negative { bits | sign } else { bits })
 }

@@ -26,24 +26,20 @@ pub(crate) trait Keyword: Copy + 'static {
     }
 }
 
-macro_rules! keywords {
+/// Keywords, each set with the BRIG code of its first word.
+macro_rules! coded {
     ($($(#[$doc:meta])* $set:ident from $first_code:literal { $($word:ident $name:literal),* $(,)? })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $set {
-            $(#[doc = concat!("`", $name, "`")] $word,)*
-        }
+        mc_core::keywords! { $(#[$doc])* $set { $($word $name),* } }
 
         impl $set {
             /// The word as HSAIL spells it.
             pub const fn name(self) -> &'static str {
-                <Self as $crate::keywords::Keyword>::NAMES[self as usize]
+                self.text()
             }
         }
 
         impl $crate::keywords::Keyword for $set {
-            const ALL: &[Self] = &[$(Self::$word),*];
+            const ALL: &[Self] = Self::ALL;
             const NAMES: &[&str] = &[$($name),*];
             const FIRST_CODE: u8 = $first_code;
 
@@ -52,20 +48,14 @@ macro_rules! keywords {
             }
 
             fn from_name(name: &[u8]) -> Option<Self> {
-                $(if name == $name.as_bytes() { Some(Self::$word) } else)* { None }
-            }
-        }
-
-        impl std::fmt::Display for $set {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.name())
+                Self::from_text(name)
             }
         }
     )*};
 }
-pub(crate) use keywords;
+pub(crate) use coded;
 
-keywords! {
+coded! {
     /// Where memory lies. An instruction spells [`Flat`](Self::Flat) by naming no segment.
     Segment from 1 {
         Flat "flat", Global "global", Readonly "readonly", Kernarg "kernarg", Group "group",

@@ -1,8 +1,8 @@
 //! HSAIL's data types.
 
-use crate::keywords::{Keyword, keywords};
+use crate::keywords::coded;
 
-keywords! {
+coded! {
     /// The type of a value: a number, plain bits, a handle, or several numbers packed together.
     Type from 1 {
         U8 "u8", U16 "u16", U32 "u32", U64 "u64", S8 "s8", S16 "s16", S32 "s32", S64 "s64",

@@ -14,37 +14,10 @@ impl ParseModifierError {
     }
 }
 
-/// Defines an enum that prints and parses as the given texts. Given numbers, it converts to and from them.
-macro_rules! keywords {
+/// Keywords that `str::parse` reads. Given LLVM's numbers, they convert to and from those too.
+macro_rules! parsable {
     ($(#[$doc:meta])* $name:ident, $what:literal { $($(#[$about:meta])* $variant:ident $text:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $name {
-            $($(#[$about])* #[doc = concat!("Written \"", $text, "\".")] $variant,)*
-        }
-
-        impl $name {
-            /// Every value.
-            pub const ALL: &'static [Self] = &[$(Self::$variant),*];
-
-            /// How the value is written.
-            pub const fn text(self) -> &'static str {
-                match self { $(Self::$variant => $text,)* }
-            }
-
-            pub(crate) fn from_text(text: impl AsRef<[u8]>) -> Option<Self> {
-                // Unrolled, each comparison is one of two integers.
-                $(if text.as_ref() == $text.as_bytes() { return Some(Self::$variant); })*
-                None
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.write_str(self.text())
-            }
-        }
+        mc_core::keywords! { $(#[$doc])* $name { $($(#[$about])* $variant $text,)* } }
 
         impl std::str::FromStr for $name {
             type Err = $crate::keyword::ParseModifierError;
@@ -57,7 +30,7 @@ macro_rules! keywords {
     ($(#[$doc:meta])* $name:ident, $what:literal {
         $($(#[$about:meta])* $variant:ident = $value:literal $text:literal,)*
     }) => {
-        keywords! { $(#[$doc])* $name, $what { $($(#[$about])* $variant $text,)* } }
+        parsable! { $(#[$doc])* $name, $what { $($(#[$about])* $variant $text,)* } }
 
         impl $name {
             /// LLVM's number for the value.
@@ -72,4 +45,4 @@ macro_rules! keywords {
         }
     };
 }
-pub(crate) use keywords;
+pub(crate) use parsable;

@@ -15,9 +15,9 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use crate::keyword::ParseModifierError;
-use crate::keyword::keywords;
+use crate::keyword::parsable;
 
-keywords! {
+parsable! {
     /// How a conversion rounds.
     Rounding, "rounding mode" {
         /// No rounding modifier.
@@ -43,7 +43,7 @@ keywords! {
     }
 }
 
-keywords! {
+parsable! {
     /// What a comparison tests. `Lo` to `Hs` are unsigned; `Equ` to `Geu` also hold if an operand is NaN.
     Comparison, "comparison" {
         Eq = 0 ".eq", Ne = 1 ".ne", Lt = 2 ".lt", Le = 3 ".le", Gt = 4 ".gt", Ge = 5 ".ge",
@@ -56,7 +56,7 @@ keywords! {
     }
 }
 
-keywords! {
+parsable! {
     /// The memory that a load or store addresses.
     AddressSpace, "state space of a load or store" {
         Generic = 0 "", Global = 1 ".global", Const = 2 ".const", Shared = 3 ".shared", Param = 4 ".param",
@@ -64,17 +64,17 @@ keywords! {
     }
 }
 
-keywords! {
+parsable! {
     /// The letter that starts the type of a load or store.
     Sign, "type letter" { Unsigned = 0 "u", Signed = 1 "s", Float = 2 "f", Untyped = 3 "b", }
 }
 
-keywords! {
+parsable! {
     /// How many elements a load or store moves.
     VectorWidth, "vector width" { Scalar = 1 "", V2 = 2 ".v2", V4 = 4 ".v4", }
 }
 
-keywords! {
+parsable! {
     /// How `prmt` reads its selector.
     PrmtMode, "permute mode" {
         /// Four bits for each byte of the result.

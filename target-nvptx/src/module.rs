@@ -5,7 +5,7 @@
 use mc_core::SymbolId;
 use mc_core::module::Dialect;
 
-use crate::keyword::keywords;
+use crate::keyword::parsable;
 use crate::{Space, Subtarget, Type};
 
 /// The PTX dialect of [`mc_core::module`].
@@ -39,7 +39,7 @@ pub struct Header {
     pub address_size: Option<u8>,
 }
 
-keywords! {
+parsable! {
     /// An option of `.target`.
     TargetOption, "target option" {
         TexmodeUnified "texmode_unified", TexmodeIndependent "texmode_independent", Debug "debug",
@@ -47,7 +47,7 @@ keywords! {
     }
 }
 
-keywords! {
+parsable! {
     /// Who else sees a function or variable. Without a linkage, no other module does.
     Linkage, "linkage" { Extern ".extern", Visible ".visible", Weak ".weak", Common ".common", }
 }
@@ -171,7 +171,7 @@ pub struct Signature {
     pub hints: Vec<Hint>,
 }
 
-keywords! {
+parsable! {
     /// A directive that tunes a kernel or function.
     Tuning, "performance directive" {
         MaxNReg ".maxnreg", MaxNTid ".maxntid", ReqNTid ".reqntid", MinNCtaPerSm ".minnctapersm",

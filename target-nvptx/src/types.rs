@@ -1,10 +1,10 @@
 //! Types and state spaces.
 
-use crate::keyword::keywords;
+use crate::keyword::parsable;
 
 macro_rules! types {
     ($($variant:ident $text:literal $bits:literal,)*) => {
-        keywords! {
+        parsable! {
             /// The type of a register, a variable or an instruction. Those from [`Self::Bf16`] on are
             /// only for instructions, except for the three opaque ones at the end.
             Type, "type" { $($variant $text,)* }
@@ -102,7 +102,7 @@ impl Type {
     }
 }
 
-keywords! {
+parsable! {
     /// Where a variable lives.
     Space, "state space" {
         Reg ".reg", Global ".global", Const ".const", Shared ".shared", Local ".local", Param ".param",

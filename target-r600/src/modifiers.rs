@@ -144,12 +144,7 @@ impl Modify for MCInst {
 
 macro_rules! choices {
     ($($(#[$doc:meta])* $type:ident for $modifier:ident { $($variant:ident = $value:literal $text:literal,)* })*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum $type {
-            $(#[doc = concat!("`", $text, "`")] $variant = $value,)*
-        }
+        mc_core::keywords! { $(#[$doc])* $type { $($variant = $value $text,)* } }
 
         impl $type {
             const NAMES: &[&str] = &{

@@ -13,7 +13,8 @@ impl<const N: usize> ShortName<N> {
     /// This name followed by `text`, under the same limit.
     #[must_use]
     pub const fn then(mut self, text: &str) -> Self {
-        let (start, end) = (self.0[N - 1] as usize, self.0[N - 1] as usize + text.len());
+        let start = self.0[N - 1] as usize;
+        let end = start + text.len();
         assert!(end < N && N <= 32, "the name is too long");
         self.0.split_at_mut(end).0.split_at_mut(start).1.copy_from_slice(text.as_bytes());
         self.0[N - 1] = end as u8;
@@ -22,6 +23,8 @@ impl<const N: usize> ShortName<N> {
 }
 
 /// Up to 255 bytes of text. The position is a `u8` in a larger window, so no write needs a bounds check.
+///
+/// It is for a printer's own short pieces: writing more is a bug, which garbles the text or panics.
 pub struct Burst<'a> {
     window: &'a mut [u8; Burst::WINDOW],
     at: u8,
@@ -31,7 +34,8 @@ const ZEROS: u64 = u64::from_le_bytes(*b"00000000");
 
 /// The three digits of each number below 1,000, one in each byte and the highest first.
 static TRIPLES: [u32; 1024] = {
-    let (mut triples, mut value) = ([0; 1024], 0);
+    let mut triples = [0; 1024];
+    let mut value = 0;
     while value < 1000 {
         triples[value as usize] = (value / 100) | ((value / 10 % 10) << 8) | ((value % 10) << 16);
         value += 1;
@@ -41,7 +45,9 @@ static TRIPLES: [u32; 1024] = {
 
 /// Each byte's two hexadecimal digits and a space, the first in the lowest byte.
 static SPACED_HEX: [u32; 256] = {
-    let (mut table, mut byte, digits) = ([0; 256], 0, b"0123456789abcdef");
+    let digits = b"0123456789abcdef";
+    let mut table = [0; 256];
+    let mut byte = 0;
     while byte < 256 {
         table[byte] = u32::from_le_bytes([digits[byte >> 4], digits[byte & 15], b' ', 0]);
         byte += 1;
@@ -103,6 +109,24 @@ impl<'a> Burst<'a> {
         self.partial(&digits.to_le_bytes(), length * u8::from(wanted));
     }
 
+    /// Like [`Self::unsigned`], and quicker where most numbers are below 1,000.
+    #[inline(always)]
+    pub fn small(&mut self, value: u32) {
+        if value >= 1000 {
+            return self.unsigned(value.into());
+        }
+        let digits = TRIPLES[value as usize];
+        let zeros = (digits | 1 << 16).trailing_zeros() / 8;
+        self.partial(&((digits | ZEROS as u32) >> (8 * zeros)).to_le_bytes(), 3 - zeros as u8);
+    }
+
+    /// Appends a number of at most `N` digits, padded with zeros to that many. `N` is 1 to 6.
+    #[inline(always)]
+    pub fn padded<const N: u8>(&mut self, value: u32) {
+        const { assert!(N >= 1 && N <= 6) };
+        self.partial(&((six_places(value) | ZEROS) >> (8 * (6 - N))).to_le_bytes(), N);
+    }
+
     /// Takes back the last `count` bytes of this burst.
     #[inline(always)]
     pub fn retract(&mut self, count: u8) {
@@ -116,7 +140,8 @@ impl<'a> Burst<'a> {
         if value < EIGHT {
             return self.leading_digits(value);
         }
-        let (high, low) = (value / EIGHT, value % EIGHT);
+        let high = value / EIGHT;
+        let low = value % EIGHT;
         if high < EIGHT {
             self.leading_digits(high);
         } else {
@@ -143,7 +168,9 @@ impl<'a> Burst<'a> {
     /// Appends lower-case hexadecimal digits, padded with zeros to `min_digits` (at most 16).
     #[inline(always)]
     pub fn hex(&mut self, value: u64, min_digits: u32) {
-        if let (Ok(value), ..=1) = (u32::try_from(value), min_digits) {
+        if min_digits <= 1
+            && let Ok(value) = u32::try_from(value)
+        {
             let zeros = (value | 1).leading_zeros() & !3;
             return self.partial(&hex_digits(value << zeros), 8 - zeros as u8 / 4);
         }
@@ -153,6 +180,15 @@ impl<'a> Burst<'a> {
         if digits > 8 {
             self.partial(&hex_digits(aligned as u32), digits as u8 - 8);
         }
+    }
+
+    /// Like [`Self::hex`], in upper case.
+    #[inline]
+    pub fn upper_hex(&mut self, value: u64, min_digits: u32) {
+        let start = self.written();
+        self.hex(value, min_digits);
+        // What lies past the digits is no part of the text, and a fixed size needs no loop.
+        self.window[start..][..16].make_ascii_uppercase();
     }
 }
 
@@ -167,10 +203,16 @@ pub fn short_decimal(value: i32) -> [u8; 8] {
 /// The text of a number of at most six digits, and its length.
 #[inline(always)]
 fn six_digits(value: u32) -> (u64, u8) {
-    let triple = |value: u32| u64::from(TRIPLES[value as usize % TRIPLES.len()]);
-    let digits = triple(value / 1000) | triple(value % 1000) << 24;
+    let digits = six_places(value);
     let zeros = (digits | 1 << 40).trailing_zeros() / 8;
     ((digits | ZEROS) >> (8 * zeros), 6 - zeros as u8)
+}
+
+/// The six decimal digits of `value`, one in each byte and the highest first.
+#[inline(always)]
+fn six_places(value: u32) -> u64 {
+    let triple = |value: u32| u64::from(TRIPLES[value as usize % TRIPLES.len()]);
+    triple(value / 1000) | triple(value % 1000) << 24
 }
 
 /// The eight decimal digits of `value`, one in each byte and the highest first. Each step halves

@@ -3,22 +3,27 @@
 //! | To | Use |
 //! |---|---|
 //! | Read text | [`Scanner`], [`ByteSet`] |
-//! | Read floating-point literals | [`FloatFormat`] |
+//! | Read floating-point literals | [`FloatLiteral`], [`FloatFormat`] |
+//! | Read and print words of a closed set | [`keywords!`](crate::keywords) |
+//! | Skip work on input that repeats | [`Recent`] |
 //! | Look up names in nested blocks | [`Scopes`] |
 //! | Word an error | [`closest`], [`DidYouMean`], [`one_of`], [`escaped`] |
 //! | Print quickly | [`Burst`], [`ShortName`] |
-//! | Show what an instruction is made of | [`dump_inst`] |
+//! | Show what an instruction is made of | [`dump_encoding`], [`dump_inst`] |
 
 mod burst;
 mod dump;
 mod float;
+mod keywords;
+mod recent;
 mod scanner;
 mod scopes;
 mod wording;
 
 pub use burst::{Burst, ShortName, short_decimal};
-pub use dump::dump_inst;
-pub use float::FloatFormat;
+pub use dump::{dump_encoding, dump_encoding_with, dump_inst};
+pub use float::{FloatFormat, FloatLiteral};
+pub use recent::Recent;
 pub use scanner::{ByteSet, Scanner, first_below, first_equal};
 pub use scopes::Scopes;
 pub use wording::{DidYouMean, closest, escaped, escaped_keeping_tabs, into_string, one_of};

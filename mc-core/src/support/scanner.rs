@@ -161,7 +161,8 @@ impl<'a> Scanner<'a> {
     /// Takes digits in `radix` (at most 16). `None` if there are none, or if they do not fit 64 bits.
     #[inline(always)]
     pub fn take_digits(&mut self, radix: u32) -> Option<u64> {
-        let (start, mut value) = (self.at, Some(0u64));
+        let start = self.at;
+        let mut value = Some(0u64);
         while let Some(digit) = char::from(self.peek()).to_digit(radix.clamp(2, 16)) {
             value = value.and_then(|value| value.checked_mul(radix.into())?.checked_add(digit.into()));
             self.at += 1;

@@ -5,7 +5,7 @@ use alloc::string::{String, ToString};
 use alloc::vec::Vec;
 use core::fmt::{self, Write};
 
-/// The `known` name that `name` is most likely a slip for. Of equally close ones, the first wins.
+/// The `known` name that `name` is most likely a typo for. Of equally close ones, the first wins.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Comparing two names takes the product of their lengths.
     if name.len() > 100 {
@@ -13,21 +13,24 @@ pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     }
     let allowed = (name.len() / 3).clamp(1, 3) + usize::from(name.len() == 5);
     let lower = name.to_ascii_lowercase();
-    let rank = |candidate: &'a str| {
-        let distance = slips_between(lower.as_bytes(), candidate.to_ascii_lowercase().as_bytes());
-        // A dropped or doubled letter leaves one name inside the other, and is the commonest slip.
-        let related = is_subsequence(&lower, candidate) || is_subsequence(candidate, &lower);
-        (distance <= allowed).then_some(((distance, !related, candidate.len() < name.len()), candidate))
+    let distance =
+        |candidate: &str| edit_distance(lower.as_bytes(), candidate.to_ascii_lowercase().as_bytes());
+    let is_near = |candidate: &&str| {
+        *candidate != name
+            && candidate.len().abs_diff(name.len()) <= allowed
+            && distance(candidate) <= allowed
     };
-    let near = known.into_iter().filter(|candidate| candidate.len().abs_diff(name.len()) <= allowed);
-    near.filter(|candidate| *candidate != name)
-        .filter_map(rank)
-        .min_by_key(|(rank, _)| *rank)
-        .map(|(_, best)| best)
+    known.into_iter().filter(is_near).min_by_key(|candidate| {
+        // A dropped or doubled letter leaves one name inside the other, and is the commonest typo.
+        let is_unrelated = !is_subsequence(&lower, candidate) && !is_subsequence(candidate, &lower);
+        let is_shorter = candidate.len() < name.len();
+        (distance(candidate), is_unrelated, is_shorter)
+    })
 }
 
 /// How many insertions, deletions, replacements and swaps of neighbours turn one name into the other.
-fn slips_between(from: &[u8], to: &[u8]) -> usize {
+/// It is strsim's `osa_distance`, but that crate needs `std`.
+fn edit_distance(from: &[u8], to: &[u8]) -> usize {
     // Three rows of the usual table, taken in turn.
     let mut rows: [Vec<usize>; 3] = core::array::from_fn(|_| (0..=to.len()).collect());
     for (i, &old) in from.iter().enumerate() {
@@ -107,9 +110,9 @@ mod tests {
     }
 
     #[test]
-    fn a_swap_is_one_slip() {
+    fn a_swap_is_one_edit() {
         let pairs = [("addu", "adud"), ("kitten", "sitting"), ("", "abc"), ("abc", ""), ("ca", "abc")];
-        assert_eq!(pairs.map(|(from, to)| slips_between(from.as_bytes(), to.as_bytes())), [1, 3, 3, 3, 3]);
+        assert_eq!(pairs.map(|(from, to)| edit_distance(from.as_bytes(), to.as_bytes())), [1, 3, 3, 3, 3]);
     }
 
     #[test]

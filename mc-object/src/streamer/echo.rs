@@ -2,7 +2,7 @@
 
 use std::fmt::{Arguments, Write};
 
-use mc_core::support::dump_inst;
+use mc_core::support::{dump_encoding_with, dump_inst};
 use mc_core::{Context, FixupKind, MCInst, Operand, PrintContext, PrintError, SymbolId, TextBuf};
 
 use super::{Annotations, Streamer};
@@ -130,7 +130,7 @@ impl<B: Backend> Streamer<B> {
         if echo.annotations.contains(Annotations::ENCODING) {
             let holes = &chunk.holes[holes..];
             comment(out);
-            self.print_encoding(&chunk.code.bytes, bytes, holes, out);
+            dump_encoding_with(&chunk.code.bytes[bytes..], |index| self.fixup_at(bytes + index, holes), out);
             for (hole, letter) in holes.iter().zip('A'..='Z') {
                 comment(out);
                 _ = write!(out, "  fixup {letter} - offset: {}, value: ", hole.offset - bytes);
@@ -154,27 +154,15 @@ impl<B: Backend> Streamer<B> {
         }
     }
 
-    /// Writes `encoding: [0x3c,0x02,A,A]`, with a fixup's letter in place of the bits that it fills.
-    fn print_encoding(&self, bytes: &[u8], start: usize, holes: &[Hole], out: &mut TextBuf) {
-        out.push_str("encoding: [");
-        for (at, byte) in bytes.iter().enumerate().skip(start) {
-            let covering = holes.iter().zip('A'..='Z').find_map(|(hole, letter)| {
-                let (field, mut masks) = (self.field_of(hole), [0; 8]);
-                self.endian.write(field.mask, masks.get_mut(..field.size)?);
-                masks.get(at.checked_sub(hole.offset)?).filter(|mask| **mask != 0).map(|mask| (*mask, letter))
-            });
-            let separator = if at == start { "" } else { "," };
-            _ = match covering {
-                None => write!(out, "{separator}{byte:#04x}"),
-                Some((0xff, letter)) => write!(out, "{separator}{letter}"),
-                Some((mask, letter)) => {
-                    let bit =
-                        |n: u8| if mask >> n & 1 != 0 { letter } else { char::from(b'0' + (byte >> n & 1)) };
-                    write!(out, "{separator}0b{}", (0..8).rev().map(bit).collect::<String>())
-                }
-            };
-        }
-        out.push(b']');
+    /// The letter of the hole that covers the byte at `offset`, and the bits of that byte that it fills.
+    fn fixup_at(&self, offset: usize, holes: &[Hole]) -> Option<(u8, u8)> {
+        holes.iter().zip(b'A'..=b'Z').find_map(|(hole, letter)| {
+            let field = self.field_of(hole);
+            let mut masks = [0; 8];
+            self.endian.write(field.mask, masks.get_mut(..field.size)?);
+            let mask = *masks.get(offset.checked_sub(hole.offset)?)?;
+            (mask != 0).then_some((letter, mask))
+        })
     }
 
     /// The whole text, with the alternative that layout chose for each choice.

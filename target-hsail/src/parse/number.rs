@@ -65,7 +65,7 @@ impl Lexer<'_> {
     fn decimal(&mut self, start: usize) -> Parsed<Number> {
         let value = self.scanner.take_digits(10);
         if matches!(self.scanner.peek(), b'.' | b'e' | b'E') {
-            return self.decimal_float(start);
+            return self.float(start);
         }
         let digits = self.scanner.since(start);
         if let [b'0', _, ..] = digits {
@@ -77,91 +77,42 @@ impl Lexer<'_> {
         value.map(Number::Int).ok_or_else(|| self.error_since(start, "the number does not fit 64 bits"))
     }
 
-    fn decimal_float(&mut self, start: usize) -> Parsed<Number> {
-        if self.scanner.eat(b'.') {
-            self.scanner.take_while(|byte| byte.is_ascii_digit());
-        }
-        if self.scanner.eat(b'e') || self.scanner.eat(b'E') {
-            self.exponent(start)?;
-        }
-        let text = str::from_utf8(self.scanner.since(start)).unwrap_or_default();
-        let ty = self.float_suffix();
-        let bits = match ty {
-            Type::F32 => {
-                text.parse::<f32>().ok().filter(|value| value.is_finite()).map(|value| value.to_bits().into())
-            }
-            _ => text.parse::<f64>().ok().filter(|value| value.is_finite()).map(f64::to_bits),
-        };
-        let bits =
-            bits.ok_or_else(|| self.error_since(start, format!("the number is too large for {ty}")))?;
-        if ty != Type::F16 {
-            return Ok(Number::Float(ty, bits));
-        }
-        // What is subnormal as an f64 is zero as an f16, so the leading 1 can be taken for granted.
-        let mantissa = bits & ((1 << 52) - 1) | 1 << 52;
-        Ok(self.float(start, ty, format_of(ty).nearest(mantissa, (bits >> 52) as i64 - 1075)))
-    }
-
     fn hexadecimal(&mut self, start: usize) -> Parsed<Number> {
+        if self.scanner.is_at_float() {
+            return self.float(start);
+        }
         self.scanner.at += 2;
-        let whole = self.scanner.take_while(|byte| byte.is_ascii_hexdigit());
-        if whole.is_empty() {
+        if !self.scanner.peek().is_ascii_hexdigit() {
             return Err(self.scanner.expected("a hexadecimal digit"));
         }
-        if !matches!(self.scanner.peek(), b'.' | b'p' | b'P') {
-            let value = Scanner::new(whole).take_digits(16);
-            return value
-                .map(Number::Int)
-                .ok_or_else(|| self.error_since(start, "the number does not fit 64 bits"));
+        let value = self.scanner.take_digits(16);
+        value.map(Number::Int).ok_or_else(|| self.error_since(start, "the number does not fit 64 bits"))
+    }
+
+    /// The float at `start`, with its suffix.
+    fn float(&mut self, start: usize) -> Parsed<Number> {
+        self.scanner.at = start;
+        let literal = self.scanner.take_float()?;
+        let suffix = self.scanner.peek().to_ascii_lowercase();
+        if matches!(suffix, b'h' | b'f' | b'd') {
+            self.scanner.at += 1;
         }
-        let fraction = if self.scanner.eat(b'.') {
-            self.scanner.take_while(|byte| byte.is_ascii_hexdigit())
-        } else {
-            &[]
+        let (ty, format) = match suffix {
+            b'h' => (Type::F16, FloatFormat::Half),
+            b'f' => (Type::F32, FloatFormat::Single),
+            _ => (Type::F64, FloatFormat::Double),
         };
-        if !self.scanner.eat(b'p') && !self.scanner.eat(b'P') {
-            return Err(self.error_since(start, "a hexadecimal fraction needs an exponent, such as p0"));
+        let bits = literal.bits(format);
+        if bits == format.infinity() {
+            let problem = format!("the number is too large for {ty}");
+            // Only a decimal number that overflows as it is read is an error.
+            let read_as = if ty == Type::F16 { FloatFormat::Double } else { format };
+            if literal.is_decimal() && literal.bits(read_as) == read_as.infinity() {
+                return Err(self.error_since(start, problem));
+            }
+            self.warnings.push(self.error_since(start, problem + ", and becomes infinity"));
         }
-        let exponent = self.exponent(start)?;
-        let ty = self.float_suffix();
-        Ok(self.float(start, ty, format_of(ty).from_hexadecimal(whole, fraction, exponent)))
-    }
-
-    fn exponent(&mut self, start: usize) -> Parsed<i64> {
-        let is_negative = !self.scanner.eat(b'+') && self.scanner.eat(b'-');
-        if !self.scanner.peek().is_ascii_digit() {
-            return Err(self.error_since(start, "the exponent has no digits"));
-        }
-        let magnitude = self.scanner.take_digits(10).unwrap_or(u64::MAX).min(1 << 40) as i64;
-        Ok(if is_negative { -magnitude } else { magnitude })
-    }
-
-    fn float_suffix(&mut self) -> Type {
-        let ty = match self.scanner.peek().to_ascii_lowercase() {
-            b'h' => Type::F16,
-            b'f' => Type::F32,
-            b'd' => Type::F64,
-            _ => return Type::F64,
-        };
-        self.scanner.at += 1;
-        ty
-    }
-
-    fn float(&mut self, start: usize, ty: Type, bits: u64) -> Number {
-        if bits == format_of(ty).infinity() {
-            self.warnings.push(
-                self.error_since(start, format!("the number is too large for {ty}, and becomes infinity")),
-            );
-        }
-        Number::Float(ty, bits)
-    }
-}
-
-fn format_of(ty: Type) -> FloatFormat {
-    match ty {
-        Type::F16 => FloatFormat::Half,
-        Type::F32 => FloatFormat::Single,
-        _ => FloatFormat::Double,
+        Ok(Number::Float(ty, bits))
     }
 }
 

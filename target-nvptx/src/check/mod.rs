@@ -173,10 +173,6 @@ pub type Verdict = Result<(Form, Option<Box<Fault>>), Box<Fault>>;
 #[derive(Clone, Copy, Debug)]
 pub struct Meaning(u32, u32);
 
-impl Meaning {
-    pub const NONE: Self = Self(0, 0);
-}
-
 /// What is known of one module while its instructions are checked.
 pub struct Checker {
     pub header: Header,

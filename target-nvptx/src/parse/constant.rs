@@ -2,6 +2,8 @@
 
 use std::cmp::Ordering;
 
+use mc_core::support::FloatFormat;
+
 use super::glance::eight_hex_digits;
 use super::lexer::{Lexer, Result, ends_operand};
 
@@ -46,7 +48,9 @@ fn apply(operator: &str, left: Constant, right: Constant) -> Result<Constant, &'
     match (left, right) {
         (_, Integer(0, _) | Double(0.0)) if matches!(operator, "/" | "%") => Err("division by zero"),
         (Integer(a, a_unsigned), Integer(b, b_unsigned)) => {
-            let (unsigned, ua, ub) = (a_unsigned || b_unsigned, a as u64, b as u64);
+            let unsigned = a_unsigned || b_unsigned;
+            let ua = a as u64;
+            let ub = b as u64;
             let same = |value| Integer(value, unsigned);
             Ok(match operator {
                 "+" => same(a.wrapping_add(b)),
@@ -106,14 +110,8 @@ impl Lexer<'_> {
                 self.scanner.at += 2;
                 self.digits(start, if prefix == b'x' { 16 } else { 2 })?
             }
-            _ => {
-                let mut ahead = self.scanner;
-                ahead.take_while(|byte| byte.is_ascii_digit());
-                match ahead.peek() {
-                    b'.' | b'e' | b'E' => self.decimal_float()?,
-                    _ => self.digits(start, if prefix.is_ascii_digit() { 8 } else { 10 })?,
-                }
-            }
+            _ if self.scanner.is_at_float() => self.decimal_float()?,
+            _ => self.digits(start, if prefix.is_ascii_digit() { 8 } else { 10 })?,
         };
         self.end_number(start).map(|()| constant)
     }
@@ -148,21 +146,15 @@ impl Lexer<'_> {
     }
 
     fn decimal_float(&mut self) -> Result<Constant> {
-        let (start, scanner) = (self.at(), &mut self.scanner);
-        let mantissa = scanner.take_while(|byte| byte.is_ascii_digit() || byte == b'.');
-        if scanner.eat(b'e') || scanner.eat(b'E') {
-            scanner.at += usize::from(matches!(scanner.peek(), b'+' | b'-'));
-            scanner.take_while(|byte| byte.is_ascii_digit());
+        let start = self.at();
+        let literal = self.scanner.take_float()?;
+        let value = f64::from_bits(literal.bits(FloatFormat::Double));
+        if value.is_normal() || literal.is_zero() {
+            return Ok(Double(value));
         }
-        let value = str::from_utf8(scanner.since(start)).ok().and_then(|text| text.parse::<f64>().ok());
-        match value {
-            Some(value) if value.is_normal() || mantissa.iter().all(|byte| matches!(byte, b'0' | b'.')) => {
-                Ok(Double(value))
-            }
-            Some(_) => Err(scanner
-                .error_since(start, "this is outside the normal range of a double; write its bits after 0d")),
-            None => Err(scanner.error_since(start, "this is not a number")),
-        }
+        Err(self
+            .scanner
+            .error_since(start, "this is outside the normal range of a double; write its bits after 0d"))
     }
 
     /// Takes an integer without a sign that fits `T`.
@@ -220,7 +212,8 @@ impl Lexer<'_> {
     fn binary(&mut self, start: usize, mut left: Constant, least: u8, depth: Depth) -> Result<Constant> {
         while let Some((operator, binding)) = self.operator().filter(|(_, binding)| *binding >= least) {
             self.advance(operator.len());
-            let (right_start, depth) = (self.at(), self.deeper(depth)?);
+            let right_start = self.at();
+            let depth = self.deeper(depth)?;
             let right = self.unary(depth)?;
             let right = self.binary(right_start, right, binding + 1, depth)?;
             left = apply(operator, left, right).map_err(|message| self.error(start, message))?;
@@ -242,7 +235,8 @@ impl Lexer<'_> {
     }
 
     fn prefixed(&mut self, depth: Depth) -> Result<Constant> {
-        let (start, operator) = (self.at(), self.peek());
+        let start = self.at();
+        let operator = self.peek();
         match operator {
             b'.' if self.scanner.peek_at(1).is_ascii_digit() => return self.literal(),
             b'W' => return self.expect_word("WARP_SZ").map(|()| Integer(32, false)),

@@ -2,7 +2,7 @@
 //!
 //! Tokens vary in length at random, so a loop over their bytes ends in a mispredicted branch.
 
-use mc_core::support::{first_below, first_equal};
+use mc_core::support::{Recent, first_below, first_equal};
 
 use crate::check::Meaning;
 
@@ -62,35 +62,32 @@ pub fn eight_hex_digits(text: &[u8]) -> Option<u32> {
 }
 
 /// The meanings of recent mnemonics of up to 15 bytes.
-pub struct Mnemonics(Box<[([u64; 2], Meaning); 256]>);
+#[derive(Default)]
+pub struct Mnemonics(Recent<Meaning, 2, 256>);
 
 impl Mnemonics {
-    pub fn new() -> Self {
-        Self(Box::new([([u64::MAX; 2], Meaning::NONE); 256]))
-    }
-
-    /// The text before the first blank or `;`, as a key, its slot and its length.
+    /// The text before the first blank or `;`, as a key, and its length.
     #[inline(always)]
-    fn key(text: &[u8]) -> Option<([u64; 2], usize, usize)> {
+    fn key(text: &[u8]) -> Option<([u64; 2], usize)> {
         let whole = u128::from_le_bytes(*text.first_chunk()?);
         let ends = |word: u64| u128::from(first_below(word, b'!') | first_equal(word, b';'));
         let ends = ends(whole as u64) | ends((whole >> 64) as u64) << 64;
         let kept = whole & ((ends & ends.wrapping_neg()) >> 7).checked_sub(1)?;
-        let key = [kept as u64, (kept >> 64) as u64];
-        let hash = (key[0] ^ key[1].rotate_left(19)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        Some((key, (hash >> 56) as usize, ends.trailing_zeros() as usize / 8))
+        Some(([kept as u64, (kept >> 64) as u64], ends.trailing_zeros() as usize / 8))
     }
 
     /// The length and meaning of the mnemonic that `text` starts with.
     #[inline(always)]
     pub fn recall(&self, text: &[u8]) -> Option<(usize, Meaning)> {
-        let (key, slot, length) = Self::key(text)?;
-        (self.0[slot].0 == key).then_some((length, self.0[slot].1))
+        let (key, length) = Self::key(text)?;
+        Some((length, *self.0.get(&key)?))
     }
 
     pub fn remember(&mut self, text: &[u8], length: usize, meaning: Meaning) {
-        if let Some((key, slot, _)) = Self::key(text).filter(|found| found.2 == length) {
-            self.0[slot] = (key, meaning);
+        if let Some((key, key_length)) = Self::key(text)
+            && key_length == length
+        {
+            self.0.offer(key, meaning);
         }
     }
 }

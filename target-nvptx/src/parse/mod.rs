@@ -100,7 +100,7 @@ impl Parser {
             report,
             checker: Checker::new(header),
             names: Names::new(keeps),
-            mnemonics: Mnemonics::new(),
+            mnemonics: Mnemonics::default(),
             keeps,
             nesting: self.limits.nesting,
             items: Vec::new(),

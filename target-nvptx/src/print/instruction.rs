@@ -149,8 +149,8 @@ pub fn value(operand: Operand, cx: &PrintContext<'_>, out: &mut TextBuf) -> Resu
         Operand::Symbol(name) => return symbol(name, cx, out),
         Operand::Absent => out.push(b'_'),
         Operand::Imm(value) => out.push_i64(value),
-        Operand::F32(bits) => float_bits("0f", bits.into(), 8, out),
-        Operand::F64(bits) => float_bits("0d", bits, 16, out),
+        Operand::F32(bits) => float_bits(b"0f", bits.into(), 8, out),
+        Operand::F64(bits) => float_bits(b"0d", bits, 16, out),
         _ => return Err(PrintError::WrongOperand),
     }
     Ok(())
@@ -164,9 +164,9 @@ pub fn symbol(symbol: SymbolId, cx: &PrintContext<'_>, out: &mut TextBuf) -> Res
 }
 
 /// ptxas rounds a decimal number twice, so only the bits are exact. Its compilers write them in upper case.
-fn float_bits(prefix: &str, bits: u64, digits: usize, out: &mut TextBuf) {
-    let all: [u8; 16] =
-        std::array::from_fn(|place| b"0123456789ABCDEF"[(bits >> (60 - 4 * place) & 15) as usize]);
-    out.push_str(prefix);
-    out.push_bytes(&all[16 - digits..]);
+fn float_bits(prefix: &[u8; 2], bits: u64, digits: u32, out: &mut TextBuf) {
+    out.burst(|out| {
+        out.text(prefix);
+        out.upper_hex(bits, digits);
+    });
 }

@@ -1,6 +1,6 @@
 //! Punctuation, numbers and register names.
 
-use mc_core::support::{ByteSet, Scanner};
+use mc_core::support::{ByteSet, FloatFormat};
 use mc_core::{Operand, ParseError};
 use mc_syntax::target::Cursor;
 
@@ -122,28 +122,19 @@ impl<'text> Parser<'_, 'text> {
 
     /// A float, if one is next. It has a fraction or an exponent.
     pub(super) fn float(&mut self) -> Result<Option<Operand>, ParseError> {
-        let (start, mut ahead) = (self.skip_blanks(), self.text);
-        let digits = |text: &mut Scanner<'_>| !text.take_while(|byte| byte.is_ascii_digit()).is_empty();
-        ahead.eat(b'-');
-        if !digits(&mut ahead) {
+        let start = self.skip_blanks();
+        let mut ahead = self.text;
+        let is_negative = ahead.eat(b'-');
+        // What starts with a point is a symbol.
+        if !ahead.peek().is_ascii_digit() || !ahead.is_at_float() {
             return Ok(None);
         }
-        let mut end = None;
-        let mut fraction = ahead;
-        if fraction.eat(b'.') && digits(&mut fraction) {
-            (ahead, end) = (fraction, Some(fraction.at));
+        let size = f32::from_bits(ahead.take_float()?.bits(FloatFormat::Single) as u32);
+        self.text = ahead;
+        if size.is_infinite() {
+            return Err(self.text.error_since(start, "this number is too large for a 32-bit float"));
         }
-        if ahead.eat(b'e') || ahead.eat(b'E') {
-            let _ = ahead.eat(b'-') || ahead.eat(b'+');
-            end = if digits(&mut ahead) { Some(ahead.at) } else { end };
-        }
-        let Some(end) = end else { return Ok(None) };
-        self.text.at = end;
-        let value = str::from_utf8(self.text.since(start)).ok().and_then(|text| text.parse::<f32>().ok());
-        match value.filter(|value| value.is_finite()) {
-            Some(value) => Ok(Some(value.into())),
-            None => Err(self.text.error_since(start, "this number is too large for a 32-bit float")),
-        }
+        Ok(Some(if is_negative { -size } else { size }.into()))
     }
 
     /// A float or an integer that stands alone, so that no operator is taken from what follows it.

@@ -50,7 +50,7 @@ pub(super) fn print_value(modifier: Modifier, value: i64, out: &mut TextBuf) {
         Style::Coordinates => {
             out.push_bytes(&[0, 1, 2, 3].map(|place| if has_bit(place) { b'N' } else { b'U' }))
         }
-        Style::Flag | Style::Unsigned => out.burst(|out| super::push_small(value as u32, out)),
+        Style::Flag | Style::Unsigned => out.burst(|out| out.small(value as u32)),
         Style::Signed => out.push_i64(value),
     }
 }

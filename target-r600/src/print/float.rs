@@ -1,7 +1,5 @@
 //! Literals as llc prints them: the integer, then the same bits as C's `%e` shows a float.
 
-use std::fmt::Write;
-
 use mc_core::TextBuf;
 
 /// The power of ten of the smallest float.
@@ -9,7 +7,8 @@ const LOWEST: i32 = -45;
 
 /// What brings a float with each power of ten, from [`LOWEST`] on, to seven digits.
 static SCALES: [f64; 85] = {
-    let (mut scales, mut place) = ([1e51; 85], 1);
+    let mut scales = [1e51; 85];
+    let mut place = 1;
     while place < scales.len() {
         scales[place] = scales[place - 1] / 10.0;
         place += 1;
@@ -20,7 +19,7 @@ static SCALES: [f64; 85] = {
 /// The first seven digits of a positive, finite number, and its power of ten. `None` if the number lies
 /// so near a tie that rounding errors could decide the last digit.
 #[inline(always)]
-fn seven_digits(value: f64) -> Option<(u64, i32)> {
+fn seven_digits(value: f64) -> Option<(u32, i32)> {
     let binary_exponent = (value.to_bits() >> 52) as i32 - 1023;
     // 1233 / 4096 is just below the logarithm of 2, so this is the power of ten or one less.
     let mut exponent = ((binary_exponent * 1233) >> 12).max(LOWEST);
@@ -29,18 +28,17 @@ fn seven_digits(value: f64) -> Option<(u64, i32)> {
         if scaled < 9_999_999.51 {
             return None;
         }
-        (scaled, exponent) = (scaled * 0.1, exponent + 1);
+        scaled *= 0.1;
+        exponent += 1;
     }
     let digits = (scaled + 0.5) as u32;
     let is_clear = (f64::from(digits) - scaled).abs() < 0.499_99 && digits >= 1_000_000;
-    is_clear.then_some((digits.into(), exponent))
+    is_clear.then_some((digits, exponent))
 }
 
 #[cold]
-fn exact_digits(value: f64) -> (u64, i32) {
-    let mut text = String::new();
-    // Writing to a `String` cannot fail.
-    let _ = write!(text, "{value:.6e}");
+fn exact_digits(value: f64) -> (u32, i32) {
+    let text = format!("{value:.6e}");
     let (digits, exponent) = text.split_once('e').unwrap_or_default();
     (digits.replace('.', "").parse().unwrap_or(0), exponent.parse().unwrap_or(0))
 }
@@ -55,7 +53,7 @@ pub(super) fn print_literal(value: i64, hex: bool, out: &mut TextBuf) {
                 out.text(b"0x");
                 out.hex(float.to_bits().into(), 8);
             } else if let Ok(positive) = u32::try_from(value) {
-                super::push_small(positive, out);
+                out.small(positive);
             } else {
                 out.signed(value);
             }
@@ -69,26 +67,12 @@ pub(super) fn print_literal(value: i64, hex: bool, out: &mut TextBuf) {
             }
             let size = f64::from(float.abs());
             let (digits, exponent) = seven_digits(size).unwrap_or_else(|| exact_digits(size));
-            let pair = |value: u32| [b'0' + (value / 10 % 10) as u8, b'0' + (value % 10) as u8];
-            let digits = digits as u32;
-            let ([a, b], [c, d], [e, f]) = (pair(digits / 10_000), pair(digits / 100), pair(digits));
-            let ([tens, units], sign) =
-                (pair(exponent.unsigned_abs()), if exponent < 0 { b'-' } else { b'+' });
-            out.text(&[
-                b'0' + (digits / 1_000_000) as u8,
-                b'.',
-                a,
-                b,
-                c,
-                d,
-                e,
-                f,
-                b'e',
-                sign,
-                tens,
-                units,
-                b')',
-            ]);
+            out.padded::<1>(digits / 1_000_000);
+            out.text(b".");
+            out.padded::<6>(digits % 1_000_000);
+            out.text(if exponent < 0 { b"e-" } else { b"e+" });
+            out.padded::<2>(exponent.unsigned_abs());
+            out.text(b")");
         },
     );
 }

@@ -5,7 +5,6 @@ mod fields;
 mod float;
 mod plain;
 
-use mc_core::support::Burst;
 use mc_core::{InstPrinter, MCInst, Operand, PrintContext, PrintError, Reg, TextBuf};
 
 use self::fields::print_value;
@@ -88,32 +87,6 @@ impl Subtarget {
             printer.remaining_fields();
         }
         Ok(())
-    }
-}
-
-/// Appends a number. Most are below 1,000, and those come from a table.
-#[inline(always)]
-fn push_small(value: u32, out: &mut Burst<'_>) {
-    /// Up to three digits, then their count.
-    static DIGITS: [[u8; 4]; 1000] = {
-        let (mut all, mut value) = ([[0; 4]; 1000], 0);
-        while value < all.len() {
-            let [a, b, c] =
-                [b'0' + (value / 100) as u8, b'0' + (value / 10 % 10) as u8, b'0' + (value % 10) as u8];
-            all[value] = if value >= 100 {
-                [a, b, c, 3]
-            } else if value >= 10 {
-                [b, c, 0, 2]
-            } else {
-                [c, 0, 0, 1]
-            };
-            value += 1;
-        }
-        all
-    };
-    match DIGITS.get(value as usize) {
-        Some(digits) => out.partial(digits, digits[3]),
-        None => out.unsigned(value.into()),
     }
 }
 
@@ -230,7 +203,7 @@ impl Printer<'_> {
         let Operand::Imm(small @ 0..1000) = value else { return self.cx.print_value(value, self.out) };
         self.out.burst(
             #[inline(always)]
-            |out| push_small(small as u32, out),
+            |out| out.small(small as u32),
         );
         Ok(())
     }
@@ -267,11 +240,11 @@ impl Printer<'_> {
                 out.text(&[b' ', b'K', b'C', b'0' + set as u8, b'[']);
                 if mode != 0 {
                     out.text(b"CB");
-                    push_small(bank as u32, out);
+                    out.small(bank as u32);
                     out.text(b":");
-                    push_small((16 * line) as u32, out);
+                    out.small((16 * line) as u32);
                     out.text(b"-");
-                    push_small((16 * (line + mode.min(2))) as u32, out);
+                    out.small((16 * (line + mode.min(2))) as u32);
                 }
                 out.text(b"]");
             },

@@ -1,0 +1,48 @@
+//! Remembering recent results, for input that repeats itself.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+/// A cache with one slot for each hash, so that a look-up is one comparison. A key is `WORDS` words, and
+/// `SLOTS` is a power of two above 1.
+///
+/// It keeps nothing until it has been offered a quarter as many values as it has slots, since a short job
+/// is done before the table would have paid for itself.
+#[derive(Clone, Debug)]
+pub struct Recent<T, const WORDS: usize, const SLOTS: usize> {
+    slots: Vec<Option<([u64; WORDS], T)>>,
+    offered: usize,
+}
+
+impl<T, const WORDS: usize, const SLOTS: usize> Default for Recent<T, WORDS, SLOTS> {
+    fn default() -> Self {
+        Self { slots: Vec::new(), offered: 0 }
+    }
+}
+
+impl<T: Clone, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
+    /// The value of `key`, if it is still there.
+    #[inline(always)]
+    pub fn get(&self, key: &[u64; WORDS]) -> Option<&T> {
+        let (known, value) = self.slots.get(Self::slot(key))?.as_ref()?;
+        (known == key).then_some(value)
+    }
+
+    /// Offers a value, which displaces any other in its slot.
+    pub fn offer(&mut self, key: [u64; WORDS], value: T) {
+        if let Some(slot) = self.slots.get_mut(Self::slot(&key)) {
+            *slot = Some((key, value));
+        } else if self.offered < SLOTS / 4 {
+            self.offered += 1;
+        } else {
+            self.slots = vec![None; SLOTS];
+        }
+    }
+
+    #[inline(always)]
+    fn slot(key: &[u64; WORDS]) -> usize {
+        const { assert!(SLOTS > 1 && SLOTS.is_power_of_two()) };
+        let mix = |hash: u64, word: &u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        (key.iter().fold(0, mix) >> (64 - SLOTS.ilog2())) as usize
+    }
+}
