@@ -1,7 +1,9 @@
 //! Tests of the command lines, files and output forms of `mc-asm` and `mc-dis`.
 
+mod bounds;
 mod command_line;
 mod dumps;
+mod elf;
 mod files;
 mod graph;
 mod hex;
@@ -11,6 +13,7 @@ mod names;
 #[cfg(target_os = "linux")]
 mod outputs;
 mod source;
+mod source_properties;
 
 use std::path::{Path, PathBuf};
 
