@@ -60,7 +60,6 @@ mod query;
 mod reg;
 mod source;
 mod subtarget;
-#[doc(hidden)]
 pub mod support;
 mod text;
 

@@ -1,9 +1,10 @@
 //! Questions that can be asked about an instruction of any target.
 
-use alloc::vec::Vec;
-use core::fmt;
 use core::ops::Deref;
 
+use smallvec::SmallVec;
+
+use crate::inst::INLINE;
 use crate::{
     ExprId, InstFlags, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, OperandKind, Reg,
     RegClass, RegClassId, Role, SymbolId,
@@ -21,62 +22,53 @@ pub enum BranchTarget {
     Expr(ExprId),
 }
 
-/// How many registers a [`RegSet`] holds without an allocation.
-const FEW: usize = 8;
-
 /// Registers without repeats, in order of first mention. It reads as a slice.
-// With a `SmallVec`, which asks at each step where its items lie, `defs` and `uses` of `mul` take half as long again.
-#[derive(Clone)]
-pub struct RegSet {
-    few: [Reg; FEW],
-    len: usize,
-    /// All of them, once they are more than a few.
-    many: Vec<Reg>,
-}
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct RegSet(SmallVec<[Reg; 8]>);
 
 impl RegSet {
-    /// Adds `reg`, unless it is there already.
+    /// The registers among the first four operands of `inst` whose bits are set in `operands`, and then `implicit`.
     #[inline(always)]
-    pub fn insert(&mut self, reg: Reg) {
-        if self.len >= FEW {
-            self.insert_among_many(reg);
-        } else if !self.few[..self.len].contains(&reg) {
-            self.few[self.len] = reg;
-            self.len += 1;
+    pub fn of_operands(inst: &MCInst, operands: u8, implicit: &[Reg]) -> Self {
+        // No register is stored as this, so the places that are not filled yet match none.
+        let mut found = [Reg(u64::MAX); 8];
+        let mut count = 0;
+        for index in 0..INLINE {
+            if operands >> index == 0 {
+                break;
+            }
+            if operands >> index & 1 != 0
+                && let Some(reg) = inst.reg(index)
+                && !found[..index].contains(&reg)
+            {
+                found[count] = reg;
+                count += 1;
+            }
         }
+        // Two are the most that common instructions have, and they need no test for room.
+        let (first, later) = implicit.split_at(implicit.len().min(2));
+        for (index, reg) in first.iter().enumerate() {
+            if !found[..INLINE + index].contains(reg) {
+                found[count] = *reg;
+                count += 1;
+            }
+        }
+        let set = Self(SmallVec::from_buf_and_len(found, count));
+        if later.is_empty() { set } else { set.with(later) }
     }
 
     #[cold]
-    fn insert_among_many(&mut self, reg: Reg) {
-        if self.contains(&reg) {
-            return;
+    fn with(mut self, regs: &[Reg]) -> Self {
+        self.extend(regs.iter().copied());
+        self
+    }
+
+    /// Adds `reg`, unless it is there already.
+    #[inline(always)]
+    pub fn insert(&mut self, reg: Reg) {
+        if !self.0.contains(&reg) {
+            self.0.push(reg);
         }
-        if self.many.is_empty() {
-            self.many.extend(self.few);
-        }
-        self.many.push(reg);
-        self.len += 1;
-    }
-}
-
-impl Default for RegSet {
-    #[inline]
-    fn default() -> Self {
-        Self { few: [Reg(0); FEW], len: 0, many: Vec::new() }
-    }
-}
-
-impl PartialEq for RegSet {
-    fn eq(&self, other: &Self) -> bool {
-        **self == **other
-    }
-}
-
-impl Eq for RegSet {}
-
-impl fmt::Debug for RegSet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self).finish()
     }
 }
 
@@ -110,7 +102,7 @@ impl Deref for RegSet {
 
     #[inline]
     fn deref(&self) -> &[Reg] {
-        self.few.get(..self.len).unwrap_or(&self.many)
+        &self.0
     }
 }
 

@@ -40,7 +40,7 @@ impl Value {
         Self { plus: Some(Anchor { symbol, place: Some(place), code_mark }), ..Self::default() }
     }
 
-    fn elsewhere(symbol: SymbolId) -> Self {
+    pub fn elsewhere(symbol: SymbolId) -> Self {
         Self { plus: Some(Anchor { symbol, place: None, code_mark: None }), ..Self::default() }
     }
 

@@ -111,37 +111,19 @@ impl Subtarget {
         self.registers(inst, Direction::Read)
     }
 
-    /// The short cut for rows whose operands mean just what they name, or a pair.
+    /// The short cut for rows whose operands mean just what they name.
     #[inline(always)]
     fn registers(&self, inst: &MCInst, direction: Direction) -> RegSet {
         let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
-        let plain = match row.traits.plain_registers {
-            Some(plain) if !(plain.has_floats && self.has(MSA)) => plain,
-            _ => return self.registers_in_general(inst, direction),
-        };
-        let pairs = if plain.doubles == 0 || self.fp_mode() == FpMode::Wide { 0 } else { plain.doubles };
-        let mut found = RegSet::default();
+        let Some(plain) = row.traits.plain_registers else { return self.registers_in_general(inst, direction) };
+        if plain.has_floats && self.has(MSA) {
+            return self.registers_in_general(inst, direction);
+        }
         let operands = plain.operands(direction);
-        for index in 0..INLINE {
-            if operands >> index == 0 {
-                break;
-            }
-            if operands >> index & 1 == 0 {
-                continue;
-            }
-            match inst.reg(index) {
-                Some(reg) if pairs >> index & 1 != 0 && reg.class() == Class::Fpr.id() => {
-                    found.insert(Class::Fpr.reg(reg.index() & !1));
-                    found.insert(Class::Fpr.reg(reg.index() | 1));
-                }
-                Some(reg) => found.insert(reg),
-                None => {}
-            }
+        if operands & plain.doubles != 0 && self.fp_mode() != FpMode::Wide {
+            return with_pairs(inst, operands, plain.doubles, direction.implicit(row));
         }
-        for reg in direction.implicit(row) {
-            found.insert(*reg);
-        }
-        found
+        RegSet::of_operands(inst, operands, direction.implicit(row))
     }
 
     #[inline(never)]
@@ -157,6 +139,24 @@ impl Subtarget {
         }
         collector.found
     }
+}
+
+/// Like [`RegSet::of_operands`], where each of `doubles` is both registers of a pair.
+#[inline(never)]
+fn with_pairs(inst: &MCInst, operands: u8, doubles: u8, implicit: &[Reg]) -> RegSet {
+    let mut found = RegSet::default();
+    for index in (0..INLINE).filter(|index| operands >> index & 1 != 0) {
+        match inst.reg(index) {
+            Some(reg) if doubles >> index & 1 != 0 && reg.class() == Class::Fpr.id() => {
+                found.insert(Class::Fpr.reg(reg.index() & !1));
+                found.insert(Class::Fpr.reg(reg.index() | 1));
+            }
+            Some(reg) => found.insert(reg),
+            None => {}
+        }
+    }
+    found.extend(implicit.iter().copied());
+    found
 }
 
 impl Collector<'_> {

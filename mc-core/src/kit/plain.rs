@@ -56,7 +56,7 @@ impl Registers {
     ) -> Self {
         let id = RegClassId::new(arch, index);
         let class = RegClass::new(name, bits, RegKind::Scalar);
-        Self { id, class, names, wanted: "a register of its class", prefix: None, synonyms: &[] }
+        Self { id, class, names, wanted: "a register", prefix: None, synonyms: &[] }
     }
 
     /// These registers, which a message asks for as `wanted`.

@@ -11,8 +11,6 @@ use crate::{
     Role,
 };
 
-const WORD_SIZE: usize = 4;
-
 /// One processor of a target with words of four bytes. It is an [`InstrInfo`], a [`Decoder`], an [`Encoder`] and an
 /// [`InstPrinter`](crate::InstPrinter).
 #[derive(Debug)]
@@ -27,6 +25,9 @@ pub struct Table {
 }
 
 impl Table {
+    /// An instruction's size in bytes.
+    pub const WORD_SIZE: usize = 4;
+
     /// The target whose opcodes are numbered as `rows` are. Addresses are as wide as the first of `registers`.
     pub const fn new(
         arch: Arch,
@@ -66,6 +67,11 @@ impl Table {
     /// The byte order.
     pub const fn endian(&self) -> Endian {
         self.endian
+    }
+
+    /// How many bits an address has.
+    pub fn address_bits(&self) -> u32 {
+        self.registers.first().map_or(u64::BITS, |registers| registers.class.bits().into())
     }
 
     /// The register classes.
@@ -114,8 +120,7 @@ impl Table {
     /// Where `number` in the target's `field` leads from `address`.
     pub(super) fn destination(&self, field: &Field, number: i64, address: u64) -> u64 {
         let start = if field.info.kind() == OperandKind::PcRelative { address } else { 0 };
-        let bits = self.registers.first().map_or(64, |registers| registers.class.bits());
-        start.wrapping_add_signed(number) & !u64::MAX.unbounded_shl(bits.into())
+        start.wrapping_add_signed(number) & !u64::MAX.unbounded_shl(self.address_bits())
     }
 }
 
@@ -150,12 +155,12 @@ impl InstrInfo for Table {
 
 impl Decoder for Table {
     fn decode(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {
-        let bytes = bytes.get(..WORD_SIZE).ok_or(DecodeError::Truncated { needed: WORD_SIZE as u8 })?;
+        let bytes = bytes.get(..Self::WORD_SIZE).ok_or(DecodeError::Truncated { needed: Self::WORD_SIZE as u8 })?;
         let decoder = self.decoder.get_or_init(|| Box::new(DecodeTable::new(self.rows(), self.features)));
         if !decoder.decode(self.endian.read(bytes) as u32, out) {
-            return Err(DecodeError::Invalid { skip: WORD_SIZE as u8 });
+            return Err(DecodeError::Invalid { skip: Self::WORD_SIZE as u8 });
         }
-        Ok(WORD_SIZE)
+        Ok(Self::WORD_SIZE)
     }
 }
 
@@ -165,7 +170,7 @@ impl Encoder for Table {
         if let Some((kind, value)) = encoding.missing {
             out.fixups.push(Fixup::new(out.bytes.len(), kind, value));
         }
-        self.endian.append(encoding.word.into(), WORD_SIZE, &mut out.bytes);
+        self.endian.append(encoding.word.into(), Self::WORD_SIZE, &mut out.bytes);
         Ok(())
     }
 }

@@ -33,7 +33,12 @@ impl<B: Backend> Streamer<B> {
         self.unit.lay_out()?;
         if !self.unit.is_bare() {
             for (section, contents) in self.backend.own_sections() {
-                self.aside(section, |this| this.bytes(&contents))?;
+                // A table that the source fills itself takes the place of this one.
+                let given = self.find_section(&section).map(|(id, _)| id);
+                match given.filter(|id| self.unit.section(*id).size != 0) {
+                    Some(id) => self.unit.sections[id.0].spec.entry_size = section.entry_size,
+                    None => self.aside(section, |this| this.bytes(&contents))?,
+                }
             }
         }
         // These tables hold distances in code, so they are made once the code has settled.

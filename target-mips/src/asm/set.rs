@@ -116,6 +116,8 @@ impl MipsSyntax {
         let backend = parser.out.backend_mut();
         let changed = match option.strip_prefix("arch=") {
             Some(cpu) if cpu != "default" => backend.module.with_cpu(cpu),
+            // A triple implies `.abicalls`, and `--source` must be able to take that back.
+            None if option == "noabicalls" => backend.module.with_features("+noabicalls"),
             _ => self.changed(backend.module, &backend.module, &option),
         };
         let changed = changed.map_err(|error| cursor.error_from(start, error.to_string()))?;

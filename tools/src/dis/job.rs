@@ -4,8 +4,10 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::addresses;
 use super::args::DisArgs;
 use super::demangle::demangled;
+use super::source::plain_name;
 use crate::failure::{Failure, Result};
 use crate::progress::Progress;
 use crate::target::{self, Target};
@@ -38,9 +40,7 @@ pub struct Run<'a> {
 
 impl<'a> Run<'a> {
     pub fn new(args: &'a DisArgs) -> Result<Self> {
-        if args.start.zip(args.stop).is_some_and(|(start, stop)| start > stop) {
-            return Err(Failure::Usage("--start is past --stop".into()));
-        }
+        addresses::check_order(args.start, args.stop)?;
         let graph = args.graph.iter().filter(|_| args.graph_address().is_none());
         let symbols = args.symbols.iter().chain(graph).map(|name| {
             (
@@ -48,8 +48,12 @@ impl<'a> Run<'a> {
                 args.demangle.then(|| demangled(name.as_bytes())).flatten().unwrap_or(name.clone()),
             )
         });
+        let sections = args.sections.iter().map(|name| match args.source {
+            true => (Part::Section, String::from_utf8_lossy(&plain_name(name.as_bytes())).into_owned()),
+            false => (Part::Section, name.clone()),
+        });
         let wanted = (args.members.iter().map(|name| (Part::Member, name.clone())))
-            .chain(args.sections.iter().map(|name| (Part::Section, name.clone())))
+            .chain(sections)
             .chain(symbols)
             .map(|(part, name)| Wanted { part, name, is_found: false.into() });
         let (triple, is_terminal) = (args.common.triple(), args.writes_to_terminal());
@@ -67,6 +71,13 @@ impl<'a> Run<'a> {
     /// Whether the flags name any part of this kind.
     pub fn filters(&self, part: Part) -> bool {
         self.wanted.iter().any(|wanted| wanted.part == part)
+    }
+
+    /// Whether the flags choose only a part of an object.
+    pub fn selects_parts(&self) -> bool {
+        self.filters(Part::Section)
+            || self.filters(Part::Symbol)
+            || self.args.start.or(self.args.stop).is_some()
     }
 
     /// Whether the flags let the part called `name` through, which then counts as found.
