@@ -4,6 +4,7 @@ use core::ops::Deref;
 
 use smallvec::SmallVec;
 
+use crate::inst::INLINE;
 use crate::{
     ExprId, InstFlags, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, OperandKind, Reg,
     RegClass, RegClassId, Role, SymbolId,
@@ -25,12 +26,56 @@ pub enum BranchTarget {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct RegSet(SmallVec<[Reg; 8]>);
 
+impl RegSet {
+    /// The registers among the first four operands of `inst` whose bits are set in `operands`, and then `implicit`.
+    #[inline(always)]
+    pub fn of_operands(inst: &MCInst, operands: u8, implicit: &[Reg]) -> Self {
+        // No register is stored as this, so the places that are not filled yet match none.
+        let mut found = [Reg(u64::MAX); 8];
+        let mut count = 0;
+        for index in 0..INLINE {
+            if operands >> index == 0 {
+                break;
+            }
+            if operands >> index & 1 != 0
+                && let Some(reg) = inst.reg(index)
+                && !found[..index].contains(&reg)
+            {
+                found[count] = reg;
+                count += 1;
+            }
+        }
+        // Two are the most that common instructions have, and they need no test for room.
+        let (first, later) = implicit.split_at(implicit.len().min(2));
+        for (index, reg) in first.iter().enumerate() {
+            if !found[..INLINE + index].contains(reg) {
+                found[count] = *reg;
+                count += 1;
+            }
+        }
+        let set = Self(SmallVec::from_buf_and_len(found, count));
+        if later.is_empty() { set } else { set.with(later) }
+    }
+
+    #[cold]
+    fn with(mut self, regs: &[Reg]) -> Self {
+        self.extend(regs.iter().copied());
+        self
+    }
+
+    /// Adds `reg`, unless it is there already.
+    #[inline(always)]
+    pub fn insert(&mut self, reg: Reg) {
+        if !self.0.contains(&reg) {
+            self.0.push(reg);
+        }
+    }
+}
+
 impl Extend<Reg> for RegSet {
     fn extend<I: IntoIterator<Item = Reg>>(&mut self, regs: I) {
         for reg in regs {
-            if !self.0.contains(&reg) {
-                self.0.push(reg);
-            }
+            self.insert(reg);
         }
     }
 }
@@ -55,6 +100,7 @@ impl<'a> IntoIterator for &'a RegSet {
 impl Deref for RegSet {
     type Target = [Reg];
 
+    #[inline]
     fn deref(&self) -> &[Reg] {
         &self.0
     }

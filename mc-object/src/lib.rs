@@ -33,6 +33,7 @@ mod resolve;
 mod section;
 mod streamer;
 mod symbol;
+mod table;
 mod unit;
 mod value;
 

@@ -28,6 +28,7 @@ mod options;
 mod parser;
 mod sources;
 mod statement;
+pub mod table;
 pub mod target;
 mod template;
 

@@ -3,13 +3,14 @@
 //! An operand may stand for more than the register that it names: a pair, a list, or another name of the same bits.
 //! All of those are listed, so that two instructions depend on each other only if their lists meet.
 
+use mc_core::support::INLINE;
 use mc_core::{MCInst, Operand, Reg, RegSet};
 
 use crate::Subtarget;
 use crate::feature::{MIPS4_OR_32, MSA, R6};
 use crate::isa::field::{Field, Look};
-use crate::isa::fields;
-use crate::isa::row::Row;
+use crate::isa::row::{Row, Traits};
+use crate::isa::{self, fields};
 use crate::reg::{AC0, Class, DSP_CONTROL, FCSR, HI, LO, MSACSR};
 use crate::subtarget::FpMode;
 
@@ -26,12 +27,65 @@ enum Direction {
     Write,
 }
 
+impl Direction {
+    fn implicit(self, row: &Row) -> &'static [Reg] {
+        match self {
+            Self::Read => row.desc.implicit_uses(),
+            Self::Write => row.desc.implicit_defs(),
+        }
+    }
+}
+
 /// Which bits of a floating-point register an operand means.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum FloatPart {
     Single,
     Double,
     HighHalf,
+}
+
+/// The operands of a row that has only general and floating-point registers, with a bit for each operand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct PlainRegisters {
+    read: u8,
+    written: u8,
+    doubles: u8,
+    has_floats: bool,
+}
+
+impl PlainRegisters {
+    pub const fn of(fields: &[Field], traits: &Traits) -> Option<Self> {
+        if fields.len() > INLINE || traits.reach != 1 || traits.moves_high_half || traits.may_write_elsewhere
+        {
+            return None;
+        }
+        let mut plain = Self { read: 0, written: 0, doubles: 0, has_floats: false };
+        let mut rest = fields;
+        let mut bit = 1;
+        while let [field, later @ ..] = rest {
+            match field.class() {
+                Some(Class::Fpr) => {
+                    plain.has_floats = true;
+                    plain.doubles |= if field.info.bits() == 64 { bit } else { 0 };
+                }
+                Some(Class::Gpr | Class::Fcc) => {}
+                None if !matches!(field.look, Look::List) => {}
+                _ => return None,
+            }
+            plain.read |= if field.info.is_use() { bit } else { 0 };
+            plain.written |= if field.info.is_def() { bit } else { 0 };
+            rest = later;
+            bit <<= 1;
+        }
+        Some(plain)
+    }
+
+    fn operands(self, direction: Direction) -> u8 {
+        match direction {
+            Direction::Read => self.read,
+            Direction::Write => self.written,
+        }
+    }
 }
 
 /// The registers that one instruction reads, or those that it writes.
@@ -54,27 +108,60 @@ impl Subtarget {
     }
 
     pub(crate) fn read_registers(&self, inst: &MCInst) -> RegSet {
-        let mut read = self.registers(inst, Direction::Read);
-        if self.row(inst.opcode()).is_some_and(|row| row.traits.may_write_elsewhere) {
-            read.extend(self.written_registers(inst).iter().copied());
-        }
-        read
+        self.registers(inst, Direction::Read)
     }
 
+    /// The short cut for rows whose operands mean just what they name.
+    #[inline(always)]
     fn registers(&self, inst: &MCInst, direction: Direction) -> RegSet {
+        let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
+        let Some(plain) = row.traits.plain_registers else { return self.registers_in_general(inst, direction) };
+        if plain.has_floats && self.has(MSA) {
+            return self.registers_in_general(inst, direction);
+        }
+        let operands = plain.operands(direction);
+        if operands & plain.doubles != 0 && self.fp_mode() != FpMode::Wide {
+            return with_pairs(inst, operands, plain.doubles, direction.implicit(row));
+        }
+        RegSet::of_operands(inst, operands, direction.implicit(row))
+    }
+
+    #[inline(never)]
+    fn registers_in_general(&self, inst: &MCInst, direction: Direction) -> RegSet {
         let Some(row) = self.row(inst.opcode()) else { return RegSet::default() };
         let mut collector = Collector { subtarget: self, row, inst, direction, found: RegSet::default() };
         for (place, (field, operand)) in row.fields.iter().zip(inst.operands()).enumerate() {
             collector.operand(place, field, operand);
         }
         collector.implicit();
+        if direction == Direction::Read && row.traits.may_write_elsewhere {
+            collector.found.extend(self.written_registers(inst).iter().copied());
+        }
         collector.found
     }
 }
 
+/// Like [`RegSet::of_operands`], where each of `doubles` is both registers of a pair.
+#[inline(never)]
+fn with_pairs(inst: &MCInst, operands: u8, doubles: u8, implicit: &[Reg]) -> RegSet {
+    let mut found = RegSet::default();
+    for index in (0..INLINE).filter(|index| operands >> index & 1 != 0) {
+        match inst.reg(index) {
+            Some(reg) if doubles >> index & 1 != 0 && reg.class() == Class::Fpr.id() => {
+                found.insert(Class::Fpr.reg(reg.index() & !1));
+                found.insert(Class::Fpr.reg(reg.index() | 1));
+            }
+            Some(reg) => found.insert(reg),
+            None => {}
+        }
+    }
+    found.extend(implicit.iter().copied());
+    found
+}
+
 impl Collector<'_> {
     fn add(&mut self, reg: Reg) {
-        self.found.extend([reg]);
+        self.found.insert(reg);
     }
 
     fn operand(&mut self, place: usize, field: &Field, operand: Operand) {
@@ -194,10 +281,6 @@ impl Collector<'_> {
         if self.row.fields.iter().any(is_control) {
             return;
         }
-        let implicit = match self.direction {
-            Direction::Read => self.row.desc.implicit_uses(),
-            Direction::Write => self.row.desc.implicit_defs(),
-        };
-        self.found.extend(implicit.iter().copied());
+        self.found.extend(self.direction.implicit(self.row).iter().copied());
     }
 }
