@@ -6,10 +6,11 @@
 //!
 //! `mc_syntax::target` adds the source language, and shows a whole target.
 
-use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst, Operand};
+use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, MCInst};
 
+pub use crate::condition::{Condition, SmallData};
 pub use crate::convention::{Convention, Names, STACK_NOTE};
-pub use crate::resolve::{Patch, Relocation};
+pub use crate::patch::{Patch, Relocation};
 pub use crate::streamer::{Choice, LastInstruction, Place, Retracted, TargetStreamer};
 use crate::{Error, Section};
 
@@ -88,51 +89,6 @@ impl FrameConvention {
     /// A convention with these fields.
     pub const fn new(stack_pointer: u32, return_address: u32, data_alignment: i64) -> Self {
         Self { stack_pointer, return_address, data_alignment }
-    }
-}
-
-/// When one alternative of a choice applies. It is decided in layout, when all symbols are known.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub enum Condition {
-    /// Whenever no earlier alternative does.
-    Otherwise,
-    /// The value is a number from the first bound to the second.
-    Within(Operand, i64, i64),
-    /// The value is a number.
-    Constant(Operand),
-    /// The value is an address that the linker decides.
-    Relocatable(Operand),
-    /// The value is an address in this object that no other object can override.
-    Local(Operand),
-    /// The value is an address that no linker can move away, and from the first to the second bound in bytes from the choice.
-    Near(Operand, i64, i64),
-    /// The value is a multiple of this, taking a symbol of another file to be one.
-    Aligned(Operand, u64),
-    /// The value is an address of small data, where a symbol of another file may have this many bytes.
-    Small(Operand, &'static SmallData, u64),
-}
-
-/// Which addresses lie within a short offset of a target's global pointer.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct SmallData {
-    /// The sections that a linker puts there.
-    pub sections: &'static [Names],
-    /// Symbols that a linker defines elsewhere, whatever size the source gives them.
-    pub exceptions: &'static [&'static str],
-    /// The most that may be added to a symbol.
-    pub max_offset: i64,
-}
-
-impl SmallData {
-    /// A rule with these fields.
-    pub const fn new(
-        sections: &'static [Names],
-        exceptions: &'static [&'static str],
-        max_offset: i64,
-    ) -> Self {
-        Self { sections, exceptions, max_offset }
     }
 }
 
@@ -233,6 +189,11 @@ pub trait Backend {
 
     /// How an object pads this section at its end, if it does.
     fn closing(&self, section: &Section) -> Option<Closing> {
+        None
+    }
+
+    /// The `p_type` of a segment that an executable has for this section alone, so that a loader finds it.
+    fn segment_type(&self, section: &Section) -> Option<u32> {
         None
     }
 

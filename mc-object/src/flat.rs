@@ -13,7 +13,8 @@ const METADATA: [&str; 8] =
 pub(crate) fn write(unit: &Unit, mut contents: Vec<Contents>) -> Result<Vec<u8>> {
     let mut image = Vec::new();
     for id in unit.flat_order().filter(|id| unit.section(*id).size != 0) {
-        let (section, data) = (unit.section(id), std::mem::take(&mut contents[id.0].data));
+        let section = unit.section(id);
+        let data = std::mem::take(&mut contents[id.0].data);
         let name = mc_core::support::escaped(&section.spec.name);
         if !section.spec.flags.contains(SectionFlags::ALLOC) {
             if METADATA.iter().any(|prefix| name.starts_with(prefix)) {

@@ -38,7 +38,9 @@ pub(crate) struct Pattern {
 impl Pattern {
     pub fn of(bytes: &[u8]) -> Self {
         let mut pattern = Self { bytes: [0; 8], len: bytes.len().clamp(1, 8), halfword: None };
-        pattern.bytes.iter_mut().zip(bytes).for_each(|(to, from)| *to = *from);
+        for (to, from) in pattern.bytes.iter_mut().zip(bytes) {
+            *to = *from;
+        }
         pattern
     }
 
@@ -51,8 +53,9 @@ impl Pattern {
         let end = out.len() + size;
         out.resize(end, if self.len == 1 { self.bytes[0] } else { 0 });
         if self.len > 1 && !self.is_zero() {
-            let slots = out[end - size..].rchunks_exact_mut(self.len);
-            slots.for_each(|slot| slot.copy_from_slice(&self.bytes[..self.len]));
+            for slot in out[end - size..].rchunks_exact_mut(self.len) {
+                slot.copy_from_slice(&self.bytes[..self.len]);
+            }
         }
         if let Some(halfword) = self.halfword.filter(|_| size & 2 != 0) {
             out[end - (size & !1)..][..2].copy_from_slice(&halfword);
@@ -107,6 +110,14 @@ pub(crate) struct Marker {
     pub shift: u64,
 }
 
+/// What a sweep of layout has yet to add to the shifts of a chunk's last markers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Carry {
+    /// The first marker whose shift is out of date.
+    pub first: usize,
+    pub amount: u64,
+}
+
 /// One subsection.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
@@ -124,8 +135,7 @@ pub(crate) struct Chunk {
     pub skew: u64,
     /// The offset in the section, set by layout.
     pub start: u64,
-    /// During a sweep of layout: the first marker whose shift is out of date, and what it and the rest lack.
-    pub carry: (usize, u64),
+    pub carry: Carry,
 }
 
 impl Chunk {
@@ -141,7 +151,7 @@ impl Chunk {
             known_modulus: if address.is_some() { 1 << 63 } else { 1 },
             skew: address.unwrap_or(0),
             start: 0,
-            carry: (0, 0),
+            carry: Carry::default(),
         }
     }
 
@@ -167,7 +177,7 @@ impl Chunk {
     #[inline]
     pub fn section_offset(&self, markers: usize, offset: u64) -> u64 {
         let shift = markers.checked_sub(1).map_or(0, |last| self.markers[last].shift);
-        let shift = shift.wrapping_add(if markers > self.carry.0 { self.carry.1 } else { 0 });
+        let shift = shift.wrapping_add(if markers > self.carry.first { self.carry.amount } else { 0 });
         self.start.saturating_add(offset).saturating_add(shift)
     }
 }

@@ -8,36 +8,35 @@
 
 use mc_core::Operand;
 
-use crate::backend::{Condition, SmallData};
 use crate::error::Result;
-use crate::fragment::{Marker, MarkerKind};
-use crate::streamer::leb128_len;
-use crate::symbol::Definition;
+use crate::fragment::{Carry, Marker, MarkerKind};
+use crate::leb128;
 use crate::unit::Unit;
-use crate::value::Value;
 use crate::{Error, ErrorKind, SectionFlags, SectionId, Site};
 
 /// Real programs settle in a handful of passes.
 const PLAIN_PASSES: usize = 16;
-/// Only gaps that chase their own size get here, and chains that turn round at each link.
+/// This many are needed only by a gap that depends on its own size, or by a chain that changes direction at each link.
 const MAX_PASSES: usize = 1_000;
 
 impl Unit {
     pub fn lay_out(&mut self) -> Result {
         self.laid_out = true;
-        let mut restless = Site::default();
+        let mut last_moved = Site::default();
         for pass in 0..MAX_PASSES {
             if pass >= PLAIN_PASSES {
-                (0..self.chunks.len()).for_each(|chunk| self.sweep(chunk, pass % 2 == 0));
+                for chunk in 0..self.chunks.len() {
+                    self.sweep(chunk, pass % 2 == 0);
+                }
             }
             match self.size_gaps().or_else(|| self.grow()) {
-                Some(site) => restless = site,
+                Some(site) => last_moved = site,
                 None => return Ok(()),
             }
         }
         Err(Error::new(
             ErrorKind::Expression,
-            restless,
+            last_moved,
             "the size of this depends on itself and never settles",
         ))
     }
@@ -54,7 +53,8 @@ impl Unit {
     /// Returns the site of something that moved.
     fn size_gaps(&mut self) -> Option<Site> {
         let mut moved = None;
-        let (mut next_address, mut chunks) = (self.base, Vec::<usize>::new());
+        let mut next_address = self.base;
+        let mut chunks = Vec::<usize>::new();
         let mut permissions = SectionFlags::EXECUTE;
         for id in self.flat_order() {
             let section = &mut self.sections[id.0];
@@ -91,16 +91,18 @@ impl Unit {
     }
 
     fn size_chunk(&mut self, chunk: usize) -> Option<Site> {
-        let (mut moved, mut shift) = (None, 0u64);
+        let mut moved = None;
+        let mut shift = 0u64;
         for index in 0..self.chunks[chunk].markers.len() {
             // A mistake may vanish as other sizes settle. If not, writing the bytes reports it.
             let size = self.gap_size(chunk, index).unwrap_or(0);
             shift = shift.saturating_add(size);
             let marker = &mut self.chunks[chunk].markers[index];
-            if (marker.size, marker.shift) != (size, shift) {
+            if marker.size != size || marker.shift != shift {
                 moved = moved.or(Some(marker.site));
             }
-            (marker.size, marker.shift) = (size, shift);
+            marker.size = size;
+            marker.shift = shift;
         }
         moved
     }
@@ -175,11 +177,12 @@ impl Unit {
 
     fn grow_marker(&mut self, chunk: usize, index: usize) -> Option<Site> {
         let marker = &self.chunks[chunk].markers[index];
-        let (site, size) = (marker.site, marker.size as usize);
+        let site = marker.site;
+        let size = marker.size as usize;
         let needed = match marker.kind {
             MarkerKind::Leb128 { value, signed } => {
                 let number = self.evaluate(value, site).ok().and_then(|value| value.constant());
-                number.map(|number| leb128_len(number, signed)).filter(|&needed| needed > size)
+                number.map(|number| leb128::length(number, signed)).filter(|&needed| needed > size)
             }
             MarkerKind::Choice { ref alternatives, chosen, .. } => (chosen..alternatives.len())
                 .find(|&next| self.holds(alternatives[next].condition, chunk, index).unwrap_or(false))
@@ -203,86 +206,21 @@ impl Unit {
             let old = self.chunks[chunk].markers[index].size;
             self.grow_marker(chunk, index);
             let size = self.gap_size(chunk, index).unwrap_or(0);
-            let (before, marker) = (carried, &mut self.chunks[chunk].markers[index]);
+            let before = carried;
+            let marker = &mut self.chunks[chunk].markers[index];
             carried = carried.wrapping_add(size.wrapping_sub(old));
             // Going backwards the marker joins those that the carry applies to, and going forwards it leaves them.
             marker.shift = marker.shift.wrapping_add(if backwards { before.wrapping_neg() } else { carried });
             marker.size = size;
-            self.chunks[chunk].carry = (index + usize::from(!backwards), carried);
+            self.chunks[chunk].carry =
+                Carry { first: if backwards { index } else { index + 1 }, amount: carried };
         }
-        let (chunk, mut shift) = (&mut self.chunks[chunk], 0u64);
-        chunk.carry = (0, 0);
+        let chunk = &mut self.chunks[chunk];
+        let mut shift = 0u64;
+        chunk.carry = Carry::default();
         for marker in &mut chunk.markers {
             shift = shift.saturating_add(marker.size);
             marker.shift = shift;
         }
-    }
-
-    /// Whether `condition` holds for the choice that is marker `index` of `chunk`.
-    pub fn holds(&self, condition: Condition, chunk: usize, index: usize) -> Result<bool> {
-        let chunk = &self.chunks[chunk];
-        let Marker { site, offset, .. } = chunk.markers[index];
-        Ok(match condition {
-            Condition::Otherwise => true,
-            Condition::Within(value, min, max) => {
-                self.evaluate(value, site)?.constant().is_some_and(|number| (min..=max).contains(&number))
-            }
-            Condition::Constant(value) => self.evaluate_relative(value, site)?.constant().is_some(),
-            Condition::Relocatable(value) => self.evaluate(value, site)?.constant().is_none(),
-            Condition::Local(value) => {
-                let anchor = self.evaluate_relative(value, site)?.plus;
-                anchor
-                    .is_some_and(|anchor| anchor.place.is_some() && !self.symbol(anchor.symbol).is_exported())
-            }
-            Condition::Near(value, min, max) => {
-                let target = match self.evaluate(value, site)? {
-                    // In flat output it is an address, which is odd for compressed code.
-                    target if self.base.is_some() => target.constant().map(|address| {
-                        (address & !1).wrapping_sub(self.section(chunk.section).address as i64)
-                    }),
-                    target => target
-                        .place()
-                        .filter(|(position, _)| self.section_of(*position) == chunk.section)
-                        .filter(|_| {
-                            target.plus.is_some_and(|anchor| !self.symbol(anchor.symbol).is_exported())
-                        })
-                        .map(|(position, bias)| bias.wrapping_add(self.offset_of(position) as i64)),
-                };
-                let here = chunk.section_offset(index, offset) as i64;
-                target.is_some_and(|target| (min..=max).contains(&target.wrapping_sub(here)))
-            }
-            Condition::Aligned(value, alignment) => {
-                let value = self.evaluate(value, site)?;
-                let place = value.place().map(|(position, bias)| {
-                    self.offset_of(position).wrapping_add_signed(bias)
-                        | self.section(self.section_of(position)).spec.alignment
-                });
-                place.unwrap_or(value.number as u64).is_multiple_of(alignment)
-            }
-            Condition::Small(value, rule, limit) => {
-                self.is_small(self.evaluate_relative(value, site)?, rule, limit) == Some(true)
-            }
-        })
-    }
-
-    /// Whether `value` is an address of small data; `None` while a later line could decide it.
-    pub fn is_small(&self, value: Value, rule: &SmallData, limit: u64) -> Option<bool> {
-        let Some(anchor) = value.plus else { return Some(false) };
-        if value.minus.is_some() {
-            return None;
-        }
-        let is_exception = rule.exceptions.contains(&self.context.name(anchor.symbol));
-        if is_exception || !(0..=rule.max_offset).contains(&value.number) {
-            return Some(false);
-        }
-        if let Some((position, _)) = anchor.place {
-            let name = &self.section(self.section_of(position)).spec.name;
-            return Some(rule.sections.iter().any(|names| names.contains(name)));
-        }
-        let size = match self.symbol(anchor.symbol).definition {
-            Definition::Common { size, .. } => size,
-            _ => *self.external_sizes.get(&anchor.symbol)?,
-        };
-        (size != 0).then_some(size <= limit)
     }
 }

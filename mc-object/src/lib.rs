@@ -21,6 +21,7 @@
 //! ```
 
 pub mod backend;
+mod condition;
 mod convention;
 mod data_only;
 mod dwarf;
@@ -29,6 +30,8 @@ mod error;
 mod flat;
 mod fragment;
 mod layout;
+mod leb128;
+mod patch;
 mod resolve;
 mod section;
 mod streamer;

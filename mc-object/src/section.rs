@@ -160,12 +160,16 @@ impl Section {
             out.push_quoted(self.name.as_bytes());
         }
         out.push_str(",\"");
-        let letters = SectionFlags::LETTERS.iter().filter(|(_, flag)| self.flags.contains(*flag));
+
         let unnamed = self.flags.difference(SectionFlags::all()).bits();
         if unnamed != 0 {
             out.push_u64(unnamed);
         }
-        letters.for_each(|(letter, _)| out.push(*letter));
+        for (letter, flag) in SectionFlags::LETTERS {
+            if self.flags.contains(flag) {
+                out.push(letter);
+            }
+        }
         out.push_str("\",@");
         match SectionType::NAMES.iter().find(|(_, kind)| *kind == self.kind) {
             Some((name, _)) => out.push_str(name),

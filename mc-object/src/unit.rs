@@ -14,8 +14,25 @@ use crate::{Section, SectionId, SectionType, Site};
 
 pub(crate) type Map<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
 
-/// What identifies a section: its name, group, link and unique number.
-pub(crate) type SectionKey = (String, Option<SymbolId>, Option<SymbolId>, Option<u32>);
+/// What identifies a section.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(crate) struct SectionKey {
+    name: String,
+    group: Option<SymbolId>,
+    linked_to: Option<SymbolId>,
+    unique: Option<u32>,
+}
+
+impl SectionKey {
+    pub fn of(section: &Section) -> Self {
+        Self {
+            name: section.name.clone(),
+            group: section.group,
+            linked_to: section.linked_to,
+            unique: section.unique,
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(crate) struct SectionState {
@@ -79,7 +96,7 @@ pub(crate) struct Unit {
     pub alias_links: Map<SymbolId, SymbolId>,
     /// Whether markers have sizes, so that every position has an offset.
     pub laid_out: bool,
-    /// Whether a symbol of another streamer was given a property. Most setters cannot say so at once.
+    /// Whether a symbol of another streamer was given a property. Most setters return no error, so the end reports it.
     pub has_foreign_symbol: bool,
 }
 

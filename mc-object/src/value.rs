@@ -107,7 +107,7 @@ impl Unit {
     }
 
     /// `value` as a symbol plus a number, if it is written that way.
-    fn displaced_symbol(&self, value: Operand) -> Option<(SymbolId, i64)> {
+    pub fn displaced_symbol(&self, value: Operand) -> Option<(SymbolId, i64)> {
         match value {
             Operand::Symbol(symbol) => Some((symbol, 0)),
             Operand::Expr(id) => match self.context.expr(id)? {
@@ -270,18 +270,21 @@ impl Evaluator<'_> {
 
     fn sum(&self, left: Value, right: Value) -> Result<Value> {
         let mut number = left.number.wrapping_add(right.number);
-        let (mut added, mut subtracted) = ([left.plus, right.plus], [left.minus, right.minus]);
+        let mut added = [left.plus, right.plus];
+        let mut subtracted = [left.minus, right.minus];
         for plus in &mut added {
             for minus in &mut subtracted {
                 if let Some(distance) = minus.zip(*plus).and_then(|(from, to)| self.between(from, to)) {
                     number = number.wrapping_add(distance);
-                    (*plus, *minus) = (None, None);
+                    *plus = None;
+                    *minus = None;
                 }
             }
         }
         match (added, subtracted) {
             ([Some(a), Some(b)], _) | (_, [Some(a), Some(b)]) => {
-                let (a, b) = (self.unit.quoted(a.symbol), self.unit.quoted(b.symbol));
+                let a = self.unit.quoted(a.symbol);
+                let b = self.unit.quoted(b.symbol);
                 Err(self.error(format!("cannot add the addresses {a} and {b}")))
             }
             _ => Ok(Value { plus: added[0].or(added[1]), minus: subtracted[0].or(subtracted[1]), number }),

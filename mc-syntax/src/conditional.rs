@@ -40,9 +40,7 @@ impl<T: Target> Assembler<'_, '_, T> {
     /// `.else`, or `.elseif` if there is a `test`.
     pub fn next_branch(&mut self, test: Option<Test>, cursor: &mut Cursor<'_>) -> Result {
         let Some(mut branch) = self.branches.last().copied().filter(|branch| !branch.has_else) else {
-            return Err(self
-                .parser
-                .error_at(self.parser.out.site(), "this has no .if, or comes after its .else"));
+            return Err(self.parser.error_here("this has no .if, or comes after its .else"));
         };
         let holds = match test {
             _ if branch.taken => Ok(false),
@@ -56,15 +54,17 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn end_conditional(&mut self) -> Result {
-        self.branches
-            .pop()
-            .map(drop)
-            .ok_or_else(|| self.parser.error_at(self.parser.out.site(), "this .endif has no .if"))
+        match self.branches.pop() {
+            Some(_) => Ok(()),
+            None => Err(self.parser.error_here("this .endif has no .if")),
+        }
     }
 
     fn enter_or_skip(&mut self, holds: Result<bool>, cursor: &mut Cursor<'_>) -> Result {
-        if holds.or_else(|error| self.parser.report(error).map(|()| false))? {
-            return Ok(());
+        match holds {
+            Ok(true) => return Ok(()),
+            Ok(false) => {}
+            Err(error) => self.parser.report(error)?,
         }
         let mut depth = 0usize;
         while let Some((name, start)) = cursor.skip_to_next_name() {
@@ -88,9 +88,15 @@ impl<T: Target> Assembler<'_, '_, T> {
         let is_wrapped = ahead.accept(b'(');
         let left = self.target.dwarf_register(&mut ahead)?;
         let wants_equal = ahead.eat_str("==");
-        (wants_equal || ahead.eat_str("!=") || ahead.eat_str("<>")).then(|| ahead.skip_blanks())?;
+        if !wants_equal && !ahead.eat_str("!=") && !ahead.eat_str("<>") {
+            return None;
+        }
+        ahead.skip_blanks();
         let right = self.target.dwarf_register(&mut ahead)?;
-        (!is_wrapped || ahead.accept(b')')).then(|| *cursor = ahead)?;
+        if is_wrapped && !ahead.accept(b')') {
+            return None;
+        }
+        *cursor = ahead;
         Some((left == right) == wants_equal)
     }
 

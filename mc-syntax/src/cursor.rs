@@ -206,7 +206,8 @@ impl<'t> Cursor<'t> {
                 self.next_statement();
             }
             self.skip_blanks();
-            let (start, mut label) = (self.at, *self);
+            let start = self.at;
+            let mut label = *self;
             label.take(&UNEXPANDED_NAME);
             if label.accept(b':') {
                 *self = label;

@@ -1,17 +1,15 @@
-//! Running text again or from elsewhere: repeats and includes, and the limits on all expansion.
+//! Running text again: repeats, and the limits on all expansion.
 
 use std::borrow::Cow;
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use foldhash::HashMap;
-use mc_core::Source;
-use mc_core::support::escaped;
 use mc_object::ErrorKind;
 
 use crate::cursor::Cursor;
 use crate::directive::{Directive, lookup};
-use crate::sources::{Cause, Origin};
+use crate::sources::{Cause, Origin, Stretch};
 use crate::statement::{Assembler, Flow};
 use crate::target::{Error, Result, Target};
 use crate::template::{Names, Template};
@@ -21,9 +19,10 @@ pub(crate) struct Expansion {
     pub depth: usize,
     bytes: u64,
     steps: u64,
-    /// How many statements have run that might lead to other statements when they run again.
+    /// How many conditionals, calls and the like have run. Text without any does the same each time that it runs.
     pub choices: u64,
-    included: HashMap<PathBuf, u32>,
+    /// The number of each file that has been read.
+    pub included: HashMap<PathBuf, u32>,
 }
 
 impl<T: Target> Assembler<'_, '_, T> {
@@ -59,7 +58,8 @@ impl<T: Target> Assembler<'_, '_, T> {
 
     /// Calls `run` one level deeper, in a new frame of `file`.
     pub fn nested(&mut self, file: u32, cause: Cause, run: impl FnOnce(&mut Self) -> Result) -> Result {
-        let (limit, site) = (self.parser.options.limits.expansion_depth, self.parser.out.site());
+        let limit = self.parser.options.limits.expansion_depth;
+        let site = self.parser.out.site();
         if self.expansion.depth >= limit {
             return Err(self.past_limit(
                 "the nesting of macros, repeats and includes passes",
@@ -69,7 +69,9 @@ impl<T: Target> Assembler<'_, '_, T> {
         }
         let frame = self.parser.sources.add_frame(file, cause, site);
         let outer = std::mem::replace(&mut self.parser.origin.frame, frame);
-        self.expansion.choices += u64::from(cause != Cause::Repeat);
+        if cause != Cause::Repeat {
+            self.expansion.choices += 1;
+        }
         self.expansion.depth += 1;
         let result = run(self);
         self.expansion.depth -= 1;
@@ -81,10 +83,10 @@ impl<T: Target> Assembler<'_, '_, T> {
         result
     }
 
-    /// Runs `text`, whose pieces come from the current frame's file.
-    pub fn run_pieces(&mut self, text: &[u8], pieces: Vec<(usize, u32)>) -> Result {
+    /// Runs `text`, whose stretches come from the current frame's file.
+    pub fn run_stretches(&mut self, text: &[u8], stretches: Vec<Stretch>) -> Result {
         let frame = self.parser.origin.frame;
-        let outer = std::mem::replace(&mut self.parser.origin, Origin { frame, pieces });
+        let outer = std::mem::replace(&mut self.parser.origin, Origin { frame, stretches });
         let result = self.run(Self::cursor(text));
         self.parser.origin = outer;
         result
@@ -97,7 +99,8 @@ impl<T: Target> Assembler<'_, '_, T> {
     /// Takes the lines up to the matching `.endm` or `.endr`, and that directive's name.
     pub fn body(&mut self, is_macro: bool, cursor: &mut Cursor<'_>) -> Result<Range<usize>> {
         cursor.take_statement();
-        let (start, mut depth) = (cursor.at, 0usize);
+        let start = cursor.at;
+        let mut depth = 0usize;
         while let Some((name, at)) = cursor.skip_to_next_name() {
             match (lookup(&name.to_ascii_lowercase()), is_macro) {
                 (Some(Directive::Macro), true)
@@ -112,13 +115,16 @@ impl<T: Target> Assembler<'_, '_, T> {
             }
         }
         let message = if is_macro { "this .macro has no .endm" } else { "this repeat has no .endr" };
-        Err(self.parser.error_at(self.parser.out.site(), message))
+        Err(self.parser.error_here(message))
     }
 
     pub fn repeat(&mut self, cursor: &mut Cursor<'_>) -> Result {
         let first = cursor.at;
         let count = self.parser.constant_in(cursor, "the repeat count", 0..=i64::MAX);
-        self.expansion.choices += u64::from(!cursor.since(first).trim_ascii().iter().all(u8::is_ascii_digit));
+        let is_literal = cursor.since(first).trim_ascii().iter().all(u8::is_ascii_digit);
+        if !is_literal {
+            self.expansion.choices += 1;
+        }
         let count = count.and_then(|count| cursor.require_end().map(|()| count as u64));
         let body = self.body(false, cursor)?;
         let count = count?;
@@ -127,7 +133,9 @@ impl<T: Target> Assembler<'_, '_, T> {
         start.at = body.start;
         let run = |this: &mut Self| if this.flow == Flow::Continue { this.run(start) } else { Ok(()) };
         let Some(left) = count.checked_sub(1) else { return Ok(()) };
-        let (file, steps, choices) = (self.current_file(), self.expansion.steps, self.expansion.choices);
+        let file = self.current_file();
+        let steps = self.expansion.steps;
+        let choices = self.expansion.choices;
         let site = self.parser.out.site();
         self.nested(file, Cause::Repeat, |this| {
             run(this)?;
@@ -150,13 +158,12 @@ impl<T: Target> Assembler<'_, '_, T> {
         let (names, values) = header?;
         let template = Template::new(cursor.text, body, names, &self.parser.origin);
         self.nested(self.current_file(), Cause::Repeat, |this| {
-            values.iter().try_for_each(|value| {
+            for value in &values {
                 if this.flow == Flow::Continue {
-                    this.run_template(&template, &[value], this.macros.calls)
-                } else {
-                    Ok(())
+                    this.run_template(&template, &[value], this.macros.calls)?;
                 }
-            })
+            }
+            Ok(())
         })
     }
 
@@ -179,54 +186,5 @@ impl<T: Target> Assembler<'_, '_, T> {
             values = values.iter().flat_map(|value| value.iter()).map(|&byte| vec![byte].into()).collect();
         }
         Ok((Names::from_iter([name.to_vec()]), values))
-    }
-
-    pub fn include(&mut self, cursor: &mut Cursor<'_>) -> Result {
-        let start = cursor.at;
-        let (path, size) = self.find_file(cursor)?;
-        cursor.require_end()?;
-        self.spend(1, size)?;
-        let file = match self.expansion.included.get(&path) {
-            Some(&file) => file,
-            None => {
-                let cannot =
-                    |reason: String| cursor.error_from(start, format!("cannot read this file: {reason}"));
-                let bytes = std::fs::read(&path).map_err(|error| cannot(error.to_string()))?;
-                let source = Source::from_bytes(path.to_string_lossy(), bytes)
-                    .map_err(|error| cannot(error.to_string()))?;
-                let file = self.parser.sources.add_file(source, &path);
-                *self.expansion.included.entry(path).or_insert(file)
-            }
-        };
-        let source = self.parser.sources.file(file).clone();
-        self.nested(file, Cause::Include, |this| this.run_pieces(source.text(), Vec::new()))
-    }
-
-    /// Takes a file's name, and gives its path and size.
-    pub fn find_file(&mut self, cursor: &mut Cursor<'_>) -> Result<(PathBuf, u64)> {
-        let start = cursor.at;
-        let name = cursor.utf8_string()?;
-        if !self.parser.options.read_files {
-            return Err(cursor.error_from(start, "reading files is switched off").into());
-        }
-        let beside = self.parser.sources.path(self.current_file(), self.parser.options).parent();
-        let given = self.parser.options.include_directories.iter().map(PathBuf::as_path);
-        let mut paths =
-            [Path::new("")].into_iter().chain(given).chain(beside).map(|directory| directory.join(&name));
-        // Only a plain file has a size to hold against the limits; a device may never end.
-        let found = paths.find_map(|path| {
-            path.metadata().ok().filter(|data| data.is_file()).map(|data| (path, data.len()))
-        });
-        if let (Some((path, _)), Some(log)) = (&found, &self.parser.options.file_log) {
-            log.add(path);
-        }
-        found.ok_or_else(|| {
-            cursor
-                .error_from(
-                    start,
-                    format!("cannot find the file '{}'; add its directory with -I", escaped(&name)),
-                )
-                .into()
-        })
     }
 }

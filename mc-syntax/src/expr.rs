@@ -181,7 +181,8 @@ fn too_deep(cursor: &Cursor<'_>, limit: usize) -> ParseError {
 
 #[inline]
 fn number(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
-    let (start, mut ahead) = (cursor.at, *cursor);
+    let start = cursor.at;
+    let mut ahead = *cursor;
     let decimal = ahead.take_digits(10);
     match (decimal, ahead.peek()) {
         (Some(value), next) if !NAME.has(next) && (value == 0 || cursor.peek() != b'0') => {
@@ -214,7 +215,8 @@ impl<'t> Cursor<'t> {
     /// Takes a symbol's name, which may have letters outside ASCII. A pasted dash or quote is no letter.
     #[inline(always)]
     pub(crate) fn name(&mut self) -> &'t [u8] {
-        let (start, plain) = (self.at, self.take(&NAME));
+        let start = self.at;
+        let plain = self.take(&NAME);
         if self.peek().is_ascii() { plain } else { self.foreign_name(start) }
     }
 

@@ -1,23 +1,37 @@
 //! Labels that are numbers: `1:` with `1b` and `1f`, and `1$`.
 
-use crate::parser::Parser;
-use crate::target::Result;
 use mc_core::SymbolId;
 use mc_object::Site;
-use mc_object::backend::{Backend, Known};
+use mc_object::backend::{Backend, Known, TargetStreamer};
+
+use crate::parser::Parser;
+use crate::target::Result;
+
+/// A label, and the site to blame if it is never defined.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct FirstUse {
+    symbol: SymbolId,
+    site: Site,
+}
+
+impl FirstUse {
+    fn here<B: Backend>(out: &mut TargetStreamer<B>) -> Self {
+        Self { symbol: out.temporary(), site: out.site() }
+    }
+}
 
 /// The instances of one numeric label that `1b` and `1f` mean.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Numbered {
     last: Option<SymbolId>,
-    next: Option<(SymbolId, Site)>,
+    next: Option<FirstUse>,
 }
 
 impl<B: Backend> Parser<'_, B> {
     /// The symbol for the numeric label that is being defined.
     pub(crate) fn define_numbered(&mut self, number: u64) -> SymbolId {
         let entry = self.numbered.entry(number).or_default();
-        let symbol = entry.next.take().map_or_else(|| self.out.temporary(), |(symbol, _)| symbol);
+        let symbol = entry.next.take().map_or_else(|| self.out.temporary(), |next| next.symbol);
         entry.last = Some(symbol);
         symbol
     }
@@ -29,23 +43,23 @@ impl<B: Backend> Parser<'_, B> {
         }
         let entry = self.numbered.entry(number).or_default();
         if suffix == b'f' {
-            return Ok(entry.next.get_or_insert_with(|| (self.out.temporary(), self.out.site())).0);
+            return Ok(entry.next.get_or_insert_with(|| FirstUse::here(&mut self.out)).symbol);
         }
         entry.last.ok_or_else(|| format!("no label '{number}:' comes before this '{number}b'"))
     }
 
     pub(crate) fn dollar_label(&mut self, number: u64) -> SymbolId {
-        self.dollar_labels.entry(number).or_insert_with(|| (self.out.temporary(), self.out.site())).0
+        self.dollar_labels.entry(number).or_insert_with(|| FirstUse::here(&mut self.out)).symbol
     }
 
     /// Ends the scope of labels such as `1$`, and reports those that it named but did not define.
     #[cold]
     pub(crate) fn end_dollar_labels(&mut self) -> Result {
         let labels = std::mem::take(&mut self.dollar_labels).into_iter();
-        let missing = labels.filter(|(_, (symbol, _))| self.out.known(*symbol) == Known::Undefined);
+        let missing = labels.filter(|(_, label)| self.out.known(label.symbol) == Known::Undefined);
         let message =
             |number| format!("there is no label '{number}$:' between the ordinary labels around this");
-        self.report_in_order(missing.map(|(number, (_, site))| (site, message(number))).collect())
+        self.report_in_order(missing.map(|(number, label)| (label.site, message(number))).collect())
     }
 
     fn report_in_order(&mut self, mut errors: Vec<(Site, String)>) -> Result {
@@ -56,7 +70,7 @@ impl<B: Backend> Parser<'_, B> {
     /// Reports each `1f` that no `1:` followed.
     pub(crate) fn check_numbered(&mut self) -> Result {
         let missing = self.numbered.iter().filter_map(|(number, entry)| {
-            Some((entry.next?.1, format!("no label '{number}:' follows this '{number}f'")))
+            Some((entry.next?.site, format!("no label '{number}:' follows this '{number}f'")))
         });
         self.report_in_order(missing.collect())
     }

@@ -21,6 +21,7 @@ mod directive;
 mod expand;
 mod expr;
 mod file_log;
+mod include;
 mod labels;
 mod literal;
 mod macros;

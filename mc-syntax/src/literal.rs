@@ -52,7 +52,11 @@ impl<'t> Cursor<'t> {
         let mut ahead = *self;
         let radix = ahead.radix();
         let value = u128::from_str_radix(str::from_utf8(ahead.word()).ok()?, radix).ok()?;
-        (value > i64::MAX as u128).then(|| *self = ahead).map(|()| value)
+        if value <= i64::MAX as u128 {
+            return None;
+        }
+        *self = ahead;
+        Some(value)
     }
 
     /// Takes `'c'`, or `'c` as GNU as writes it.
@@ -103,7 +107,8 @@ impl<'t> Cursor<'t> {
     }
 
     fn escape(&mut self) -> Result<u8, ParseError> {
-        let (start, letter) = (self.at, self.peek_at(1));
+        let start = self.at;
+        let letter = self.peek_at(1);
         self.at += 1 + usize::from(letter != b'\n');
         Ok(match letter {
             b'a' => 7,

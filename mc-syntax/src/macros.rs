@@ -55,13 +55,17 @@ impl Macros {
 /// Takes one argument, without its quotes. It ends at a comma, or at blanks that no operator bridges.
 fn plain_argument<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
     let is_operator = |byte: &u8| b"+-*/%<>=!&|^~".contains(byte);
-    let (start, mut depth) = (cursor.at, 0usize);
+    let start = cursor.at;
+    let mut depth = 0usize;
     while !cursor.at_end() && (depth != 0 || cursor.peek() != b',') {
         let mut next = *cursor;
         next.skip_blanks();
         if next.at == cursor.at {
-            depth = (depth + usize::from(cursor.peek() == b'('))
-                .saturating_sub(usize::from(cursor.peek() == b')'));
+            match cursor.peek() {
+                b'(' => depth += 1,
+                b')' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
             if cursor.take(&NAME).is_empty() {
                 cursor.skip_piece();
             }
@@ -76,28 +80,38 @@ fn plain_argument<'t>(cursor: &mut Cursor<'t>) -> &'t [u8] {
             break;
         }
     }
-    let (text, mut first) = (cursor.since(start), *cursor);
+    let text = cursor.since(start);
+    let mut first = *cursor;
     first.at = start;
     first.skip_piece();
     let is_one_piece = first.at == cursor.at;
     cursor.skip_blanks();
-    if let (true, [b'"', inner @ .., b'"']) = (is_one_piece, text) { inner } else { text }
+    match text {
+        [b'"', inner @ .., b'"'] if is_one_piece => inner,
+        _ => text,
+    }
 }
 
 /// Takes `<text>`, in which brackets nest and `!` makes the next character plain.
 fn bracketed(cursor: &mut Cursor<'_>) -> Result<Vec<u8>, ParseError> {
-    let (start, mut text, mut depth) = (cursor.at, Vec::new(), 0usize);
+    let start = cursor.at;
+    let mut text = Vec::new();
+    let mut depth = 0usize;
     while depth != 0 || cursor.peek() == b'<' {
         let is_plain = cursor.eat(b'!');
         match cursor.peek() {
             b'\n' => return Err(cursor.error_from(start, "this argument has no closing '>'")),
             b'<' if !is_plain => {
-                text.extend((depth != 0).then_some(b'<'));
+                if depth != 0 {
+                    text.push(b'<');
+                }
                 depth += 1;
             }
             b'>' if !is_plain => {
                 depth -= 1;
-                text.extend((depth != 0).then_some(b'>'));
+                if depth != 0 {
+                    text.push(b'>');
+                }
             }
             byte => text.push(byte),
         }
@@ -113,13 +127,15 @@ fn starts_base(mut cursor: Cursor<'_>) -> bool {
 }
 
 fn parameters(cursor: &mut Cursor<'_>) -> Result<(Names, Vec<Parameter>), ParseError> {
-    let (mut names, mut parameters) = (Names::default(), Vec::<Parameter>::new());
+    let mut names = Names::default();
+    let mut parameters = Vec::<Parameter>::new();
     loop {
         cursor.accept(b',');
         if cursor.at_end() {
             return Ok((names, parameters));
         }
-        let (start, name) = (cursor.at, cursor.word());
+        let start = cursor.at;
+        let name = cursor.word();
         if name.is_empty() {
             return Err(cursor.expected("a parameter's name"));
         }
@@ -127,8 +143,8 @@ fn parameters(cursor: &mut Cursor<'_>) -> Result<(Names, Vec<Parameter>), ParseE
             return Err(cursor.error_from(start, "this parameter is named twice, or follows a :vararg one"));
         }
         let qualified = cursor.accept(b':');
-        let (required, takes_rest) =
-            (qualified && cursor.accept_word("req"), qualified && cursor.accept_word("vararg"));
+        let required = qualified && cursor.accept_word("req");
+        let takes_rest = qualified && cursor.accept_word("vararg");
         if qualified && !required && !takes_rest {
             return Err(cursor.expected("'req' or 'vararg'"));
         }
@@ -140,7 +156,8 @@ fn parameters(cursor: &mut Cursor<'_>) -> Result<(Names, Vec<Parameter>), ParseE
 impl<T: Target> Assembler<'_, '_, T> {
     pub fn define_macro(&mut self, cursor: &mut Cursor<'_>) -> Result {
         self.expansion.choices += 1;
-        let (start, name) = (cursor.at, cursor.word());
+        let start = cursor.at;
+        let name = cursor.word();
         let parameters = match name {
             [] => Err(cursor.expected("a macro's name")),
             _ if self.macros.find(name).is_some() => {
@@ -158,17 +175,17 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn purge_macro(&mut self, cursor: &mut Cursor<'_>) -> Result {
-        let (start, name) = (cursor.at, cursor.word().to_ascii_lowercase());
-        self.macros
-            .defined
-            .remove(&name)
-            .map(drop)
-            .ok_or_else(|| cursor.error_from(start, "there is no such macro").into())
+        let start = cursor.at;
+        let name = cursor.word().to_ascii_lowercase();
+        match self.macros.defined.remove(&name) {
+            Some(_) => Ok(()),
+            None => Err(cursor.error_from(start, "there is no such macro").into()),
+        }
     }
 
     pub fn exit_macro(&mut self) -> Result {
         if self.expansion.depth == 0 {
-            return Err(self.parser.error_at(self.parser.out.site(), "this .exitm is in no macro"));
+            return Err(self.parser.error_here("this .exitm is in no macro"));
         }
         self.flow = Flow::ExitMacro;
         Ok(())
@@ -206,14 +223,19 @@ impl<T: Target> Assembler<'_, '_, T> {
         definition: &'a Macro,
         cursor: &mut Cursor<'t>,
     ) -> Result<Vec<Cow<'a, [u8]>>, ParseError> {
-        let (names, parameters) = (&definition.template.parameters, &definition.parameters);
-        let (mut arguments, mut position) = (vec![Cow::default(); parameters.len()], 0);
+        let names = &definition.template.parameters;
+        let parameters = &definition.parameters;
+        let mut arguments = vec![Cow::default(); parameters.len()];
+        let mut position = 0;
         cursor.skip_blanks();
         while !cursor.at_end() {
             let start = cursor.at;
             let takes_rest = parameters.get(position).is_some_and(|parameter| parameter.takes_rest);
             let named = if self.macros.is_alternate { None } else { keyword(names, takes_rest, cursor)? };
-            let index = named.unwrap_or_else(|| (position, position += 1).0);
+            let index = named.unwrap_or(position);
+            if named.is_none() {
+                position += 1;
+            }
             let Some(parameter) = parameters.get(index) else {
                 cursor.take_statement();
                 let message = format!("too many arguments: the macro takes {}", parameters.len());
@@ -236,19 +258,20 @@ impl<T: Target> Assembler<'_, '_, T> {
 
 /// Takes `name=` if that is next, and gives the parameter's place. Text for `:vararg` may start with anything.
 fn keyword(names: &Names, takes_rest: bool, cursor: &mut Cursor<'_>) -> Result<Option<usize>, ParseError> {
-    let (start, mut ahead) = (cursor.at, *cursor);
+    let start = cursor.at;
+    let mut ahead = *cursor;
     let name = ahead.word();
     if name.is_empty() || ahead.peek_at(1) == b'=' || !ahead.accept(b'=') {
         return Ok(None);
     }
-    let index = names.get_index_of(name).inspect(|_| *cursor = ahead);
-    if index.is_none() && !takes_rest {
-        let hint =
-            DidYouMean(closest(&escaped(name), names.iter().filter_map(|name| str::from_utf8(name).ok())));
-        return Err(ParseError::new(
-            start..start + name.len(),
-            format!("the macro has no such parameter{hint}"),
-        ));
+    if let Some(index) = names.get_index_of(name) {
+        *cursor = ahead;
+        return Ok(Some(index));
     }
-    Ok(index)
+    if takes_rest {
+        return Ok(None);
+    }
+    let known = names.iter().filter_map(|name| str::from_utf8(name).ok());
+    let hint = DidYouMean(closest(&escaped(name), known));
+    Err(ParseError::new(start..start + name.len(), format!("the macro has no such parameter{hint}")))
 }

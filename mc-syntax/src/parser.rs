@@ -12,7 +12,7 @@ use crate::Options;
 use crate::cursor::Cursor;
 use crate::directive::Absolute;
 use crate::expr::{Scope, expression, specified_expression};
-use crate::labels::Numbered;
+use crate::labels::{FirstUse, Numbered};
 use crate::sources::{Origin, Sources};
 use crate::target::{Error, Result};
 
@@ -37,8 +37,8 @@ pub struct Parser<'a, B> {
     lazy_depth: usize,
     warning_count: u64,
     pub(crate) numbered: HashMap<u64, Numbered>,
-    /// What each `1$` means until the next ordinary label, and where it is first named.
-    pub(crate) dollar_labels: HashMap<u64, (SymbolId, Site)>,
+    /// What each `1$` means until the next ordinary label.
+    pub(crate) dollar_labels: HashMap<u64, FirstUse>,
     /// `Some` from a `.struct` to the next change of section.
     pub(crate) absolute: Option<Absolute>,
 }
@@ -52,22 +52,21 @@ impl<'a, B: Backend> Parser<'a, B> {
     ) -> Self {
         let mut out = TargetStreamer::new(backend, options.output);
         out.set_limits(options.limits);
-        let (sources, origin) = (Sources::new(source), Origin::default());
-        let (lazy, numbered, dollar_labels) = Default::default();
+
         Self {
             out,
             saw_symbol: false,
             dot_is_fixed: false,
             options,
-            sources,
-            origin,
+            sources: Sources::new(source),
+            origin: Origin::default(),
             diagnostics,
-            lazy,
+            lazy: HashMap::default(),
             steps: 0,
             lazy_depth: 0,
             warning_count: 0,
-            numbered,
-            dollar_labels,
+            numbered: HashMap::default(),
+            dollar_labels: HashMap::default(),
             absolute: None,
         }
     }
@@ -146,15 +145,13 @@ impl<'a, B: Backend> Parser<'a, B> {
         if cursor.peek() == b'"' {
             let start = cursor.at;
             let name = cursor.utf8_string()?;
-            let symbol =
-                (!name.is_empty() && !name.contains('\0')).then(|| self.out.context_mut().symbol(&name));
-            return symbol
-                .ok_or_else(|| cursor.error_from(start, "a symbol's name cannot be empty or hold NUL"));
+            if name.is_empty() || name.contains('\0') {
+                return Err(cursor.error_from(start, "a symbol's name cannot be empty or hold NUL"));
+            }
+            return Ok(self.out.context_mut().symbol(&name));
         }
         let name = if cursor.peek().is_ascii_digit() { &[] } else { cursor.name() };
-        let symbol = Some(name)
-            .filter(|name| !name.is_empty())
-            .and_then(|name| self.out.context_mut().symbol_from_bytes(name));
+        let symbol = if name.is_empty() { None } else { self.out.context_mut().symbol_from_bytes(name) };
         let symbol = symbol.ok_or_else(|| cursor.expected("a symbol's name"))?;
         cursor.skip_blanks();
         Ok(symbol)
@@ -184,7 +181,13 @@ impl<'a, B: Backend> Parser<'a, B> {
         }
     }
 
-    /// Reports a warning about an earlier statement, or about the current one with `out.site()`.
+    /// Reports a warning about the current statement.
+    #[cold]
+    pub fn warn_here(&mut self, message: impl Into<String>) {
+        self.warn_at(self.out.site(), message);
+    }
+
+    /// Reports a warning about the statement at `site`.
     #[cold]
     pub fn warn_at(&mut self, site: Site, message: impl Into<String>) {
         self.warning_count += 1;
@@ -193,7 +196,13 @@ impl<'a, B: Backend> Parser<'a, B> {
         }
     }
 
-    /// An error about an earlier statement, or about the current one with `out.site()`.
+    /// An error about the current statement.
+    #[cold]
+    pub fn error_here(&self, message: impl Into<String>) -> Error {
+        self.error_at(self.out.site(), message)
+    }
+
+    /// An error about the statement at `site`.
     #[cold]
     pub fn error_at(&self, site: Site, message: impl Into<String>) -> Error {
         mc_object::Error::new(ErrorKind::Misuse, site, message).into()
@@ -205,7 +214,8 @@ impl<'a, B: Backend> Parser<'a, B> {
         let (diagnostic, is_fatal) = match error {
             Error::Stop => return Err(Error::Stop),
             Error::Text(error) => {
-                let (site, len) = (self.site(error.span().start), error.span().len());
+                let site = self.site(error.span().start);
+                let len = error.span().len();
                 (self.sources.place(Diagnostic::error(error.message()), site, Some(len)), false)
             }
             Error::Object(error) => (describe(&self.sources, &error), error.kind() == ErrorKind::Limit),
@@ -229,9 +239,10 @@ impl<'a, B: Backend> Parser<'a, B> {
 
 pub(crate) fn describe(sources: &Sources<'_>, error: &mc_object::Error) -> Diagnostic {
     let diagnostic = sources.place(Diagnostic::error(error.to_string()), error.site(), None);
-    error.earlier_site().into_iter().fold(diagnostic, |diagnostic, site| {
-        diagnostic.with_note("the first definition is here", sources.locate(site, None))
-    })
+    match error.earlier_site() {
+        Some(site) => diagnostic.with_note("the first definition is here", sources.locate(site, None)),
+        None => diagnostic,
+    }
 }
 
 impl<B: Backend> Scope for Parser<'_, B> {

@@ -56,24 +56,33 @@ struct LineMarker {
     name: String,
 }
 
+/// A part of expanded text that comes from one place in a file.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Stretch {
+    /// Where it starts in the expanded text.
+    pub start: usize,
+    pub in_file: u32,
+}
+
 /// The text being parsed, as the means to make sites in it.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Origin {
     pub frame: u32,
-    /// For expanded text: where each piece starts in it, and where in the file. Empty for a file.
-    pub pieces: Vec<(usize, u32)>,
+    /// Empty for a file.
+    pub stretches: Vec<Stretch>,
 }
 
 impl Origin {
     #[inline]
     pub fn file_offset(&self, at: usize) -> u32 {
-        if self.pieces.is_empty() {
+        if self.stretches.is_empty() {
             return at as u32;
         }
-        let next = self.pieces.partition_point(|piece| piece.0 <= at);
-        let (start, in_file) = self.pieces[next.saturating_sub(1)];
+        let next = self.stretches.partition_point(|stretch| stretch.start <= at);
+        let Stretch { start, in_file } = self.stretches[next.saturating_sub(1)];
         // An argument can be longer than the name that it replaces.
-        let end = self.pieces.get(next).map_or(u32::MAX, |piece| piece.1.saturating_sub(1).max(in_file));
+        let end =
+            self.stretches.get(next).map_or(u32::MAX, |next| next.in_file.saturating_sub(1).max(in_file));
         in_file.saturating_add(at.saturating_sub(start) as u32).min(end)
     }
 
@@ -84,19 +93,28 @@ impl Origin {
 }
 
 #[derive(Debug)]
+struct MarkedFile<'a> {
+    source: File<'a>,
+    markers: Vec<LineMarker>,
+}
+
+#[derive(Debug)]
 pub(crate) struct Sources<'a> {
-    files: Vec<(File<'a>, Vec<LineMarker>)>,
+    files: Vec<MarkedFile<'a>>,
     frames: Vec<Frame>,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(main: &'a Source) -> Self {
         let frame = Frame { file: 0, cause: Cause::Input, caller: Site::default() };
-        Self { files: vec![(File::Main(main), Vec::new())], frames: vec![frame] }
+        Self {
+            files: vec![MarkedFile { source: File::Main(main), markers: Vec::new() }],
+            frames: vec![frame],
+        }
     }
 
     pub fn file(&self, file: u32) -> &File<'a> {
-        &self.files[file as usize].0
+        &self.files[file as usize].source
     }
 
     pub fn file_of(&self, frame: u32) -> u32 {
@@ -112,7 +130,8 @@ impl<'a> Sources<'a> {
     }
 
     pub fn add_file(&mut self, source: Source, path: &Path) -> u32 {
-        self.files.push((File::Included(Rc::new(source), path.into()), Vec::new()));
+        let source = File::Included(Rc::new(source), path.into());
+        self.files.push(MarkedFile { source, markers: Vec::new() });
         self.files.len() as u32 - 1
     }
 
@@ -124,20 +143,29 @@ impl<'a> Sources<'a> {
     /// Records that the line after the one at `site` is `line` of the file `name`.
     pub fn mark_line(&mut self, site: Site, line: usize, name: String) {
         let (frame, offset) = self.split(site);
-        let markers = &mut self.files[frame.file as usize].1;
+        let markers = &mut self.files[frame.file as usize].markers;
         if markers.last().is_none_or(|last| last.offset < offset) {
             markers.push(LineMarker { offset, line, name });
         }
     }
 
+    /// The frame of `site`, and the offset in its file.
     fn split(&self, site: Site) -> (Frame, usize) {
-        (self.frames.get((site.0 >> 32) as usize).copied().unwrap_or(self.frames[0]), site.0 as u32 as usize)
+        let frame = self.frames.get((site.0 >> 32) as usize).unwrap_or(&self.frames[0]);
+        (*frame, site.0 as u32 as usize)
+    }
+
+    /// The calls, repeats and includes that led to `site`, innermost first.
+    fn chain(&self, site: Site) -> impl Iterator<Item = Frame> {
+        let frame_of = |site| self.split(site).0;
+        let frames = std::iter::successors(Some(frame_of(site)), move |frame| Some(frame_of(frame.caller)));
+        frames.take_while(|frame| frame.cause != Cause::Input)
     }
 
     /// The file and line that a person would look at for `site`.
     fn file_and_line(&self, site: Site) -> (&str, usize) {
         let (frame, offset) = self.split(site);
-        let (source, markers) = &self.files[frame.file as usize];
+        let MarkedFile { source, markers } = &self.files[frame.file as usize];
         let line = source.line_of(offset);
         match markers[..markers.partition_point(|marker| marker.offset < offset)].last() {
             Some(marker) => {
@@ -149,10 +177,7 @@ impl<'a> Sources<'a> {
 
     /// The file and line for a debugger: those of the outermost call, if `site` is in a macro.
     pub fn debug_line(&self, site: Site) -> (&str, usize) {
-        let chain = std::iter::successors(Some(site), |&site| {
-            Some(self.split(site).0).filter(|frame| frame.cause != Cause::Input).map(|frame| frame.caller)
-        });
-        let calls = chain.map(|site| self.split(site).0).filter(|frame| frame.cause == Cause::Macro);
+        let calls = self.chain(site).filter(|frame| frame.cause == Cause::Macro);
         self.file_and_line(calls.last().map_or(site, |frame| frame.caller))
     }
 
@@ -162,17 +187,17 @@ impl<'a> Sources<'a> {
         let source = self.file(frame.file);
         let word = || source.text().iter().skip(offset).take_while(|byte| NAME.has(**byte)).count();
         let span: Range<usize> = offset..offset + len.unwrap_or_else(word);
-        let (mut location, (name, line)) = (source.locate(span), self.file_and_line(site));
-        (location.file, location.line) = (name.to_owned(), line);
+        let mut location = source.locate(span);
+        let (name, line) = self.file_and_line(site);
+        location.file = name.to_owned();
+        location.line = line;
         location
     }
 
     /// Places `diagnostic` at `site`, with the calls and includes that led there.
     pub fn place(&self, diagnostic: Diagnostic, site: Site, len: Option<usize>) -> Diagnostic {
         let mut diagnostic = diagnostic.at(self.locate(site, len));
-        let frames =
-            std::iter::successors(Some(self.split(site).0), |frame| Some(self.split(frame.caller).0));
-        let chain: Vec<Frame> = frames.take_while(|frame| frame.cause != Cause::Input).collect();
+        let chain: Vec<Frame> = self.chain(site).collect();
         let hidden = NOTES_AT_EACH_END..chain.len().saturating_sub(NOTES_AT_EACH_END);
         for (index, frame) in chain.iter().enumerate().filter(|(index, _)| !hidden.contains(index)) {
             let mut message = match frame.cause {

@@ -10,8 +10,9 @@ use crate::cursor::Cursor;
 use crate::expand::Expansion;
 use crate::macros::Macros;
 use crate::parser::{Parser, describe};
-use crate::target::{Error, Result, Target};
+use crate::target::{Result, Target};
 
+/// A section and a subsection.
 type Place = (SectionId, u32);
 
 /// Whether the rest of a text is run.
@@ -35,6 +36,7 @@ pub(crate) struct Assembler<'a, 't, T: Target> {
     pub branches: Vec<Branch>,
     /// What `.previous` goes back to.
     pub previous_section: Option<Place>,
+    /// For each `.pushsection`: the place that it left, and the previous one then.
     pub section_stack: Vec<(Place, Option<Place>)>,
     /// With `-g`, until the source brings its own: the number of each file in the line table.
     pub debug_files: Option<HashMap<String, u32>>,
@@ -68,7 +70,8 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         let completed = self.parse_all().or_else(|error| self.parser.report(error));
         let Parser { out, sources, diagnostics, .. } = self.parser;
         // After a faulty statement sizes are off, so layout would report mistakes that are not there.
-        completed.map_err(|_| Failed).and(diagnostics.check())?;
+        completed.map_err(|_| Failed)?;
+        diagnostics.check()?;
         out.into_streamer().finish_with(resolver).map_err(|errors| {
             for error in errors.as_slice() {
                 if !diagnostics.is_full() {
@@ -80,7 +83,8 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
     }
 
     fn parse_all(&mut self) -> Result {
-        let (options, out) = (self.parser.options, &mut self.parser.out);
+        let options = self.parser.options;
+        let out = &mut self.parser.out;
         out.set_dwarf_version(options.dwarf_version)?;
         for (name, value) in &options.symbols {
             let symbol = out.context_mut().symbol(name);
@@ -96,7 +100,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         self.parser.check_numbered()
     }
 
-    /// Runs the statements of one file or expansion. Fails only with [`Error::Stop`].
+    /// Runs the statements of one file or expansion. Fails only with `Error::Stop`.
     pub fn run(&mut self, mut cursor: Cursor<'_>) -> Result {
         let outer_branches = std::mem::take(&mut self.branches);
         while !cursor.is_done() && self.flow == Flow::Continue {
@@ -142,7 +146,8 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         cursor.skip_blanks();
         match cursor.peek() {
             b':' | b'=' if cursor.at > start => {
-                let (is_label, next) = (cursor.accept(b':'), cursor.at);
+                let is_label = cursor.accept(b':');
+                let next = cursor.at;
                 cursor.at = start;
                 if is_label {
                     let label = self.label_name(name, cursor)?;
@@ -180,7 +185,8 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                 }
             }
         }
-        cursor.require_end().map(|()| false).map_err(Error::from)
+        cursor.require_end()?;
+        Ok(false)
     }
 
     #[inline]
@@ -188,7 +194,8 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         match name {
             [b'0'..=b'9', ..] => {
                 let start = cursor.at;
-                let (number, has_dollar) = (cursor.take_digits(10), cursor.eat(b'$'));
+                let number = cursor.take_digits(10);
+                let has_dollar = cursor.eat(b'$');
                 match number.filter(|_| cursor.at == start + name.len()) {
                     Some(number) if has_dollar => Ok(self.parser.dollar_label(number)),
                     Some(number) => Ok(self.parser.define_numbered(number)),
@@ -196,14 +203,11 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                 }
             }
             _ => {
-                let label = match name {
-                    [] => self.parser.symbol_name(cursor)?,
-                    _ => self
-                        .parser
-                        .out
-                        .context_mut()
-                        .symbol_from_bytes(name)
-                        .ok_or_else(|| cursor.expected("a label"))?,
+                let label = if name.is_empty() {
+                    self.parser.symbol_name(cursor)?
+                } else {
+                    let symbol = self.parser.out.context_mut().symbol_from_bytes(name);
+                    symbol.ok_or_else(|| cursor.expected("a label"))?
                 };
                 let out = &self.parser.out;
                 if !self.parser.dollar_labels.is_empty()
@@ -218,7 +222,8 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
 
     /// Takes a line that starts with `#`: the preprocessor's `# 12 "name"`, or a comment.
     fn line_marker(&mut self, cursor: &mut Cursor<'_>) {
-        let (start, mut marker) = (cursor.at, *cursor);
+        let start = cursor.at;
+        let mut marker = *cursor;
         cursor.take_line();
         marker.at += 1;
         marker.take_while(|byte| byte == b' ');

@@ -7,7 +7,10 @@
 //!
 //! ```
 //! use mc_core::{Arch, CodeBuf, EncodeError, Endian, Fixup, FixupKind, MCInst, Opcode, Specifier};
+//! use mc_core::{Diagnostics, Source};
+//! use mc_object::Output;
 //! use mc_object::backend::{Backend, Format, Patch};
+//! use mc_syntax::Options;
 //! use mc_syntax::target::{self, Cursor, Parser, Target};
 //!
 //! static HI: Specifier = Specifier::new("%hi", 0);
@@ -58,9 +61,14 @@
 //!
 //! let text = ".rept 2; push 7; .endr; end: push %hi(end)";
 //! assert_eq!(target::assemble_at(Tiny, text, 0x1200, |_| None)?, [1, 7, 1, 7, 1, 0x12]);
+//!
+//! let source = Source::new("main.s", "push %hi(elsewhere + 4)");
+//! let object = target::assemble(Tiny, &source, &Options::new(Output::Object), &mut Diagnostics::new())?;
+//! assert!(object.windows(10).any(|name| name == b".rela.text"));
+//!
 //! let error = target::assemble_at(Tiny, "psh 1", 0, |_| None).unwrap_err();
 //! assert!(error.to_string().contains("did you mean 'push'?"));
-//! # Ok::<(), mc_core::Diagnostics>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use mc_core::{Diagnostics, Failed, ParseError, Source, SymbolId};

@@ -6,7 +6,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use crate::cursor::{Cursor, NAME};
-use crate::sources::Origin;
+use crate::sources::{Origin, Stretch};
 use crate::statement::Assembler;
 use crate::target::{Result, Target};
 
@@ -36,7 +36,9 @@ impl Cuts {
     /// Puts `segment`, or nothing, in the place of `range`. `locate` gives an offset in the file.
     fn replace(&mut self, range: Range<usize>, segment: Option<Segment>, locate: impl Fn(usize) -> u32) {
         self.segments.push((Segment::Text(self.rest..range.start), locate(self.rest)));
-        self.segments.extend(segment.map(|segment| (segment, locate(range.start))));
+        if let Some(segment) = segment {
+            self.segments.push((segment, locate(range.start)));
+        }
         self.rest = range.end;
     }
 }
@@ -46,7 +48,7 @@ pub(crate) struct Template {
     pub parameters: Names,
     text: Vec<u8>,
     plain: Cuts,
-    /// What counts is whether `.altmacro` is on at the call, and it seldom is.
+    /// The cuts under `.altmacro`. The mode at the call decides, so they are made on first need.
     alternate: OnceCell<Cuts>,
 }
 
@@ -55,8 +57,8 @@ fn name_at(text: &[u8], at: usize) -> &[u8] {
     &rest[..rest.iter().take_while(|byte| NAME.has(**byte)).count()]
 }
 
-/// The end and the replacement of what both syntaxes cut at. Line ends are among that, so that lines
-/// stay right in a body that was itself expanded.
+/// If both syntaxes cut at `at`: where the cut ends, and what takes its place. They cut at line ends too, so that
+/// line numbers stay right in a body that was itself expanded.
 fn common_cut(text: &[u8], at: usize) -> Option<(usize, Option<Segment>)> {
     match text[at..] {
         [b'\n', ..] => Some((at + 1, Some(Segment::Text(at..at + 1)))),
@@ -68,7 +70,8 @@ fn common_cut(text: &[u8], at: usize) -> Option<(usize, Option<Segment>)> {
 
 impl Template {
     pub fn new(whole: &[u8], body: Range<usize>, parameters: Names, origin: &Origin) -> Self {
-        let (text, mut plain) = (&whole[body.clone()], Cuts::default());
+        let text = &whole[body.clone()];
+        let mut plain = Cuts::default();
         let locate = |at| origin.file_offset(body.start + at);
         for at in memchr::memchr2_iter(b'\\', b'\n', text) {
             let parameter = || {
@@ -90,17 +93,20 @@ impl Template {
     /// Under `.altmacro` a parameter needs no backslash, and `&` joins it to its neighbours.
     fn cut_alternately(&self) -> Cuts {
         let starts = self.plain.segments.iter().filter_map(|(segment, in_file)| match segment {
-            Segment::Text(range) => Some((range.start, *in_file)),
+            Segment::Text(range) => Some(Stretch { start: range.start, in_file: *in_file }),
             _ => None,
         });
-        let origin = Origin { frame: 0, pieces: starts.collect() };
-        let (text, mut cuts, mut at) = (&self.text[..], Cuts::default(), 0);
+        let origin = Origin { frame: 0, stretches: starts.collect() };
+        let text = &self.text[..];
+        let mut cuts = Cuts::default();
+        let mut at = 0;
         let locate = |at| origin.file_offset(at);
         while at < text.len() {
             let first = at + usize::from(matches!(text[at], b'\\' | b'&'));
             let name =
                 if text.get(first).is_some_and(u8::is_ascii_digit) { &[] } else { name_at(text, first) };
-            let (start, end) = (at, first + name.len());
+            let start = at;
+            let end = first + name.len();
             let local = || cuts.locals.get_index_of(name).map(Segment::Local);
             at = end.max(at + 1);
             if let Some((end, segment)) = common_cut(text, start) {
@@ -150,7 +156,8 @@ impl<T: Target> Assembler<'_, '_, T> {
             self.macros.locals += 1;
             format!(".LL{:04x}", self.macros.locals)
         };
-        let (count, locals) = (count.to_string(), Vec::from_iter(cuts.locals.iter().map(new_name)));
+        let count = count.to_string();
+        let locals = Vec::from_iter(cuts.locals.iter().map(new_name));
         let bytes = |segment: &Segment| match segment {
             Segment::Text(range) => &template.text[range.clone()],
             Segment::Parameter(index) => arguments[*index].as_ref(),
@@ -159,11 +166,12 @@ impl<T: Target> Assembler<'_, '_, T> {
         };
         let len: usize = cuts.segments.iter().map(|(segment, _)| bytes(segment).len()).sum();
         self.spend(1, len.max(template.text.len()) as u64)?;
-        let (mut text, mut pieces) = (Vec::with_capacity(len), Vec::with_capacity(cuts.segments.len()));
+        let mut text = Vec::with_capacity(len);
+        let mut stretches = Vec::with_capacity(cuts.segments.len());
         for (segment, in_file) in &cuts.segments {
-            pieces.push((text.len(), *in_file));
+            stretches.push(Stretch { start: text.len(), in_file: *in_file });
             text.extend_from_slice(bytes(segment));
         }
-        self.run_pieces(&text, pieces)
+        self.run_stretches(&text, stretches)
     }
 }

@@ -191,7 +191,8 @@ impl From<Rounding> for CvtMode {
 
 impl fmt::Display for CvtMode {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (ftz, sat) = (text_if(self.ftz, ".ftz"), text_if(self.sat, ".sat"));
+        let ftz = text_if(self.ftz, ".ftz");
+        let sat = text_if(self.sat, ".sat");
         write!(f, "{}{ftz}{sat}{}", self.rounding, text_if(self.relu, ".relu"))
     }
 }

@@ -231,3 +231,22 @@ fn hex_digits(value: u32) -> [u8; 8] {
     let pair = |shift: u32| u64::from(SPACED_HEX[(value >> shift & 0xff) as usize] as u16);
     (pair(24) | pair(16) << 16 | pair(8) << 32 | pair(0) << 48).to_le_bytes()
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn special_writers_match_the_standard_library() {
+        for value in (0..1100).chain([99_999, 100_000, 999_999]) {
+            let wide = u64::from(value).wrapping_mul(0x1234_5678_9abd);
+            let mut text = crate::TextBuf::new();
+            text.burst(|out| {
+                out.upper_hex(wide, 16);
+                out.text(b"a");
+                out.small(value);
+                out.padded::<6>(value);
+                out.padded::<2>(value % 100);
+            });
+            assert_eq!(text.to_string(), format!("{wide:016X}a{value}{value:06}{:02}", value % 100));
+        }
+    }
+}

@@ -131,7 +131,9 @@ pub(super) struct Frame {
 #[derive(Debug, Default)]
 pub(crate) struct Frames {
     pub(super) all: Vec<Frame>,
-    pub(super) sections: Option<(bool, bool)>,
+    /// Which tables to write.
+    pub(super) omits_eh_frame: bool,
+    pub(super) has_debug_frame: bool,
     cfa_offset: i64,
     remembered: Vec<i64>,
 }
@@ -154,19 +156,21 @@ impl<B: Backend> Streamer<B> {
     /// Adds a call-frame directive at the current position.
     pub fn cfi(&mut self, directive: Cfi) -> Result {
         self.echo_with(|context, out| directive.print(context, out));
-        let (here, site) = (self.here(), self.site);
+        let here = self.here();
+        let site = self.site;
         let misuse = |message: &str| Err(Error::new(ErrorKind::Misuse, site, message));
         let Some(convention) = B::FRAMES else { return misuse("this target has no call-frame information") };
         let frames = &mut self.frames;
         let open = frames.all.last_mut().filter(|frame| frame.end.is_none());
         let frame = match (open, &directive) {
             (_, &Cfi::Sections { eh, debug }) => {
-                frames.sections = Some((eh, debug));
+                frames.omits_eh_frame = !eh;
+                frames.has_debug_frame = debug;
                 return Ok(());
             }
             (None, Cfi::StartProc | Cfi::StartProcSimple) => {
-                let (is_simple, return_column) =
-                    (directive == Cfi::StartProcSimple, convention.return_address);
+                let is_simple = directive == Cfi::StartProcSimple;
+                let return_column = convention.return_address;
                 let common = Common {
                     is_simple,
                     is_signal: false,
@@ -182,7 +186,8 @@ impl<B: Backend> Streamer<B> {
                     steps: Vec::new(),
                     site,
                 });
-                (frames.cfa_offset, frames.remembered) = (0, Vec::new());
+                frames.cfa_offset = 0;
+                frames.remembered = Vec::new();
                 return Ok(());
             }
             (Some(_), Cfi::StartProc | Cfi::StartProcSimple) => {
@@ -196,14 +201,14 @@ impl<B: Backend> Streamer<B> {
                 return misuse("the pointer encoding must be absolute or PC-relative, and of a fixed size");
             }
             Cfi::Personality(encoding, symbol) => {
-                return done(&mut frame.common.personality, Some((encoding, symbol)));
+                return set_property(&mut frame.common.personality, Some((encoding, symbol)));
             }
             Cfi::Lsda(encoding, symbol) => {
                 frame.lsda = Some(symbol);
-                return done(&mut frame.common.lsda_encoding, Some(encoding));
+                return set_property(&mut frame.common.lsda_encoding, Some(encoding));
             }
-            Cfi::SignalFrame => return done(&mut frame.common.is_signal, true),
-            Cfi::ReturnColumn(register) => return done(&mut frame.common.return_column, register),
+            Cfi::SignalFrame => return set_property(&mut frame.common.is_signal, true),
+            Cfi::ReturnColumn(register) => return set_property(&mut frame.common.return_column, register),
             Cfi::AdjustCfaOffset(change) => Cfi::DefCfaOffset(frames.cfa_offset.wrapping_add(change)),
             Cfi::RelOffset(register, offset) => Cfi::Offset(register, offset.wrapping_sub(frames.cfa_offset)),
             other => other,
@@ -240,7 +245,7 @@ impl<B: Backend> Streamer<B> {
     }
 }
 
-fn done<T>(property: &mut T, value: T) -> Result {
+fn set_property<T>(property: &mut T, value: T) -> Result {
     *property = value;
     Ok(())
 }

@@ -19,56 +19,66 @@ impl<B: Backend> Streamer<B> {
         let Some(convention) = B::FRAMES.filter(|_| !frames.all.is_empty() && !self.unit.is_bare()) else {
             return Ok(());
         };
-        let (eh, debug) = frames.sections.unwrap_or((true, false));
-        for (wanted, name, is_eh) in [(eh, ".eh_frame", true), (debug, ".debug_frame", false)] {
-            if wanted {
-                let (mut table, start) = (self.new_table(), self.temporary());
-                let mut commons = Map::<Common, usize>::default();
-                for frame in &frames.all {
-                    let common = if is_eh {
-                        frame.common
-                    } else {
-                        Common { personality: None, lsda_encoding: None, ..frame.common }
-                    };
-                    let at = *commons
-                        .entry(common)
-                        .or_insert_with(|| write_common(&mut table, &common, convention, is_eh));
-                    self.write_function(&mut table, frame, (start, at), convention, is_eh);
-                }
-                self.site = frames.all[0].site;
-                self.append_table(name, 4, start, &table)?;
-            }
+        if !frames.omits_eh_frame {
+            self.write_frame_table(&frames.all, convention, true)?;
+        }
+        if frames.has_debug_frame {
+            self.write_frame_table(&frames.all, convention, false)?;
         }
         Ok(())
     }
 
-    /// `common` is the table's start, and the offset from it of the function's common entry.
+    fn write_frame_table(&mut self, frames: &[Frame], convention: FrameConvention, is_eh: bool) -> Result {
+        let mut table = self.new_table();
+        let start = self.temporary();
+        let mut commons = Map::<Common, usize>::default();
+        for frame in frames {
+            let common = if is_eh {
+                frame.common
+            } else {
+                Common { personality: None, lsda_encoding: None, ..frame.common }
+            };
+            let common_offset = *commons
+                .entry(common)
+                .or_insert_with(|| write_common(&mut table, &common, convention, is_eh));
+            self.write_function(&mut table, frame, start, common_offset, convention, is_eh);
+        }
+        self.site = frames[0].site;
+        self.append_table(if is_eh { ".eh_frame" } else { ".debug_frame" }, 4, start, &table)
+    }
+
+    /// The function's common entry lies `common_offset` bytes after `table_start`.
     fn write_function(
         &mut self,
         table: &mut Table,
         frame: &Frame,
-        common: (SymbolId, usize),
+        table_start: SymbolId,
+        common_offset: usize,
         convention: FrameConvention,
         is_eh: bool,
     ) {
-        let (start, mut reached) = (self.label_at(frame.start), self.unit.offset_of(frame.start));
+        let start = self.label_at(frame.start);
+        let mut reached = self.unit.offset_of(frame.start);
         let size = self.unit.offset_of(frame.end.unwrap_or(frame.start)).saturating_sub(reached);
         entry(table, is_eh, |table| {
             if is_eh {
-                table.int((table.bytes.len() - common.1) as u64, 4);
+                table.int((table.bytes.len() - common_offset) as u64, 4);
                 table.reference(start, 4, true);
                 table.int(size, 4);
                 let lsda = frame.common.lsda_encoding.zip(frame.lsda);
                 table.uleb(lsda.map_or(0, |(encoding, _)| pointer_size(table, encoding)));
-                lsda.into_iter().for_each(|lsda| pointer(table, lsda));
+                if let Some(lsda) = lsda {
+                    pointer(table, lsda);
+                }
             } else {
-                table.reference(self.offset_from(common.0, common.1 as u64), 4, false);
+                table.reference(self.offset_from(table_start, common_offset as u64), 4, false);
                 table.address(start);
                 table.int(size, table.address_size);
             }
             for (position, step) in &frame.steps {
                 let offset = self.unit.offset_of(*position).max(reached);
-                advance(table, offset - std::mem::replace(&mut reached, offset));
+                advance(table, offset - reached);
+                reached = offset;
                 write_step(table, step, convention.data_alignment);
             }
         });
@@ -119,7 +129,8 @@ fn write_common(table: &mut Table, common: &Common, convention: FrameConvention,
                 table.bytes.push(personality.0);
                 pointer(table, personality);
             }
-            table.bytes.extend(common.lsda_encoding.into_iter().chain([PC_RELATIVE_SDATA4]));
+            table.bytes.extend(common.lsda_encoding);
+            table.bytes.push(PC_RELATIVE_SDATA4);
         }
         if !common.is_simple {
             write_step(table, &Cfi::DefCfa(convention.stack_pointer, 0), convention.data_alignment);
@@ -144,8 +155,12 @@ fn advance(table: &mut Table, distance: u64) {
 fn write_step(table: &mut Table, step: &Cfi, data_alignment: i64) {
     let mut write = |opcode: u8, unsigned: &[u64], signed: Option<i64>| {
         table.bytes.push(opcode);
-        unsigned.iter().for_each(|operand| table.uleb(*operand));
-        signed.into_iter().for_each(|operand| table.sleb(operand));
+        for operand in unsigned {
+            table.uleb(*operand);
+        }
+        if let Some(operand) = signed {
+            table.sleb(operand);
+        }
     };
     let factored = |offset: i64| offset.wrapping_div(data_alignment);
     match *step {

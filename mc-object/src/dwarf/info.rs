@@ -34,7 +34,8 @@ impl<B: Backend> Streamer<B> {
     ) -> Result {
         let version = lines.version();
         let offset_form = if version >= 4 { FORM_SEC_OFFSET } else { FORM_DATA4 };
-        let (abbreviations, unit) = (self.temporary(), self.temporary());
+        let abbreviations = self.temporary();
+        let unit = self.temporary();
         let range_list = if ranges.len() > 1 { Some(self.write_range_list(version, ranges)?) } else { None };
 
         let mut table = self.new_table();
@@ -50,9 +51,13 @@ impl<B: Backend> Streamer<B> {
         let mut table = self.new_table();
         table.measured(|table| {
             table.int(version.into(), 2);
-            table.bytes.extend(if version == 5 { vec![UT_COMPILE, table.address_size] } else { vec![] });
+            if version == 5 {
+                table.bytes.extend([UT_COMPILE, table.address_size]);
+            }
             table.reference(abbreviations, 4, false);
-            table.bytes.extend((version < 5).then_some(table.address_size));
+            if version < 5 {
+                table.bytes.push(table.address_size);
+            }
             table.uleb(1u8);
             table.reference(line_table, 4, false);
             if let Some(list) = range_list {
@@ -77,7 +82,8 @@ impl<B: Backend> Streamer<B> {
 
     fn write_range_list(&mut self, version: u8, ranges: &[CodeRange]) -> Result<mc_core::Operand> {
         const HEADER_SIZE: u64 = 12;
-        let (mut table, start) = (self.new_table(), self.temporary());
+        let mut table = self.new_table();
+        let start = self.temporary();
         if version < 5 {
             self.write_bounds(&mut table, ranges);
             table.int(0, 2 * table.address_size);
@@ -97,7 +103,8 @@ impl<B: Backend> Streamer<B> {
     }
 
     fn write_address_index(&mut self, unit: SymbolId, ranges: &[CodeRange]) -> Result {
-        let (mut table, start) = (self.new_table(), self.temporary());
+        let mut table = self.new_table();
+        let start = self.temporary();
         table.measured(|table| {
             table.int(2, 2);
             table.reference(unit, 4, false);

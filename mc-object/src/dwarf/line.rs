@@ -9,7 +9,7 @@ use crate::backend::Backend;
 use crate::error::Result;
 use crate::fragment::Position;
 use crate::symbol::Definition;
-use crate::{ErrorKind, Site, Streamer};
+use crate::{Error, ErrorKind, Site, Streamer};
 
 /// File numbers index a table in the object, so a huge one would make a huge table.
 const MAX_FILE_NUMBER: u32 = 1 << 20;
@@ -105,7 +105,9 @@ impl Lines {
 
     /// Moves the last rows from one position to another.
     pub fn move_rows(&mut self, from: Position, to: Position) {
-        self.rows.iter_mut().rev().take_while(|row| row.0 == from).for_each(|row| row.0 = to);
+        for (position, _) in self.rows.iter_mut().rev().take_while(|(position, _)| *position == from) {
+            *position = to;
+        }
     }
 
     /// File 0 exists only in version 5.
@@ -138,17 +140,16 @@ impl<B: Backend> Streamer<B> {
                 out.push(b' ');
             }
             out.push_quoted(&file.name);
-            _ = file.md5.map(|md5| write!(out, " md5 {:#034x}", u128::from_be_bytes(md5)));
+            if let Some(md5) = file.md5 {
+                _ = write!(out, " md5 {:#034x}", u128::from_be_bytes(md5));
+            }
         });
         let (known, earlier) = self.lines.files.entry(number).or_insert((file.clone(), self.site));
-        let (same, earlier) = (*known == file, *earlier);
-        if same {
-            Ok(())
-        } else {
-            Err(self
-                .error(ErrorKind::Redefined, format!("file {number} is already defined"))
-                .with_earlier(earlier))
+        if *known == file {
+            return Ok(());
         }
+        Err(Error::new(ErrorKind::Redefined, self.site, format!("file {number} is already defined"))
+            .with_earlier(*earlier))
     }
 
     /// Says where in the source the next instruction comes from.
@@ -167,7 +168,9 @@ impl<B: Backend> Streamer<B> {
             out.push_str(has(LineFlags::EPILOGUE_BEGIN, " epilogue_begin"));
             _ = write!(out, " is_stmt {}", u8::from(row.flags.contains(LineFlags::IS_STMT)));
             for (name, value) in [("isa", row.isa), ("discriminator", row.discriminator)] {
-                _ = (value != 0).then(|| write!(out, " {name} {value}"));
+                if value != 0 {
+                    _ = write!(out, " {name} {value}");
+                }
             }
             out.push_str(if row.view.is_some() { " view " } else { "" });
             match row.view {

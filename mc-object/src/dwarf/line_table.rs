@@ -1,5 +1,6 @@
 //! Writing `.debug_line`.
 
+use indexmap::IndexSet;
 use mc_core::{Operand, SymbolId};
 
 use super::table::Table;
@@ -49,7 +50,8 @@ impl<B: Backend> Streamer<B> {
                 .or_default()
                 .push((self.unit.offset_of(position), row));
         }
-        let (mut table, mut ranges) = (self.new_table(), Vec::new());
+        let mut table = self.new_table();
+        let mut ranges = Vec::new();
         table.measured(|table| {
             write_header(table, &lines);
             for (section, mut rows) in sequences {
@@ -62,7 +64,8 @@ impl<B: Backend> Streamer<B> {
         // A source that writes its own table names its files too, but has no rows.
         let has_contents =
             |name| self.unit.section_named(name).is_some_and(|id| self.unit.section(id).size != 0);
-        let (has_table, has_info) = (has_contents(".debug_line"), has_contents(".debug_info"));
+        let has_table = has_contents(".debug_line");
+        let has_info = has_contents(".debug_info");
         if self.unit.is_bare() || (ranges.is_empty() && has_table) {
             return Ok(());
         }
@@ -72,7 +75,9 @@ impl<B: Backend> Streamer<B> {
     }
 
     fn write_sequence(&mut self, table: &mut Table, (start, size): CodeRange, rows: &[(u64, LineRow)]) {
-        let (mut state, mut address, mut view) = (LineRow::new(1, 1, 0), None, 0);
+        let mut state = LineRow::new(1, 1, 0);
+        let mut address = None;
+        let mut view = 0;
         for &(offset, row) in rows {
             let restarts = row.view == Some(View::Reset) && address == Some(offset);
             view = if address == Some(offset) && !restarts { view + 1 } else { 0 };
@@ -84,7 +89,8 @@ impl<B: Backend> Streamer<B> {
                 table.address(self.offset_from(start, offset));
             }
             write_row(table, &state, &row, offset - address.unwrap_or(offset));
-            (state, address) = (row, Some(offset));
+            state = row;
+            address = Some(offset);
         }
         table.bytes.push(ADVANCE_PC);
         table.uleb(size.saturating_sub(address.unwrap_or(0)));
@@ -106,7 +112,7 @@ fn write_row(table: &mut Table, state: &LineRow, row: &LineRow, advance: u64) {
     if row.discriminator != 0 {
         table.bytes.extend([
             0,
-            1 + crate::streamer::leb128_len(row.discriminator.into(), false) as u8,
+            1 + crate::leb128::length(row.discriminator.into(), false) as u8,
             SET_DISCRIMINATOR,
         ]);
         table.uleb(row.discriminator);
@@ -114,9 +120,11 @@ fn write_row(table: &mut Table, state: &LineRow, row: &LineRow, advance: u64) {
     if (state.flags ^ row.flags).contains(LineFlags::IS_STMT) {
         table.bytes.push(NEGATE_STMT);
     }
-    table
-        .bytes
-        .extend(FLAG_OPCODES.iter().filter(|(flag, _)| row.flags.contains(*flag)).map(|(_, opcode)| opcode));
+    for (flag, opcode) in FLAG_OPCODES {
+        if row.flags.contains(flag) {
+            table.bytes.push(opcode);
+        }
+    }
 
     let mut lines = i64::from(row.line) - i64::from(state.line);
     if !(LINE_BASE..LINE_BASE + LINE_RANGE as i64).contains(&lines) {
@@ -158,20 +166,27 @@ fn write_files(table: &mut Table, lines: &Lines, is_version_5: bool) {
         numbers.map(|number| file(number).or(file(number.max(1))).unwrap_or(&missing)).collect();
 
     let own_directory = file(0).map_or(&[][..], |file| &file.directory);
-    let mut directories: Map<&[u8], ()> = [(own_directory, ())].into_iter().collect();
+    let mut directories = IndexSet::from([own_directory]);
     directories
-        .extend(files.iter().filter(|file| !file.directory.is_empty()).map(|file| (&file.directory[..], ())));
+        .extend(files.iter().map(|file| &file.directory[..]).filter(|directory| !directory.is_empty()));
     let has_md5 = is_version_5 && files.iter().all(|file| file.md5.is_some());
 
     if is_version_5 {
-        table.bytes.extend([1].iter().chain(&PATH_AS_STRING));
+        table.bytes.push(1);
+        table.bytes.extend(PATH_AS_STRING);
         table.uleb(directories.len() as u64);
-        directories.keys().for_each(|directory| table.string(directory));
-        table.bytes.extend([2 + u8::from(has_md5)].iter().chain(&PATH_AS_STRING).chain(&DIRECTORY_AS_UDATA));
-        table.bytes.extend(if has_md5 { &MD5_AS_DATA16[..] } else { &[] });
+        for directory in &directories {
+            table.string(directory);
+        }
+        let fields = [PATH_AS_STRING, DIRECTORY_AS_UDATA, MD5_AS_DATA16];
+        let count = if has_md5 { 3 } else { 2 };
+        table.bytes.push(count as u8);
+        table.bytes.extend(fields[..count].as_flattened());
         table.uleb(files.len() as u64);
     } else {
-        directories.keys().skip(1).for_each(|directory| table.string(directory));
+        for directory in directories.iter().skip(1) {
+            table.string(directory);
+        }
         table.bytes.push(0);
     }
     for file in files {
@@ -185,5 +200,7 @@ fn write_files(table: &mut Table, lines: &Lines, is_version_5: bool) {
             _ => {}
         }
     }
-    table.bytes.extend((!is_version_5).then_some(0));
+    if !is_version_5 {
+        table.bytes.push(0);
+    }
 }

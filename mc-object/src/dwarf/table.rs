@@ -5,7 +5,7 @@ use mc_core::{Endian, Expr, FixupKind, Operand, SymbolId};
 use crate::backend::Backend;
 use crate::error::Result;
 use crate::fragment::Position;
-use crate::streamer::append_leb128;
+use crate::leb128;
 use crate::symbol::Definition;
 use crate::{Section, Streamer};
 
@@ -22,11 +22,11 @@ impl Table {
     }
 
     pub fn uleb(&mut self, value: impl Into<u64>) {
-        append_leb128(value.into() as i64, false, 1, &mut self.bytes);
+        leb128::append(value.into() as i64, false, 1, &mut self.bytes);
     }
 
     pub fn sleb(&mut self, value: i64) {
-        append_leb128(value, true, 1, &mut self.bytes);
+        leb128::append(value, true, 1, &mut self.bytes);
     }
 
     pub fn string(&mut self, text: &[u8]) {

@@ -3,17 +3,15 @@
 use object::elf;
 use object::write::elf::ProgramHeader;
 
-use crate::backend::STACK_NOTE;
+use crate::backend::{Backend, STACK_NOTE};
 use crate::error::Result;
 use crate::symbol::Definition;
 use crate::unit::{SectionState, Unit};
-use crate::{Error, ErrorKind, SectionFlags, SectionId, SectionType, Site};
+use crate::{Error, ErrorKind, SectionFlags, SectionId, Site};
 
 /// The largest page size in common use.
 const PAGE: u64 = 0x1_0000;
 const ENTRY_NAMES: [&str; 2] = ["__start", "_start"];
-/// Sections that a loader finds through a segment of their own, by machine. MIPS has its floating-point mode there.
-const ANNOUNCED: [(u16, SectionType, u32); 1] = [(8, SectionType(0x7000_002a), 0x7000_0003)];
 
 impl SectionState {
     /// What the section's pages allow beyond reading.
@@ -40,18 +38,14 @@ pub(super) struct Image {
 
 impl Image {
     /// `header_size` gives the size of the file's headers for a number of segments.
-    pub fn new(unit: &Unit, machine: u16, is_64: bool, header_size: impl Fn(u64) -> u64) -> Result<Self> {
+    pub fn new(unit: &Unit, backend: &impl Backend, header_size: impl Fn(u64) -> u64) -> Result<Self> {
         let is_loaded = |id: &SectionId| {
             unit.section(*id).spec.flags.contains(SectionFlags::ALLOC) && unit.section(*id).size != 0
         };
         let loaded: Vec<SectionId> = unit.flat_order().filter(is_loaded).collect();
         let runs = loaded.chunk_by(|a, b| unit.section(*a).permissions() == unit.section(*b).permissions());
-        let announcement = |id: &SectionId| {
-            let known = ANNOUNCED
-                .iter()
-                .find(|known| (known.0, known.1) == (machine, unit.section(*id).spec.kind))?;
-            Some((*id, elf::ProgramType(known.2)))
-        };
+        let announcement =
+            |&id: &SectionId| Some((id, elf::ProgramType(backend.segment_type(&unit.section(id).spec)?)));
         let announced: Vec<_> = loaded.iter().filter_map(announcement).collect();
         let stack = unit.section_named(STACK_NOTE).map(|note| stack_segment(unit.section(note)));
 
@@ -59,13 +53,16 @@ impl Image {
         let end = header_size(segment_count as u64);
         let mut image = Self { end, entry: entry(unit)?, ..Self::default() };
         for run in runs {
-            image.load(unit, run, if is_64 { u64::MAX } else { u32::MAX.into() })?;
+            image.load(unit, run, if backend.format().is_64 { u64::MAX } else { u32::MAX.into() })?;
         }
         for (id, p_type) in announced {
             let section = unit.section(id);
-            let header = segment(section, image.offsets[&id]);
-            let (p_filesz, p_memsz, p_align) = (section.size, section.size, section.spec.alignment);
-            image.segments.insert(0, ProgramHeader { p_type, p_filesz, p_memsz, p_align, ..header });
+            let mut header = segment(section, image.offsets[&id]);
+            header.p_type = p_type;
+            header.p_filesz = section.size;
+            header.p_memsz = section.size;
+            header.p_align = section.spec.alignment;
+            image.segments.insert(0, header);
         }
         image.segments.extend(stack);
         Ok(image)

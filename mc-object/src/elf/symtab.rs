@@ -81,12 +81,16 @@ impl SymbolTable {
         }
 
         let mut versions = foldhash::HashMap::<SymbolId, Vec<_>>::default();
-        unit.versions.iter().for_each(|version| versions.entry(version.symbol).or_default().push(version));
+        for version in &unit.versions {
+            versions.entry(version.symbol).or_default().push(version);
+        }
         let mut describer = Describer::new(unit, backend);
         let mut named = Vec::new();
         let mut errors = Vec::new();
         for id in unit.context.symbols() {
-            let (symbol, name, demand) = (unit.symbol(id), unit.context.name(id), demands[id.index()]);
+            let symbol = unit.symbol(id);
+            let name = unit.context.name(id);
+            let demand = demands[id.index()];
             let is_hidden = !symbol.is_exported() && (symbol.temporary || backend.is_private(name));
             let versions = versions.get(&id).map_or(&[][..], Vec::as_slice);
             if is_hidden && !demand.needed && versions.is_empty() {
@@ -146,21 +150,24 @@ impl SymbolTable {
 fn demands(unit: &Unit, contents: &[Contents]) -> (Vec<Demand>, Vec<bool>) {
     let mut symbols = vec![Demand::default(); unit.context.symbols().len()];
     let mut sections = vec![false; contents.len()];
-    let mut ask = |symbol: Option<SymbolId>, change: &dyn Fn(&mut Demand)| {
-        symbol.and_then(|symbol| symbols.get_mut(symbol.index())).map(change);
-    };
     for relocation in contents.iter().flat_map(|contents| &contents.relocations) {
-        match relocation.via_section {
-            Some((section, _)) => sections[section.0] = true,
-            None => ask(relocation.symbol, &|demand| {
-                *demand = Demand { needed: true, tls: demand.tls || relocation.is_tls, ..*demand }
-            }),
+        if let Some((section, _)) = relocation.via_section {
+            sections[section.0] = true;
+        } else if let Some(demand) = relocation.symbol.and_then(|symbol| symbols.get_mut(symbol.index())) {
+            demand.needed = true;
+            demand.tls |= relocation.is_tls;
         }
     }
-    unit.sections.values().for_each(|section| ask(section.spec.group, &|demand| demand.needed = true));
+    for group in unit.sections.values().filter_map(|section| section.spec.group) {
+        if let Some(demand) = symbols.get_mut(group.index()) {
+            demand.needed = true;
+        }
+    }
     for symbol in &unit.symbols {
-        if let Definition::WeakReference(target) = symbol.definition {
-            ask(Some(target), &|demand| demand.weakly_referenced = true);
+        if let Definition::WeakReference(target) = symbol.definition
+            && let Some(demand) = symbols.get_mut(target.index())
+        {
+            demand.weakly_referenced = true;
         }
     }
     (symbols, sections)

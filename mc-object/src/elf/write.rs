@@ -8,8 +8,8 @@ use super::executable::Image;
 use super::symtab::{Home, Strings, SymbolTable};
 use crate::backend::{Backend, Format};
 use crate::error::Result;
+use crate::leb128;
 use crate::resolve::Contents;
-use crate::streamer::append_leb128;
 use crate::unit::{Map, SectionState, Unit};
 use crate::value::Value;
 use crate::{Binding, Error, ErrorKind, Errors, SectionFlags, SectionId, Site, SymbolType};
@@ -55,23 +55,34 @@ impl File {
     }
 }
 
+/// Sections that a linker keeps or discards together.
+#[derive(Default)]
+struct Group {
+    is_comdat: bool,
+    members: Vec<u32>,
+}
+
 /// The header index of each section. The order is: groups, each section with its relocations, the tables.
 struct Numbering {
-    groups: Map<SymbolId, (bool, Vec<u32>)>,
+    groups: Map<SymbolId, Group>,
     sections: Vec<u32>,
     symtab: u32,
 }
 
 impl Numbering {
     fn new(unit: &Unit, contents: &[Contents]) -> Self {
-        let signature =
-            |section: &SectionState| Some((section.spec.group?, (section.spec.comdat, Vec::new())));
-        let mut groups: Map<_, _> = unit.sections.values().filter_map(signature).collect();
-        let (mut sections, mut next) = (Vec::new(), 1 + groups.len() as u32);
+        let mut groups = Map::<SymbolId, Group>::default();
+        for section in unit.sections.values() {
+            if let Some(signature) = section.spec.group {
+                groups.entry(signature).or_default().is_comdat = section.spec.comdat;
+            }
+        }
+        let mut sections = Vec::new();
+        let mut next = 1 + groups.len() as u32;
         for (section, contents) in unit.sections.values().zip(contents) {
             let end = next + 1 + u32::from(!contents.relocations.is_empty());
-            if let Some((_, members)) = section.spec.group.and_then(|group| groups.get_mut(&group)) {
-                members.extend(next..end);
+            if let Some(group) = section.spec.group.and_then(|group| groups.get_mut(&group)) {
+                group.members.extend(next..end);
             }
             sections.push(next);
             next = end;
@@ -90,26 +101,29 @@ pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) 
     let mut bytes = Vec::with_capacity(estimate + 64 * symbols.entries.len() + 4096);
     let header_size = |segments: u64| encoder.file_header_size() + segments * encoder.program_header_size();
     let image = match unit.is_executable {
-        true => Image::new(unit, format.machine, format.is_64, header_size)?,
+        true => Image::new(unit, backend, header_size)?,
         false => Image { end: header_size(0), ..Image::default() },
     };
     bytes.resize(image.end as usize, 0);
     let mut file = File { encoder, bytes, image, headers: Vec::new(), names: Strings::new() };
 
-    for (signature, (comdat, members)) in &numbering.groups {
+    for (signature, group) in &numbering.groups {
         let sh_info = symbols.index_of.get(signature.index()).copied().unwrap_or(0);
         let header = SectionHeader { sh_link: numbering.symtab, sh_info, ..encoder.comdat_section_header() };
-        let words = [if *comdat { GRP_COMDAT } else { 0 }]
-            .into_iter()
-            .chain(members.iter().map(|&index| index.into()));
-        file.section(".group", header, |_, out| words.for_each(|word| format.endian.append(word, 4, out)));
+        file.section(".group", header, |_, out| {
+            format.endian.append(if group.is_comdat { GRP_COMDAT } else { 0 }, 4, out);
+            for &member in &group.members {
+                format.endian.append(member.into(), 4, out);
+            }
+        });
     }
     for (index, contents) in contents.iter().enumerate() {
-        write_section(&mut file, unit, SectionId(index), contents, (&numbering, &symbols), format)?;
+        write_section(&mut file, unit, SectionId(index), contents, &numbering, &symbols, format)?;
     }
     write_symbols(&mut file, unit, &symbols, &numbering, format.endian);
 
-    let (names_name, names_offset) = (file.names.add(b".shstrtab"), file.align(1));
+    let names_name = file.names.add(b".shstrtab");
+    let names_offset = file.align(1);
     file.bytes.extend_from_slice(&file.names.0);
     let sh_size = file.names.0.len() as u64;
     file.headers.push(SectionHeader {
@@ -128,7 +142,9 @@ pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) 
         shstrtab_index: count,
     };
     encoder.null_section_header(&mut file.bytes, &layout);
-    file.headers.iter().for_each(|header| encoder.section_header(&mut file.bytes, header));
+    for header in &file.headers {
+        encoder.section_header(&mut file.bytes, header);
+    }
 
     let retains = unit.sections.values().any(|section| section.spec.flags.contains(SectionFlags::RETAIN));
     let is_gnu = |entry: &super::symtab::Entry| {
@@ -156,7 +172,9 @@ pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) 
         )
         .into());
     }
-    file.image.segments.iter().for_each(|segment| encoder.program_header(&mut start, segment));
+    for segment in &file.image.segments {
+        encoder.program_header(&mut start, segment);
+    }
     file.bytes[..start.len()].copy_from_slice(&start);
     Ok(file.bytes)
 }
@@ -166,7 +184,8 @@ fn write_section(
     unit: &Unit,
     id: SectionId,
     contents: &Contents,
-    (numbering, symbols): (&Numbering, &SymbolTable),
+    numbering: &Numbering,
+    symbols: &SymbolTable,
     format: Format,
 ) -> Result {
     let SectionState { spec, size, site, address, .. } = unit.section(id);
@@ -210,25 +229,25 @@ fn write_section(
         return Ok(());
     }
     let mut header = file.encoder.relocation_section_header(format.uses_rela);
-    (header.sh_link, header.sh_info) = (numbering.symtab, numbering.sections[id.0]);
+    header.sh_link = numbering.symtab;
+    header.sh_info = numbering.sections[id.0];
     header.sh_flags.0 |= (spec.flags & SectionFlags::GROUP).bits();
-    file.section(
-        &[if format.uses_rela { ".rela" } else { ".rel" }, &spec.name].concat(),
-        header,
-        |encoder, out| {
-            for relocation in &contents.relocations {
-                let (r_sym, r_type) = (symbols.index_for(relocation), elf::RelocationType(relocation.kind));
-                let entry =
-                    Rel { r_offset: relocation.offset, r_sym, r_type, r_addend: relocation.final_addend() };
-                encoder.relocation(out, format.uses_rela, &entry);
-            }
-        },
-    );
+    let prefix = if format.uses_rela { ".rela" } else { ".rel" };
+    file.section(&[prefix, &spec.name].concat(), header, |encoder, out| {
+        for relocation in &contents.relocations {
+            let r_sym = symbols.index_for(relocation);
+            let r_type = elf::RelocationType(relocation.kind);
+            let entry =
+                Rel { r_offset: relocation.offset, r_sym, r_type, r_addend: relocation.final_addend() };
+            encoder.relocation(out, format.uses_rela, &entry);
+        }
+    });
     Ok(())
 }
 
 fn write_symbols(file: &mut File, unit: &Unit, symbols: &SymbolTable, numbering: &Numbering, endian: Endian) {
-    let (encoder, symtab) = (file.encoder, numbering.symtab);
+    let encoder = file.encoder;
+    let symtab = numbering.symtab;
     let mut large_indices = vec![0];
     file.section(
         ".symtab",
@@ -242,8 +261,8 @@ fn write_symbols(file: &mut File, unit: &Unit, symbols: &SymbolTable, numbering:
                     Home::Absolute => (None, elf::SHN_ABS),
                     Home::Common => (None, elf::SHN_COMMON),
                 };
-                let (st_info, st_other) =
-                    (elf::SymbolInfo((entry.binding as u8) << 4 | entry.kind), elf::SymbolOther(entry.other));
+                let st_info = elf::SymbolInfo((entry.binding as u8) << 4 | entry.kind);
+                let st_other = elf::SymbolOther(entry.other);
                 let start = if let Home::Section(id) = entry.home { unit.section(id).address } else { 0 };
                 let symbol = Sym {
                     section,
@@ -263,7 +282,9 @@ fn write_symbols(file: &mut File, unit: &Unit, symbols: &SymbolTable, numbering:
     });
     if large_indices.iter().any(|&index| index != 0) {
         file.section(".symtab_shndx", encoder.symtab_shndx_section_header(symtab), |_, out| {
-            large_indices.iter().for_each(|&index| endian.append(index.into(), 4, out));
+            for &index in &large_indices {
+                endian.append(index.into(), 4, out);
+            }
         });
     }
     if let Some(significant) = &unit.significant_addresses {
@@ -280,7 +301,7 @@ fn write_symbols(file: &mut File, unit: &Unit, symbols: &SymbolTable, numbering:
             .filter_map(|symbol| symbols.index_of.get(symbol.index()))
             .filter(|&&index| index != 0);
         file.section(".llvm_addrsig", header, |_, out| {
-            indices.for_each(|&index| append_leb128(index.into(), false, 1, out))
+            indices.for_each(|&index| leb128::append(index.into(), false, 1, out))
         });
     }
 }

@@ -86,7 +86,9 @@ impl<B: Backend> Streamer<B> {
     pub(crate) fn mark_labels_as_code(&mut self) {
         if self.has_label_here() {
             let mark = Some(self.backend.code_mark());
-            self.recent_labels.0.iter().for_each(|&label| self.unit.symbol_mut(label).code_mark = mark);
+            for &label in &self.recent_labels {
+                self.unit.symbol_mut(label).code_mark = mark;
+            }
         }
     }
 
@@ -111,7 +113,8 @@ impl<B: Backend> Streamer<B> {
 
     /// Asks for the relocation called `name` at `place`, a label or an offset in this section, as `.reloc` does.
     pub fn relocation(&mut self, place: impl Into<Operand>, name: &str, value: impl Into<Operand>) -> Result {
-        let (place, value) = (place.into(), value.into());
+        let place = place.into();
+        let value = value.into();
         let Some(kind) = self.backend.named_fixup(name) else {
             return Err(self.error(ErrorKind::Misuse, format!("unknown relocation '{name}'")));
         };

@@ -1,12 +1,12 @@
 //! Streaming data and gaps.
 
-use mc_core::{FixupKind, Limits, Operand};
+use mc_core::{FixupKind, Limits, Operand, TextBuf};
 
 use super::Streamer;
 use crate::backend::Backend;
 use crate::error::Result;
 use crate::fragment::{Hole, MarkerKind, Pattern};
-use crate::{Error, ErrorKind, SectionFlags, Site};
+use crate::{Error, ErrorKind, SectionFlags, Site, leb128};
 
 /// ELF32 cannot state a larger alignment.
 const MAX_ALIGNMENT: u64 = 1 << 31;
@@ -75,7 +75,7 @@ impl<B: Backend> Streamer<B> {
         self.echo_values(if signed { ".sleb128" } else { ".uleb128" }, &[value], "");
         self.make_room(1)?;
         match self.constant(value) {
-            Some(number) => append_leb128(number, signed, 1, &mut self.current().code.bytes),
+            Some(number) => leb128::append(number, signed, 1, &mut self.current().code.bytes),
             None => self.push_marker(MarkerKind::Leb128 { value, signed }, 1),
         }
         Ok(())
@@ -83,7 +83,8 @@ impl<B: Backend> Streamer<B> {
 
     /// Adds `count` copies of the `size` low bytes of `value`. `size` is 1 to 8.
     pub fn fill(&mut self, count: impl Into<Operand>, size: u8, value: i64) -> Result {
-        let (count, pattern) = (count.into(), self.pattern(size, value)?);
+        let count = count.into();
+        let pattern = self.pattern(size, value)?;
         match (size, value) {
             (1, 0) => self.echo_values(".space", &[count], ""),
             (1, _) => self.echo_values(".space", &[count, value.into()], ""),
@@ -121,14 +122,7 @@ impl<B: Backend> Streamer<B> {
             }
             None => Pattern::of(&[0]),
         };
-        self.echo_with(|_, out| {
-            let suffix =
-                ["", "", "w", "", "l"].get(usize::from(fill.map_or(1, |(size, _)| size))).unwrap_or(&"");
-            let (fill, skip) =
-                (fill.map(|(_, value)| value.to_string()), max_skip.map(|skip| skip.to_string()));
-            let operands = [Some(alignment.ilog2().to_string()), fill, skip].map(Option::unwrap_or_default);
-            out.push_str(&format!(".p2align{suffix}\t{}", operands.join(",").trim_end_matches(',')));
-        });
+        self.echo_with(|_, out| print_alignment(alignment, fill, max_skip, out));
         self.raise_alignment(alignment);
         let max_skip = max_skip.unwrap_or(u64::MAX);
         if let Some(padding) = self.current().known_padding(alignment) {
@@ -137,16 +131,19 @@ impl<B: Backend> Streamer<B> {
         self.gap_marker(MarkerKind::Align { alignment, max_skip, pattern }, pattern, 1)?;
         if max_skip >= alignment - 1 {
             let chunk = self.current();
-            (chunk.known_modulus, chunk.skew) = (alignment, chunk.fixed_len().wrapping_neg());
+            chunk.known_modulus = alignment;
+            chunk.skew = chunk.fixed_len().wrapping_neg();
         }
         Ok(())
     }
 
     /// Pads with `fill` up to `target`, an offset or a label in this section.
     pub fn org(&mut self, target: impl Into<Operand>, fill: u8) -> Result {
-        let (target, pattern) = (target.into(), Pattern::of(&[fill]));
+        let target = target.into();
+        let pattern = Pattern::of(&[fill]);
         self.echo_values(".org", &[target, i64::from(fill).into()], "");
-        if let (Some(base @ 1..), Some(offset)) = (self.unit.base, target.imm())
+        if let Some(base @ 1..) = self.unit.base
+            && let Some(offset) = target.imm()
             && offset as u64 >= base
             && offset as u64 > self.unit.limits.section_bytes
         {
@@ -156,10 +153,13 @@ impl<B: Backend> Streamer<B> {
             );
             return Err(self.error(ErrorKind::Range, message));
         }
-        let (here, section) = (self.here(), self.current().section);
+        let here = self.here();
+        let section = self.current().section;
         let value = self.unit.evaluate(target, self.site).ok();
-        let place =
-            value.and_then(|value| value.place().or(Some((self.unit.start_of(section), value.constant()?))));
+        let place = value.and_then(|value| match value.constant() {
+            Some(offset) => Some((self.unit.start_of(section), offset)),
+            None => value.place(),
+        });
         let distance =
             place.and_then(|(position, bias)| self.unit.distance(here, position)?.checked_add(bias));
         match distance {
@@ -219,6 +219,25 @@ impl<B: Backend> Streamer<B> {
     }
 }
 
+fn print_alignment(alignment: u64, fill: Option<(u8, i64)>, max_skip: Option<u64>, out: &mut TextBuf) {
+    out.push_str(match fill {
+        Some((2, _)) => ".p2alignw\t",
+        Some((4, _)) => ".p2alignl\t",
+        _ => ".p2align\t",
+    });
+    out.push_u64(alignment.ilog2().into());
+    if fill.is_some() || max_skip.is_some() {
+        out.push(b',');
+    }
+    if let Some((_, value)) = fill {
+        out.push_i64(value);
+    }
+    if let Some(max_skip) = max_skip {
+        out.push(b',');
+        out.push_u64(max_skip);
+    }
+}
+
 #[inline]
 fn check_size(size: u64, limits: &Limits, site: Site) -> Result {
     let limit = limits.section_bytes;
@@ -241,7 +260,8 @@ pub(crate) fn check_fits(value: i64, size: usize, site: Site) -> Result {
         return Ok(());
     }
     // The bits above must be all zeros or all ones, so that a complemented mask fits.
-    let (min, max) = (-(1i64 << (8 * size)), (1i64 << (8 * size)) - 1);
+    let min = -(1i64 << (8 * size));
+    let max = (1i64 << (8 * size)) - 1;
     if (min..=max).contains(&value) {
         return Ok(());
     }
@@ -251,37 +271,4 @@ pub(crate) fn check_fits(value: i64, size: usize, site: Site) -> Result {
         site,
         format!("{value} does not fit in {size} {unit}; it must be {min} to {max}"),
     ))
-}
-
-pub(crate) fn leb128_len(value: i64, signed: bool) -> usize {
-    let bits = if signed { 65 - (value ^ (value >> 63)).leading_zeros() } else { 64 - value.leading_zeros() };
-    bits.div_ceil(7).max(1) as usize
-}
-
-/// Appends a LEB128 number, padded to `min_len` bytes.
-pub(crate) fn append_leb128(mut value: i64, signed: bool, min_len: usize, out: &mut Vec<u8>) {
-    for left in (0..leb128_len(value, signed).max(min_len)).rev() {
-        out.push(value as u8 & 0x7f | if left == 0 { 0 } else { 0x80 });
-        value = if signed { value >> 7 } else { (value as u64 >> 7) as i64 };
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn leb128_matches_the_dwarf_examples() {
-        let encoded = |value, signed, min_len| {
-            let mut out = Vec::new();
-            append_leb128(value, signed, min_len, &mut out);
-            out
-        };
-        assert_eq!(encoded(127, false, 1), [0x7f]);
-        assert_eq!(encoded(12857, false, 1), [0xb9, 0x64]);
-        assert_eq!(encoded(127, true, 1), [0xff, 0]);
-        assert_eq!(encoded(-128, true, 1), [0x80, 0x7f]);
-        assert_eq!(encoded(-2, true, 3), [0xfe, 0xff, 0x7f]);
-        assert_eq!(encoded(-1, false, 1).len(), 10);
-    }
 }

@@ -11,6 +11,17 @@ use crate::error::Result;
 use crate::fragment::{Hole, MarkerKind, Position};
 use crate::{ErrorKind, Site};
 
+const COMMENT_COLUMN: usize = 40;
+
+/// The column that `text` ends in, if it follows a tab.
+fn end_column(text: &[u8]) -> usize {
+    const TAB: usize = 8;
+    text.iter().fold(
+        TAB,
+        |column, &byte| if byte == b'\t' { (column + 1).next_multiple_of(TAB) } else { column + 1 },
+    )
+}
+
 #[derive(Debug)]
 pub(super) struct Echo {
     pub text: TextBuf,
@@ -75,7 +86,9 @@ impl<B: Backend> Streamer<B> {
             }
             out.push_str(tail);
         });
-        if let (Some(echo), Err(error)) = (&mut self.echo, result) {
+        if let Err(error) = result
+            && let Some(echo) = &mut self.echo
+        {
             echo.failure.get_or_insert((error, self.site));
         }
     }
@@ -114,17 +127,20 @@ impl<B: Backend> Streamer<B> {
         echo: &mut Echo,
     ) -> Result<(), PrintError> {
         let (info, printer) = self.backend.describe().ok_or(PrintError::ForeignOpcode)?;
-        let (cx, out, chunk) =
-            (PrintContext::new(&self.unit.context), &mut echo.text, &self.unit.chunks[self.chunk]);
+        let cx = PrintContext::new(&self.unit.context);
+        let out = &mut echo.text;
+        let chunk = &self.unit.chunks[self.chunk];
         out.push(b'\t');
         let start = out.len();
         printer.print(inst, &cx, out)?;
-        let mut column = out.as_bytes()[start..]
-            .iter()
-            .fold(8, |at, byte| if *byte == b'\t' { at + 8 - at % 8 } else { at + 1 });
+        let mut column = end_column(&out.as_bytes()[start..]);
+        // The first comment follows the instruction, and each further one has a line of its own.
         let mut comment = |out: &mut TextBuf| {
-            let newline = if column == 0 { "\n" } else { "" };
-            _ = write!(out, "{newline}{:1$}{2} ", "", 40usize.saturating_sub(column).max(1), B::COMMENT);
+            if column == 0 {
+                out.push(b'\n');
+            }
+            let padding = COMMENT_COLUMN.saturating_sub(column).max(1);
+            _ = write!(out, "{:padding$}{} ", "", B::COMMENT);
             column = 0;
         };
         if echo.annotations.contains(Annotations::ENCODING) {
@@ -170,7 +186,8 @@ impl<B: Backend> Streamer<B> {
         if let Some((error, site)) = echo.failure {
             return Err(crate::Error::new(ErrorKind::Expression, site, error.to_string()));
         }
-        let (mut text, mut copied) = (self.backend.text_preamble().into_bytes(), 0);
+        let mut text = self.backend.text_preamble().into_bytes();
+        let mut copied = 0;
         for &(at, position) in &echo.choices {
             text.extend_from_slice(&echo.text.as_bytes()[copied..at]);
             copied = at;

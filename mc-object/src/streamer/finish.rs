@@ -82,17 +82,14 @@ impl<B: Backend> Streamer<B> {
         &mut self,
         resolver: &mut dyn FnMut(&str) -> Option<u64>,
     ) -> Result<(), Errors> {
-        let sections: foldhash::HashMap<String, SectionId> = self
-            .unit
-            .sections
-            .values()
-            .enumerate()
-            .rev()
-            .map(|(index, state)| (state.spec.name.clone(), SectionId(index)))
-            .collect();
+        let mut sections = foldhash::HashMap::default();
+        for (index, state) in self.unit.sections.values().enumerate() {
+            sections.entry(state.spec.name.clone()).or_insert(SectionId(index));
+        }
         let mut errors = Vec::new();
         for id in self.unit.context.symbols() {
-            let (symbol, name) = (*self.unit.symbol(id), self.unit.context.name(id));
+            let symbol = *self.unit.symbol(id);
+            let name = self.unit.context.name(id);
             let is_flat = self.unit.base.is_some();
             // In flat output the target may look up a symbol that no expression names, such as a global pointer.
             if symbol.definition != Definition::Undefined || !(symbol.used || is_flat) {
@@ -100,7 +97,9 @@ impl<B: Backend> Streamer<B> {
             }
             let definition = if let Some(&section) = sections.get(name) {
                 Definition::Label(self.unit.start_of(section))
-            } else if let Some(value) = (!symbol.temporary).then(|| resolver(name)).flatten() {
+            } else if !symbol.temporary
+                && let Some(value) = resolver(name)
+            {
                 Definition::Value(Operand::Imm(value as i64))
             } else if is_flat && symbol.binding == Some(Binding::Weak) {
                 Definition::Value(Operand::Imm(0))
@@ -118,14 +117,16 @@ impl<B: Backend> Streamer<B> {
                 continue;
             };
             let symbol = self.unit.symbol_mut(id);
-            (symbol.definition, symbol.temporary) = (definition, true);
+            symbol.definition = definition;
+            symbol.temporary = true;
             symbol.names_section = matches!(definition, Definition::Label(_));
         }
         Errors::check(&mut errors)
     }
 
     fn undefined(&self, id: SymbolId, suggest: bool) -> Error {
-        let (unit, name) = (&self.unit, self.unit.context.name(id));
+        let unit = &self.unit;
+        let name = self.unit.context.name(id);
         let defined = unit
             .context
             .symbols()

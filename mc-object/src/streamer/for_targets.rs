@@ -125,10 +125,14 @@ impl<B: Backend> TargetStreamer<B> {
 
     /// Like [`Streamer::dot`], but padding never moves it.
     pub fn fixed_dot(&mut self) -> SymbolId {
-        let (symbol, here) = (self.temporary(), self.here());
-        (self.0.unit.symbol_mut(symbol).definition, self.0.fixed_dot) = (Definition::Label(here), Some(here));
+        let symbol = self.temporary();
+        let here = self.here();
+        self.0.unit.symbol_mut(symbol).definition = Definition::Label(here);
+        self.0.fixed_dot = Some(here);
         self.echo_label(symbol);
-        self.0.echo.as_mut().and_then(|echo| echo.recent_labels.pop());
+        if let Some(echo) = &mut self.0.echo {
+            echo.recent_labels.pop();
+        }
         symbol
     }
 
@@ -137,9 +141,11 @@ impl<B: Backend> TargetStreamer<B> {
         if !self.has_label_here() {
             return pad(self);
         }
-        let labels = std::mem::take(&mut self.0.recent_labels.0);
+        let labels = std::mem::take(&mut self.0.recent_labels);
         if let Some(echo) = &mut self.0.echo {
-            std::mem::take(&mut echo.recent_labels).into_iter().rev().for_each(|line| drop(echo.cut(line)));
+            while let Some(line) = echo.recent_labels.pop() {
+                echo.cut(line);
+            }
         }
         let result = pad(self);
         let here = self.here();
@@ -147,7 +153,8 @@ impl<B: Backend> TargetStreamer<B> {
             self.0.unit.symbol_mut(label).definition = Definition::Label(here);
             self.echo_label(label);
         }
-        self.0.recent_labels = (labels, Some(here));
+        self.0.recent_labels = labels;
+        self.0.labelled = Some(here);
         result
     }
 }

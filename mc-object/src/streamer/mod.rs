@@ -17,7 +17,7 @@ use mc_core::{BinaryOp, Context, Endian, Expr, ExprId, Limits, Operand, Specifie
 pub use self::choice::Choice;
 use self::choice::OpenChoice;
 pub use self::code::{LastInstruction, Retracted};
-pub(crate) use self::data::{append_leb128, check_fits, leb128_len, reserve_within_limit};
+pub(crate) use self::data::{check_fits, reserve_within_limit};
 use self::echo::Echo;
 pub use self::for_targets::{Place, TargetStreamer};
 use crate::backend::Backend;
@@ -72,8 +72,9 @@ pub struct Streamer<B> {
     echo: Option<Echo>,
     /// The chunk that statements go to.
     chunk: usize,
-    /// The labels that were last defined, all at one position.
-    recent_labels: (Vec<SymbolId>, Option<Position>),
+    /// The labels that were last defined, all at the position `labelled`.
+    recent_labels: Vec<SymbolId>,
+    labelled: Option<Position>,
     /// Where the last `.` of an assignment stands.
     fixed_dot: Option<Position>,
     choice: Option<OpenChoice>,
@@ -98,7 +99,8 @@ impl<B: Backend> Streamer<B> {
             frames: Frames::default(),
             echo: None,
             chunk: 0,
-            recent_labels: (Vec::new(), None),
+            recent_labels: Vec::new(),
+            labelled: None,
             fixed_dot: None,
             choice: None,
         };

@@ -7,10 +7,6 @@ use crate::fragment::Chunk;
 use crate::unit::{SectionKey, SectionState};
 use crate::{ErrorKind, Section, SectionFlags, SectionId};
 
-fn key(section: &Section) -> SectionKey {
-    (section.name.clone(), section.group, section.linked_to, section.unique)
-}
-
 impl<B: Backend> Streamer<B> {
     /// Switches to a section, which is created if it is new. One that exists keeps its description.
     pub fn section(&mut self, section: Section) -> Result<SectionId> {
@@ -66,7 +62,10 @@ impl<B: Backend> Streamer<B> {
     }
 
     pub(crate) fn find_section(&self, section: &Section) -> Option<(SectionId, &Section)> {
-        self.unit.sections.get_full(&key(section)).map(|(index, _, state)| (SectionId(index), &state.spec))
+        self.unit
+            .sections
+            .get_full(&SectionKey::of(section))
+            .map(|(index, _, state)| (SectionId(index), &state.spec))
     }
 
     /// Says whether the program needs an executable stack. It does if any call or the source says so.
@@ -142,7 +141,7 @@ impl<B: Backend> Streamer<B> {
         self.unit.chunks.push(Chunk::new(id, 0, Some(address)));
         self.unit
             .sections
-            .insert(key(&spec), SectionState { spec, site: self.site, chunks, address, size: 0 });
+            .insert(SectionKey::of(&spec), SectionState { spec, site: self.site, chunks, address, size: 0 });
         id
     }
 }

@@ -21,8 +21,8 @@ impl<B: Backend> Streamer<B> {
     pub fn temporary(&mut self) -> SymbolId {
         let context = &mut self.unit.context;
         let symbol = if self.echo.is_some() {
-            let names = (context.symbols().len()..).map(|number| format!(".L__{number}"));
-            let name = { names }.find(|name| context.find(name).is_none());
+            let mut names = (context.symbols().len()..).map(|number| format!(".L__{number}"));
+            let name = names.find(|name| context.find(name).is_none());
             context.unlisted_symbol(&name.unwrap_or_default())
         } else {
             context.unlisted_symbol(".L")
@@ -35,9 +35,10 @@ impl<B: Backend> Streamer<B> {
     #[inline]
     pub(crate) fn note_use(&mut self, symbol: SymbolId) {
         let entry = self.unit.symbol_mut(symbol);
-        if !std::mem::replace(&mut entry.used, true) && entry.definition == Definition::Undefined {
+        if !entry.used && entry.definition == Definition::Undefined {
             entry.site = self.site;
         }
+        entry.used = true;
     }
 
     /// Defines `symbol` as the current position.
@@ -45,10 +46,10 @@ impl<B: Backend> Streamer<B> {
     pub fn label(&mut self, symbol: SymbolId) -> Result {
         let here = self.here();
         self.define(symbol, Definition::Label(here))?;
-        if self.recent_labels.1.replace(here) != Some(here) {
+        if self.labelled.replace(here) != Some(here) {
             self.forget_labels();
         }
-        self.recent_labels.0.push(symbol);
+        self.recent_labels.push(symbol);
         self.echo_label(symbol);
         Ok(())
     }
@@ -63,12 +64,12 @@ impl<B: Backend> Streamer<B> {
 
     #[inline]
     pub(crate) fn has_label_here(&self) -> bool {
-        self.recent_labels.1 == Some(self.here()) && !self.recent_labels.0.is_empty()
+        self.labelled == Some(self.here()) && !self.recent_labels.is_empty()
     }
 
     #[inline]
     pub(crate) fn forget_labels(&mut self) {
-        self.recent_labels.0.clear();
+        self.recent_labels.clear();
         if let Some(echo) = &mut self.echo {
             echo.recent_labels.clear();
         }
@@ -85,7 +86,8 @@ impl<B: Backend> Streamer<B> {
             let message = format!("{} is already defined", self.unit.quoted(symbol));
             return Err(self.error(ErrorKind::Redefined, message).with_earlier(earlier));
         }
-        (entry.definition, entry.site) = (definition, self.site);
+        entry.definition = definition;
+        entry.site = self.site;
         Ok(())
     }
 
@@ -101,7 +103,8 @@ impl<B: Backend> Streamer<B> {
         if old.reassignable {
             if old.used {
                 let retired = self.unit.symbol_mut(symbol);
-                (retired.temporary, retired.binding) = (true, None);
+                retired.temporary = true;
+                retired.binding = None;
                 symbol = self.unit.context.supersede(symbol);
             }
             *self.unit.symbol_mut(symbol) =
@@ -136,12 +139,11 @@ impl<B: Backend> Streamer<B> {
 
     /// Sets whether `symbol` is seen outside the linked file.
     pub fn set_visibility(&mut self, symbol: SymbolId, visibility: Visibility) {
-        if visibility != Visibility::Default {
-            self.echo_values(
-                [".internal", ".hidden", ".protected"][visibility as usize - 1],
-                &[symbol.into()],
-                "",
-            );
+        match visibility {
+            Visibility::Default => {}
+            Visibility::Internal => self.echo_values(".internal", &[symbol.into()], ""),
+            Visibility::Hidden => self.echo_values(".hidden", &[symbol.into()], ""),
+            Visibility::Protected => self.echo_values(".protected", &[symbol.into()], ""),
         }
         self.unit.symbol_mut(symbol).visibility = visibility;
     }
@@ -157,7 +159,7 @@ impl<B: Backend> Streamer<B> {
         };
         self.echo_values(".type", &[symbol.into()], name);
         let old = &mut self.unit.symbol_mut(symbol).kind;
-        if (*old, kind) != (SymbolType::IndirectFunction, SymbolType::Function) {
+        if *old != SymbolType::IndirectFunction || kind != SymbolType::Function {
             *old = kind;
         }
     }
@@ -261,13 +263,10 @@ impl<B: Backend> Streamer<B> {
 
     /// Asks for the table of symbols whose address matters, which lets a linker fold the rest, and adds `symbol` to it.
     pub fn significant_address(&mut self, symbol: Option<SymbolId>) {
-        match symbol {
-            Some(symbol) => self.echo_values(".addrsig_sym", &[symbol.into()], ""),
-            None => self.echo(format_args!(".addrsig")),
-        }
-        if let Some(symbol) = symbol {
-            self.unit.note_owner(symbol);
-        }
-        self.unit.significant_addresses.get_or_insert_default().extend(symbol);
+        let significant = self.unit.significant_addresses.get_or_insert_default();
+        let Some(symbol) = symbol else { return self.echo(format_args!(".addrsig")) };
+        significant.push(symbol);
+        self.unit.note_owner(symbol);
+        self.echo_values(".addrsig_sym", &[symbol.into()], "");
     }
 }

@@ -25,7 +25,7 @@ impl<T: Target> Assembler<'_, '_, T> {
     #[cold]
     pub fn absolute_label(&mut self, label: SymbolId, here: Absolute) -> Result {
         if self.parser.out.known(label) != Known::Undefined {
-            return Err(self.parser.error_at(self.parser.out.site(), "this label is already defined"));
+            return Err(self.parser.error_here("this label is already defined"));
         }
         self.parser.absolute = Some(Absolute { has_label_here: true, ..here });
         Ok(self.parser.out.assign(label, here.offset)?)
@@ -34,7 +34,7 @@ impl<T: Target> Assembler<'_, '_, T> {
     #[cold]
     pub fn no_contents(&self) -> Error {
         let message = "after .struct, only zeros can be reserved; switch to .data or .text first";
-        self.parser.error_at(self.parser.out.site(), message)
+        self.parser.error_here(message)
     }
 
     /// Runs a directive that moves on, and returns false for one that means the same in any section.
@@ -73,7 +73,8 @@ impl<T: Target> Assembler<'_, '_, T> {
             }
             Org => self.parser.constant(cursor, "the offset")?.wrapping_sub(here.offset),
             Previous => {
-                (self.parser.absolute, self.previous_section) = (None, None);
+                self.parser.absolute = None;
+                self.previous_section = None;
                 return Ok(true);
             }
             Address

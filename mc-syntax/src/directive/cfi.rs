@@ -87,7 +87,8 @@ impl<T: Target> Assembler<'_, '_, T> {
 }
 
 fn sections(cursor: &mut Cursor<'_>) -> Result<Cfi> {
-    let (mut eh, mut debug) = (false, false);
+    let mut eh = false;
+    let mut debug = false;
     while !cursor.at_end() {
         if cursor.accept_word(".eh_frame") {
             eh = true;

@@ -80,7 +80,9 @@ impl<T: Target> Assembler<'_, '_, T> {
             while cursor.peek() == b'"' {
                 cursor.string_into(&mut this.scratch)?;
             }
-            this.scratch.extend(terminated.then_some(0));
+            if terminated {
+                this.scratch.push(0);
+            }
             Ok(match size {
                 1 => this.parser.out.bytes(&this.scratch),
                 _ => this.scratch.iter().try_for_each(|&byte| this.parser.out.value(i64::from(byte), size)),
@@ -150,7 +152,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         };
         cursor.require_end()?;
         self.parser.out.make_room(size as u64)?;
-        let mut left = size.max((!exact).into());
+        let mut left = if exact { size } else { size.max(1) };
         while left > 0 {
             self.spend(1, 0)?;
             let before = self.parser.out.place();

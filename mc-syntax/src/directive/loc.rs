@@ -38,10 +38,12 @@ impl<T: Target> Assembler<'_, '_, T> {
     /// `.loc file line [column] [options]`
     pub fn loc(&mut self, cursor: &mut Cursor<'_>) -> Result {
         let mut row = self.last_row;
-        (row.file, row.line) =
-            (self.unsigned(cursor, "the file number")?, self.unsigned(cursor, "the line")?);
+        row.file = self.unsigned(cursor, "the file number")?;
+        row.line = self.unsigned(cursor, "the line")?;
         row.column = if cursor.peek().is_ascii_digit() { self.unsigned(cursor, "the column")? } else { 0 };
-        (row.flags, row.discriminator, row.view) = (row.flags & LineFlags::IS_STMT, 0, None);
+        row.flags = row.flags & LineFlags::IS_STMT;
+        row.discriminator = 0;
+        row.view = None;
         while !cursor.at_end() {
             let before = *cursor;
             match cursor.word() {

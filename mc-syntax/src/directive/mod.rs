@@ -179,8 +179,8 @@ impl<T: Target> Assembler<'_, '_, T> {
             if let Some(definition) = self.macros.find(name) {
                 return self.call_macro(&definition, cursor);
             }
-            let (name, known) =
-                (escaped(written), all().map(|(name, _)| name).chain(T::DIRECTIVES.iter().copied()));
+            let known = all().map(|(name, _)| name).chain(T::DIRECTIVES.iter().copied());
+            let name = escaped(written);
             return error(format!("unknown directive '{name}'{}", DidYouMean(closest(&name, known))));
         };
         match directive {

@@ -18,7 +18,8 @@ struct Written {
 impl<T: Target> Assembler<'_, '_, T> {
     fn leave_section(&mut self) -> Result {
         self.target.before_section(&mut self.parser)?;
-        self.previous_section = self.parser.absolute.take().is_none().then(|| self.parser.out.position());
+        let was_absolute = self.parser.absolute.take().is_some();
+        self.previous_section = if was_absolute { None } else { Some(self.parser.out.position()) };
         Ok(())
     }
 
@@ -53,14 +54,14 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn previous(&mut self) -> Result {
-        let missing = || self.parser.error_at(self.parser.out.site(), "no section came before this one");
+        let missing = || self.parser.error_here("no section came before this one");
         let (section, subsection) = self.previous_section.ok_or_else(missing)?;
         self.leave_section()?;
         Ok(self.parser.out.switch_to(section, subsection)?)
     }
 
     pub fn pop_section(&mut self) -> Result {
-        let missing = || self.parser.error_at(self.parser.out.site(), "this .popsection has no .pushsection");
+        let missing = || self.parser.error_here("this .popsection has no .pushsection");
         let ((section, subsection), previous) = self.section_stack.pop().ok_or_else(missing)?;
         self.leave_section()?;
         self.previous_section = previous;
@@ -127,7 +128,8 @@ impl<T: Target> Assembler<'_, '_, T> {
         let (flags, keeps_group) = flags(cursor)?;
         if keeps_group {
             let current = self.parser.out.current_section();
-            (section.group, section.comdat) = (current.group, current.comdat);
+            section.group = current.group;
+            section.comdat = current.comdat;
         }
         let kind = cursor.accept(b',').then(|| self.section_type(cursor)).transpose()?;
         let needs = |flag, cursor: &mut Cursor<'_>, what| match flags.contains(flag) && !cursor.accept(b',') {
@@ -193,17 +195,20 @@ fn name(cursor: &mut Cursor<'_>) -> Result<String> {
 
 /// Takes the flags, and says whether they have the `?` that keeps the current group.
 fn flags(cursor: &mut Cursor<'_>) -> Result<(SectionFlags, bool)> {
-    let (start, text) = (cursor.at, cursor.string()?);
-    let (mut letters, mut flags) = (Cursor::new(&text, b'#'), SectionFlags::empty());
+    let start = cursor.at;
+    let text = cursor.string()?;
+    let mut letters = Cursor::new(&text, b'#');
+    let mut flags = SectionFlags::empty();
     while let Some(&letter) = letters.rest().first() {
         let flag = match letter {
             b'0'..=b'9' => {
                 let radix = if letters.eat_str("0x") { 16 } else { 10 };
                 letters.take_digits(radix).map(SectionFlags::from_bits_retain)
             }
-            _ => (letters.eat(letter) && letter == b'?')
-                .then(SectionFlags::empty)
-                .or(SectionFlags::from_letter(letter)),
+            _ => {
+                letters.at += 1;
+                if letter == b'?' { Some(SectionFlags::empty()) } else { SectionFlags::from_letter(letter) }
+            }
         };
         let unknown = || {
             cursor.error_from(

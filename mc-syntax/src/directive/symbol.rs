@@ -21,7 +21,8 @@ pub(crate) enum Redefinition {
 impl<T: Target> Assembler<'_, '_, T> {
     /// `name = value`, `name == value` and `. = offset`.
     pub fn assignment(&mut self, cursor: &mut Cursor<'_>) -> Result {
-        let (start, symbol) = (cursor.at, self.parser.symbol_name(cursor)?);
+        let start = cursor.at;
+        let symbol = self.parser.symbol_name(cursor)?;
         let name = cursor.since(start).trim_ascii_end();
         let redefinition = if cursor.eat_str("==") {
             Redefinition::Lazy
@@ -34,7 +35,8 @@ impl<T: Target> Assembler<'_, '_, T> {
 
     /// `.set name, value` and its kin.
     pub fn set(&mut self, redefinition: Redefinition, cursor: &mut Cursor<'_>) -> Result {
-        let (start, symbol) = (cursor.at, self.parser.symbol_name(cursor)?);
+        let start = cursor.at;
+        let symbol = self.parser.symbol_name(cursor)?;
         let name = cursor.since(start).trim_ascii_end();
         // The MARS simulator writes `.eqv` without a comma.
         if !cursor.accept(b',') && redefinition != Redefinition::Lazy {
@@ -55,9 +57,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         }
         let is_fixed = redefinition != Redefinition::Allowed || self.parser.lazy.contains_key(&symbol);
         if is_fixed && self.parser.out.known(symbol) != Known::Undefined {
-            return Err(self
-                .parser
-                .error_at(self.parser.out.site(), format!("'{}' is already defined", escaped(name))));
+            return Err(self.parser.error_here(format!("'{}' is already defined", escaped(name))));
         }
         if self.target.assignment(name, &mut self.parser, cursor) {
             return Ok(());
@@ -156,7 +156,8 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn weak_reference(&mut self, cursor: &mut Cursor<'_>) -> Result {
-        let (alias, target) = (self.subject(cursor)?, self.parser.symbol_name(cursor)?);
+        let alias = self.subject(cursor)?;
+        let target = self.parser.symbol_name(cursor)?;
         Ok(self.parser.out.weak_reference(alias, target)?)
     }
 
@@ -167,14 +168,11 @@ impl<T: Target> Assembler<'_, '_, T> {
             _ => escaped(cursor.take_while(|byte| crate::cursor::NAME.has(byte) || byte == b'@')),
         };
         cursor.skip_blanks();
-        let mut keep_original = true;
-        if cursor.accept(b',') {
-            keep_original = !cursor.accept_word("remove");
-            if keep_original {
-                return Err(cursor.expected("'remove'").into());
-            }
+        let removes = cursor.accept(b',');
+        if removes && !cursor.accept_word("remove") {
+            return Err(cursor.expected("'remove'").into());
         }
-        Ok(self.parser.out.version(symbol, &name, keep_original)?)
+        Ok(self.parser.out.version(symbol, &name, !removes)?)
     }
 
     pub fn address_significance(&mut self, of_symbol: bool, cursor: &mut Cursor<'_>) -> Result {

@@ -1,6 +1,6 @@
 //! microMIPS: choosing between an instruction's 16-bit and 32-bit forms, as GNU as does.
 
-use mc_core::{MCInst, Operand, SubtargetInfo};
+use mc_core::{MCInst, Operand};
 use mc_object::backend::{Condition, LastInstruction};
 use mc_syntax::target::Result;
 
@@ -89,9 +89,6 @@ impl MipsSyntax {
     }
 
     fn emit_shortest(&mut self, inst: &MCInst, mnemonic: &str, parser: &mut Parser<'_>) -> Result {
-        if mnemonic.ends_with("16") {
-            self.written.size = Size::Short;
-        }
         let subtarget = parser.out.backend().current;
         let is_unsized = self.written.size == Size::Any;
         if is_unsized
@@ -100,11 +97,14 @@ impl MipsSyntax {
         {
             return Ok(());
         }
-        let short = self.written.choose(inst, mnemonic, &subtarget);
-        // A call's return address counts on 32 bits in its slot.
+        // Naming a 16-bit instruction asks for its size, as a suffix does.
+        if is_unsized && subtarget.row(inst.opcode()).is_some_and(|row| row.desc.size() == 2) {
+            self.written.size = Size::Short;
+        }
         let short =
-            short.map(|short| short.filter(|_| !is_unsized || self.schedule.slot_size() != Size::Long));
-        match short.map_err(|reason| parser.error_at(parser.out.site(), reason))? {
+            self.written.choose(inst, mnemonic, &subtarget).map_err(|reason| parser.error_here(reason))?;
+        // A call's return address counts on 32 bits in its slot.
+        match short.filter(|_| !is_unsized || self.schedule.slot_size() != Size::Long) {
             Some(short)
                 if is_unsized
                     && matches!(short.operands().last(), Some(Operand::Symbol(_) | Operand::Expr(_))) =>
@@ -130,7 +130,7 @@ impl MipsSyntax {
             _ => return Ok(false),
         };
         let mut code = Expansion::new(self, parser.out.backend());
-        code.exactly(|code| pair.into_iter().for_each(|inst| code.push(inst)));
+        code.exactly(|code| code.extend(pair));
         self.emit_expansion(code, None, parser).map(|()| true)
     }
 
@@ -143,10 +143,11 @@ impl MipsSyntax {
             return Some(MCInst::new(op::JRC16).with(branch.operand(0)?));
         }
         let long = subtarget.standard_form(branch).filter(|_| self.written.size != Size::Short)?;
-        let opcode = [(op::BEQ, op::BEQZC), (op::BNE, op::BNEZC)]
-            .into_iter()
-            .find(|(plain, _)| *plain == long.opcode())?
-            .1;
+        let opcode = match long.opcode() {
+            op::BEQ => op::BEQZC,
+            op::BNE => op::BNEZC,
+            _ => return None,
+        };
         let tested = match [long.operand(0)?, long.operand(1)?] {
             [tested, other] | [other, tested] if other == ZERO.into() => tested,
             _ => return None,
@@ -158,14 +159,13 @@ impl MipsSyntax {
 /// The `nop` for a delay slot of this size.
 pub(super) fn nop(slot: Size, subtarget: &Subtarget) -> MCInst {
     let nop = build::nop();
-    if subtarget.features().contains(MICROMIPS) {
-        Written { size: slot, ..Written::default() }
-            .choose(&nop, "nop", subtarget)
-            .ok()
-            .flatten()
-            .unwrap_or(nop)
-    } else {
-        nop
+    if !subtarget.has(MICROMIPS) {
+        return nop;
+    }
+    let written = Written { size: slot, ..Written::default() };
+    match written.choose(&nop, "nop", subtarget) {
+        Ok(Some(short)) => short,
+        _ => nop,
     }
 }
 
@@ -181,11 +181,11 @@ pub(super) fn stream(
         Some((short, Condition::Near(short.operands().last()?, field.range().0, field.range().1)))
     });
     let Some((short, near)) = reach else { return Ok(Some(parser.out.tracked_instruction(inst)?)) };
-    let result =
-        [(near, short), (Condition::Otherwise, inst)].into_iter().try_for_each(|(condition, form)| {
-            parser.out.alternative(condition)?;
-            parser.out.instruction(form)
-        });
+    let mut add = |condition, form| {
+        parser.out.alternative(condition)?;
+        parser.out.instruction(form)
+    };
+    let result = add(near, short).and_then(|()| add(Condition::Otherwise, inst));
     parser.out.end_choice("");
     result?;
     Ok(None)

@@ -41,7 +41,11 @@ impl MipsSyntax {
             }
             b".rdata" | b".sdata" | b".sbss" => {
                 let selected = &mut parser.out.backend_mut().selected;
-                selected.extend(self.section_directive(name).filter(|section| !selected.contains(section)));
+                if let Some(section) = self.section_directive(name)
+                    && !selected.contains(&section)
+                {
+                    selected.push(section);
+                }
                 return Ok(false);
             }
             b".weakext" => weak_external(parser, cursor)?,
@@ -58,7 +62,7 @@ impl MipsSyntax {
             }
             // These were notes for another system's debugger.
             b".livereg" | b".verstamp" | b".bgnb" | b".endb" | b".asm0" => _ = cursor.take_statement(),
-            [b'.', b'g' | b'd' | b't' | b'e', .., b'r', b'd'] => {
+            [.., b'w', b'o', b'r', b'd'] => {
                 return self.relocated_data(name, parser, cursor);
             }
             _ => return Ok(false),
@@ -110,7 +114,7 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result<bool> {
-        let Some((Datum(name, size, ..), kind)) = Datum::named(name) else { return Ok(false) };
+        let Some((Datum { name, size, .. }, kind)) = Datum::named(name) else { return Ok(false) };
         let is_gp_relative = name.starts_with(".gp");
         self.before_data(if is_gp_relative { size.into() } else { 1 }, parser)?;
         loop {
@@ -130,7 +134,8 @@ impl MipsSyntax {
 }
 
 fn nan(parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<(), ParseError> {
-    let (before, module) = (*cursor, &mut parser.out.backend_mut().module);
+    let before = *cursor;
+    let module = &mut parser.out.backend_mut().module;
     let name = match cursor.word() {
         b"legacy" if module.has(R6) => {
             return Err(cursor.error_from(before.at, "Release 6 has only the NaNs of 2008"));
@@ -145,7 +150,8 @@ fn nan(parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<(), ParseErro
 }
 
 fn attribute(parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<(), ParseError> {
-    let (start, tag) = (cursor.at, parser.constant_in(cursor, "the tag", 4..=126)? as u32);
+    let start = cursor.at;
+    let tag = parser.constant_in(cursor, "the tag", 4..=126)? as u32;
     if tag % 2 == 1 || tag == 32 {
         return Err(cursor.error_from(start, "this tag takes a string, which is not supported"));
     }

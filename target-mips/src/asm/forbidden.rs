@@ -33,9 +33,9 @@ impl MipsSyntax {
         {
             // llvm-mc takes these, and prints them.
             if self.settings.has_gnu_layout {
-                return Err(parser.error_at(parser.out.site(), error.to_string()));
+                return Err(parser.error_here(error.to_string()));
             }
-            parser.warn_at(parser.out.site(), error.to_string());
+            parser.warn_here(error.to_string());
         }
         match inst.opcode() {
             op::INS | op::DINS | op::DINSU if inst.operand(3) == Some(0.into()) => {
@@ -106,10 +106,8 @@ impl MipsSyntax {
         });
         match problem {
             // Old sources do this on purpose, and GNU as takes it.
-            Some(problem) if mode == FpMode::Narrow || self.is_disassembly() => {
-                parser.warn_at(parser.out.site(), problem)
-            }
-            Some(problem) => return Err(parser.error_at(parser.out.site(), problem)),
+            Some(problem) if mode == FpMode::Narrow || self.is_disassembly() => parser.warn_here(problem),
+            Some(problem) => return Err(parser.error_here(problem)),
             None => {}
         }
         Ok(())
@@ -120,7 +118,7 @@ impl MipsSyntax {
     pub fn close_module(&mut self, parser: &mut Parser<'_>) -> Result {
         self.has_code = true;
         match module_conflict(&parser.out.backend().module).filter(|_| !self.is_disassembly()) {
-            Some(conflict) => Err(parser.error_at(parser.out.site(), conflict)),
+            Some(conflict) => Err(parser.error_here(conflict)),
             None => Ok(()),
         }
     }

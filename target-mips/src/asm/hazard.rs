@@ -44,7 +44,31 @@ impl Issued {
     fn reads_coprocessor(&self) -> bool {
         let stores_from_one = self.has(InstFlags::MAY_STORE)
             && !matches!(self.row.fields[0].class(), Some(Class::Gpr | Class::Fpr));
-        stores_from_one || (self.is(Pipeline::COPROCESSOR) && !self.row.mnemonic.starts_with("ctc"))
+        stores_from_one || (self.is(Pipeline::COPROCESSOR) && !self.sets_control_register())
+    }
+
+    fn sets_control_register(&self) -> bool {
+        use Class::{Cop0Control, Cop2Control, Cop3Control, FpControl};
+        let mut written = self.row.fields.iter().filter(|field| field.info.is_def());
+        written
+            .any(|field| matches!(field.class(), Some(Cop0Control | FpControl | Cop2Control | Cop3Control)))
+    }
+
+    /// Whether it is a delayed branch on the state of a coprocessor.
+    fn tests_coprocessor(&self) -> bool {
+        let is_conditional = self.has(InstFlags::BRANCH) && !self.has(InstFlags::BARRIER);
+        let mut classes = self.row.fields.iter().map(|field| field.class());
+        is_conditional
+            && self.has(InstFlags::DELAY_SLOT)
+            && !classes.any(|class| matches!(class, Some(Class::Gpr | Class::Vector)))
+    }
+
+    fn reads(&self, subtarget: &Subtarget) -> Mask {
+        self.mask(false, subtarget)
+    }
+
+    fn writes(&self, subtarget: &Subtarget) -> Mask {
+        self.mask(true, subtarget)
     }
 
     fn mask(&self, written: bool, subtarget: &Subtarget) -> Mask {
@@ -76,7 +100,7 @@ impl Issued {
         // The conditions of coprocessors 0, 2 and 3 are no operands, and any move to one may change them.
         let has_condition = match written {
             true => self.is(Pipeline::TO_COPROCESSOR | Pipeline::COPROCESSOR),
-            false => self.has(InstFlags::DELAY_SLOT) && self.row.mnemonic.starts_with("bc"),
+            false => self.tests_coprocessor(),
         };
         explicit.chain(implicit).fold(if has_condition { CONDITIONS } else { 0 }, |all, mask| all | mask)
     }
@@ -93,9 +117,10 @@ impl Issued {
 
     /// Before MIPS32, the hardware does not wait for every result.
     fn old_gap_before(&self, next: Option<&Issued>, subtarget: &Subtarget) -> usize {
-        let (reads, writes) = (self.mask(false, subtarget), self.mask(true, subtarget));
-        let (next_reads, next_writes) = next
-            .map_or((Mask::MAX, Mask::MAX), |next| (next.mask(false, subtarget), next.mask(true, subtarget)));
+        let reads = self.reads(subtarget);
+        let writes = self.writes(subtarget);
+        let next_reads = next.map_or(Mask::MAX, |next| next.reads(subtarget));
+        let next_writes = next.map_or(Mask::MAX, |next| next.writes(subtarget));
         let is_load = self.has(InstFlags::MAY_LOAD);
         let is_late = match is_load {
             true => !subtarget.has(MIPS2) && subtarget.cpu() != "r3900",
@@ -111,9 +136,8 @@ impl Issued {
         } else if self.is(Pipeline::TO_COPROCESSOR) && writes & FLOAT != 0 {
             // The other half of a double is as late as the half that is written.
             let pair = (writes & FLOAT).trailing_zeros() & !1;
-            usize::from(
-                next_reads & if subtarget.fp_mode() == FpMode::Wide { writes } else { 3 << pair } != 0,
-            )
+            let late = if subtarget.fp_mode() == FpMode::Wide { writes } else { 3 << pair };
+            usize::from(next_reads & late != 0)
         } else if self.is(Pipeline::TO_COPROCESSOR) && !is_load {
             (2 * needs(CONDITIONS)).max(usize::from(next.is_none_or(Issued::reads_coprocessor)))
         } else if is_load || self.is(Pipeline::FROM_COPROCESSOR) {
@@ -131,8 +155,10 @@ impl Issued {
 
     /// Whether this instruction can go from before `branch` into its delay slot.
     pub fn can_follow(&self, branch: &Issued, subtarget: &Subtarget) -> bool {
-        let (reads, writes) = (self.mask(false, subtarget), self.mask(true, subtarget));
-        let (branch_reads, branch_writes) = (branch.mask(false, subtarget), branch.mask(true, subtarget));
+        let reads = self.reads(subtarget);
+        let writes = self.writes(subtarget);
+        let branch_reads = branch.reads(subtarget);
+        let branch_writes = branch.writes(subtarget);
         let may_set_condition = self.is(Pipeline::COPROCESSOR)
             && !self.is(Pipeline::FROM_COPROCESSOR)
             && branch_reads & CONDITIONS != 0;

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use foldhash::HashMap;
 use mc_core::support::{INLINE, Slots};
-use mc_core::{Context, Expr, Features, MCInst, Opcode, Operand, SubtargetInfo};
+use mc_core::{Context, Expr, Features, InstFlags, MCInst, Opcode, Operand, SubtargetInfo};
 use smallvec::SmallVec;
 
 use super::compress::Size;
@@ -20,7 +20,7 @@ use crate::isa;
 use crate::isa::alias::{Rest, Spelling, WRITTEN_PC, spellings};
 use crate::isa::field::{Field, Look};
 use crate::isa::row::Row;
-use crate::reg::Class;
+use crate::reg::{Class, ZERO};
 
 /// Everything that one name can mean.
 #[derive(Debug, Default)]
@@ -49,14 +49,15 @@ fn mnemonics(wanted: impl Fn(Opcode) -> bool + Copy) -> Mnemonics {
             .or_insert_with(|| Mnemonic { name, ..Mnemonic::default() })
     }
     for spelling in spellings(wanted).filter(|spelling| spelling.used != isa::alias::Use::Lossy) {
-        let (mnemonic, Some(row)) = (entry(&mut all, spelling.mnemonic), isa::row(spelling.opcode)) else {
-            continue;
-        };
+        let mnemonic = entry(&mut all, spelling.mnemonic);
+        let Some(row) = isa::row(spelling.opcode) else { continue };
         mnemonic.takes_list |= row.fields.first().is_some_and(|field| field.look == Look::List);
         mnemonic.forms.push((spelling, row));
     }
     for (names, expansion) in MACROS {
-        names.split(' ').for_each(|name| entry(&mut all, name).expansion = Some(*expansion));
+        for name in names.split(' ') {
+            entry(&mut all, name).expansion = Some(*expansion);
+        }
     }
     all
 }
@@ -74,16 +75,24 @@ static ALL: LazyLock<Mnemonics> = LazyLock::new(|| mnemonics(|_| true));
 #[inline]
 pub(super) fn find(name: &[u8], subtarget: &Subtarget) -> Option<&'static Mnemonic> {
     let key = key(name)?;
-    (subtarget.extensions() == Features::NONE).then(|| BASE.get(&key)).flatten().or_else(|| ALL.get(&key))
+    if subtarget.extensions() == Features::NONE
+        && let Some(found) = BASE.get(&key)
+    {
+        return Some(found);
+    }
+    ALL.get(&key)
 }
 
 /// In microMIPS, what `name` means without its suffix, as in `addu32` or `jalr32.hb`, and the size that it asks for.
 pub(super) fn find_suffixed(name: &[u8], subtarget: &Subtarget) -> Option<(&'static Mnemonic, Size)> {
     let (stem, rest) = name.split_at(name.iter().position(|byte| *byte == b'.').unwrap_or(name.len()));
     let (stem, suffix) = stem.split_last_chunk().filter(|_| subtarget.has(MICROMIPS))?;
-    matches!(suffix, b"16" | b"32")
-        .then(|| find(&[stem, rest].concat(), subtarget))?
-        .map(|found| (found, if suffix == b"16" { Size::Short } else { Size::Long }))
+    let size = match suffix {
+        b"16" => Size::Short,
+        b"32" => Size::Long,
+        _ => return None,
+    };
+    Some((find(&[stem, rest].concat(), subtarget)?, size))
 }
 
 /// What `name` means, with or without a suffix.
@@ -138,8 +147,23 @@ impl Mnemonic {
         let is_relative = |row: &Row| {
             row.fields.last().is_some_and(|field| matches!(field.look, Look::Branch | Look::Literal))
         };
-        matches!(self.expansion, Some(Macro::Branch(..)))
+        matches!(self.expansion, Some(Macro::Branch(_) | Macro::Likely(_)))
             || self.forms.iter().any(|(_, row)| is_relative(row))
+    }
+
+    /// Whether it names a branch, a jump or a call.
+    pub fn transfers_control(&self) -> bool {
+        let transfers = |row: &Row| row.desc.flags().intersects(InstFlags::BRANCH | InstFlags::CALL);
+        matches!(self.expansion, Some(Macro::Branch(_) | Macro::Likely(_)))
+            || self.forms.iter().any(|(_, row)| transfers(row))
+    }
+
+    /// Whether it calls an address, which may well be that of another file's function.
+    pub fn calls_address(&self) -> bool {
+        self.forms.iter().any(|(_, row)| {
+            row.desc.flags().contains(InstFlags::CALL)
+                && matches!(row.fields, [Field { look: Look::Jump(_), .. }])
+        })
     }
 
     /// `addu $2, $3` stands for `addu $2, $2, $3`.
@@ -151,9 +175,11 @@ impl Mnemonic {
             spelling.written.len() == args.len() + 1 && has_two_alike
         };
         let repeats = self.forms.iter().any(computes) || self.expansion.is_some_and(Macro::computes);
-        (repeats
-            && (args.len() > 1 || self.name.split('.').next().is_some_and(|stem| IN_PLACE.contains(&stem))))
-        .then(|| [first].into_iter().chain(args).copied().collect())
+        let stem = self.name.split('.').next()?;
+        if !repeats || (args.len() == 1 && !IN_PLACE.contains(&stem)) {
+            return None;
+        }
+        Some([first].into_iter().chain(args).copied().collect())
     }
 }
 
@@ -176,8 +202,9 @@ pub(super) fn fit(
                 (Rest::Number(number), None) => number as u64,
                 _ => 0,
             };
-            (slots.variants[index], slots.values[index]) =
-                (field.stored_zero().0, field.stored_zero().1 + rest);
+            let (variant, zero) = field.stored_zero();
+            slots.variants[index] = variant;
+            slots.values[index] = zero + rest;
         }
     }
     let mut last = None;
@@ -188,14 +215,17 @@ pub(super) fn fit(
                 operand if index < INLINE => (slots.variants[index], slots.values[index]) = operand.split(),
                 operand => last = Some(operand),
             },
-            None if written == WRITTEN_PC => (arg.kind == Kind::Register(PC)).then_some(()).ok_or(place)?,
-            None => _ = arg.gpr().filter(|register| register.index() == 0).ok_or(place)?,
+            None if written == WRITTEN_PC && arg.kind == Kind::Register(PC) => {}
+            None if written != WRITTEN_PC && arg.kind.gpr() == Some(ZERO) => {}
+            None => return Err(place),
         }
     }
     if spelling.rest == Rest::Repeat {
         slots.values[1] = slots.values[0];
     }
-    last.into_iter().for_each(|operand| inst.push(operand));
+    if let Some(operand) = last {
+        inst.push(operand);
+    }
     Ok(())
 }
 

@@ -6,6 +6,7 @@ use mc_core::support::{DidYouMean, closest, escaped, one_of};
 use mc_core::{Context, EncodeError, MCInst, ParseError, SubtargetInfo};
 use mc_syntax::target::Cursor;
 
+use super::expand::taking_any_value;
 use super::matcher::{self, Mnemonic, fit};
 use super::operand::{Arg, Kind};
 use super::register;
@@ -37,7 +38,8 @@ pub(super) fn unknown(name: &[u8], start: usize, cursor: &Cursor<'_>) -> ParseEr
         before.at = start;
         return before.expected("an instruction, a directive or a label");
     }
-    let (span, name) = (start..start + name.len(), escaped(name));
+    let span = start..start + name.len();
+    let name = escaped(name);
     let hint = if cursor.text[..start].trim_ascii_end().ends_with(b";") {
         "; ';' separates statements, and '#' starts a comment".to_owned()
     } else if cursor.rest().trim_ascii_start().starts_with(b".") && name.len() != 2 {
@@ -100,7 +102,10 @@ pub(super) fn unavailable(name: &str, needs: &str, subtarget: &Subtarget) -> Str
                 "'{name}' needs the {needs} extension; write .set {needs}, or give -mattr=+{needs}"
             );
         }
-        None if needs == STANDARD_ENCODING && subtarget.has(R6) && name.starts_with(['b', 'j']) => {
+        None if needs == STANDARD_ENCODING
+            && subtarget.has(R6)
+            && matcher::find(name.as_bytes(), subtarget).is_some_and(Mnemonic::transfers_control) =>
+        {
             return format!(
                 "'{name}' is not in microMIPS Release 6, which has only compact branches such as beqzc and jrc"
             );
@@ -127,6 +132,22 @@ pub(super) fn unavailable(name: &str, needs: &str, subtarget: &Subtarget) -> Str
     }
 }
 
+/// How far operands got with a form. The error of the form that they got furthest with is shown.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Progress {
+    /// The operand at `place` is of another kind.
+    WrongKind {
+        place: usize,
+        is_available: bool,
+    },
+    NeedsExtension,
+    /// Another ISA level is a likelier wish than an extension.
+    NeedsLevel,
+    WrongOperand,
+    WrongValue,
+    BreaksRule,
+}
+
 /// The most telling reason why `args` fit no form of `mnemonic`, which is written at `name`.
 #[cold]
 pub(super) fn explain(
@@ -146,14 +167,12 @@ pub(super) fn explain(
     }
     let mnemonic = mnemonic.with_all_forms();
     let longer = mnemonic.with_destination_repeated(args).unwrap_or_default();
-    let mut best: Option<(usize, ParseError)> = None;
+    let mut best: Option<(Progress, ParseError)> = None;
     for (spelling, row) in forms(mnemonic, subtarget) {
-        let Some(args) = [args, &longer]
-            .into_iter()
-            .find(|args| !args.is_empty() && args.len() == spelling.written.len())
-            .or(spelling.written.is_empty().then_some(args).filter(|args| args.is_empty()))
-        else {
-            continue;
+        let args = match spelling.written.len() {
+            count if count == args.len() => args,
+            count if count == longer.len() && count != 0 => &longer,
+            _ => continue,
         };
         let is_available = row.desc.is_available(subtarget.features());
         let arg = |index: u8| {
@@ -164,24 +183,25 @@ pub(super) fn explain(
         };
         let field = |index: u8| row.fields[usize::from(index)];
         let mut inst = MCInst::default();
-        let (rank, error) = match fit(spelling, row, args, false, &mut Context::new(), &mut inst)
+        let (progress, error) = match fit(spelling, row, args, false, &mut Context::new(), &mut inst)
             .map(|()| subtarget.encoded(&inst))
         {
             Err(place) => {
                 let field = row.fields.get(usize::from(spelling.written[place]));
                 (
-                    2 * place + usize::from(is_available),
+                    Progress::WrongKind { place, is_available },
                     at(
                         &args[place],
                         format!("expected {} here, as in {}", wanted(field), form(spelling, row)),
                     ),
                 )
             }
-            Ok(Err(EncodeError::Unavailable { name: what, needs })) if is_available => {
-                (20, ParseError::new(name.clone(), format!("{what} needs {needs} in '{}'", mnemonic.name)))
-            }
+            Ok(Err(EncodeError::Unavailable { name: what, needs })) if is_available => (
+                Progress::WrongValue,
+                ParseError::new(name.clone(), format!("{what} needs {needs} in '{}'", mnemonic.name)),
+            ),
             Ok(_) if !is_available => (
-                if is_foreign(row, subtarget) { 9 } else { 10 },
+                if lacks_extension(row, subtarget) { Progress::NeedsExtension } else { Progress::NeedsLevel },
                 ParseError::new(
                     name.clone(),
                     unavailable(mnemonic.name, subtarget.remedy(&row.desc), subtarget),
@@ -189,19 +209,19 @@ pub(super) fn explain(
             ),
             Ok(Ok(_)) => continue,
             Ok(Err(EncodeError::OutOfRange { index, min, max })) => {
-                (20, about(index, out_of_range(mnemonic.name, &field(index), min, max)))
+                (Progress::WrongValue, about(index, out_of_range(mnemonic.name, &field(index), min, max)))
             }
             Ok(Err(EncodeError::Misaligned { index, multiple })) => (
-                20,
+                Progress::WrongValue,
                 about(index, format!("the {} must be a multiple of {multiple}", field(index).info.name())),
             ),
             Ok(Err(EncodeError::WrongOperand { index, expected })) => {
-                (15, about(index, format!("expected {expected} here")))
+                (Progress::WrongOperand, about(index, format!("expected {expected} here")))
             }
-            Ok(Err(error)) => (21, ParseError::new(name.clone(), error.to_string())),
+            Ok(Err(error)) => (Progress::BreaksRule, ParseError::new(name.clone(), error.to_string())),
         };
-        if best.as_ref().is_none_or(|(best, _)| rank >= *best) {
-            best = Some((rank, error));
+        if best.as_ref().is_none_or(|(best, _)| progress >= *best) {
+            best = Some((progress, error));
         }
     }
     best.map_or_else(|| ParseError::new(name, usage(mnemonic, subtarget)), |(_, error)| error)
@@ -223,8 +243,7 @@ fn forms<'a>(
     all().filter(move |form| !has_native || is_native(form))
 }
 
-/// Whether it is an extension that `row` lacks, which is a less likely wish than another ISA level.
-fn is_foreign(row: &Row, subtarget: &Subtarget) -> bool {
+fn lacks_extension(row: &Row, subtarget: &Subtarget) -> bool {
     extension::named(subtarget.remedy(&row.desc)).is_some()
 }
 
@@ -238,15 +257,8 @@ fn out_of_range(mnemonic: &str, field: &Field, min: i64, max: i64) -> String {
         "pos" => "position",
         other => other,
     };
-    let other = match mnemonic {
-        "addi" | "andi" | "ori" | "xori" | "slti" | "daddi" => {
-            Some(mnemonic.trim_end_matches('i').to_owned())
-        }
-        "addiu" | "daddiu" | "sltiu" => Some(mnemonic.replace("iu", "u")),
-        "lui" => Some("li".to_owned()),
-        _ => None,
-    };
-    let hint = other.map(|other| format!("; '{other}' takes any value")).unwrap_or_default();
+    let hint =
+        taking_any_value(mnemonic).map(|other| format!("; '{other}' takes any value")).unwrap_or_default();
     format!("the {what} must be {min} to {max}{hint}")
 }
 

@@ -17,6 +17,7 @@ mod directive;
 mod expand;
 mod forbidden;
 mod frame;
+mod global_pointer;
 mod hazard;
 mod matcher;
 mod memo;
@@ -176,17 +177,19 @@ impl Assembler {
 /// Parses one real instruction under any of its names, with the ABI's register names. Macros such as `li` need an [`Assembler`].
 impl InstParser for Subtarget {
     fn parse(&self, text: &str, context: &mut Context) -> Result<MCInst, ParseError> {
-        let (mut cursor, aliases) =
-            (Cursor::new(text.trim_end().as_bytes(), b'#'), register::Aliases::default());
+        let mut cursor = Cursor::new(text.trim_end().as_bytes(), b'#');
+        let aliases = register::Aliases::default();
         cursor.skip_blanks();
-        let (start, name) = (cursor.at, cursor.word());
+        let start = cursor.at;
+        let name = cursor.word();
         let span = start..start + name.len();
-        let found = matcher::find_sized(name, self).ok_or_else(|| mistake::unknown(name, start, &cursor))?;
-        if found.0.forms.is_empty() {
-            return Err(mistake::is_macro(found.0, span));
+        let (named, size) =
+            matcher::find_sized(name, self).ok_or_else(|| mistake::unknown(name, start, &cursor))?;
+        if named.forms.is_empty() {
+            return Err(mistake::is_macro(named, span));
         }
         let mut args = operand::Args::new();
-        if found.0.takes_list {
+        if named.takes_list {
             args.push(operand::list(&mut cursor, self.abi(), &aliases)?);
         }
         operand::parse(context, &mut cursor, self.abi(), &aliases, &mut args)?;
@@ -198,7 +201,9 @@ impl InstParser for Subtarget {
             return Err(cursor.expected("only one instruction"));
         }
         let mut inst = MCInst::default();
-        for (mnemonic, size) in [Some(found), matcher::find_suffixed(name, self)].into_iter().flatten() {
+        for (mnemonic, size) in
+            [Some((named, size)), matcher::find_suffixed(name, self)].into_iter().flatten()
+        {
             let mut matches =
                 |args: &[operand::Arg]| mnemonic.matching(args, self, false, context, &mut inst).is_some();
             if matches(&args)
@@ -215,10 +220,10 @@ impl InstParser for Subtarget {
                     .unwrap_or(inst));
             }
         }
-        if found.0.expansion.is_some() && self.assembles(text) {
-            return Err(mistake::is_macro(found.0, span));
+        if named.expansion.is_some() && self.assembles(text) {
+            return Err(mistake::is_macro(named, span));
         }
-        Err(mistake::explain(found.0, span, &args, self, &cursor))
+        Err(mistake::explain(named, span, &args, self, &cursor))
     }
 }
 

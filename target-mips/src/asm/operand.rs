@@ -36,6 +36,12 @@ pub(super) enum Kind {
     Specified(Operand),
 }
 
+impl Kind {
+    pub fn gpr(self) -> Option<Gpr> {
+        if let Self::Register((None | Some(Class::Gpr), index)) = self { Some(Gpr(index)) } else { None }
+    }
+}
+
 /// One operand. An address is two: its offset or index, and then its base.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Arg {
@@ -50,10 +56,6 @@ impl Arg {
     pub fn span(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
-
-    pub fn gpr(&self) -> Option<Gpr> {
-        if let Kind::Register((None | Some(Class::Gpr), index)) = self.kind { Some(Gpr(index)) } else { None }
-    }
 }
 
 /// Takes a register's name if one is next.
@@ -62,13 +64,20 @@ pub(super) fn register(cursor: &mut Cursor<'_>, abi: Abi, aliases: &Aliases) -> 
     if cursor.peek() != b'$' && aliases.is_empty() {
         return None;
     }
-    let (start, name) = (cursor.at, cursor.word());
+    let start = cursor.at;
+    let name = cursor.word();
     let alias = if aliases.is_empty() { None } else { aliases.get(name).copied() };
     let named = alias.or_else(|| lookup(abi, name.strip_prefix(b"$")?));
     if named.is_none() {
         cursor.at = start;
     }
     named
+}
+
+/// Takes a register's name if one is next, and gives it if it is a general one.
+#[inline(always)]
+pub(super) fn general(cursor: &mut Cursor<'_>, abi: Abi, aliases: &Aliases) -> Option<Gpr> {
+    Kind::Register(register(cursor, abi, aliases)?).gpr()
 }
 
 /// Takes all operands.
@@ -92,7 +101,7 @@ pub(super) fn parse(
         args.push(Arg { kind, start: start as u32, end: cursor.at as u32 });
         if cursor.accept(b'(') {
             let start = cursor.at;
-            let Some((None | Some(Class::Gpr), index)) = register(cursor, abi, aliases) else {
+            let Some(Gpr(index)) = general(cursor, abi, aliases) else {
                 return Err(no_base(*cursor, start, abi));
             };
             args.push(Arg { kind: Kind::Base(index), start: start as u32, end: cursor.at as u32 });
@@ -116,9 +125,11 @@ fn element(
     aliases: &Aliases,
 ) -> Result<Arg, ParseError> {
     let before = *cursor;
-    let kind = match register(cursor, abi, aliases)
-        .map_or_else(|| value(scope, cursor), |named| Ok(Kind::Register(named)))?
-    {
+    let written = match register(cursor, abi, aliases) {
+        Some(named) => Kind::Register(named),
+        None => value(scope, cursor)?,
+    };
+    let kind = match written {
         Kind::Register((None | Some(Class::Gpr), index)) => Kind::Selector(index),
         Kind::Number(number) | Kind::Constant(number) => Kind::Element(number),
         _ => return Err(before.expected("a number or a general register in the brackets")),
@@ -129,11 +140,10 @@ fn element(
 
 /// Takes `$16, $17, $ra,` or `$16-$17, $ra,`.
 pub(super) fn list(cursor: &mut Cursor<'_>, abi: Abi, aliases: &Aliases) -> Result<Arg, ParseError> {
-    let general = |cursor: &mut Cursor<'_>| match register(cursor, abi, aliases)? {
-        (None | Some(Class::Gpr), index) => Some(index),
-        _ => None,
-    };
-    let (before, mut bits, mut end) = (*cursor, 0, cursor.at);
+    let general = |cursor: &mut Cursor<'_>| general(cursor, abi, aliases).map(|Gpr(index)| index);
+    let before = *cursor;
+    let mut bits = 0;
+    let mut end = cursor.at;
     while let Some(first) = general(cursor) {
         let wanted = *cursor;
         let last =
@@ -141,7 +151,8 @@ pub(super) fn list(cursor: &mut Cursor<'_>, abi: Abi, aliases: &Aliases) -> Resu
         let last = last.ok_or_else(|| wanted.expected("a range of registers such as $16-$19"))?;
         // A range up to `$fp` goes by the saved registers, of which that is the ninth.
         let skipped = if first < 24 && last >= 30 { 0x3f00_0000 } else { 0 };
-        (bits, end) = (bits | (u32::MAX >> (31 - last)) & (u32::MAX << first) & !skipped, cursor.at);
+        bits |= (u32::MAX >> (31 - last)) & (u32::MAX << first) & !skipped;
+        end = cursor.at;
         cursor.require(b',')?;
     }
     if bits == 0 {
@@ -201,7 +212,11 @@ fn from_here(cursor: &mut Cursor<'_>) -> Option<i64> {
         (true, _) => ahead.eat(b'0').then_some(0)?,
     };
     ahead.skip_blanks();
-    ahead.at_end().then(|| *cursor = ahead).map(|()| if negative { -distance } else { distance })
+    if !ahead.at_end() {
+        return None;
+    }
+    *cursor = ahead;
+    Some(if negative { -distance } else { distance })
 }
 
 /// As in GNU as, operators apply to the whole operand: `%lo(x)+4` is `%lo(x+4)`.
@@ -223,12 +238,13 @@ fn specified(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Kind, Pa
         *cursor = inner;
     }
     let value = expression(scope, cursor)?;
-    (1..operators.len()).try_for_each(|_| cursor.require(b')'))?;
-    let number = operators
-        .iter()
-        .rev()
-        .try_fold(scope.constant(value), |number, operator| Some(crate::elf::fold(operator, number?)));
-    if let Some(Some(half)) = number {
+    for _ in 1..operators.len() {
+        cursor.require(b')')?;
+    }
+    let fold = |number| {
+        operators.iter().rev().try_fold(number, |number, operator| crate::elf::fold(operator, number))
+    };
+    if let Some(half) = scope.constant(value).and_then(fold) {
         return Ok(Kind::Half(half as i16));
     }
     let context = scope.context();
@@ -236,14 +252,11 @@ fn specified(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Kind, Pa
         // In bare bytes it counts from this symbol, which a resolver is then asked for.
         context.symbol("_gp");
     }
-    let inner = context.to_expr(value);
-    Ok(Kind::Specified(
-        operators
-            .iter()
-            .rev()
-            .fold(inner, |inner, operator| context.add(Expr::Specified(operator, inner)))
-            .into(),
-    ))
+    let mut expr = context.to_expr(value);
+    for operator in operators.iter().rev() {
+        expr = context.add(Expr::Specified(operator, expr));
+    }
+    Ok(Kind::Specified(expr.into()))
 }
 
 #[cold]

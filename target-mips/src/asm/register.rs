@@ -56,7 +56,7 @@ pub(super) fn lookup(abi: Abi, name: &[u8]) -> Option<Named> {
     if let Some(index) = number(name, 32) {
         return Some((None, index));
     }
-    let is_old = abi == Abi::O32;
+    let is_o32 = abi == Abi::O32;
     let general = match *name {
         [b's', b'p'] => 29,
         [b'f', b'p'] | [b's', b'8'] => 30,
@@ -65,10 +65,10 @@ pub(super) fn lookup(abi: Abi, name: &[u8]) -> Option<Named> {
         [b'z', b'e', b'r', b'o'] => 0,
         [b'a', b't'] | [b'A', b'T'] => 1,
         [b'v', digit @ b'0'..=b'1'] => 2 + digit - b'0',
-        [b'a', digit @ b'0'..=b'7'] if digit < b'4' || !is_old => 4 + digit - b'0',
-        [b't', digit @ b'0'..=b'7'] if is_old => 8 + digit - b'0',
+        [b'a', digit @ b'0'..=b'7'] if digit < b'4' || !is_o32 => 4 + digit - b'0',
+        [b't', digit @ b'0'..=b'7'] if is_o32 => 8 + digit - b'0',
         [b't', digit @ b'0'..=b'3'] => 12 + digit - b'0',
-        [b't', b'a', digit @ b'0'..=b'3'] => (if is_old { 12 } else { 8 }) + digit - b'0',
+        [b't', b'a', digit @ b'0'..=b'3'] => (if is_o32 { 12 } else { 8 }) + digit - b'0',
         [b's', digit @ b'0'..=b'7'] => 16 + digit - b'0',
         [b't', digit @ b'8'..=b'9'] => 24 + digit - b'8',
         [b'k', digit @ b'0'..=b'1'] | [b'k', b't', digit @ b'0'..=b'1'] => 26 + digit - b'0',
@@ -104,15 +104,20 @@ fn other(abi: Abi, name: &[u8]) -> Option<Named> {
         .or_else(|| listed(Class::Hardware, &HARDWARE))
         .or_else(|| listed(Class::FpControl, &FP_CONTROL))
         .or_else(|| listed(Class::VectorControl, &VECTOR_CONTROL));
-    named.or_else(|| (name.len() <= 4).then(by_use)?).map(|(class, index)| (Some(class), index))
+    let (class, index) = if name.len() <= 4 { named.or_else(by_use) } else { named }?;
+    Some((Some(class), index))
 }
 
-/// What to write in place of `name`, if it looks like a slip for a register.
+/// What to write in place of `name`, if it looks like a typo for a register.
 pub(crate) fn hint(abi: Abi, name: &str) -> Option<String> {
     let Some(bare) = name.strip_prefix('$') else {
         return lookup(abi, name.as_bytes()).map(|_| format!("a register starts with '$', so write ${name}"));
     };
-    let (own, other_abi) = [("o32", Abi::N64), ("n32", Abi::O32), ("n64", Abi::O32)][abi as usize];
+    let (own, other_abi) = match abi {
+        Abi::O32 => ("o32", Abi::N64),
+        Abi::N32 => ("n32", Abi::O32),
+        Abi::N64 => ("n64", Abi::O32),
+    };
     if lookup(abi, bare.as_bytes()).is_some() {
         return Some("it is a register, and cannot be part of an expression".to_owned());
     }

@@ -30,10 +30,11 @@ pub(super) struct Movable {
 /// so their number is known only an instruction or two later.
 #[derive(Clone, Copy, Debug)]
 struct Gap {
-    /// Alternative `n` has `n` of them.
+    /// Its alternative `n` is `n` `nop`s.
     choice: Choice,
-    /// How many the instructions seen so far need, and how many any instructions still could.
+    /// How many `nop`s the instructions seen so far need.
     least: usize,
+    /// How many the next ones could still need.
     most: usize,
     /// How many instructions of the block have been seen.
     seen: usize,
@@ -47,7 +48,8 @@ pub(super) struct Schedule {
     pub movable: Option<Movable>,
     gap: Option<Gap>,
     /// Text output says `.set noreorder` and `.set noat` only once it matters.
-    pub has_echoed: [bool; 2],
+    pub has_echoed_noreorder: bool,
+    pub has_echoed_noat: bool,
 }
 
 /// The `nop`s that `next` needs after `history`, whose newest `ignored` entries count only as distance.
@@ -152,7 +154,7 @@ impl MipsSyntax {
             let has_hazard = issued.has(InstFlags::DELAY_SLOT) || issued.gap_before(None, subtarget) != 0;
             let names_at =
                 self.modes.scratch.is_none() || inst.operands().any(|operand| operand == AT.into());
-            self.echo_modes([has_hazard, names_at], parser);
+            self.echo_modes(has_hazard, names_at, parser);
         }
         self.check_place(&issued, parser);
         self.guard(&[issued], parser)?;
@@ -186,7 +188,7 @@ impl MipsSyntax {
                     !cpu.flags(inst).contains(InstFlags::BARRIER) || (takes_registers && row.fields.len() > 2)
                 }
             };
-            // It knows of no unconditional branch without a slot in the standard encoding.
+            // GNU as knows of no unconditional branch without a slot in the standard encoding.
             issued.always_jumps =
                 !is_conditional && (issued.has(InstFlags::DELAY_SLOT) || cpu.has(MICROMIPS));
         }
@@ -217,12 +219,14 @@ impl MipsSyntax {
     }
 
     /// Text output has every `nop` written out, so it must stop an assembler from adding its own.
-    pub fn echo_modes(&mut self, needed: [bool; 2], parser: &mut Parser<'_>) {
-        for (index, mode) in ["noreorder", "noat"].into_iter().enumerate() {
-            if needed[index] && !self.schedule.has_echoed[index] {
-                self.schedule.has_echoed[index] = true;
-                parser.out.echo(format_args!(".set\t{mode}"));
-            }
+    pub fn echo_modes(&mut self, needs_noreorder: bool, needs_noat: bool, parser: &mut Parser<'_>) {
+        if needs_noreorder && !self.schedule.has_echoed_noreorder {
+            self.schedule.has_echoed_noreorder = true;
+            parser.out.echo(format_args!(".set\tnoreorder"));
+        }
+        if needs_noat && !self.schedule.has_echoed_noat {
+            self.schedule.has_echoed_noat = true;
+            parser.out.echo(format_args!(".set\tnoat"));
         }
     }
 
@@ -309,7 +313,7 @@ impl MipsSyntax {
         let Some(mut gap) = self.schedule.gap else { return Ok(()) };
         gap.least = gap.least.max(needed(gap.seen));
         if gap.least < gap.most {
-            // This instruction does for one of the `nop`s.
+            // This instruction takes the place of one `nop`.
             gap.most -= 1;
         }
         if gap.least >= gap.most {

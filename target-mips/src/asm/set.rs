@@ -48,7 +48,8 @@ const MODES: [&str; 12] = [
 impl MipsSyntax {
     /// `.set option`. Returns false for `.set name, value`.
     pub fn set(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
-        let (start, mut ahead) = (cursor.at, *cursor);
+        let start = cursor.at;
+        let mut ahead = *cursor;
         let name = ahead.word();
         if name.is_empty() || ahead.peek() == b',' {
             return Ok(false);
@@ -84,7 +85,8 @@ impl MipsSyntax {
                 parser.out.backend_mut().current = subtarget;
                 self.set_reorder(modes.reorder, parser)?;
                 self.modes = modes;
-                self.schedule.has_echoed = [false; 2];
+                self.schedule.has_echoed_noreorder = false;
+                self.schedule.has_echoed_noat = false;
                 parser.out.echo(format_args!(".set\tpop"));
             }
             _ => {
@@ -102,7 +104,8 @@ impl MipsSyntax {
     }
 
     pub fn module(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
-        let (start, option) = (cursor.at, take_option(cursor));
+        let start = cursor.at;
+        let option = take_option(cursor);
         if self.has_code {
             return Err(cursor
                 .error_from(start, ".module must come before the first instruction; use .set from here on")
@@ -160,7 +163,8 @@ impl MipsSyntax {
             "fp=default" => subtarget.fp_choice = module.fp_choice,
             "mips0" | "arch=default" => {
                 subtarget = subtarget.with_isa(module.cpu())?;
-                (subtarget.fp_choice, self.modes.wide_registers) = (module.fp_choice, is_module_wide);
+                subtarget.fp_choice = module.fp_choice;
+                self.modes.wide_registers = is_module_wide;
             }
             _ if is_extension(option) => return subtarget.with_feature(option, true),
             _ if option.starts_with("mips") || option.starts_with("arch=") => {
@@ -176,17 +180,10 @@ impl MipsSyntax {
                 }
             }
             _ => {
-                let near = closest(
-                    option,
-                    MODES
-                        .into_iter()
-                        .chain(FEATURES.map(|(name, _)| name))
-                        .chain(EXTENSIONS.iter().map(|extension| extension.name)),
-                );
-                return Err(SubtargetError::Unsupported(format!(
-                    "unknown option '{option}'{}",
-                    DidYouMean(near)
-                )));
+                let features = FEATURES.map(|(name, _)| name);
+                let extensions = EXTENSIONS.iter().map(|extension| extension.name);
+                let hint = DidYouMean(closest(option, MODES.into_iter().chain(features).chain(extensions)));
+                return Err(SubtargetError::Unsupported(format!("unknown option '{option}'{hint}")));
             }
         }
         Ok(subtarget)
@@ -201,7 +198,11 @@ pub(super) fn options_between(from: &Subtarget, to: &Subtarget, wide_registers: 
             options.push(extension.name.to_owned());
         }
     }
-    let mut add_if = |condition: bool, option: &str| options.extend(condition.then(|| option.to_owned()));
+    let mut add_if = |condition: bool, option: &str| {
+        if condition {
+            options.push(option.to_owned());
+        }
+    };
     add_if(to.has(FPU) && !from.has(FPU), "hardfloat");
     add_if(to.has(DOUBLE) && !from.has(DOUBLE), "doublefloat");
     add_if(to.fp_mode() == FpMode::Wide && to.has_wide_fpu(), "fp=64");

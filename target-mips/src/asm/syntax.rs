@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use mc_core::{MCInst, ParseError};
+use mc_core::{MCInst, Operand, ParseError, SymbolId};
+use mc_object::Site;
 use mc_object::backend::Known;
 use mc_syntax::target::{Cursor, Result, Target};
 
@@ -44,10 +45,10 @@ pub(super) struct MipsSyntax {
     /// How the present statement is written.
     pub written: Written,
     memo: Memo,
-    /// The word of the present statement, if it was streamed as it is and lacks nothing.
+    /// The word of the present statement, if it was streamed unchanged and has no fixup.
     plain_word: Option<(u32, Issued)>,
     /// Symbols that are spelled like registers, and may be ones that lack their `$`.
-    suspects: Vec<(mc_core::Operand, mc_object::Site)>,
+    suspects: Vec<(SymbolId, Site)>,
 }
 
 impl MipsSyntax {
@@ -76,10 +77,8 @@ impl MipsSyntax {
     /// Takes a general register, for a directive.
     pub fn gpr(&self, cursor: &mut Cursor<'_>) -> Result<Gpr, ParseError> {
         let before = *cursor;
-        match operand::register(cursor, self.abi(), &self.aliases) {
-            Some((None | Some(Class::Gpr), index)) => Ok(Gpr(index)),
-            _ => Err(before.expected(Class::Gpr.names().1)),
-        }
+        operand::general(cursor, self.abi(), &self.aliases)
+            .ok_or_else(|| before.expected(Class::Gpr.names().1))
     }
 
     /// Streams what `args` make of `mnemonic`. Returns false if they make nothing.
@@ -92,13 +91,16 @@ impl MipsSyntax {
         if is_replaced && self.expand(mnemonic, args, parser)? {
             return Ok(true);
         }
-        let (mut inst, context) = (MCInst::default(), parser.out.context_mut());
+        let mut inst = MCInst::default();
+        let context = parser.out.context_mut();
         let matched =
             mnemonic.matching(args, &subtarget, self.settings.numbers_are_addresses, context, &mut inst);
         let Some(encoded) = matched else { return self.expand(mnemonic, args, parser) };
         if let Some(arg) = self.cut_number(&inst, args, &subtarget) {
-            let too_wide = || ParseError::new(arg.span(), "this number does not fit the instruction").into();
-            return self.expand(mnemonic, args, parser)?.then_some(true).ok_or_else(too_wide);
+            if self.expand(mnemonic, args, parser)? {
+                return Ok(true);
+            }
+            return Err(ParseError::new(arg.span(), "this number does not fit the instruction").into());
         }
         self.check_operands(&inst, args, parser)?;
         self.written.names_no_register = args.len() == 1;
@@ -108,7 +110,8 @@ impl MipsSyntax {
             return self.emit_as_written(&inst, mnemonic.name, parser).map(|()| true);
         };
         parser.out.backend_mut().note_registers(&inst);
-        self.plain_word = (encoded.1.is_none() && !is_replaced).then_some((encoded.0, issued));
+        let (word, fixup) = encoded;
+        self.plain_word = (fixup.is_none() && !is_replaced).then_some((word, issued));
         self.emit_word(encoded, issued, parser).map(|()| true)
     }
 
@@ -120,8 +123,10 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> ControlFlow<Result, Option<Key>> {
-        let is_usable = self.takes_words(parser) && self.aliases.is_empty();
-        let Some(key) = is_usable.then(|| Key::of(cursor.text.get(start..)?)).flatten() else {
+        if !self.takes_words(parser) || !self.aliases.is_empty() {
+            return ControlFlow::Continue(None);
+        }
+        let Some(key) = cursor.text.get(start..).and_then(Key::of) else {
             return ControlFlow::Continue(None);
         };
         if !self.memo.is_current {
@@ -155,7 +160,8 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result {
-        let (span, warnings) = (cursor.at - name.len()..cursor.at, parser.warning_count());
+        let span = cursor.at - name.len()..cursor.at;
+        let warnings = parser.warning_count();
         let (mnemonic, size) = matcher::find_sized(name, &parser.out.backend().current)
             .ok_or_else(|| mistake::unknown(name, span.start, cursor))?;
         cursor.skip_blanks();
@@ -185,12 +191,12 @@ impl MipsSyntax {
         {
             *kind = named(*kind, parser)?;
         }
-        if let Some(arg @ Arg { kind: Kind::Unknown(value), .. }) = args.last()
+        if let Some(arg @ Arg { kind: Kind::Unknown(Operand::Symbol(symbol)), .. }) = args.last()
             && arg.span().len() <= 6
-            && !mnemonic.name.starts_with("jal")
+            && !mnemonic.calls_address()
             && self.lacks_dollar(arg, parser)
         {
-            self.suspects.push((*value, parser.site(arg.span().start)));
+            self.suspects.push((*symbol, parser.site(arg.span().start)));
         }
         if self.attempt(mnemonic, &args, parser)? || self.attempt_harder(mnemonic, &mut args, parser)? {
             if let (Some(key), Some((word, issued))) = (key, self.plain_word) {
@@ -242,7 +248,7 @@ impl MipsSyntax {
 
     /// Whether an operand is a register's name without its `$`, and no symbol has that name.
     pub fn lacks_dollar(&self, arg: &Arg, parser: &Parser<'_>) -> bool {
-        let Kind::Unknown(mc_core::Operand::Symbol(symbol)) = arg.kind else { return false };
+        let Kind::Unknown(Operand::Symbol(symbol)) = arg.kind else { return false };
         parser.out.known(symbol) == Known::Undefined
             && super::register::lookup(self.abi(), parser.out.context().name(symbol).as_bytes()).is_some()
     }
@@ -286,10 +292,12 @@ impl Target for MipsSyntax {
     }
 
     fn section_directive(&self, name: &[u8]) -> Option<&'static str> {
-        [(".rdata", ".rodata"), (".sdata", ".sdata"), (".sbss", ".sbss")]
-            .into_iter()
-            .find(|(known, _)| known.as_bytes() == name)
-            .map(|(_, section)| section)
+        match name {
+            b".rdata" => Some(".rodata"),
+            b".sdata" => Some(".sdata"),
+            b".sbss" => Some(".sbss"),
+            _ => None,
+        }
     }
 
     #[inline]
@@ -327,8 +335,7 @@ impl Target for MipsSyntax {
             self.close_module(parser)?;
         }
         self.drain(parser)?;
-        for (symbol, site) in self.suspects.iter().filter_map(|(value, site)| Some((value.symbol()?, *site)))
-        {
+        for &(symbol, site) in &self.suspects {
             if parser.out.known(symbol) == Known::Undefined && parser.diagnostics_are_clean() {
                 let name = parser.out.context().name(symbol);
                 parser.warn_at(

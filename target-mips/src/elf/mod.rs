@@ -13,7 +13,7 @@ use mc_core::{CodeBuf, EncodeError, Endian, FixupKind, InstPrinter, InstrInfo, M
 use mc_object::backend::{
     Backend, Closing, Convention, FixupField, Format, FrameConvention, Patch, Relocation,
 };
-use mc_object::{Error, Section, SectionFlags};
+use mc_object::{Error, Section, SectionFlags, SectionType};
 
 pub use self::header::{MACHINE, is_generated, source_directives, subtarget_of};
 pub use self::names::relocation_names;
@@ -26,6 +26,8 @@ use crate::subtarget::{Conventions, FpMode};
 use crate::{Abi, MipsPrinter, Subtarget, isa};
 
 const STO_MICROMIPS: u8 = 0x80;
+const SHT_ABIFLAGS: SectionType = SectionType(0x7000_002a);
+const PT_ABIFLAGS: u32 = 0x7000_0003;
 
 /// The MIPS side of a streamer.
 #[derive(Debug)]
@@ -63,9 +65,8 @@ impl MipsBackend {
 
     #[inline]
     pub(crate) fn note_registers(&mut self, inst: &MCInst) {
-        for (field, value) in
-            isa::row(inst.opcode()).into_iter().flat_map(|row| row.fields).zip(inst.slots().values)
-        {
+        let Some(row) = isa::row(inst.opcode()) else { return };
+        for (field, value) in row.fields.iter().zip(inst.slots().values) {
             let is_pair = field.info.bits() == 64 && self.current.fp_mode() != FpMode::Wide;
             match field.class() {
                 Some(Class::Gpr) => self.used[0] |= 1 << (value & 31),
@@ -155,7 +156,7 @@ impl Backend for MipsBackend {
     }
 
     fn named_fixup(&self, name: &str) -> Option<FixupKind> {
-        names::number_of(name).map(patch::named)
+        names::place_of(name).map(patch::named)
     }
 
     fn order_relocations(&self, relocations: &mut Vec<Relocation>, data: &mut [u8]) {
@@ -198,6 +199,11 @@ impl Backend for MipsBackend {
         let alignment = section.alignment.max(least);
         let size_multiple = if self.pads_sections { alignment.min(16) } else { 1 };
         Some(Closing { alignment, size_multiple })
+    }
+
+    /// A loader finds the floating-point mode there.
+    fn segment_type(&self, section: &Section) -> Option<u32> {
+        (section.kind == SHT_ABIFLAGS).then_some(PT_ABIFLAGS)
     }
 
     fn own_sections(&self) -> Vec<(Section, Vec<u8>)> {

@@ -17,13 +17,26 @@ pub(super) enum Addend {
     High,
 }
 
+struct Type {
+    number: u32,
+    /// Without its prefix. An underscore precedes one that is only digits.
+    name: &'static str,
+    addend: Addend,
+    /// The standard type that it is, or that it stands for in microMIPS.
+    standard: u32,
+}
+
+const fn row(number: u32, name: &'static str, addend: Addend, standard: u32) -> Type {
+    Type { number, name, addend, standard }
+}
+
 macro_rules! relocations {
     ($($number:literal $name:ident $addend:expr;)*) => {
         $(#[allow(dead_code, reason = "some types are only ever read")] pub(super) const $name: u32 = $number;)*
 
-        static TYPES: &[(u32, &str, Addend)] = {
+        static TYPES: &[Type] = {
             use Addend::*;
-            &[$(($number, concat!("R_MIPS_", stringify!($name)), $addend)),*]
+            &[$(row($number, stringify!($name), $addend, $number)),*]
         };
     };
 }
@@ -86,47 +99,46 @@ relocations! {
     250 GNU_REL16_S2     Field(16, 2);
 }
 
-/// The types of microMIPS: their numbers, names and addends, and the standard types that they stand for.
 #[rustfmt::skip]
-static MICRO_TYPES: &[(u32, &str, Addend, u32)] = {
+static MICRO_TYPES: &[Type] = {
     use Addend::*;
     &[
-        (133, "26_S1",           Field(26, 1), _26),
-        (134, "HI16",            High,         HI16),
-        (135, "LO16",            Low,          LO16),
-        (136, "GPREL16",         Field(16, 0), GPREL16),
-        (137, "LITERAL",         Field(16, 0), LITERAL),
-        (138, "GOT16",           High,         GOT16),
-        (139, "PC7_S1",          Short(7),     NONE),
-        (140, "PC10_S1",         Short(10),    NONE),
-        (141, "PC16_S1",         Field(16, 1), PC16),
-        (142, "CALL16",          Field(16, 0), CALL16),
-        (145, "GOT_DISP",        Field(16, 0), GOT_DISP),
-        (146, "GOT_PAGE",        Field(16, 0), GOT_PAGE),
-        (147, "GOT_OFST",        Field(16, 0), GOT_OFST),
-        (148, "GOT_HI16",        High,         GOT_HI16),
-        (149, "GOT_LO16",        Low,          GOT_LO16),
-        (150, "SUB",             Absent,       SUB),
-        (151, "HIGHER",          Absent,       HIGHER),
-        (152, "HIGHEST",         Absent,       HIGHEST),
-        (153, "CALL_HI16",       High,         CALL_HI16),
-        (154, "CALL_LO16",       Low,          CALL_LO16),
-        (155, "SCN_DISP",        Data(4),      SCN_DISP),
-        (156, "JALR",            Absent,       JALR),
-        (157, "HI0_LO16",        Low,          NONE),
-        (162, "TLS_GD",          Field(16, 0), TLS_GD),
-        (163, "TLS_LDM",         Field(16, 0), TLS_LDM),
-        (164, "TLS_DTPREL_HI16", Field(16, 0), TLS_DTPREL_HI16),
-        (165, "TLS_DTPREL_LO16", Low,          TLS_DTPREL_LO16),
-        (166, "TLS_GOTTPREL",    Field(16, 0), TLS_GOTTPREL),
-        (169, "TLS_TPREL_HI16",  Field(16, 0), TLS_TPREL_HI16),
-        (170, "TLS_TPREL_LO16",  Low,          TLS_TPREL_LO16),
-        (172, "GPREL7_S2",       Absent,       NONE),
-        (173, "PC23_S2",         Field(23, 2), NONE),
-        (174, "PC21_S1",         Field(21, 1), PC21_S2),
-        (175, "PC26_S1",         Field(26, 1), PC26_S2),
-        (176, "PC18_S3",         Field(18, 3), PC18_S3),
-        (177, "PC19_S2",         Field(19, 2), PC19_S2),
+        row(133, "26_S1",           Field(26, 1), _26),
+        row(134, "HI16",            High,         HI16),
+        row(135, "LO16",            Low,          LO16),
+        row(136, "GPREL16",         Field(16, 0), GPREL16),
+        row(137, "LITERAL",         Field(16, 0), LITERAL),
+        row(138, "GOT16",           High,         GOT16),
+        row(139, "PC7_S1",          Short(7),     NONE),
+        row(140, "PC10_S1",         Short(10),    NONE),
+        row(141, "PC16_S1",         Field(16, 1), PC16),
+        row(142, "CALL16",          Field(16, 0), CALL16),
+        row(145, "GOT_DISP",        Field(16, 0), GOT_DISP),
+        row(146, "GOT_PAGE",        Field(16, 0), GOT_PAGE),
+        row(147, "GOT_OFST",        Field(16, 0), GOT_OFST),
+        row(148, "GOT_HI16",        High,         GOT_HI16),
+        row(149, "GOT_LO16",        Low,          GOT_LO16),
+        row(150, "SUB",             Absent,       SUB),
+        row(151, "HIGHER",          Absent,       HIGHER),
+        row(152, "HIGHEST",         Absent,       HIGHEST),
+        row(153, "CALL_HI16",       High,         CALL_HI16),
+        row(154, "CALL_LO16",       Low,          CALL_LO16),
+        row(155, "SCN_DISP",        Data(4),      SCN_DISP),
+        row(156, "JALR",            Absent,       JALR),
+        row(157, "HI0_LO16",        Low,          NONE),
+        row(162, "TLS_GD",          Field(16, 0), TLS_GD),
+        row(163, "TLS_LDM",         Field(16, 0), TLS_LDM),
+        row(164, "TLS_DTPREL_HI16", Field(16, 0), TLS_DTPREL_HI16),
+        row(165, "TLS_DTPREL_LO16", Low,          TLS_DTPREL_LO16),
+        row(166, "TLS_GOTTPREL",    Field(16, 0), TLS_GOTTPREL),
+        row(169, "TLS_TPREL_HI16",  Field(16, 0), TLS_TPREL_HI16),
+        row(170, "TLS_TPREL_LO16",  Low,          TLS_TPREL_LO16),
+        row(172, "GPREL7_S2",       Absent,       NONE),
+        row(173, "PC23_S2",         Field(23, 2), NONE),
+        row(174, "PC21_S1",         Field(21, 1), PC21_S2),
+        row(175, "PC26_S1",         Field(26, 1), PC26_S2),
+        row(176, "PC18_S3",         Field(18, 3), PC18_S3),
+        row(177, "PC19_S2",         Field(19, 2), PC19_S2),
     ]
 };
 
@@ -134,8 +146,9 @@ pub(super) const MICRO_PC7: u32 = 139;
 pub(super) const MICRO_PC10: u32 = 140;
 pub(super) const MICRO_PC23: u32 = 173;
 
-fn micro(kind: u32) -> Option<&'static (u32, &'static str, Addend, u32)> {
-    MICRO_TYPES.binary_search_by_key(&kind, |(number, ..)| *number).ok().map(|place| &MICRO_TYPES[place])
+fn find(kind: u32) -> Option<&'static Type> {
+    let table = if is_micro(kind) { MICRO_TYPES } else { TYPES };
+    table.get(table.binary_search_by_key(&kind, |known| known.number).ok()?)
 }
 
 #[inline]
@@ -146,56 +159,43 @@ pub(super) fn is_micro(kind: u32) -> bool {
 /// The standard type that `kind` is, or that it stands for in microMIPS.
 #[inline]
 pub(super) fn standard(kind: u32) -> u32 {
-    if is_micro(kind) { micro(kind).map_or(NONE, |entry| entry.3) } else { kind }
+    if is_micro(kind) { find(kind).map_or(NONE, |known| known.standard) } else { kind }
 }
 
 /// The type that does in microMIPS what `kind` does, if there is one.
 pub(super) fn in_micromips(kind: u32) -> Option<u32> {
-    MICRO_TYPES.iter().find(|entry| entry.3 == kind || entry.0 == kind).map(|entry| entry.0)
-}
-
-fn spelled(name: &str) -> String {
-    name.replace("__", "_")
+    MICRO_TYPES.iter().find(|known| known.standard == kind || known.number == kind).map(|known| known.number)
 }
 
 /// The names in `r_type`: one, or up to three in an n64 object.
 pub fn relocation_names(kind: u32) -> Vec<String> {
-    let types = kind
-        .to_le_bytes()
-        .into_iter()
-        .take(3)
-        .enumerate()
-        .filter(|(place, number)| *place == 0 || *number != 0);
-    let name = |number: u8| {
-        let standard =
-            TYPES.iter().find(|(known, ..)| *known == number.into()).map(|(_, name, _)| spelled(name));
-        standard.or_else(|| micro(number.into()).map(|(_, name, ..)| format!("R_MICROMIPS_{name}")))
+    let name = |number: u8| match find(number.into()) {
+        Some(known) if is_micro(known.number) => format!("R_MICROMIPS_{}", known.name),
+        Some(known) => format!("R_MIPS_{}", known.name.trim_start_matches('_')),
+        None => format!("R_MIPS_TYPE_{number}"),
     };
-    types.map(|(_, number)| name(number).unwrap_or_else(|| format!("R_MIPS_TYPE_{number}"))).collect()
+    let [first, second, third, _] = kind.to_le_bytes();
+    let mut names = vec![name(first)];
+    names.extend([second, third].into_iter().filter(|&number| number != 0).map(name));
+    names
 }
 
 /// The place in the two tables of the type called `name`.
-pub(super) fn number_of(name: &str) -> Option<u8> {
-    if let Some(short) = name.strip_prefix("R_MICROMIPS_") {
-        return MICRO_TYPES
-            .iter()
-            .position(|entry| entry.1 == short)
-            .map(|place| (TYPES.len() + place) as u8);
-    }
-    let short = name.strip_prefix("R_MIPS_").or(name.strip_prefix("BFD_RELOC_"))?;
-    TYPES
-        .iter()
-        .position(|(_, known, _)| {
-            known.ends_with(short) && known["R_MIPS_".len()..].trim_start_matches('_') == short
-        })
-        .map(|place| place as u8)
+pub(super) fn place_of(name: &str) -> Option<u8> {
+    let place_in = |table: &[Type], short: &str| {
+        table.iter().position(|known| known.name.trim_start_matches('_') == short)
+    };
+    let place = match name.strip_prefix("R_MICROMIPS_") {
+        Some(short) => TYPES.len() + place_in(MICRO_TYPES, short)?,
+        None => place_in(TYPES, name.strip_prefix("R_MIPS_").or(name.strip_prefix("BFD_RELOC_"))?)?,
+    };
+    Some(place as u8)
 }
 
 pub(super) fn at_place(place: u8) -> Option<u32> {
-    TYPES.iter().map(|entry| entry.0).chain(MICRO_TYPES.iter().map(|entry| entry.0)).nth(place.into())
+    TYPES.iter().chain(MICRO_TYPES).nth(place.into()).map(|known| known.number)
 }
 
 pub(super) fn addend_of(kind: u32) -> Addend {
-    let standard = TYPES.binary_search_by_key(&kind, |(number, ..)| *number).ok().map(|place| TYPES[place].2);
-    standard.or_else(|| Some(micro(kind)?.2)).unwrap_or(Addend::Absent)
+    find(kind).map_or(Addend::Absent, |known| known.addend)
 }

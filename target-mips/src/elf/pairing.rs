@@ -1,63 +1,115 @@
 //! The order of relocations, which linkers give a meaning.
 
 use foldhash::HashMap;
-use mc_core::Endian;
+use mc_core::{Endian, SymbolId};
+use mc_object::SectionId;
 use mc_object::backend::Relocation;
 
 use super::names::{GOT16, HI16, LO16, PCHI16, PCLO16, in_micromips, is_micro, standard};
 use super::slot::Storage;
 
-/// An o32 addend is split between a high and a low half, so a linker takes the rest of a `%hi`'s
-/// addend from the next `%lo`. This moves each high half to just before a low half that fits it.
-pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], endian: Endian) {
-    let partner = |high: &Relocation| match standard(high.kind) {
-        _ if high.is_explicit => None,
-        GOT16 if !high.is_local => None,
-        HI16 | GOT16 if is_micro(high.kind) => in_micromips(LO16),
+/// What a relocation is of. Two local symbols of one section are one symbol to the linker.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    Section(SectionId),
+    Symbol(Option<SymbolId>),
+}
+
+/// A subject and the type of a low half.
+type Group = (Subject, u32);
+
+fn group(entry: &Relocation, kind: u32) -> Group {
+    let subject =
+        entry.via_section.map_or(Subject::Symbol(entry.symbol), |(section, _)| Subject::Section(section));
+    (subject, kind)
+}
+
+/// A low half, and its place among the relocations.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Low {
+    addend: i64,
+    place: usize,
+}
+
+struct Lows {
+    sorted: HashMap<Group, Vec<Low>>,
+    /// The first with each value of the low 16 bits. Few objects need it.
+    by_low_bits: Option<HashMap<(Group, u16), Low>>,
+}
+
+impl Lows {
+    fn new(relocations: &[Relocation]) -> Self {
+        let mut sorted = HashMap::<Group, Vec<Low>>::default();
+        for (place, entry) in relocations.iter().enumerate() {
+            if matches!(standard(entry.kind), LO16 | PCLO16) && !entry.is_explicit {
+                sorted
+                    .entry(group(entry, entry.kind))
+                    .or_default()
+                    .push(Low { addend: entry.final_addend(), place });
+            }
+        }
+        for lows in sorted.values_mut() {
+            lows.sort_unstable();
+        }
+        Self { sorted, by_low_bits: None }
+    }
+
+    /// The low half for the high one at `place`, and the addend that the high one then has.
+    fn partner(&mut self, group: Group, addend: i64, place: usize) -> Option<(Low, i64)> {
+        let lows = self.sorted.get(&group)?;
+        let after = lows.partition_point(|low| *low < Low { addend, place });
+        let same = |index: usize| lows.get(index).filter(|low| low.addend == addend);
+        if let Some(&low) = same(after).or_else(|| same(after.checked_sub(1)?)) {
+            return Some((low, addend));
+        }
+        // The linker takes only 16 bits from the low half, so any that has the same ones is exact.
+        let by_low_bits = self.by_low_bits.get_or_insert_with(|| {
+            let mut index = HashMap::default();
+            for (&group, lows) in &self.sorted {
+                for &low in lows {
+                    index.entry((group, low.addend as u16)).or_insert(low);
+                }
+            }
+            index
+        });
+        if let Some(&low) = by_low_bits.get(&(group, addend as u16)) {
+            return Some((low, addend));
+        }
+        // Otherwise it is meant for a neighbour, as `%hi(x)` is for `%lo(x+4)`.
+        let neighbour = lows.get(after).filter(|low| low.addend.wrapping_sub(addend) < 0x8000)?;
+        Some((*neighbour, neighbour.addend))
+    }
+}
+
+/// The type of the low half that `entry` needs, if it is a high one.
+fn partner_type(entry: &Relocation) -> Option<u32> {
+    match standard(entry.kind) {
+        _ if entry.is_explicit => None,
+        GOT16 if !entry.is_local => None,
+        HI16 | GOT16 if is_micro(entry.kind) => in_micromips(LO16),
         HI16 | GOT16 => Some(LO16),
         PCHI16 => Some(PCLO16),
         _ => None,
-    };
-    // Two local symbols of one section are one symbol to the linker.
-    let key =
-        |entry: &Relocation, kind| (entry.via_section.map(|(section, _)| section).ok_or(entry.symbol), kind);
-    let mut lows = HashMap::<_, Vec<(i64, usize)>>::default();
-    for (place, low) in relocations
-        .iter()
-        .enumerate()
-        .filter(|(_, low)| matches!(standard(low.kind), LO16 | PCLO16) && !low.is_explicit)
-    {
-        lows.entry(key(low, low.kind)).or_default().push((low.final_addend(), place));
     }
-    lows.values_mut().for_each(|lows| lows.sort_unstable());
-    let mut by_low_bits = None;
+}
 
-    let mut order: Vec<(usize, bool, Relocation)> = Vec::with_capacity(relocations.len());
+/// An o32 addend is split between a high and a low half, so a linker takes the rest of a `%hi`'s
+/// addend from the next `%lo`. This moves each high half to just before a low half that fits it.
+pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], endian: Endian) {
+    let mut lows = Lows::new(relocations);
+    // Each entry with its rank. The one at a place ranks after the high halves that move there.
+    let mut ranked = Vec::with_capacity(relocations.len());
     for (place, mut entry) in relocations.drain(..).enumerate() {
-        let Some(kind) = partner(&entry) else {
-            order.push((place, true, entry));
+        let Some(kind) = partner_type(&entry) else {
+            ranked.push((2 * place + 1, entry));
             continue;
         };
-        let (all, group, addend) = (&lows, key(&entry, kind), entry.final_addend());
-        let lows = all.get(&group).map_or(&[][..], Vec::as_slice);
-        let after = lows.partition_point(|low| *low < (addend, place));
-        let same = |index: usize| lows.get(index).filter(|low| low.0 == addend);
-        // The linker takes only 16 bits from the low half, so any that has the same ones is exact.
-        let exact = same(after).or_else(|| same(after.wrapping_sub(1))).or_else(|| {
-            let each = || {
-                all.iter()
-                    .flat_map(|(group, lows)| lows.iter().rev().map(move |low| ((*group, low.0 as u16), low)))
-            };
-            by_low_bits
-                .get_or_insert_with(|| each().collect::<HashMap<_, _>>())
-                .get(&(group, addend as u16))
-                .copied()
-        });
-        // Otherwise it is meant for a neighbour, as `%hi(x)` is for `%lo(x+4)`.
-        let neighbour = lows.get(after).filter(|low| exact.is_none() && low.0.wrapping_sub(addend) < 0x8000);
-        let low = exact.or(neighbour);
-        entry.addend = entry.addend.wrapping_add(neighbour.map_or(0, |low| low.0.wrapping_sub(addend)));
-        if low.is_none() {
+        let addend = entry.final_addend();
+        let mut new_place = place;
+        if let Some((low, new_addend)) = lows.partner(group(&entry, kind), addend, place) {
+            entry.addend = entry.addend.wrapping_add(new_addend.wrapping_sub(addend));
+            new_place = low.place;
+        } else {
             // Named by its section, it could be taken for the partner of another symbol's low half.
             entry.via_section = None;
         }
@@ -66,10 +118,10 @@ pub(super) fn pair_halves(relocations: &mut Vec<Relocation>, data: &mut [u8], en
             let half = entry.final_addend().wrapping_add(0x8000) as u32 >> 16;
             endian.write(endian.read(word) & !stored(0xffff) | stored(half), word);
         }
-        order.push((low.map_or(place, |low| low.1), false, entry));
+        ranked.push((2 * new_place, entry));
     }
-    order.sort_by_key(|(place, is_anchor, _)| (*place, *is_anchor));
-    relocations.extend(order.into_iter().map(|(.., entry)| entry));
+    ranked.sort_by_key(|(rank, _)| *rank);
+    relocations.extend(ranked.into_iter().map(|(_, entry)| entry));
 }
 
 /// n64 holds up to three types in one entry, where n32 writes one entry for each.

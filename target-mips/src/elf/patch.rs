@@ -17,27 +17,28 @@ type Result<T = ()> = std::result::Result<T, Error>;
 const DATA: u8 = 32;
 const NAMED: u8 = 48;
 
-/// A data directive with a relocation of its own: its name, size and types.
+/// A data directive with relocations of its own.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Datum(pub &'static str, pub u8, pub &'static [u32]);
+pub(crate) struct Datum {
+    pub name: &'static str,
+    pub size: u8,
+    types: &'static [u32],
+}
 
 impl Datum {
     const ALL: [Self; 7] = [
-        Self(".gpword", 4, &[r::GPREL32]),
-        Self(".gpdword", 8, &[r::GPREL32, r::_64]),
-        Self(".dtprelword", 4, &[r::TLS_DTPREL32]),
-        Self(".dtpreldword", 8, &[r::TLS_DTPREL64]),
-        Self(".tprelword", 4, &[r::TLS_TPREL32]),
-        Self(".tpreldword", 8, &[r::TLS_TPREL64]),
-        Self(".ehword", 4, &[r::PC32]),
+        Self { name: ".gpword", size: 4, types: &[r::GPREL32] },
+        Self { name: ".gpdword", size: 8, types: &[r::GPREL32, r::_64] },
+        Self { name: ".dtprelword", size: 4, types: &[r::TLS_DTPREL32] },
+        Self { name: ".dtpreldword", size: 8, types: &[r::TLS_DTPREL64] },
+        Self { name: ".tprelword", size: 4, types: &[r::TLS_TPREL32] },
+        Self { name: ".tpreldword", size: 8, types: &[r::TLS_TPREL64] },
+        Self { name: ".ehword", size: 4, types: &[r::PC32] },
     ];
 
     pub fn named(name: &[u8]) -> Option<(Self, FixupKind)> {
-        Self::ALL
-            .into_iter()
-            .zip(DATA..)
-            .find(|(datum, _)| datum.0.as_bytes() == name)
-            .map(|(datum, kind)| (datum, FixupKind::Target(kind)))
+        let place = Self::ALL.iter().position(|datum| datum.name.as_bytes() == name)?;
+        Some((Self::ALL[place], FixupKind::Target(DATA + place as u8)))
     }
 }
 
@@ -96,7 +97,7 @@ pub(super) fn apply(module: &Subtarget, follows_gnu: bool, patch: &mut Patch<'_>
             number => relocate(module, patch, patch.relocation(number.unwrap_or(r::NONE), false), &[]),
         },
         (None, _) => {
-            let Datum(_, size, types) = Datum::ALL[usize::from(kind - DATA) % Datum::ALL.len()];
+            let Datum { size, types, .. } = Datum::ALL[usize::from(kind - DATA) % Datum::ALL.len()];
             match patch.constant().zip(patch.lookup("_gp")).filter(|_| types[0] == r::GPREL32) {
                 Some((value, gp)) => patch.write_data(size, distance(module, value.wrapping_sub(gp))),
                 None => relocate(module, patch, patch.relocation(types[0], true), &types[1..]),
@@ -137,7 +138,8 @@ fn number(module: &Subtarget, patch: &mut Patch<'_>, field: &Field, storage: Sto
         };
         return Err(patch.unrepresentable(format!("{name} is not a constant; {fix}")));
     };
-    let (min, max) = (field.range().0, if field.either_sign { 0xffff } else { field.range().1 });
+    let min = field.range().0;
+    let max = if field.either_sign { 0xffff } else { field.range().1 };
     if !(min..=max).contains(&value) {
         return Err(patch.out_of_range(format!("the value is {value}; it must be {min} to {max}")));
     }
@@ -151,13 +153,10 @@ fn suiting(storage: Storage, kind: u32, patch: &Patch<'_>) -> Result<u32> {
 }
 
 fn specified(module: &Subtarget, patch: &mut Patch<'_>, storage: Storage) -> Result {
-    let (innermost, outer) = (
-        patch.specifiers()[patch.specifiers().len() - 1],
-        &patch.specifiers()[..patch.specifiers().len() - 1],
-    );
+    let Some((&innermost, outer)) = patch.specifiers().split_last() else { return Ok(()) };
     if let Some(value) = patch.constant().and_then(|value| evaluate(module, patch, innermost, value)) {
         let mut value = value?;
-        for specifier in patch.specifiers().iter().rev().skip(1) {
+        for specifier in outer.iter().rev() {
             let result = if **specifier == specifier::NEG {
                 Some(value.wrapping_neg())
             } else {
@@ -236,7 +235,8 @@ fn check_encoding(patch: &Patch<'_>, wants_compressed: bool, fix: &str) -> Resul
 }
 
 fn jump(module: &Subtarget, patch: &mut Patch<'_>, field: &Field, storage: Storage, crosses: bool) -> Result {
-    let (is_micro, Look::Jump(bits)) = (storage != Storage::Word, field.look) else { return Ok(()) };
+    let Look::Jump(bits) = field.look else { return Ok(()) };
+    let is_micro = storage != Storage::Word;
     if crosses {
         check_encoding(patch, !is_micro, "call it with jal")?;
     } else if patch.constant().is_some() {
@@ -281,7 +281,8 @@ fn relative(
     storage: Storage,
     follows_gnu: bool,
 ) -> Result {
-    let (field, is_micro) = (&slot.field, storage != Storage::Word);
+    let field = &slot.field;
+    let is_micro = storage != Storage::Word;
     if follows_gnu
         && is_micro
         && field.look == Look::Branch
@@ -332,8 +333,9 @@ fn relocate(module: &Subtarget, patch: &mut Patch<'_>, mut relocation: Relocatio
     if module.abi() != Abi::O32 {
         return then.iter().try_for_each(|&kind| patch.push(relocation.follower(kind)));
     }
-    let (addend, storage, endian) =
-        (relocation.final_addend(), Storage::of_relocation(relocation.kind), module.endian());
+    let addend = relocation.final_addend();
+    let storage = Storage::of_relocation(relocation.kind);
+    let endian = module.endian();
     let fits = |width: u8, scale: u8| {
         Field::signed("", 0, width + u8::from(r::standard(relocation.kind) == r::_26))
             .scale(scale)

@@ -221,9 +221,11 @@ impl Checker {
 
     #[cold]
     fn learn(&mut self, spelling: &[u8]) -> Result<Meaning, String> {
-        let (on, first) = (&self.header.subtarget, self.candidates.len());
+        let on = &self.header.subtarget;
+        let first = self.candidates.len();
         for form in table::resolve(&String::from_utf8_lossy(spelling), Some(on))? {
-            let (needs, params) = (form.needs(), form.specs().map(|spec| Param::new(form, spec)).collect());
+            let needs = form.needs();
+            let params = form.specs().map(|spec| Param::new(form, spec)).collect();
             let is_available = needs.are_met(on);
             let is_plain = is_available
                 && !needs.is_dubious

@@ -217,7 +217,8 @@ impl Reader<'_> {
 
     fn module(&mut self) {
         while self.is_running() {
-            let (start, directive) = (self.lexer.at(), self.lexer.peek_directive());
+            let start = self.lexer.at();
+            let directive = self.lexer.peek_directive();
             if let Err(error) = self.item() {
                 self.report.error(&error);
                 self.recover(start, directive, true);

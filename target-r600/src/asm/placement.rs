@@ -11,9 +11,7 @@ use crate::{ClauseKind, PROGRAM_ALIGNMENT};
 impl Statements {
     /// Starts a program if one starts here. Gives the program's number, and the distance from its start.
     fn position(&mut self, parser: &mut Parser<'_>, is_control_flow: bool) -> Result<(usize, u64)> {
-        let unknown = || {
-            parser.error_at(parser.out.site(), "the size of what comes before this code must be known here")
-        };
+        let unknown = || parser.error_here("the size of what comes before this code must be known here");
         let offset = parser.out.offset().ok_or_else(unknown)?;
         let is_aligned = offset.is_multiple_of(PROGRAM_ALIGNMENT as u64);
         let is_function = self.labels.iter().any(|label| parser.out.type_of(*label) == SymbolType::Function);
@@ -31,10 +29,7 @@ impl Statements {
             if parser.options().output == Output::Object {
                 parser.out.raise_alignment(PROGRAM_ALIGNMENT as u64);
                 if !is_aligned {
-                    parser.warn_at(
-                        parser.out.site(),
-                        "a program must start at a multiple of 256 bytes; add .p2align 8",
-                    );
+                    parser.warn_here("a program must start at a multiple of 256 bytes; add .p2align 8");
                 }
             }
             self.in_clause = false;
@@ -53,10 +48,7 @@ impl Statements {
         let number = self.layout.programs.len() - 1;
         let distance = offset - self.layout.programs[number].offset;
         if !distance.is_multiple_of(UNIT as u64) {
-            return Err(parser.error_at(
-                parser.out.site(),
-                "code must lie a multiple of 8 bytes from its program's start",
-            ));
+            return Err(parser.error_here("code must lie a multiple of 8 bytes from its program's start"));
         }
         Ok((number, distance))
     }
@@ -107,7 +99,7 @@ impl Statements {
                         clause.kind.name()
                     );
                     self.start_clause(parser, kind, false)?;
-                    return if is_loose { Ok(()) } else { Err(parser.error_at(parser.out.site(), message)) };
+                    return if is_loose { Ok(()) } else { Err(parser.error_here(message)) };
                 }
             }
             _ => self.start_clause(parser, kind, is_labelled)?,
@@ -119,7 +111,8 @@ impl Statements {
     pub(super) fn grow_clause(&mut self, parser: &mut Parser<'_>, size: usize) -> Result {
         let Some(clause) = self.layout.clauses.last_mut() else { return Ok(()) };
         let limit = self.target.clause_limit(clause.kind);
-        let (before, most) = (clause.size, (limit * clause.kind.size()) as u64);
+        let before = clause.size;
+        let most = (limit * clause.kind.size()) as u64;
         clause.size += size as u64;
         // A bare list of instructions is no program, and may be as long as it likes.
         let has_label = |(place, index): (&Place, &usize)| {
@@ -133,8 +126,10 @@ impl Statements {
             let counted = if limit > 16 { "instructions and literal lines" } else { "fetches" };
             let message =
                 format!("the clause is too long: it may hold {limit} {counted}; start another with a label");
-            self.layout.programs.last_mut().into_iter().for_each(|program| program.is_unchecked = true);
-            parser.report(parser.error_at(parser.out.site(), message))?;
+            for program in self.layout.programs.last_mut().into_iter() {
+                program.is_unchecked = true;
+            }
+            parser.report(parser.error_here(message))?;
         }
         Ok(())
     }

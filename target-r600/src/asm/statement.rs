@@ -50,8 +50,16 @@ pub(super) struct Statements {
 
 impl Statements {
     pub fn new(target: Subtarget) -> Self {
-        let (layout, labels, expect, group, strict_slots, warned) = Default::default();
-        Self { target, layout, labels, in_clause: false, expect, group, strict_slots, warned }
+        Self {
+            target,
+            layout: Layout::default(),
+            labels: Vec::new(),
+            in_clause: false,
+            expect: Expect::default(),
+            group: GroupBuilder::default(),
+            strict_slots: Occupancy::default(),
+            warned: Vec::new(),
+        }
     }
 
     fn warn_once(&mut self, parser: &mut Parser<'_>, span: std::ops::Range<usize>, message: &'static str) {
@@ -83,7 +91,8 @@ impl Statements {
     }
 
     fn forget_positions(&mut self) {
-        (self.group, self.strict_slots) = Default::default();
+        self.group = GroupBuilder::default();
+        self.strict_slots = Occupancy::default();
         if let Some(program) = self.layout.programs.last_mut() {
             program.is_unchecked = true;
         }
@@ -190,7 +199,8 @@ impl Statements {
 
     fn control_flow(&mut self, parser: &mut Parser<'_>, parsed: &Parsed, row: &Row) -> Result {
         let number = self.enter_control_flow(parser)?;
-        let (inst, program) = (&parsed.inst, &mut self.layout.programs[number]);
+        let inst = &parsed.inst;
+        let program = &mut self.layout.programs[number];
         program.has_ended |= self.target.flags(inst).contains(InstFlags::RETURN);
         program.has_export_done |= matches!(inst.opcode(), op::EXPORT_DONE | op::EXPORT_DONE_END);
         if inst.opcode() == op::EXPORT {

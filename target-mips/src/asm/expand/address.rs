@@ -157,7 +157,8 @@ impl Expansion {
         is_call: bool,
         context: &mut Context,
     ) {
-        let (gp, symbol) = (self.got_pointer, Operand::Symbol(symbol));
+        let gp = self.got_pointer;
+        let symbol = Operand::Symbol(symbol);
         if self.subtarget.conventions.contains(Conventions::LARGE_GOT) {
             self.lui(register, part(if is_call { &CALL_HI } else { &GOT_HI }, symbol, context));
             self.add_addresses(register, register, gp);
@@ -229,13 +230,13 @@ impl Expansion {
                 code.add_addresses(register, at, register);
             }
         };
-        let is_old = self.subtarget.abi() == Abi::O32;
+        let is_o32 = self.subtarget.abi() == Abi::O32;
         // In o32 every alternative ends with this, so it follows them, and can go into a delay slot.
         let sum = |code: &mut Self| code.add_addresses(register, register, at);
         let add_offset = |code: &mut Self| {
             add_own_base(code);
             code.load_number(at, offset, false);
-            if !is_old {
+            if !is_o32 {
                 sum(code);
             }
         };
@@ -245,7 +246,7 @@ impl Expansion {
         add_offset(self);
 
         self.when(Condition::Local(symbol.into()));
-        if is_old {
+        if is_o32 {
             let near = context.binary(BinaryOp::Add, symbol.into(), i64::from(offset as i16).into());
             self.load_pointer(entry, &GOT, near, self.got_pointer, context);
             add_own_base(self);
@@ -262,7 +263,7 @@ impl Expansion {
         add_offset(self);
         self.chosen(NOT_IN_GOT);
 
-        if is_old {
+        if is_o32 {
             sum(self);
         }
         if !is_own_base {
@@ -298,7 +299,11 @@ impl Expansion {
             }
             Source::Value(value) if self.is_pic => {
                 self.load_through_got(T9, value, Usage::Jump, context);
-                self.steps.extend(value.symbol().filter(|_| link == RA).map(Step::Calls));
+                if link == RA
+                    && let Some(symbol) = value.symbol()
+                {
+                    self.steps.push(Step::Calls(symbol));
+                }
                 T9
             }
             _ => return None,

@@ -16,6 +16,15 @@ use crate::subtarget::Conventions;
 const OVERFLOW: i64 = 6;
 const DIVISION_BY_ZERO: i64 = 7;
 
+fn multiplication(wide: Wide, unsigned: bool) -> Opcode {
+    match (wide, unsigned) {
+        (false, false) => MULT,
+        (false, true) => MULTU,
+        (true, false) => DMULT,
+        (true, true) => DMULTU,
+    }
+}
+
 impl Expansion {
     /// `result = left operation right`
     pub(super) fn compute(
@@ -74,7 +83,8 @@ impl Expansion {
         context: &mut Context,
     ) -> Option<()> {
         let row = self.subtarget.row(immediate)?;
-        let (field, negates) = (&row.fields[2], matches!(plain, SUB | SUBU | DSUB | DSUBU));
+        let field = &row.fields[2];
+        let negates = matches!(plain, SUB | SUBU | DSUB | DSUBU);
         let wide = self.wide_registers && !matches!(plain, ADD | ADDU | SUB | SUBU);
         let short = |code: &mut Self, value: Operand| {
             code.op(immediate, result, left, value);
@@ -91,14 +101,12 @@ impl Expansion {
             ),
             Source::Value(Operand::Imm(number)) => {
                 let number = Self::normalized(number, wide);
-                match Some(if negates { number.wrapping_neg() } else { number })
-                    .filter(|number| has_short && field.insert(*number).is_some())
-                {
-                    Some(number) => short(self, number.into()),
-                    None => {
-                        let at = self.in_register(right, wide, context)?;
-                        self.op(plain, result, left, at);
-                    }
+                let added = if negates { number.wrapping_neg() } else { number };
+                if has_short && field.insert(added).is_some() {
+                    short(self, added.into());
+                } else {
+                    let at = self.in_register(right, wide, context)?;
+                    self.op(plain, result, left, at);
                 }
             }
             Source::Value(value) => {
@@ -127,7 +135,7 @@ impl Expansion {
 
     fn set(
         &mut self,
-        (relation, unsigned): Comparison,
+        Comparison { relation, unsigned }: Comparison,
         result: Gpr,
         left: Gpr,
         right: Source,
@@ -198,15 +206,13 @@ impl Expansion {
         right: Source,
         context: &mut Context,
     ) -> Option<()> {
-        let (is_register, right) =
-            (matches!(right, Source::Register(_)), self.in_register(right, wide, context)?);
+        let is_register = matches!(right, Source::Register(_));
+        let right = self.in_register(right, wide, context)?;
         if self.subtarget.has(R6) {
             self.op(if wide { DMUL } else { MUL_R6 }, result, left, right);
         } else {
-            self.two(
-                [[MULT, MULTU], [DMULT, DMULTU]][usize::from(wide)][usize::from(is_register)],
-                [left, right],
-            );
+            // GNU as multiplies two registers as unsigned, which gives the same low half.
+            self.two(multiplication(wide, is_register), [left, right]);
             self.push(build::mflo(result));
         }
         Some(())
@@ -229,7 +235,7 @@ impl Expansion {
     fn multiply_checked(&mut self, wide: Wide, unsigned: bool, result: Gpr, factors: [Gpr; 2]) {
         let at = self.at();
         self.exactly(|code| {
-            code.two([[MULT, MULTU], [DMULT, DMULTU]][usize::from(wide)][usize::from(unsigned)], factors);
+            code.two(multiplication(wide, unsigned), factors);
             if unsigned {
                 code.push(build::mfhi(at));
                 code.push(build::mflo(result));
@@ -254,8 +260,9 @@ impl Expansion {
         right: Source,
         context: &mut Context,
     ) -> Option<()> {
-        let (wide, signed, is_quotient) =
-            (matches!(divide, DDIV | DDIVU), matches!(divide, DIV | DDIV), fetch == MFLO);
+        let wide = matches!(divide, DDIV | DDIVU);
+        let signed = matches!(divide, DIV | DDIV);
+        let is_quotient = fetch == MFLO;
         match (self.number(right), right) {
             (Some(0), _) | (_, Source::Register(ZERO)) => {
                 self.warning = Some("this divides by zero, and always traps");
@@ -299,9 +306,12 @@ impl Expansion {
             self.push(build::break_(DIVISION_BY_ZERO, 0));
         }
         if signed {
-            let (at, skipped) = (self.at(), 1 + i64::from(wide) + if self.traps() { 1 } else { 3 });
+            let at = self.at();
+            // The branch skips the instructions that load the lowest number, and those that test for it.
+            let loading = if wide { 2 } else { 1 };
+            let testing = if self.traps() { 1 } else { 3 };
             self.push(build::addiu(at, ZERO, -1));
-            self.push(build::bne(right, at, 4 + 4 * skipped));
+            self.push(build::bne(right, at, 4 + 4 * (loading + testing)));
             if wide {
                 self.push(build::addiu(at, ZERO, 1));
                 self.push(build::dsll32(at, at, 31));
@@ -355,18 +365,12 @@ impl Expansion {
             }
             (_, Some(amount), true) => {
                 let amount = if left { (bits - amount) % bits } else { amount };
-                self.op(
-                    if !wide {
-                        ROTR
-                    } else if amount < 32 {
-                        DROTR
-                    } else {
-                        DROTR32
-                    },
-                    result,
-                    value,
-                    amount % 32,
-                );
+                let opcode = match amount {
+                    _ if !wide => ROTR,
+                    ..32 => DROTR,
+                    _ => DROTR32,
+                };
+                self.op(opcode, result, value, amount % 32);
             }
             (_, Some(0), false) => shift(self, false, result, 0),
             (_, Some(amount), false) => {
@@ -390,7 +394,8 @@ impl Expansion {
         if self.subtarget.has(MIPS2) {
             return self.push(MCInst::new(truncate).with(result).with(value));
         }
-        let (at, status) = (self.at(), Numbered(31));
+        let at = self.at();
+        let status = Numbered(31);
         let sequence = [
             build::cfc1(saved, status),
             build::cfc1(saved, status),
@@ -403,6 +408,6 @@ impl Expansion {
             build::ctc1(saved, status),
             build::nop(),
         ];
-        self.exactly(|code| sequence.into_iter().for_each(|inst| code.push(inst)));
+        self.exactly(|code| code.extend(sequence));
     }
 }

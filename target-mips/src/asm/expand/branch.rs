@@ -50,9 +50,10 @@ impl Expansion {
 
     pub(super) fn branch(
         &mut self,
-        (relation, unsigned): Comparison,
+        Comparison { relation, unsigned }: Comparison,
         likely: bool,
-        (left, right): (Gpr, Source),
+        left: Gpr,
+        right: Source,
         target: Operand,
         context: &mut Context,
     ) -> Option<()> {
@@ -95,33 +96,28 @@ impl Expansion {
                 self.op(BEQ, ZERO, ZERO, target)
             }
             (LessOrEqual | Greater, Some(number), _) if number == highest || (unsigned && left == ZERO) => {
-                let never_or_always = if relation == Greater { Less } else { GreaterOrEqual };
-                return self.branch(
-                    (never_or_always, true),
-                    likely,
-                    (ZERO, Source::Register(ZERO)),
-                    target,
-                    context,
-                );
+                let never_or_always = Comparison {
+                    relation: if relation == Greater { Less } else { GreaterOrEqual },
+                    unsigned: true,
+                };
+                return self.branch(never_or_always, likely, ZERO, Source::Register(ZERO), target, context);
             }
             (LessOrEqual | Greater, Some(number), _) => {
                 let next = Source::Value(Operand::Imm(number.wrapping_add(1)));
-                return self.branch(
-                    (if relation == Greater { GreaterOrEqual } else { Less }, unsigned),
-                    likely,
-                    (left, next),
-                    target,
-                    context,
-                );
+                let relation = if relation == Greater { GreaterOrEqual } else { Less };
+                return self.branch(Comparison { relation, unsigned }, likely, left, next, target, context);
             }
             (Less | GreaterOrEqual, _, Source::Register(right)) if left == ZERO && unsigned => {
                 equality(self, relation != Less, ZERO, right)
             }
             (_, _, Source::Register(right)) if left == ZERO => {
-                let mirrored = [(Less, Greater), (Greater, Less), (LessOrEqual, GreaterOrEqual)]
-                    .into_iter()
-                    .find(|pair| pair.0 == relation);
-                with_zero(self, mirrored.map_or(LessOrEqual, |pair| pair.1), right);
+                let mirrored = match relation {
+                    Less => Greater,
+                    Greater => Less,
+                    LessOrEqual => GreaterOrEqual,
+                    _ => LessOrEqual,
+                };
+                with_zero(self, mirrored, right);
             }
             _ => {
                 let at = self.at();

@@ -159,11 +159,11 @@ impl Expansion {
 
     fn access_through_got(&mut self, access: Access, value: Operand, context: &mut Context) {
         let temp = access.temp;
-        let is_old = self.subtarget.abi() == Abi::O32;
+        let is_o32 = self.subtarget.abi() == Abi::O32;
         let is_large = self.subtarget.conventions.contains(Conventions::LARGE_GOT);
         let plain = symbol_and_offset(value, context);
         let near = plain.filter(|(_, offset)| fits_signed(*offset));
-        if let Some((symbol, offset)) = near.filter(|_| is_old && self.has_gnu_layout) {
+        if let Some((symbol, offset)) = near.filter(|_| is_o32 && self.has_gnu_layout) {
             // With the access outside of the choice, it can go into a delay slot.
             self.when(has_two_halves(symbol.into(), false));
             self.load_halves(temp, symbol.into(), context);
@@ -176,7 +176,7 @@ impl Expansion {
             return self.finish(access, offset.into());
         }
         let is_far = plain.is_some() && near.is_none();
-        if is_far && is_old && !self.has_gnu_layout && self.has_spare(temp, access.base) {
+        if is_far && is_o32 && !self.has_gnu_layout && self.has_spare(temp, access.base) {
             self.load_address(temp, (Source::Value(value), ZERO), false, context);
             return self.finish(access, 0.into());
         }
@@ -185,9 +185,9 @@ impl Expansion {
         self.when(Condition::Within(value, i32::MIN.into(), i64::from(i32::MAX) - 0x8000));
         self.lui(temp, part(&HI, value, context));
         self.finish(access, part(&LO, value, context));
-        if is_far && (is_old || is_large) {
+        if is_far && (is_o32 || is_large) {
             // A linker has no entry for a page that far from the symbol's section.
-        } else if is_old {
+        } else if is_o32 {
             let (page, offset) = near.map_or((value, 0), |(symbol, offset)| (symbol.into(), offset));
             self.when(Condition::Local(value));
             self.load_local(temp, page, context);
@@ -198,7 +198,7 @@ impl Expansion {
             self.load_pointer(temp, &GOT_PAGE, value, self.got_pointer, context);
             self.finish(access, part(&GOT_OFST, value, context));
         }
-        if let Some((symbol, offset)) = near.filter(|_| is_old || is_large) {
+        if let Some((symbol, offset)) = near.filter(|_| is_o32 || is_large) {
             self.when(Condition::Relocatable(value));
             self.load_global(temp, symbol, false, context);
             self.wait_for_load();

@@ -7,6 +7,7 @@ mod address;
 mod arithmetic;
 mod branch;
 mod constant;
+mod dispatch;
 mod memory;
 mod pieces;
 mod table;
@@ -16,7 +17,7 @@ use mc_object::backend::Condition;
 use mc_syntax::target::Result;
 use smallvec::SmallVec;
 
-pub(super) use self::table::{MACROS, Macro};
+pub(super) use self::table::{MACROS, Macro, taking_any_value};
 use super::hazard::Issued;
 use super::matcher::Mnemonic;
 use super::operand::{Arg, Kind};
@@ -24,7 +25,7 @@ use super::syntax::{MipsSyntax, Parser};
 use super::{MipsBackend, mistake};
 use crate::elf::SMALL_DATA;
 use crate::feature::{MICROMIPS, MIPS2};
-use crate::reg::{AT, Gpr, ZERO};
+use crate::reg::{AT, Gpr};
 use crate::subtarget::Conventions;
 use crate::{Abi, Subtarget, build, isa, op};
 
@@ -72,26 +73,14 @@ fn part(specifier: &'static Specifier, value: Operand, context: &mut Context) ->
     }
 }
 
-/// The mnemonic under which a step of the macro `name` may become a 16-bit instruction. GNU as leaves the others long.
-fn shortened_as<'a>(inst: &MCInst, name: Option<&'a str>) -> Option<&'a str> {
-    match inst.opcode() {
-        op::ADDIU => name.filter(|name| *name == "li"),
-        op::OR if inst.operand(2) == Some(ZERO.into()) => Some("move"),
-        op::SLL if *inst == build::nop() => Some("nop"),
-        op::JALR => Some("jalr"),
-        op::BREAK => Some("break"),
-        op::MFLO | op::MFHI => Some("mflo"),
-        _ => None,
-    }
-}
-
 fn fits_signed(value: i64) -> bool {
     i16::try_from(value).is_ok()
 }
 
 impl Expansion {
     pub fn new(syntax: &MipsSyntax, backend: &MipsBackend) -> Self {
-        let (subtarget, wide_registers) = (backend.current, syntax.modes.wide_registers);
+        let subtarget = backend.current;
+        let wide_registers = syntax.modes.wide_registers;
         let wide_addresses = wide_registers && subtarget.abi() == Abi::N64;
         Self {
             steps: SmallVec::new(),
@@ -112,6 +101,10 @@ impl Expansion {
 
     pub fn push(&mut self, inst: MCInst) {
         self.steps.push(Step::Inst(inst));
+    }
+
+    pub fn extend(&mut self, insts: impl IntoIterator<Item = MCInst>) {
+        self.steps.extend(insts.into_iter().map(Step::Inst));
     }
 
     /// Notes what is known of an operand before any step is built.
@@ -185,11 +178,10 @@ impl Expansion {
         self.steps.iter().filter_map(|step| if let Step::Inst(inst) = step { Some(inst) } else { None })
     }
 
-    /// Whether some alternative has more than one instruction, and whether layout chooses among any.
-    fn extent(&self) -> (bool, bool) {
-        let is_choice = self.steps.iter().any(|step| matches!(step, Step::When(_)));
+    /// Whether some alternative has more than one instruction.
+    fn may_be_several(&self) -> bool {
         let count = |steps: &[Step]| steps.iter().filter(|step| matches!(step, Step::Inst(_))).count();
-        (self.steps.split(|step| matches!(step, Step::When(_))).any(|steps| count(steps) > 1), is_choice)
+        self.steps.split(|step| matches!(step, Step::When(_))).any(|alternative| count(alternative) > 1)
     }
 
     fn check(&mut self, name: Option<&str>) {
@@ -223,13 +215,18 @@ impl MipsSyntax {
             code.consider(*arg, parser);
         }
         self.written.names_no_register = true;
-        if let (Macro::UserDefined, [(row, _)]) = (kind, &mnemonic.forms[..]) {
-            let Some(inst) = table::user_defined(row.opcode, &args) else { return Ok(false) };
+        if let Macro::UserDefined = kind
+            && let [(spelling, _)] = &mnemonic.forms[..]
+        {
+            let Some(inst) = dispatch::user_defined(spelling.opcode, &args) else { return Ok(false) };
             code.push(inst);
         } else if kind.build(&mut code, self, &args, parser.out.context_mut()).is_none() {
             return Ok(false);
         }
-        let names_scratch = |arg: &Kind| matches!(*arg, Kind::Register((None | Some(crate::reg::Class::Gpr), index)) | Kind::Base(index) if Some(Gpr(index)) == code.scratch);
+        let names_scratch = |arg: &Kind| match *arg {
+            Kind::Base(index) => Some(Gpr(index)) == code.scratch,
+            _ => arg.gpr().is_some() && arg.gpr() == code.scratch,
+        };
         if code.uses_scratch
             && args.iter().skip(usize::from(kind.computes())).any(names_scratch)
             && !kind.may_name_scratch(&args, code.scratch)
@@ -250,14 +247,20 @@ impl MipsSyntax {
         if let Some(message) = code.error {
             return Err(parser.error_at(site, message));
         }
-        code.warning.into_iter().for_each(|warning| parser.warn_at(site, warning));
-        let problems = [
-            (!self.modes.reorder && self.schedule.is_in_slot(), "and only the first is in the delay slot"),
-            (!self.modes.macros && name.is_some(), "although .set nomacro is in force"),
-        ];
-        if let (Some((_, problem)), (true, is_choice)) =
-            (problems.iter().find(|(applies, _)| *applies), code.extent())
+        if let Some(warning) = code.warning {
+            parser.warn_at(site, warning);
+        }
+        let problem = if !self.modes.reorder && self.schedule.is_in_slot() {
+            Some("and only the first is in the delay slot")
+        } else if !self.modes.macros && name.is_some() {
+            Some("although .set nomacro is in force")
+        } else {
+            None
+        };
+        if let Some(problem) = problem
+            && code.may_be_several()
         {
+            let is_choice = code.steps.iter().any(|step| matches!(step, Step::When(_)));
             let verb = if is_choice { "may become, by how a symbol turns out," } else { "is" };
             parser.warn_at(site, format!("this {verb} several instructions, {problem}"));
         }
@@ -279,7 +282,7 @@ impl MipsSyntax {
         while let Some(step) = steps.first() {
             let mut length = 1;
             match *step {
-                Step::Inst(ref inst) => match shortened_as(inst, name).filter(|_| !keeps_size) {
+                Step::Inst(ref inst) => match table::shortened_as(inst, name).filter(|_| !keeps_size) {
                     Some(mnemonic) => self.emit_as_written(inst, mnemonic, parser)?,
                     None => self.emit(inst, parser)?,
                 },
@@ -316,7 +319,7 @@ impl MipsSyntax {
             _ => None,
         });
         self.guard(&firsts.collect::<SmallVec<[Issued; 4]>>(), parser)?;
-        self.echo_modes([!parser.out.backend().current.has(MIPS2), true], parser);
+        self.echo_modes(!parser.out.backend().current.has(MIPS2), true, parser);
 
         let before = self.schedule.history;
         self.guarded(|this| {

@@ -204,7 +204,8 @@ impl Expansion {
         if self.subtarget.has(R6) {
             return self.access(plain, register.into(), address, context);
         }
-        let ((base, high, low), at) = (self.ends(address, 2, context), self.at());
+        let (base, high, low) = self.ends(address, 2, context);
+        let at = self.at();
         // The register that is the base must be written last.
         let (upper, lower) = if base == at { (register, at) } else { (at, register) };
         if plain == op::SH {

@@ -1,15 +1,13 @@
-//! The list of macros, and which builder each one's operands go to.
+//! The list of macros, and what is known of each.
 
-use mc_core::{Context, MCInst, Opcode, Operand};
+use mc_core::{MCInst, Opcode, Operand};
 
-use super::Expansion;
 use crate::asm::MipsBackend;
-use crate::asm::matcher;
 use crate::asm::operand::Kind;
 use crate::asm::syntax::MipsSyntax;
-use crate::isa::fields;
 use crate::op::*;
-use crate::reg::{Class, Gpr, RA, ZERO};
+use crate::reg::{Class, Gpr, ZERO};
+use crate::{build, isa};
 
 /// Whether an operation works on 64 bits.
 pub(super) type Wide = bool;
@@ -24,8 +22,19 @@ pub(in crate::asm) enum Relation {
     GreaterOrEqual,
 }
 
-/// A relation, and whether it is between unsigned numbers.
-pub(super) type Comparison = (Relation, bool);
+#[derive(Clone, Copy, Debug)]
+pub(in crate::asm) struct Comparison {
+    pub relation: Relation,
+    pub unsigned: bool,
+}
+
+const fn signed(relation: Relation) -> Comparison {
+    Comparison { relation, unsigned: false }
+}
+
+const fn unsigned(relation: Relation) -> Comparison {
+    Comparison { relation, unsigned: true }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(in crate::asm) enum Macro {
@@ -44,8 +53,8 @@ pub(in crate::asm) enum Macro {
     /// A register operation with a constant: the operation, and its form with an immediate.
     Immediate(Opcode, Opcode),
     Set(Comparison),
-    /// Its flag says whether it is a branch-likely.
-    Branch(Comparison, bool),
+    Branch(Comparison),
+    Likely(Comparison),
     Trap(Opcode, Opcode),
     Multiply(Wide),
     MultiplyChecked {
@@ -99,20 +108,20 @@ pub(in crate::asm) static MACROS: &[(&str, Macro)] = {
         ("sub", Immediate(SUB, ADDI)), ("subu", Immediate(SUBU, ADDIU)), ("dsub", Immediate(DSUB, DADDI)), ("dsubu", Immediate(DSUBU, DADDIU)),
         ("and", Immediate(AND, ANDI)), ("or", Immediate(OR, ORI)), ("xor", Immediate(XOR, XORI)), ("nor", Immediate(NOR, ORI)),
         ("slt", Immediate(SLT, SLTI)), ("sltu", Immediate(SLTU, SLTIU)),
-        ("seq", Set((Equal, false))), ("sne", Set((NotEqual, false))),
-        ("sle", Set((LessOrEqual, false))), ("sgt", Set((Greater, false))), ("sge", Set((GreaterOrEqual, false))),
-        ("sleu", Set((LessOrEqual, true))), ("sgtu", Set((Greater, true))), ("sgeu", Set((GreaterOrEqual, true))),
+        ("seq", Set(signed(Equal))), ("sne", Set(signed(NotEqual))),
+        ("sle", Set(signed(LessOrEqual))), ("sgt", Set(signed(Greater))), ("sge", Set(signed(GreaterOrEqual))),
+        ("sleu", Set(unsigned(LessOrEqual))), ("sgtu", Set(unsigned(Greater))), ("sgeu", Set(unsigned(GreaterOrEqual))),
 
-        ("beq", Branch((Equal, false), false)), ("beql", Branch((Equal, false), true)),
-        ("bne", Branch((NotEqual, false), false)), ("bnel", Branch((NotEqual, false), true)),
-        ("blt", Branch((Less, false), false)), ("bltl", Branch((Less, false), true)),
-        ("bltu", Branch((Less, true), false)), ("bltul", Branch((Less, true), true)),
-        ("ble", Branch((LessOrEqual, false), false)), ("blel", Branch((LessOrEqual, false), true)),
-        ("bleu", Branch((LessOrEqual, true), false)), ("bleul", Branch((LessOrEqual, true), true)),
-        ("bgt", Branch((Greater, false), false)), ("bgtl", Branch((Greater, false), true)),
-        ("bgtu", Branch((Greater, true), false)), ("bgtul", Branch((Greater, true), true)),
-        ("bge", Branch((GreaterOrEqual, false), false)), ("bgel", Branch((GreaterOrEqual, false), true)),
-        ("bgeu", Branch((GreaterOrEqual, true), false)), ("bgeul", Branch((GreaterOrEqual, true), true)),
+        ("beq", Branch(signed(Equal))), ("beql", Likely(signed(Equal))),
+        ("bne", Branch(signed(NotEqual))), ("bnel", Likely(signed(NotEqual))),
+        ("blt", Branch(signed(Less))), ("bltl", Likely(signed(Less))),
+        ("bltu", Branch(unsigned(Less))), ("bltul", Likely(unsigned(Less))),
+        ("ble", Branch(signed(LessOrEqual))), ("blel", Likely(signed(LessOrEqual))),
+        ("bleu", Branch(unsigned(LessOrEqual))), ("bleul", Likely(unsigned(LessOrEqual))),
+        ("bgt", Branch(signed(Greater))), ("bgtl", Likely(signed(Greater))),
+        ("bgtu", Branch(unsigned(Greater))), ("bgtul", Likely(unsigned(Greater))),
+        ("bge", Branch(signed(GreaterOrEqual))), ("bgel", Likely(signed(GreaterOrEqual))),
+        ("bgeu", Branch(unsigned(GreaterOrEqual))), ("bgeul", Likely(unsigned(GreaterOrEqual))),
         ("teq", Trap(TEQ, TEQI)), ("tne", Trap(TNE, TNEI)), ("tge", Trap(TGE, TGEI)), ("tgeu", Trap(TGEU, TGEIU)),
         ("tlt", Trap(TLT, TLTI)), ("tltu", Trap(TLTU, TLTIU)),
 
@@ -133,6 +142,31 @@ pub(in crate::asm) static MACROS: &[(&str, Macro)] = {
     ]
 };
 
+/// The mnemonic under which a step of the macro `name` may become a 16-bit instruction. GNU as leaves the others long.
+pub(super) fn shortened_as<'a>(inst: &MCInst, name: Option<&'a str>) -> Option<&'a str> {
+    match inst.opcode() {
+        ADDIU => name.filter(|name| *name == "li"),
+        OR if inst.operand(2) == Some(ZERO.into()) => Some("move"),
+        SLL if *inst == build::nop() => Some("nop"),
+        JALR => Some("jalr"),
+        BREAK => Some("break"),
+        MFLO | MFHI => Some("mflo"),
+        _ => None,
+    }
+}
+
+/// The macro that does with any value what the instruction `mnemonic` does with 16 bits.
+pub(in crate::asm) fn taking_any_value(mnemonic: &str) -> Option<&'static str> {
+    MACROS.iter().find_map(|&(name, kind)| {
+        let short = match kind {
+            Macro::Immediate(_, immediate) => immediate,
+            Macro::LoadImmediate(_) => LUI,
+            _ => return None,
+        };
+        (isa::row(short)?.mnemonic == mnemonic).then_some(name)
+    })
+}
+
 /// The last operand of a computation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Source {
@@ -145,29 +179,6 @@ pub(super) enum Source {
 
 /// An offset and a base.
 pub(super) type Address = (Source, Gpr);
-
-fn gpr(kind: Kind) -> Option<Gpr> {
-    if let Kind::Register((None | Some(Class::Gpr), index)) = kind { Some(Gpr(index)) } else { None }
-}
-
-fn source(kind: Kind) -> Option<Source> {
-    Some(match kind {
-        Kind::Number(number) | Kind::Constant(number) => Source::Value(number.into()),
-        Kind::Unknown(value) => Source::Value(value),
-        Kind::Half(half) => Source::Half(i64::from(half).into()),
-        Kind::Specified(value) => Source::Half(value),
-        _ => Source::Register(gpr(kind)?),
-    })
-}
-
-fn address(args: &[Kind]) -> Option<Address> {
-    let (offset, base) = match *args {
-        [offset] => (source(offset)?, ZERO),
-        [offset, Kind::Base(base)] => (source(offset)?, Gpr(base)),
-        _ => return None,
-    };
-    (!matches!(offset, Source::Register(_))).then_some((offset, base))
-}
 
 impl Macro {
     /// Whether its first operand is a result, which may stand for the second operand too.
@@ -206,9 +217,9 @@ impl Macro {
     /// or is compared with another register in one step.
     pub(super) fn may_name_scratch(self, args: &[Kind], scratch: Option<Gpr>) -> bool {
         match (self, args) {
-            (Self::Branch(..), [_, Kind::Register(_), _]) => true,
+            (Self::Branch(_) | Self::Likely(_), [_, Kind::Register(_), _]) => true,
             (Self::Access(opcode), [_, .., last]) => {
-                let only_written = crate::isa::row(opcode).is_some_and(|row| {
+                let only_written = isa::row(opcode).is_some_and(|row| {
                     !row.fields[0].info.is_use() || row.fields[0].class() != Some(Class::Gpr)
                 });
                 only_written && !matches!(*last, Kind::Base(base) if Some(Gpr(base)) == scratch)
@@ -221,119 +232,11 @@ impl Macro {
     pub fn operands(self) -> &'static str {
         match self {
             Self::LoadImmediate(_) | Self::LoadFloat(_) => "register, value",
-            Self::Branch(..) => "rs, rt or value, label",
+            Self::Branch(_) | Self::Likely(_) => "rs, rt or value, label",
             Self::Absolute(_) => "rd, rs",
             Self::Jump | Self::Call => "label",
             _ if self.computes() => "rd, rs, rt or value",
             _ => "register, address",
         }
-    }
-
-    /// Adds the steps for `args`; `None` if they are not this macro's operands.
-    pub(super) fn build(
-        self,
-        code: &mut Expansion,
-        syntax: &MipsSyntax,
-        args: &[Kind],
-        context: &mut Context,
-    ) -> Option<()> {
-        let mut operand =
-            |field, kind| matcher::operand(field, kind, syntax.settings.numbers_are_addresses, context);
-        match (self, args) {
-            (Self::LoadImmediate(wide), &[register, value]) => {
-                code.load_immediate(gpr(register)?, source(value)?, wide, context)?
-            }
-            (Self::LoadAddress(wide), [register, rest @ ..]) => {
-                code.load_address(gpr(*register)?, address(rest)?, wide, context)
-            }
-            (Self::Access(opcode), [first, rest @ ..]) => {
-                let first = operand(&crate::isa::row(opcode)?.fields[0], *first)?;
-                code.access(opcode, first, address(rest)?, context);
-            }
-            (Self::Doubleword(whole, _), [register, rest @ ..]) if code.wide_registers => {
-                code.access(whole, gpr(*register)?.into(), address(rest)?, context)
-            }
-            (Self::Doubleword(_, half), [register, rest @ ..]) => code.access_pair(
-                half,
-                Class::Gpr.reg(gpr(*register)?.index().into()),
-                address(rest)?,
-                context,
-            ),
-            (Self::Double(whole, half), [register, rest @ ..]) => match operand(&fields::ft_d, *register)? {
-                Operand::Reg(register) if !code.subtarget.has(crate::feature::MIPS2) => {
-                    code.access_pair(half, register, address(rest)?, context)
-                }
-                register => code.access(whole, register, address(rest)?, context),
-            },
-            (Self::Unaligned(plain, left, right), [register, rest @ ..]) => {
-                code.unaligned([plain, left, right], gpr(*register)?, address(rest)?, context)
-            }
-            (Self::UnalignedHalf(plain), [register, rest @ ..]) => {
-                code.unaligned_half(plain, gpr(*register)?, address(rest)?, context)
-            }
-            (Self::Branch(comparison, likely), &[left, right, target]) => {
-                let target = operand(&fields::to, target)?;
-                code.branch(comparison, likely, (gpr(left)?, source(right)?), target, context)?;
-            }
-            (Self::Trap(register, immediate), &[left, right]) => {
-                code.trap([register, immediate], gpr(left)?, source(right)?, context)?
-            }
-            (Self::UpperBit(opcode, place), _) => {
-                let fields = crate::isa::row(opcode)?.fields;
-                let (Kind::Number(bit @ 32..64) | Kind::Constant(bit @ 32..64)) =
-                    *args.get(place).filter(|_| args.len() == fields.len())?
-                else {
-                    return None;
-                };
-                let mut inst =
-                    fields.iter().zip(args).try_fold(MCInst::new(opcode), |inst, (field, kind)| {
-                        Some(inst.with(operand(field, *kind)?))
-                    })?;
-                inst.set_operand(place, bit - 32);
-                code.push(inst);
-            }
-            (Self::Absolute(wide), &[result, value]) => code.absolute(gpr(result)?, gpr(value)?, wide),
-            (Self::Truncate(truncate, convert), &[result, value, scratch]) => {
-                code.truncate(
-                    [truncate, convert],
-                    [operand(&fields::fd_s, result)?, operand(&fields::fs_s, value)?],
-                    gpr(scratch)?,
-                );
-            }
-            (Self::Jump, &[target]) if code.is_pic && gpr(target).is_none() && !syntax.is_exact(target) => {
-                code.op(BEQ, ZERO, ZERO, operand(&fields::to, target)?)
-            }
-            (Self::Call, &[target]) if code.is_pic && syntax.is_exact(target) => return None,
-            (Self::Call, &[target]) => code.call(RA, source(target)?, syntax, context)?,
-            (Self::Call, &[link, target]) => code.call(gpr(link)?, source(target)?, syntax, context)?,
-            (_, &[result, left, right]) => {
-                code.compute(self, gpr(result)?, gpr(left)?, source(right)?, context)?
-            }
-            _ => return None,
-        }
-        Some(())
-    }
-}
-
-/// `rs, rt, code`, `rs, code` or `code` as the four fields of a `udi`.
-pub(super) fn user_defined(opcode: Opcode, args: &[Kind]) -> Option<MCInst> {
-    let [registers @ .., Kind::Number(code) | Kind::Constant(code)] = args else { return None };
-    let width = 20usize.checked_sub(5 * registers.len()).filter(|width| code >> width == 0)?;
-    let high = registers
-        .iter()
-        .try_fold(0, |bits, register| Some(bits << 5 | i64::from(gpr(*register)?.index())))?;
-    let field = |place: u32| (high << width | code) >> (5 * place) & 31;
-    Some(
-        [3, 2, 1]
-            .into_iter()
-            .fold(MCInst::new(opcode), |inst, place| inst.with(Gpr(field(place) as u8)))
-            .with(field(0)),
-    )
-}
-
-impl MipsSyntax {
-    /// Under `.set nomacro`, a jump to a number is a disassembled word, whose relocation stands apart.
-    fn is_exact(&self, target: Kind) -> bool {
-        !self.modes.macros && matches!(target, Kind::Number(_))
     }
 }

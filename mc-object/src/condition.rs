@@ -1,0 +1,129 @@
+//! When an alternative of a choice applies.
+
+use mc_core::Operand;
+
+use crate::SectionId;
+use crate::backend::Names;
+use crate::error::Result;
+use crate::fragment::Marker;
+use crate::symbol::Definition;
+use crate::unit::Unit;
+use crate::value::Value;
+
+/// When one alternative of a choice applies. It is decided in layout, when all symbols are known.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Condition {
+    /// Whenever no earlier alternative does.
+    Otherwise,
+    /// The value is a number from the first bound to the second.
+    Within(Operand, i64, i64),
+    /// The value is a number.
+    Constant(Operand),
+    /// The value is an address that the linker decides.
+    Relocatable(Operand),
+    /// The value is an address in this object that no other object can override.
+    Local(Operand),
+    /// The value is an address that no linker can move away, and from the first to the second bound in bytes from the choice.
+    Near(Operand, i64, i64),
+    /// The value is a multiple of this, taking a symbol of another file to be one.
+    Aligned(Operand, u64),
+    /// The value is an address of small data, where a symbol of another file may have this many bytes.
+    Small(Operand, &'static SmallData, u64),
+}
+
+/// Which addresses lie within a short offset of a target's global pointer.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct SmallData {
+    /// The sections that a linker puts there.
+    pub sections: &'static [Names],
+    /// Symbols that a linker defines elsewhere, whatever size the source gives them.
+    pub exceptions: &'static [&'static str],
+    /// The most that may be added to a symbol.
+    pub max_offset: i64,
+}
+
+impl SmallData {
+    /// A rule with these fields.
+    pub const fn new(
+        sections: &'static [Names],
+        exceptions: &'static [&'static str],
+        max_offset: i64,
+    ) -> Self {
+        Self { sections, exceptions, max_offset }
+    }
+}
+
+impl Unit {
+    /// Whether `condition` holds for the choice that is marker `index` of `chunk`.
+    pub fn holds(&self, condition: Condition, chunk: usize, index: usize) -> Result<bool> {
+        let chunk = &self.chunks[chunk];
+        let Marker { site, offset, .. } = chunk.markers[index];
+        Ok(match condition {
+            Condition::Otherwise => true,
+            Condition::Within(value, min, max) => {
+                self.evaluate(value, site)?.constant().is_some_and(|number| (min..=max).contains(&number))
+            }
+            Condition::Constant(value) => self.evaluate_relative(value, site)?.constant().is_some(),
+            Condition::Relocatable(value) => self.evaluate(value, site)?.constant().is_none(),
+            Condition::Local(value) => self.is_local(self.evaluate_relative(value, site)?),
+            Condition::Near(value, min, max) => {
+                let target = self.settled_offset(self.evaluate(value, site)?, chunk.section);
+                let here = chunk.section_offset(index, offset) as i64;
+                target.is_some_and(|target| (min..=max).contains(&target.wrapping_sub(here)))
+            }
+            Condition::Aligned(value, alignment) => {
+                let value = self.evaluate(value, site)?;
+                match value.place() {
+                    Some((position, bias)) => {
+                        let section = self.section(self.section_of(position));
+                        let offset = self.offset_of(position).wrapping_add_signed(bias);
+                        offset.is_multiple_of(alignment) && section.spec.alignment.is_multiple_of(alignment)
+                    }
+                    None => (value.number as u64).is_multiple_of(alignment),
+                }
+            }
+            Condition::Small(value, rule, limit) => {
+                self.is_small(self.evaluate_relative(value, site)?, rule, limit) == Some(true)
+            }
+        })
+    }
+
+    fn is_local(&self, value: Value) -> bool {
+        value.plus.is_some_and(|anchor| anchor.place.is_some() && !self.symbol(anchor.symbol).is_exported())
+    }
+
+    /// How far `target` lies from the start of `section`, if no linker can change that.
+    fn settled_offset(&self, target: Value, section: SectionId) -> Option<i64> {
+        if self.base.is_some() {
+            // The address of compressed code is odd.
+            let address = target.constant()? & !1;
+            return Some(address.wrapping_sub(self.section(section).address as i64));
+        }
+        let (position, bias) = target.place()?;
+        let is_settled = self.section_of(position) == section && self.is_local(target);
+        is_settled.then(|| bias.wrapping_add(self.offset_of(position) as i64))
+    }
+
+    /// Whether `value` is an address of small data; `None` while a later line could decide it.
+    pub fn is_small(&self, value: Value, rule: &SmallData, limit: u64) -> Option<bool> {
+        let Some(anchor) = value.plus else { return Some(false) };
+        if value.minus.is_some() {
+            return None;
+        }
+        let is_exception = rule.exceptions.contains(&self.context.name(anchor.symbol));
+        if is_exception || !(0..=rule.max_offset).contains(&value.number) {
+            return Some(false);
+        }
+        if let Some((position, _)) = anchor.place {
+            let name = &self.section(self.section_of(position)).spec.name;
+            return Some(rule.sections.iter().any(|names| names.contains(name)));
+        }
+        let size = match self.symbol(anchor.symbol).definition {
+            Definition::Common { size, .. } => size,
+            _ => *self.external_sizes.get(&anchor.symbol)?,
+        };
+        (size != 0).then_some(size <= limit)
+    }
+}

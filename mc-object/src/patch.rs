@@ -1,0 +1,293 @@
+//! Turning one fixup into bits or relocations, with the backend's help.
+
+use mc_core::{Expr, FixupKind, Operand, Specifier, SymbolId};
+use smallvec::SmallVec;
+
+use crate::backend::{Backend, Format};
+use crate::error::Result;
+use crate::fragment::Hole;
+use crate::resolve::Contents;
+use crate::streamer::check_fits;
+use crate::symbol::Definition;
+use crate::unit::Unit;
+use crate::value::Value;
+use crate::{Error, ErrorKind, SectionFlags, SectionId, Site, SymbolType};
+
+/// One entry of a relocation section.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Relocation {
+    /// The offset in the section.
+    pub offset: u64,
+    /// `r_type`.
+    pub kind: u32,
+    /// The symbol that the source named.
+    pub symbol: Option<SymbolId>,
+    /// The number added to that symbol.
+    pub addend: i64,
+    /// The symbol's section and offset, if the entry names the section in its place.
+    pub via_section: Option<(SectionId, i64)>,
+    /// Whether the symbol is defined in this object and not exported.
+    pub is_local: bool,
+    /// Whether the symbol must have the thread-local type.
+    pub is_tls: bool,
+    /// Whether `.reloc` asked for it. Such entries come last, in the order given.
+    pub is_explicit: bool,
+}
+
+impl Relocation {
+    /// An entry at the same place with no symbol or addend, such as one that works on this one's result.
+    #[must_use]
+    pub fn follower(&self, kind: u32) -> Self {
+        Self { kind, symbol: None, addend: 0, via_section: None, ..*self }
+    }
+
+    /// The addend as the linker sees it.
+    pub fn final_addend(&self) -> i64 {
+        self.addend.wrapping_add(self.via_section.map_or(0, |(_, offset)| offset))
+    }
+}
+
+/// One fixup with its value, as a backend sees it.
+pub struct Patch<'a> {
+    /// Which bits to fill.
+    pub kind: FixupKind,
+    specifiers: SmallVec<[&'static Specifier; 3]>,
+    unit: &'a Unit,
+    section: SectionId,
+    offset: u64,
+    /// A subtracted label has been taken out of it, and has set `is_relative`.
+    value: Value,
+    /// The operand that `value` was computed from.
+    source: Operand,
+    is_relative: bool,
+    is_explicit: bool,
+    format: Format,
+    site: Site,
+    contents: &'a mut Contents,
+}
+
+impl Patch<'_> {
+    /// The relocation operators around the value, such as `%hi`, outermost first. The other methods speak of the
+    /// value inside them, so a backend must refuse an operator that it does not apply.
+    pub fn specifiers(&self) -> &[&'static Specifier] {
+        &self.specifiers
+    }
+
+    /// The value, if it is a number. In flat output every value is.
+    pub fn constant(&self) -> Option<i64> {
+        self.value.constant().filter(|_| !self.is_relative)
+    }
+
+    /// The fixup's own address, in flat output.
+    pub fn address(&self) -> Option<u64> {
+        self.unit.base.map(|_| self.unit.section(self.section).address.wrapping_add(self.offset))
+    }
+
+    /// The fixup's offset in its section.
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
+    /// Whether the value is `symbol - here`, which needs a PC-relative relocation.
+    pub fn is_relative(&self) -> bool {
+        self.is_relative
+    }
+
+    /// The distance from the fixup to the value, if no linker can change it.
+    pub fn distance(&self) -> Option<i64> {
+        if let Some(address) = self.address() {
+            return Some(self.constant()?.wrapping_sub(address as i64));
+        }
+        let (position, bias) = self.value.place().filter(|_| self.is_local())?;
+        let distance = self.unit.offset_of(position).wrapping_sub(self.offset) as i64;
+        (self.unit.section_of(position) == self.section).then(|| distance.wrapping_add(bias))
+    }
+
+    /// The symbol's offset in its section plus the addend, if it is defined in this object.
+    pub fn target_offset(&self) -> Option<i64> {
+        self.value.place().map(|(position, bias)| bias.wrapping_add(self.unit.offset_of(position) as i64))
+    }
+
+    /// The target's mark for the kind of code at the value's label, if that names an instruction.
+    pub fn code_mark(&self) -> Option<u8> {
+        self.value.plus.or_else(|| self.unit.evaluate_relative(self.source, self.site).ok()?.plus)?.code_mark
+    }
+
+    /// The name of the value's symbol, in quotes.
+    pub fn symbol_name(&self) -> Option<String> {
+        self.value.plus.map(|anchor| self.unit.quoted(anchor.symbol))
+    }
+
+    /// The value of the symbol called `name`, if it is a number.
+    pub fn lookup(&self, name: &str) -> Option<i64> {
+        self.unit.evaluate(self.unit.context.find(name)?.into(), self.site).ok()?.constant()
+    }
+
+    /// Whether the value is an address in this object that no other object can override.
+    pub fn is_local(&self) -> bool {
+        self.value.plus.is_some_and(|anchor| {
+            let symbol = self.unit.symbol(anchor.symbol);
+            anchor.place.is_some() && !symbol.is_exported() && symbol.kind != SymbolType::IndirectFunction
+        })
+    }
+
+    /// A relocation of the value, for [`Self::push`]. With `via_section`, it names a local symbol's
+    /// section where that is safe, which keeps the symbol out of the object.
+    pub fn relocation(&self, kind: u32, via_section: bool) -> Relocation {
+        Relocation {
+            offset: self.offset,
+            kind,
+            symbol: self.value.plus.map(|anchor| anchor.symbol),
+            addend: self.value.number,
+            via_section: self.place_in_section(via_section),
+            is_local: self.is_local(),
+            is_tls: false,
+            is_explicit: self.is_explicit,
+        }
+    }
+
+    /// The section and offset that a relocation can name in place of the value's symbol.
+    fn place_in_section(&self, is_wanted: bool) -> Option<(SectionId, i64)> {
+        // A linker learns from the symbol of compressed code that its address is odd.
+        let anchor = self.value.plus.filter(|anchor| !anchor.is_compressed() && self.is_local())?;
+        let (position, bias) = anchor.place?;
+        let section = self.unit.section_of(position);
+        let flags = self.unit.section(section).spec.flags;
+        // The linker finds a merged entry by its offset, which it cannot if that is split or displaced.
+        let is_whole = self.value.number == 0 && matches!(self.kind, FixupKind::Data(_)) && !self.is_relative;
+        let is_safe =
+            !flags.contains(SectionFlags::TLS) && (is_whole || !flags.contains(SectionFlags::MERGE));
+        let offset = bias.wrapping_add(self.unit.offset_of(position) as i64);
+        (self.unit.symbol(anchor.symbol).names_section || (is_wanted && is_safe)).then_some((section, offset))
+    }
+
+    /// Leaves the value to the linker, with a relocation whose `r_type` is `kind`. A format that keeps
+    /// addends in the section's bytes needs [`Self::relocation`], [`Self::write`] and [`Self::push`] for them.
+    pub fn relocate(&mut self, kind: u32) -> Result {
+        let relocation = self.relocation(kind, false);
+        if !self.format.uses_rela && relocation.final_addend() != 0 {
+            return Err(self.unrepresentable("this relocation cannot hold an addend"));
+        }
+        self.push(relocation)
+    }
+
+    /// Adds a relocation to the object. Flat output cannot have one.
+    pub fn push(&mut self, relocation: Relocation) -> Result {
+        if self.unit.base.is_some() {
+            return Err(self
+                .unrepresentable("this needs a relocation, which bare bytes cannot hold; write an object"));
+        }
+        self.contents.relocations.push(relocation);
+        Ok(())
+    }
+
+    /// Replaces the bits `mask` of the `size`-byte word at the fixup.
+    pub fn write(&mut self, size: usize, mask: u64, bits: u64) -> Result {
+        let endian = self.format.endian;
+        let past_end = || Error::new(ErrorKind::Range, self.site, "this lies past the end of its section");
+        let word = self.contents.data.get_mut(self.offset as usize..).and_then(|rest| rest.get_mut(..size));
+        let word = word.ok_or_else(past_end)?;
+        endian.write(endian.read(word) & !mask | bits & mask, word);
+        Ok(())
+    }
+
+    /// Fills `size` whole bytes with a number that must fit them, signed or unsigned.
+    pub fn write_data(&mut self, size: u8, value: i64) -> Result {
+        check_fits(value, size.into(), self.site)?;
+        self.write(size.into(), u64::MAX, value as u64)
+    }
+
+    /// The error for a value that does not fit.
+    pub fn out_of_range(&self, message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Range, self.site, message)
+    }
+
+    /// The error for a value that no relocation expresses.
+    pub fn unrepresentable(&self, message: impl Into<String>) -> Error {
+        Error::new(ErrorKind::Expression, self.site, message)
+    }
+}
+
+impl Unit {
+    /// Applies `hole` to a section's contents. It `is_explicit` if `.reloc` asked for it.
+    pub fn fill(
+        &self,
+        backend: &impl Backend,
+        section: SectionId,
+        hole: &Hole,
+        is_explicit: bool,
+        contents: &mut Contents,
+    ) -> Result {
+        let mut source = hole.value;
+        let mut specifiers = SmallVec::new();
+        while let Operand::Expr(id) = source
+            && let Some(Expr::Specified(specifier, inner)) = self.context.expr(id)
+            && inner < id
+        {
+            specifiers.push(specifier);
+            source = inner.into();
+        }
+        let mut value = self.evaluate(source, hole.site)?;
+        if is_explicit && self.base.is_none() && value.constant().is_some() {
+            value = self.exported_number(source).unwrap_or(value);
+        }
+
+        let offset = hole.offset as u64;
+        let (kind, mut is_relative) = match hole.kind {
+            FixupKind::PcRelativeData(size) => (FixupKind::Data(size), true),
+            kind => (kind, false),
+        };
+        // Subtracting a label of this section is subtracting the fixup's own place, and adding a number.
+        if let Some(minus) = value.minus.take() {
+            let label =
+                minus.place.filter(|(position, _)| self.section_of(*position) == section && !is_relative);
+            let (position, bias) = label.ok_or_else(|| self.bad_difference(minus.symbol, hole.site))?;
+            let past_label = offset.wrapping_sub(self.offset_of(position)) as i64;
+            value.number = value.number.wrapping_add(past_label).wrapping_sub(bias);
+            is_relative = true;
+        }
+        if is_relative && self.base.is_some() {
+            let address = self.section(section).address.wrapping_add(offset);
+            value.number = value.number.wrapping_sub(address as i64);
+            is_relative = false;
+        }
+
+        let format = backend.format();
+        let mut patch = Patch {
+            kind,
+            specifiers,
+            unit: self,
+            section,
+            offset,
+            value,
+            source,
+            is_relative,
+            is_explicit,
+            format,
+            site: hole.site,
+            contents,
+        };
+        let number = if is_relative { patch.distance() } else { patch.constant() };
+        match (kind, number) {
+            (FixupKind::Data(size), Some(number)) if patch.specifiers.is_empty() => {
+                patch.write_data(size, number)
+            }
+            _ => backend.apply(&mut patch),
+        }
+    }
+
+    /// `.reloc` names a global symbol even if that is a number, as `ld -r` leaves such relocations.
+    fn exported_number(&self, operand: Operand) -> Option<Value> {
+        let (symbol, number) = self.displaced_symbol(operand)?;
+        self.symbol(symbol).is_exported().then(|| Value { number, ..Value::elsewhere(symbol) })
+    }
+
+    fn bad_difference(&self, symbol: SymbolId, site: Site) -> Error {
+        let reason = match self.symbol(symbol).definition {
+            Definition::Undefined => "it is not defined in this file",
+            _ => "it is in neither this section nor that of the other symbol",
+        };
+        Error::new(ErrorKind::Expression, site, format!("cannot subtract {}: {reason}", self.quoted(symbol)))
+    }
+}
