@@ -78,3 +78,43 @@ fn memory_accesses_follow_from_roles() {
     assert_eq!(Outside.memory_access(&near), None);
     assert_eq!(bytes(&near), Some((0x7010, 4)));
 }
+
+#[test]
+fn outside_targets_refuse_each_others_opcodes_and_registers() {
+    let archs = [Arch::Other, Arch::Mips, Arch::named("first"), Arch::named("second"), Arch::named("")];
+    for own in archs {
+        let opcode = Opcode::new(own, 7);
+        let inst = MCInst::new(opcode).with(Reg::new(RegClassId::new(own, 3), Reg::MAX_INDEX - 1));
+        let class = inst.reg(0).unwrap().class();
+        assert_eq!((opcode.arch(), class.arch()), (own, own));
+        for other in archs {
+            assert_eq!(opcode.index_in(other) <= usize::from(u16::MAX), own == other);
+            assert_eq!(class.index_in(other) < 32, own == other);
+        }
+    }
+}
+
+#[test]
+fn debug_shows_the_name_of_every_opcode() {
+    let opcodes: [(&str, Vec<Opcode>); 4] = [
+        ("mips", target_mips::op::all().collect()),
+        ("nvptx64", target_nvptx::op::all().collect()),
+        ("r600", target_r600::op::all().collect()),
+        ("hsail64", target_hsail::op::all().collect()),
+    ];
+    for (triple, opcodes) in opcodes {
+        let target = mc_targets::Target::new(triple).unwrap();
+        for opcode in opcodes {
+            let name = target.info().desc(opcode).unwrap().name();
+            assert_eq!(format!("{:?}", MCInst::new(opcode)), format!("<MCInst {name}>"));
+        }
+    }
+    assert_eq!(format!("{:?}", inst("JUMP")), "<MCInst Other#1>");
+}
+
+#[test]
+fn one_call_reads_a_register_or_a_number() {
+    let long = inst("ADD").with(r(1)).with(8).with(0).with(0).with(r(2)).with(9);
+    assert_eq!([0, 1, 4, 6].map(|index| long.reg(index)), [Some(r(1)), None, Some(r(2)), None]);
+    assert_eq!([0, 1, 5, 6].map(|index| long.imm(index)), [None, Some(8), Some(9), None]);
+}
