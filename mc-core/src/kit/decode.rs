@@ -215,6 +215,9 @@ fn best_major_shift<N: Notation>(patterns: &[Pattern<N>]) -> u32 {
 
 impl<N: Notation> DecodeTable<N> {
     /// The table of those `rows` that a processor with `features` has.
+    ///
+    /// # Panics
+    /// With 32,767 rows or more. A row counts once for each value of the six major bits that it allows.
     pub fn new(rows: impl IntoIterator<Item = (Opcode, &'static Row<N>)>, features: Features) -> Self {
         let mut all = Vec::new();
         for (opcode, row) in rows.into_iter().filter(|(_, row)| row.desc.is_available(features)) {
@@ -258,6 +261,7 @@ impl<N: Notation> DecodeTable<N> {
         let first = self.entries.len();
         self.entries.extend(patterns.iter().map(|pattern| pattern.entry()));
         self.patterns.extend(patterns.iter().copied());
+        assert!(self.entries.len() < usize::from(!UNSURE), "a decode table has too many rows");
         self.ends[major] = self.entries.len() as u16;
 
         let mut scratch = MCInst::default();

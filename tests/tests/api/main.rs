@@ -1,6 +1,7 @@
 //! What holds for the libraries as a whole.
 
 mod executable;
+mod kit;
 mod outside_target;
 mod records;
 mod stored;
