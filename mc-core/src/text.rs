@@ -3,6 +3,7 @@
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::fmt;
+use core::ops::Range;
 
 use crate::support::{Burst, ShortName};
 use crate::{Piece, PieceKind};
@@ -51,9 +52,7 @@ impl TextBuf {
     pub fn piece<T>(&mut self, kind: PieceKind, write: impl FnOnce(&mut Self) -> T) -> T {
         let start = self.len;
         let result = write(self);
-        if self.pieces.is_some() {
-            self.note_piece(kind, start);
-        }
+        self.mark(kind, start..self.len);
         result
     }
 
@@ -63,10 +62,16 @@ impl TextBuf {
         self.piece(kind, |out| out.push_str(text));
     }
 
-    fn note_piece(&mut self, kind: PieceKind, start: usize) {
-        self.drop_pieces_after(start);
-        if let Some(pieces) = self.pieces.as_mut().filter(|_| start < self.len) {
-            pieces.push(Piece { kind, range: start..self.len });
+    /// Notes that the text at `range` is one piece, in place of any pieces from its start on. An empty range,
+    /// or one past the end of the text, is none.
+    #[inline]
+    pub fn mark(&mut self, kind: PieceKind, range: Range<usize>) {
+        self.drop_pieces_after(range.start);
+        if let Some(pieces) = &mut self.pieces
+            && range.start < range.end
+            && range.end <= self.len
+        {
+            pieces.push(Piece { kind, range });
         }
     }
 

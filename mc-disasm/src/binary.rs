@@ -123,7 +123,9 @@ impl<M: SourceSyntax> Code<'_, M> {
 
     fn write_source(&self, out: &mut Output<'_>) -> Result {
         if self.job.options.demangle {
-            return Err(Error::Options("source keeps the names that a file has; leave out --demangle".into()));
+            return Err(Error::Options(
+                "source keeps the names that a file has; leave out --demangle".into(),
+            ));
         }
         let Some(mut elf) = self.image.elf().cloned() else {
             return source::write_raw(&self.machine, &self.regions()?[0], out);

@@ -6,7 +6,7 @@ use mc_core::{Diagnostics, Source};
 
 pub use crate::input::Job;
 pub use crate::windows::Stream;
-use crate::{Binary, Form, Input, Options, Output, Result, Syntax, TargetOptions};
+use crate::{Binary, Error, Form, Input, Options, Output, Result, Syntax, TargetOptions};
 
 /// Assembles and disassembles whole inputs for one target.
 pub trait Driver: Sync {
@@ -20,7 +20,12 @@ pub trait Driver: Sync {
     fn recognizes(&self, input: &Input<'_>) -> bool;
 
     /// Assembles `source`, whose mistakes go to `diagnostics`. The result is in pieces that follow each other.
-    fn assemble(&self, source: &Source, options: &AsmOptions, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>>;
+    fn assemble(
+        &self,
+        source: &Source,
+        options: &AsmOptions,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Vec<u8>>>;
 
     /// Reads an input's machine code. It chooses a [`Machine`](crate::machine::Machine) for [`Binary::new`].
     fn load<'a>(&self, job: Job<'a>, _diagnostics: &mut Diagnostics) -> Result<Binary<'a>> {
@@ -28,7 +33,13 @@ pub trait Driver: Sync {
     }
 
     /// Writes an input. Only a language of whole modules needs its own.
-    fn disassemble(&self, job: Job<'_>, form: Form, out: &mut Output<'_>, diagnostics: &mut Diagnostics) -> Result {
+    fn disassemble(
+        &self,
+        job: Job<'_>,
+        form: Form,
+        out: &mut Output<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result {
         self.load(job, diagnostics)?.code.write(form, out, diagnostics)
     }
 
@@ -50,6 +61,11 @@ pub trait Driver: Sync {
     /// The ending of its objects, if it has a binary form.
     fn object_ending(&self) -> Option<&'static str> {
         Some("o")
+    }
+
+    /// The error for an option that it has no use for.
+    fn refusal(&self, option: &dyn fmt::Display) -> Error {
+        Error::Options(format!("{option} does not apply to {}", self.name()))
     }
 
     /// If `flag` is one of its [own](AsmOptions::flags), how many words after it are its value.

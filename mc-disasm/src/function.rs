@@ -12,10 +12,10 @@ use crate::error::Result;
 use crate::graph::{self, Graph};
 use crate::image::{Description, Note};
 use crate::machine::{Item, Machine, Setting};
+use crate::marks::Marks;
 use crate::region::Region;
 use crate::selection::is_called;
 use crate::subject::Subject;
-use crate::marks::Marks;
 
 /// How many bytes are decoded at a time, which bounds the memory for a large image.
 const BATCH: usize = 64 << 10;
@@ -53,7 +53,8 @@ impl<'b> Function<'b> {
         let code = self.code.clone();
         let region = self.region;
         let mut left = self.range();
-        let batches = std::iter::from_fn(move || (!left.is_empty()).then(|| code.take_batch(region, &mut left)));
+        let batches =
+            std::iter::from_fn(move || (!left.is_empty()).then(|| code.take_batch(region, &mut left)));
         batches.flatten()
     }
 

@@ -326,7 +326,9 @@ impl<'a> Image<'a> {
             _ if let Some(note) = note => return Some(self.describe(region, note)),
             [] => Place::Address(target?),
             // A branch's relocation names its target, if it holds its own addend.
-            [only] if target.is_some() => Place::Symbol(only.symbol?.try_into().ok()?, only.addend?.try_into().ok()?),
+            [only] if target.is_some() => {
+                Place::Symbol(only.symbol?.try_into().ok()?, only.addend?.try_into().ok()?)
+            }
             _ => return None,
         };
         Some(self.describe(region, &Note::new(0, place, false)))

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mc_core::support::dump_inst;
+use mc_core::support::{dump_encoding, dump_inst};
 use mc_core::{DecodeError, Diagnostic, Diagnostics, InstPrinter, MCInst, PrintContext, Source, TextBuf};
 
 use crate::error::Result;
@@ -71,8 +71,7 @@ pub fn annotate<M: Machine>(
     };
     if job.options.show_encoding {
         start_comment(text);
-        let bytes: Vec<String> = bytes.iter().map(|byte| format!("{byte:#04x}")).collect();
-        text.push_str(&format!("encoding: [{}]", bytes.join(",")));
+        dump_encoding(bytes, text);
     }
     if job.options.show_inst {
         start_comment(text);

@@ -76,7 +76,7 @@ pub trait Machine: Send + Sync + Sized {
             return None;
         }
         let BranchTarget::Address(target) = info.branch_target(inst, address)? else { return None };
-        Some(target & u64::MAX >> (64 - self.address_bits()))
+        Some(target)
     }
 
     /// Follows values through registers, to name what instructions reach.
@@ -113,7 +113,9 @@ pub fn scan_with(
         start = range.end;
         match decoded {
             Ok(_) => sink.take(range, Item::Inst(&inst, setting))?,
-            Err(error) => sink.take(range.clone(), Item::Undecoded(error, &|| advice(&code[range.clone()])))?,
+            Err(error) => {
+                sink.take(range.clone(), Item::Undecoded(error, &|| advice(&code[range.clone()])))?
+            }
         }
     }
     Ok(())
@@ -130,7 +132,12 @@ pub fn length(decoded: Result<usize, DecodeError>, left: usize) -> usize {
 }
 
 /// What [`Machine::boundary`] does by default. It decodes all code before `wanted`.
-pub fn boundary_by_scan(machine: &impl Machine, code: &[u8], symbol: Option<&Symbol<'_>>, wanted: usize) -> usize {
+pub fn boundary_by_scan(
+    machine: &impl Machine,
+    code: &[u8],
+    symbol: Option<&Symbol<'_>>,
+    wanted: usize,
+) -> usize {
     let mut boundary = code.len();
     // The error only ends the scan.
     _ = machine.scan(code, symbol, &mut |range: Range<usize>, _: Item<'_>| {

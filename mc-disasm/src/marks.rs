@@ -47,7 +47,8 @@ impl<'a> Marks<'a> {
         if self.relocations.is_empty() {
             return (note, &[]);
         }
-        let before = |end: usize| self.relocations.iter().take_while(|entry| entry.offset < end as u64).count();
+        let before =
+            |end: usize| self.relocations.iter().take_while(|entry| entry.offset < end as u64).count();
         let own = &self.relocations[before(range.start)..before(range.end)];
         self.relocations = &self.relocations[before(range.end)..];
         if let Some(entry) = self.relocations.first() {

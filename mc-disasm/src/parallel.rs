@@ -54,7 +54,9 @@ impl Output<'_> {
                 diagnostics.push(diagnostic.clone());
             }
             match result {
-                Err(error @ (Error::Input(_) | Error::Print(_))) => diagnostics.push(Diagnostic::error(error.to_string())),
+                Err(error @ (Error::Input(_) | Error::Print(_))) => {
+                    diagnostics.push(Diagnostic::error(error.to_string()))
+                }
                 Err(Error::Reported(_)) | Ok(()) => {}
                 Err(fatal) => return Err(fatal),
             }

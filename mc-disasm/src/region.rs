@@ -9,8 +9,8 @@ use mc_object::elf::read::{Elf, Home, Relocation, Section, Symbol};
 use super::addresses::Addresses;
 use super::image::{is_landmark, rank};
 use super::input::Job;
-use super::selection::{Part, Selection};
 use super::machine::{Item, Machine, Sink};
+use super::selection::{Part, Selection};
 use crate::error::{Error, Result};
 
 /// As far as an ordinary MIPS branch reaches.
@@ -292,7 +292,12 @@ pub fn all<'a>(elf: &'a Elf<'a>) -> Vec<Region<'a>> {
 
 /// The regions that the options select: by default, code. `wants_unstored` adds the bytes that are not stored,
 /// and sections that have none.
-pub fn of_elf<'a>(elf: &'a Elf<'a>, job: &Job<'_>, addresses: &Addresses, wants_unstored: bool) -> Result<Vec<Region<'a>>> {
+pub fn of_elf<'a>(
+    elf: &'a Elf<'a>,
+    job: &Job<'_>,
+    addresses: &Addresses,
+    wants_unstored: bool,
+) -> Result<Vec<Region<'a>>> {
     let selection = &job.options.selection;
     if addresses.base.is_some() {
         return Err(Error::Options("--base is for raw input; an ELF file has its own addresses".into()));

@@ -47,7 +47,12 @@ impl<'a, M: Machine> Texts<'a, M> {
     }
 
     /// Appends the text of the item at `range` with its names, and returns its relocations.
-    pub fn push(&mut self, range: Range<usize>, item: Item<'_>, text: &mut TextBuf) -> Result<&'a [Relocation]> {
+    pub fn push(
+        &mut self,
+        range: Range<usize>,
+        item: Item<'_>,
+        text: &mut TextBuf,
+    ) -> Result<&'a [Relocation]> {
         let (note, relocations) = self.marks.take(&range);
         match item {
             Item::Inst(inst, setting) => {
@@ -75,7 +80,13 @@ impl<'a, M: Machine> Texts<'a, M> {
 
     /// Appends the instruction at `address`, and the name of its target.
     #[inline(always)]
-    pub fn push_placed(&mut self, inst: &MCInst, setting: Setting, address: u64, text: &mut TextBuf) -> Result {
+    pub fn push_placed(
+        &mut self,
+        inst: &MCInst,
+        setting: Setting,
+        address: u64,
+        text: &mut TextBuf,
+    ) -> Result {
         self.machine.printer(setting).print(inst, &PrintContext::default().at(address), text)?;
         if let Some(target) = self.machine.target(inst, address, setting) {
             self.push_target(address, target, text);
@@ -112,7 +123,9 @@ impl<'a, M: Machine> Texts<'a, M> {
     pub fn push_comment(&mut self, note: &Note, text: &mut TextBuf) {
         let Self { image, region, palette, comments, .. } = self;
         let (kind, key) = note.key();
-        comments[kind].push(key, text, |text| push_description(M::COMMENT, &image.describe(region, note), palette, text));
+        comments[kind].push(key, text, |text| {
+            push_description(M::COMMENT, &image.describe(region, note), palette, text)
+        });
     }
 }
 

@@ -31,8 +31,15 @@ pub struct Window<'a> {
 
 impl Window<'_> {
     /// The part of `bytes`, which start at `address`, that this window lists.
-    pub fn part(&self, machine: &impl Machine, bytes: &[u8], address: u64, flags: &Addresses) -> Range<usize> {
-        let stops_here = flags.stop.is_some_and(|stop| stop.saturating_sub(address) < (SIZE - OVERLAP) as u64);
+    pub fn part(
+        &self,
+        machine: &impl Machine,
+        bytes: &[u8],
+        address: u64,
+        flags: &Addresses,
+    ) -> Range<usize> {
+        let stops_here =
+            flags.stop.is_some_and(|stop| stop.saturating_sub(address) < (SIZE - OVERLAP) as u64);
         let Some(overlap) = self.overlap.filter(|_| !stops_here) else { return self.listed..bytes.len() };
         let overlap = overlap.get_or_init(|| {
             let start = machine.boundary(bytes, None, SIZE - 2 * OVERLAP);

@@ -1,4 +1,5 @@
-//! Chooses a target by its triple at run time, and gives its parts behind the traits of [`mc_core`].
+//! Chooses a target at run time. A [`Registry`] assembles and disassembles whole inputs, and takes your own
+//! targets too. A [`Target`] gives the parts of one processor behind the traits of [`mc_core`].
 //!
 //! ```
 //! use mc_core::{Context, PrintContext};
@@ -21,12 +22,19 @@
     allow(unused, unreachable_patterns)
 )]
 
+mod registry;
+
 use mc_core::{
     Arch, Decoder, Encoder, Features, InstParser, InstPrinter, InstrInfo, SubtargetError, SubtargetInfo,
 };
+pub use mc_disasm;
+use mc_disasm::driver::Driver;
+pub use registry::Registry;
 
 macro_rules! targets {
-    ($($feature:literal $variant:ident $krate:ident;)*) => {
+    ($($feature:literal $variant:ident $krate:ident $driver:ident;)*) => {
+        const DRIVERS: &[&dyn Driver] = &[$(#[cfg(feature = $feature)] &$krate::$driver),*];
+
         /// One processor of any target. Match on it for what only one target can do.
         #[derive(Clone, Debug, PartialEq, Eq)]
         #[non_exhaustive]
@@ -53,8 +61,7 @@ macro_rules! targets {
 
             /// The first parts of the triples that [`Self::new`] takes.
             pub fn architectures() -> impl Iterator<Item = &'static str> {
-                const ALL: &[&[&str]] = &[$(#[cfg(feature = $feature)] $krate::Subtarget::ARCHITECTURES),*];
-                ALL.iter().copied().flatten().copied()
+                DRIVERS.iter().flat_map(|driver| driver.architectures()).copied()
             }
 
             /// This target with another processor.
@@ -97,10 +104,10 @@ macro_rules! targets {
 }
 
 targets! {
-    "mips"  Mips  target_mips;
-    "nvptx" Nvptx target_nvptx;
-    "r600"  R600  target_r600;
-    "hsail" Hsail target_hsail;
+    "mips"  Mips  target_mips  MipsDriver;
+    "nvptx" Nvptx target_nvptx PtxDriver;
+    "r600"  R600  target_r600  R600Driver;
+    "hsail" Hsail target_hsail HsailDriver;
 }
 
 /// Making a part may build its tables, so keep it.

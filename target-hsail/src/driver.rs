@@ -1,43 +1,48 @@
-//! HSAIL in the tools.
+//! From the options for a whole input to BRIG, and from BRIG to text, JSON or a graph.
 
 use std::borrow::Cow;
 
-use mc_core::support::dump_inst;
-use mc_core::{
-    Arch, BranchTarget, Context, Diagnostic, Diagnostics, InstrInfo, MCInst, PrintContext, PrintError,
-    Source, SubtargetError, TextBuf,
-};
+use mc_core::support::{dump_encoding, dump_inst};
+use mc_core::{BranchTarget, Context, Diagnostics, InstrInfo, Limits, MCInst, PrintContext, Source, TextBuf};
+use mc_disasm::driver::{AsmOptions, Choice, Driver, Job};
+use mc_disasm::graph::Graph;
+use mc_disasm::json::{self, Records, push_field, push_string};
+use mc_disasm::{Error, Form, Format, Input, Output, Part, Result};
+use mc_object::Annotations;
+
 use crate::brig::{self, ElfClass, ReadError, Reader};
-use crate::module::Item;
+use crate::modifiers::Modifiers;
+use crate::module::{Function, Item};
 use crate::{Printer, Subtarget};
 
-use super::Target;
-use crate::args::Common;
-use crate::asm::{AsmArgs, AsmJob, FileType};
-use mc_disasm::graph;
-use crate::dis::job::{Job, Format, Part};
-use crate::dis::json::{self, Records, push_field, push_string};
-use mc_disasm::{Error, Result};
-use crate::input;
-use mc_disasm::Output;
+/// HSAIL for `mc_targets::Registry`.
+#[derive(Clone, Copy, Debug)]
+pub struct HsailDriver;
 
-pub struct Hsail;
-
-impl Target for Hsail {
-    fn arch(&self) -> Arch {
-        Arch::Hsail
+impl Driver for HsailDriver {
+    fn name(&self) -> &'static str {
+        "HSAIL"
     }
 
-    fn triples(&self) -> &'static [&'static str] {
-        &["hsail", "hsail64"]
+    fn architectures(&self) -> &'static [&'static str] {
+        Subtarget::ARCHITECTURES
     }
 
-    fn ending(&self) -> Option<&'static str> {
+    fn module_ending(&self) -> Option<&'static str> {
         Some("hsail")
     }
 
-    fn recognizes(&self, bytes: &[u8]) -> bool {
-        brig::is_brig(bytes)
+    fn object_ending(&self) -> Option<&'static str> {
+        Some("brig")
+    }
+
+    fn recognizes(&self, input: &Input<'_>) -> bool {
+        brig::is_brig(input.bytes())
+    }
+
+    fn choices(&self) -> &'static [Choice] {
+        // HSAIL has one syntax, and no aliases.
+        &[Choice::LlvmSyntax, Choice::NoAliases]
     }
 
     fn help(&self) -> String {
@@ -46,85 +51,100 @@ impl Target for Hsail {
             .into()
     }
 
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>> {
-        let (args, common) = (job.args, &job.args.common);
-        refuse(common, Some(args), &[("-filetype=bin", job.file_type == FileType::Bin)])?;
-        let pieces = brig::assemble_in_pieces(job.source, &common.limits(), diagnostics)?;
-        if job.file_type == FileType::Asm {
+    fn assemble(
+        &self,
+        source: &Source,
+        options: &AsmOptions,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Vec<u8>>> {
+        if matches!(options.syntax.output, mc_object::Output::Flat { .. }) {
+            return Err(self.refusal(&"-filetype=bin"));
+        }
+        let limits = &options.syntax.limits;
+        let pieces = brig::assemble_in_pieces(source, limits, diagnostics)?;
+        if let mc_object::Output::Text(annotations) = options.syntax.output {
             // Going through BRIG gives -show-encoding its bytes, and both tools one listing.
             let bytes = pieces.concat();
-            let (mut listing, mut text) = (Listing::open(&bytes, job.source.name(), common)?, TextBuf::new());
+            let mut listing = Listing::open(&bytes, source.name(), annotations, limits)?;
+            let mut text = TextBuf::new();
             let mut printer = listing.header(true, &mut text)?;
             while let Some(item) = listing.next()? {
                 listing.text(&item, &mut printer, &mut text)?;
             }
             return Ok(vec![text.into_bytes()]);
         }
-        let class = match job.triple.filter(|triple| triple.ends_with("-elf")) {
+        let class = match options.target.triple.as_deref().filter(|triple| triple.ends_with("-elf")) {
             Some(triple) if triple.starts_with("hsail64") => ElfClass::Elf64,
             Some(_) => ElfClass::Elf32,
             None => return Ok(pieces.into()),
         };
-        brig::wrap_in_elf(&pieces.concat(), class).map(|file| vec![file]).ok_or_else(|| {
-            Error::Input("the module is too large for ELF32; use -triple=hsail64-elf".into())
-        })
+        let too_large = || Error::Input("the module is too large for ELF32; use -triple=hsail64-elf".into());
+        Ok(vec![brig::wrap_in_elf(&pieces.concat(), class).ok_or_else(too_large)?])
     }
 
-    fn disassemble(&self, job: &Job<'_>, out: &mut Output<'_>, diagnostics: &mut Diagnostics) -> Result {
-        let args = job.args;
-        refuse(&args.common, None, &[])?;
-        super::refuse_disassembler_flags("HSAIL", args)?;
+    fn disassemble(
+        &self,
+        job: Job<'_>,
+        form: Form,
+        out: &mut Output<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result {
+        let options = job.options;
+        let mut bytes = Cow::Borrowed(job.input.bytes());
         // A graph is as useful for text as for BRIG.
-        let mut bytes = Cow::Borrowed(job.bytes);
-        if args.graph.is_some() && job.format == Format::Text {
-            let source = input::source(job.name, job.bytes.to_vec())?;
-            bytes = brig::assemble(&source, &args.common.limits(), diagnostics)?.into();
+        if form == Form::Graph && job.format == Format::Text {
+            bytes = brig::assemble(&job.source()?, &options.limits, diagnostics)?.into();
         }
-        let mut listing = Listing::open(&bytes, job.name, &args.common)?;
+        let mut annotations = Annotations::empty();
+        annotations.set(Annotations::ENCODING, options.show_encoding);
+        annotations.set(Annotations::INST, options.show_inst);
+        let mut listing = Listing::open(&bytes, job.input.name(), annotations, &options.limits)?;
         for section in listing.reader.other_sections() {
-            let message =
-                format!("{}: the section {section} has no form in HSAIL, and is left out", job.name);
-            diagnostics.push(Diagnostic::warning(message));
+            diagnostics.push(
+                job.warning(format_args!("the section {section} has no form in HSAIL, and is left out")),
+            );
         }
+
+        let is_source = form == Form::Source;
         let start = out.text.len();
-        let mut printer = if args.json || args.graph.is_some() {
-            None
-        } else {
-            Some(listing.header(args.source, &mut out.text)?)
-        };
+        let has_text = is_source || form == Form::Listing;
+        let mut printer = has_text.then(|| listing.header(is_source, &mut out.text)).transpose()?;
+        let mut records = Records::default();
         while let Some(item) = listing.next()? {
-            match &mut printer {
-                _ if !is_chosen(&item, listing.reader.context(), job) => {}
-                Some(printer) => listing.text(&item, printer, &mut out.text)?,
-                None if args.json => listing.json(&item, job, out)?,
-                None => listing.graph(&item, out)?,
+            let names = listing.reader.context();
+            match (&item, &mut printer) {
+                _ if !is_chosen(&item, names, &job) => {}
+                (_, Some(printer)) => listing.text(&item, printer, &mut out.text)?,
+                (Item::Function(function), None) if form == Form::Json => {
+                    listing.json(function, &job, &mut records, out)?
+                }
+                (Item::Function(function), None) if function.body.is_some() => {
+                    let graph =
+                        Graph::of_function(&listing.reader.header().subtarget, function, names, |_| None)?;
+                    graph.write_dot(names.name(function.name), out)?;
+                }
+                _ => {}
             }
-            if !args.source {
+            // Source is held until it has been checked.
+            if !is_source {
                 out.flush_if_full()?;
             }
         }
-        if args.source && !listing.comes_back(&out.text.as_bytes()[start..]) {
-            let message = "this text is the same module, but assembles to other bytes than the input's";
-            diagnostics.push(Diagnostic::warning(format!("{}: {message}", job.name)));
+        if is_source && !listing.comes_back(&out.text.as_bytes()[start..], &options.limits) {
+            diagnostics.push(
+                job.warning("this text is the same module, but assembles to other bytes than the input's"),
+            );
         }
         Ok(())
     }
 }
 
-/// Fails if any of these flags is given, or one of those that only other targets have a use for.
-fn refuse(common: &Common, args: Option<&AsmArgs>, flags: &[(&str, bool)]) -> Result {
-    if let Some(cpu) = common.cpu.as_deref().filter(|cpu| *cpu != "generic") {
-        return Err(SubtargetError::unknown("CPU", cpu, ["generic"]).into());
-    }
-    super::refuse_machine_flags("HSAIL", common, args)?;
-    super::refuse("HSAIL", flags)
-}
-
-/// Whether `--symbol` lets an item through. It names kernels and functions, with or without their `&`.
+/// Whether the selection lets an item through. It names kernels and functions.
 fn is_chosen(item: &Item, names: &Context, job: &Job<'_>) -> bool {
+    let selection = &job.options.selection;
     match item {
-        Item::Function(function) => job.run.selects(Part::Symbol, names.name(function.name).as_bytes()),
-        _ => !job.run.filters(Part::Symbol),
+        Item::Function(function) => selection.selects(Part::Symbol, names.name(function.name).as_bytes()),
+        _ => !selection.filters(Part::Symbol),
     }
 }
 
@@ -132,82 +152,79 @@ fn is_chosen(item: &Item, names: &Context, job: &Job<'_>) -> bool {
 struct Listing<'a> {
     reader: Reader<'a>,
     name: &'a str,
-    common: &'a Common,
+    annotations: Annotations,
 }
 
 fn unreadable(name: &str, error: ReadError) -> Error {
     let hint =
         if matches!(error, ReadError::Expansion { .. }) { "; --max-expansion-bytes raises it" } else { "" };
-    Error::Input(format!("{name}: {error}{hint}"))
+    Error::of(name, format_args!("{error}{hint}"))
 }
 
 impl<'a> Listing<'a> {
-    fn open(bytes: &'a [u8], name: &'a str, common: &'a Common) -> Result<Self> {
-        let reader = Reader::new(bytes, &common.limits()).map_err(|error| unreadable(name, error))?;
-        Ok(Self { reader, name, common })
+    fn open(bytes: &'a [u8], name: &'a str, annotations: Annotations, limits: &Limits) -> Result<Self> {
+        let reader = Reader::new(bytes, limits).map_err(|error| unreadable(name, error))?;
+        Ok(Self { reader, name, annotations })
     }
 
     fn next(&mut self) -> Result<Option<Item>> {
         self.reader.next().transpose().map_err(|error| unreadable(self.name, error))
     }
 
-    fn unprintable(&self, error: PrintError) -> Error {
-        Error::of(self.name, error)
-    }
-
     /// Source keeps the bytes of its comments, and a plain listing is HSAILasm's to the letter.
     fn header(&self, is_source: bool, out: &mut TextBuf) -> Result<Printer> {
         let header = self.reader.header();
         let printer = Printer::new(header.subtarget).with_dotted_comments(!is_source);
-        printer.header(header, self.reader.context(), out).map_err(|error| self.unprintable(error))?;
+        printer.header(header, self.reader.context(), out).map_err(|error| Error::of(self.name, error))?;
         Ok(printer)
     }
 
     fn text(&self, item: &Item, printer: &mut Printer, out: &mut TextBuf) -> Result {
-        let (target, names) = (self.reader.header().subtarget, self.reader.context());
+        let target = self.reader.header().subtarget;
+        let names = self.reader.context();
         let mut records = self.reader.instruction_records();
-        let note = |inst: &MCInst, out: &mut TextBuf| {
-            if let Some((_, bytes)) = self.common.show_encoding.then(|| records.next()).flatten() {
-                for (index, &byte) in bytes.iter().enumerate() {
-                    out.push_str(if index == 0 { "\t// encoding: [0x" } else { ",0x" });
-                    out.push_hex(byte.into(), 2);
-                }
-                out.push(b']');
+        let annotate = |inst: &MCInst, out: &mut TextBuf| {
+            if self.annotations.contains(Annotations::ENCODING)
+                && let Some((_, bytes)) = records.next()
+            {
+                out.push_str("\t// ");
+                dump_encoding(bytes, out);
             }
-            if !self.common.show_inst {
-                return Ok(());
+            if self.annotations.contains(Annotations::INST) {
+                out.push_str("\t// ");
+                dump_inst(&target, &target, inst, &PrintContext::new(names), out)?;
             }
-            out.push_str("\t// ");
-            dump_inst(&target, &target, inst, &PrintContext::new(names), out)
+            Ok(())
         };
-        printer.item(item, names, out, note).map_err(|error| self.unprintable(error))
+        printer.item(item, names, out, annotate).map_err(|error| Error::of(self.name, error))
     }
 
     /// Whether `text` assembles to the BRIG that was read. Another producer may lay a module out differently.
-    fn comes_back(&self, text: &[u8]) -> bool {
-        let assemble = |source| brig::assemble(&source, &self.common.limits(), &mut Diagnostics::new()).ok();
-        Source::from_bytes(self.name, text.into()).ok().and_then(assemble).as_deref()
-            == Some(self.reader.bytes())
-    }
-
-    fn graph(&self, item: &Item, out: &mut Output<'_>) -> Result {
-        let Item::Function(function) = item else { return Ok(()) };
-        graph::write_function(&self.reader.header().subtarget, function, self.reader.context(), |_| None, out)
+    fn comes_back(&self, text: &[u8], limits: &Limits) -> bool {
+        let Ok(source) = Source::from_bytes(self.name, text.into()) else { return false };
+        brig::assemble(&source, limits, &mut Diagnostics::new())
+            .is_ok_and(|bytes| bytes == self.reader.bytes())
     }
 
     /// An instruction's address is its offset in the code section.
-    fn json(&self, item: &Item, job: &Job<'_>, out: &mut Output<'_>) -> Result {
-        let Item::Function(function) = item else { return Ok(()) };
-        let (target, names, mut records) =
-            (self.reader.header().subtarget, self.reader.context(), Records::default());
-        let wanted = job.args.start.unwrap_or(0)..job.args.stop.unwrap_or(u64::MAX);
+    fn json(
+        &self,
+        function: &Function,
+        job: &Job<'_>,
+        records: &mut Records,
+        out: &mut Output<'_>,
+    ) -> Result {
+        let target = self.reader.header().subtarget;
+        let names = self.reader.context();
+        let origin = json::origin(job);
+        let wanted = job.options.start.unwrap_or(0)..job.options.stop.unwrap_or(u64::MAX);
         for (inst, (offset, bytes)) in function.instructions().zip(self.reader.instruction_records()) {
             if wanted.contains(&offset.into()) {
                 Records::open(offset.into(), bytes, &mut out.text);
                 records.instruction(&target, &target, inst, &PrintContext::new(names), &mut out.text)?;
-                own_fields(inst, target, names, &mut out.text);
+                push_own_fields(inst, target, names, &mut out.text);
                 push_field("function", names.name(function.name).as_bytes(), &mut out.text);
-                out.text.push_bytes(json::origin(job).as_bytes());
+                out.text.push_bytes(origin.as_bytes());
                 out.text.push_str("}\n");
                 out.flush_if_full()?;
             }
@@ -217,29 +234,21 @@ impl<'a> Listing<'a> {
 }
 
 /// `marks`, `target` and `memory`, where an instruction has them.
-fn own_fields(inst: &MCInst, target: Subtarget, names: &Context, out: &mut TextBuf) {
+fn push_own_fields(inst: &MCInst, target: Subtarget, names: &Context, out: &mut TextBuf) {
     let marks = (0..inst.operand_count()).map(|index| inst.marks(index));
     if marks.clone().any(|mark| mark != 0) {
-        for (index, mark) in marks.enumerate() {
-            out.push_str(if index == 0 { ",\"marks\":[" } else { "," });
-            out.push_u64(mark.into());
-        }
-        out.push(b']');
+        let marks: Vec<_> = marks.map(|mark| mark.to_string()).collect();
+        out.push_str(&format!(",\"marks\":[{}]", marks.join(",")));
     }
     if let Some(BranchTarget::Symbol(name)) = target.branch_target(inst, 0) {
-        out.push_str(",\"target\":");
-        push_string(names.name(name).as_bytes(), out);
+        push_field("target", names.name(name).as_bytes(), out);
     }
     if let Some(access) = target.memory_access(inst) {
         out.push_str(",\"memory\":{\"segment\":");
-        push_string(crate::modifiers::Modifiers::of(inst).segment().name().as_bytes(), out);
-        let sizes = [access.address_bits.into(), access.element_bytes, access.elements];
-        for (key, size) in
-            [",\"address_bits\":", ",\"element_bytes\":", ",\"elements\":"].into_iter().zip(sizes)
-        {
-            out.push_str(key);
-            out.push_u64(size.into());
-        }
-        out.push(b'}');
+        push_string(Modifiers::of(inst).segment().name().as_bytes(), out);
+        out.push_str(&format!(
+            ",\"address_bits\":{},\"element_bytes\":{},\"elements\":{}}}",
+            access.address_bits, access.element_bytes, access.elements
+        ));
     }
 }

@@ -33,6 +33,8 @@ pub mod brig;
 mod builder;
 mod check;
 mod constant;
+#[cfg(feature = "disasm")]
+mod driver;
 mod field;
 mod isa;
 mod keywords;
@@ -49,6 +51,8 @@ mod tests;
 mod types;
 
 pub use check::check;
+#[cfg(feature = "disasm")]
+pub use driver::HsailDriver;
 pub use isa::{build, op};
 pub use keywords::{MachineModel, Profile};
 pub use module::Module;

@@ -1,102 +1,118 @@
-//! MIPS in the tools.
+//! From the options for a whole input to a subtarget, and on to the assembler or the disassembler.
 
-mod code;
-mod flags;
-mod header;
-mod lines;
-mod relocation;
-mod shape;
-mod source;
-mod stubs;
-mod template;
-mod trace;
+use mc_core::{Diagnostics, Source, SubtargetInfo};
+use mc_disasm::driver::{AsmOptions, Choice, Driver, Job};
+use mc_disasm::{Binary, Error, Input, Result, Syntax, TargetOptions};
 
-use mc_core::{Arch, Diagnostics, SubtargetInfo};
 use crate::asm::Assembler;
+use crate::disasm::Disassembler;
+use crate::gnu_flags::{self, GnuFlags};
 use crate::{Abi, PrintOptions, Subtarget, elf, feature};
 
-use self::code::Disassembler;
-use self::flags::GnuFlags;
-use super::Target;
-use crate::args::Common;
-use crate::asm::AsmJob;
-use crate::dis::args::{RegisterNames, Syntax};
-use crate::dis::job::Job;
-use crate::dis::machine;
-use mc_disasm::{Error, Result};
-use mc_disasm::Output;
+/// MIPS for `mc_targets::Registry`.
+#[derive(Clone, Copy, Debug)]
+pub struct MipsDriver;
 
-pub struct Mips;
-
-impl Target for Mips {
-    fn arch(&self) -> Arch {
-        Arch::Mips
+impl Driver for MipsDriver {
+    fn name(&self) -> &'static str {
+        "MIPS"
     }
 
-    fn triples(&self) -> &'static [&'static str] {
+    fn architectures(&self) -> &'static [&'static str] {
         Subtarget::ARCHITECTURES
     }
 
-    fn recognizes(&self, bytes: &[u8]) -> bool {
-        super::elf_machine(bytes) == Some(elf::MACHINE)
+    fn recognizes(&self, input: &Input<'_>) -> bool {
+        input.elf_machine() == Some(elf::MACHINE)
+    }
+
+    fn choices(&self) -> &'static [Choice] {
+        use Choice::*;
+        &[
+            Cpu,
+            Features,
+            Abi,
+            PositionIndependent,
+            Executable,
+            LlvmSyntax,
+            AbiNames,
+            NoAliases,
+            HexImmediates,
+            Gp,
+        ]
     }
 
     fn help(&self) -> String {
-        let [cpus, features] = [Subtarget::cpus().collect::<Vec<_>>(), Subtarget::feature_names().collect()]
-            .map(|names| names.join(", "));
-        format!("CPUs: {cpus}\nFeatures: {features}\n")
+        let cpus: Vec<_> = Subtarget::cpus().collect();
+        let features: Vec<_> = Subtarget::feature_names().collect();
+        format!("CPUs: {}\nFeatures: {}\n", cpus.join(", "), features.join(", "))
     }
 
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>> {
-        let common = &job.args.common;
-        let mut gnu = GnuFlags::new(job.triple.unwrap_or("mips"), job.is_gnu)?;
-        job.args.mips_flags.iter().try_for_each(|flag| gnu.take(flag))?;
-        let subtarget = with_flags(gnu.subtarget()?, common)?;
-        if subtarget.abi() != Abi::O32 && !subtarget.features().contains(feature::MIPS3) {
+    fn own_flag(&self, flag: &str) -> Option<usize> {
+        gnu_flags::value_count(flag)
+    }
+
+    fn assemble(
+        &self,
+        source: &Source,
+        options: &AsmOptions,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Vec<u8>>> {
+        let mut gnu = GnuFlags::new(triple(&options.target), options.gnu_defaults)?;
+        for flag in &options.flags {
+            gnu.take(flag)?;
+        }
+        let subtarget = with_options(gnu.subtarget()?, &options.target)?;
+        if subtarget.abi() != Abi::O32 && !subtarget.has(feature::MIPS3) {
+            let cpu = subtarget.cpu();
             return Err(Error::Options(format!(
-                "{} is a 32-bit CPU, so it needs a 32-bit triple or the o32 ABI",
-                subtarget.cpu()
+                "{cpu} is a 32-bit CPU, so it needs a 32-bit triple or the o32 ABI"
             )));
         }
         let assembler = gnu
-            .configure(Assembler::new(&subtarget), job.args.position_independent)
-            .with_numbers_as_addresses(common.base.is_some());
-        Ok(vec![assembler.assemble(job.source, &job.syntax_options(), diagnostics)?])
+            .configure(Assembler::new(&subtarget), options.position_independent)
+            .with_numbers_as_addresses(options.has_base);
+        Ok(vec![assembler.assemble(source, &options.syntax, diagnostics)?])
     }
 
-    fn disassemble(&self, job: &Job<'_>, out: &mut Output<'_>, diagnostics: &mut Diagnostics) -> Result {
-        let (args, mut file) = (job.args, machine::read_elf(job, elf::MACHINE, diagnostics)?);
-        let given = || Subtarget::new(job.run.triple.as_deref().unwrap_or("mips"));
+    fn load<'a>(&self, job: Job<'a>, diagnostics: &mut Diagnostics) -> Result<Binary<'a>> {
+        let options = job.options;
+        let file = job.elf(elf::MACHINE, diagnostics)?;
+        let given = || Subtarget::new(triple(&options.target));
         let subtarget = match &file {
             // The file knows its byte order and ABI better than a triple does.
             Some(file) => match elf::subtarget_of(file) {
                 Ok(subtarget) => subtarget,
-                Err(_) if args.common.cpu.is_some() => {
+                Err(_) if options.target.cpu.is_some() => {
                     given()?.with_endian(file.endian).with_abi(if file.is_64 { Abi::N64 } else { Abi::O32 })
                 }
-                Err(error) => return Err(Error::of(job.name, error)),
+                Err(error) => return Err(job.error(error)),
             },
             None => given()?,
         };
-        let subtarget = with_flags(subtarget, &args.common)?;
-        let mut options = PrintOptions::empty();
-        options.set(PrintOptions::LLVM, args.syntax == Syntax::Llvm);
-        options.set(PrintOptions::ABI_NAMES, args.reg_names == RegisterNames::Abi);
-        options.set(PrintOptions::NO_ALIASES, args.no_aliases);
-        options.set(PrintOptions::HEX_IMMEDIATES, args.hex_immediates);
-        let stubs = file.as_ref().filter(|_| !args.source).map(stubs::find).unwrap_or_default();
-        file.iter_mut().for_each(|file| stubs::add(file, &stubs));
-        let micromips = args.common.attributes.iter().rfind(|name| name.ends_with("micromips"));
-        let micromips = micromips.map(|name| !name.starts_with('-'));
-        let machine = Disassembler::new(subtarget, micromips, options, file.as_ref(), args.gp)?;
-        machine::run(&machine, job, file, out, diagnostics)
+        let subtarget = with_options(subtarget, &options.target)?;
+        let mut spelling = PrintOptions::empty();
+        spelling.set(PrintOptions::LLVM, options.syntax == Syntax::Llvm);
+        spelling.set(PrintOptions::ABI_NAMES, options.abi_names);
+        spelling.set(PrintOptions::NO_ALIASES, options.no_aliases);
+        spelling.set(PrintOptions::HEX_IMMEDIATES, options.hex_immediates);
+        let micromips = options.target.features.iter().rfind(|name| name.ends_with("micromips"));
+        let wants_micromips = micromips.map(|name| !name.starts_with('-'));
+        let machine = Disassembler::new(subtarget, wants_micromips, spelling, file.as_ref(), options.gp)?;
+        Binary::new(machine, job, file, diagnostics)
     }
 }
 
-fn with_flags(mut subtarget: Subtarget, common: &Common) -> Result<Subtarget> {
-    if let Some(cpu) = common.cpu.as_deref().filter(|cpu| !matches!(*cpu, "" | "generic")) {
+fn triple(options: &TargetOptions) -> &str {
+    options.triple.as_deref().unwrap_or("mips")
+}
+
+fn with_options(mut subtarget: Subtarget, options: &TargetOptions) -> Result<Subtarget> {
+    if let Some(cpu) = options.cpu.as_deref().filter(|cpu| !matches!(*cpu, "" | "generic")) {
         subtarget = subtarget.with_cpu(cpu)?;
     }
-    let abi = common.abi.as_deref().map(str::parse).transpose()?;
-    Ok(subtarget.with_abi(abi.unwrap_or(subtarget.abi())).with_features(&common.attributes.join(","))?)
+    if let Some(abi) = &options.abi {
+        subtarget = subtarget.with_abi(abi.parse()?);
+    }
+    Ok(subtarget.with_features(&options.features.join(","))?)
 }

@@ -1,10 +1,25 @@
 //! GNU as's flags for MIPS.
 
-use mc_core::{Endian, SubtargetError};
 use crate::asm::Assembler;
 use crate::{Abi, Subtarget};
+use mc_core::{Endian, SubtargetError};
 
 use mc_disasm::{Error, Result};
+
+/// How the flags start that only the MIPS assembler has.
+#[rustfmt::skip]
+const STARTS: [&str; 17] = [
+    "-EL", "-EB", "-m", "-O", "-KPIC", "-call_", "-non_shared", "-xgot", "-G", "-32", "-n32", "-64",
+    "-trap", "--trap", "-break", "--break", "-no-m",
+];
+
+/// If `flag` is one of these flags, how many words after it are its value.
+pub fn value_count(flag: &str) -> Option<usize> {
+    let name = flag.trim_start_matches('-');
+    let is_own = STARTS.iter().any(|start| flag.starts_with(start))
+        || matches!(name, "no-trap" | "no-break" | "construct-floats" | "no-pad-sections");
+    is_own.then_some(usize::from(flag == "-G"))
+}
 
 /// The MIPS flags, taken in order.
 pub struct GnuFlags {
@@ -59,7 +74,7 @@ impl GnuFlags {
             "-32" | "-n32" | "-64" => self.subtarget = subtarget.with_abi(name[1..].parse()?),
             "-mabi" => self.subtarget = subtarget.with_abi(value.parse()?),
             "-march" if value == "from-abi" => self.has_cpu = false,
-            "-march" => (self.subtarget, self.has_cpu) = (subtarget.with_cpu(value)?, true),
+            "-march" => self.choose_cpu(value)?,
             "-mshared" | "-mno-shared" => self.is_shared = name == "-mshared",
             "-O" | "-O0" | "-O1" | "-O2" | "-O3" => self.fills_delay_slots = matches!(name, "-O2" | "-O3"),
             "-mpdr" | "-mno-pdr" => self.has_descriptors = name == "-mpdr",
@@ -69,12 +84,16 @@ impl GnuFlags {
                 self.small_data = size
             }
             _ if INERT.contains(&name) || name.starts_with("-mno-fix-") => {}
-            _ if Subtarget::cpus().any(|cpu| cpu == &name[1..]) => {
-                (self.subtarget, self.has_cpu) = (subtarget.with_cpu(&name[1..])?, true)
-            }
+            _ if Subtarget::cpus().any(|cpu| cpu == &name[1..]) => self.choose_cpu(&name[1..])?,
             "-mno-insn32" => self.extensions.retain(|(flag, _)| flag != "-minsn32"),
             _ => self.extensions.push((flag.to_owned(), extension_feature(flag))),
         }
+        Ok(())
+    }
+
+    fn choose_cpu(&mut self, name: &str) -> Result {
+        self.subtarget = self.subtarget.with_cpu(name)?;
+        self.has_cpu = true;
         Ok(())
     }
 

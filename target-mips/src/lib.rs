@@ -23,6 +23,7 @@
 //! A number that fits the field, which is all that the decoder can give, is that place in the jump's own region.
 //!
 //! Without the default feature `asm`, the crate needs only `alloc`, and compiles no assembler or ELF code.
+//! The feature `disasm` adds the driver that `mc-targets` uses.
 
 #![cfg_attr(not(feature = "asm"), no_std)]
 
@@ -33,14 +34,19 @@ mod access;
 pub mod asm;
 mod cpu;
 mod decode;
+#[cfg(feature = "disasm")]
+mod disasm;
+#[cfg(feature = "disasm")]
+mod driver;
 mod effects;
 #[cfg(feature = "asm")]
-#[doc(hidden)]
-pub mod elf;
+mod elf;
 mod encode;
 mod extension;
 pub mod feature;
 mod fixup;
+#[cfg(feature = "disasm")]
+mod gnu_flags;
 mod info;
 mod isa;
 mod lanes;
@@ -50,6 +56,8 @@ pub mod specifier;
 mod subtarget;
 
 pub use decode::MipsDecoder;
+#[cfg(feature = "disasm")]
+pub use driver::MipsDriver;
 pub use isa::{build, op};
 pub use mc_core::kit::Value;
 pub use print::{MipsPrinter, PrintOptions};

@@ -1,34 +1,42 @@
-//! NVPTX in the tools.
+//! From the options for a whole input to the parser and the printer.
 
-use mc_core::{Arch, Diagnostics, SymbolId, TextBuf};
+use mc_core::{Diagnostics, Source, SymbolId, TextBuf};
+use mc_disasm::driver::{AsmOptions, Choice, Driver, Job};
+use mc_disasm::graph::Graph;
+use mc_disasm::{Error, Form, Input, Output, Part, Result, TargetOptions};
+use mc_object::Annotations;
+
 use crate::module::Directive;
 use crate::{Parser, Printer, Subtarget, Version};
 
-use super::Target;
-use crate::asm::{AsmJob, FileType};
-use mc_disasm::graph;
-use crate::dis::job::{Job, Part};
-use mc_disasm::{Error, Result};
-use crate::input;
-use mc_disasm::Output;
+/// PTX for `mc_targets::Registry`.
+#[derive(Clone, Copy, Debug)]
+pub struct PtxDriver;
 
-pub struct Nvptx;
-
-impl Target for Nvptx {
-    fn arch(&self) -> Arch {
-        Arch::Nvptx
+impl Driver for PtxDriver {
+    fn name(&self) -> &'static str {
+        "PTX"
     }
 
-    fn triples(&self) -> &'static [&'static str] {
-        &["nvptx", "nvptx64"]
+    fn architectures(&self) -> &'static [&'static str] {
+        Subtarget::ARCHITECTURES
     }
 
-    fn ending(&self) -> Option<&'static str> {
+    fn module_ending(&self) -> Option<&'static str> {
         Some("ptx")
     }
 
-    fn recognizes(&self, bytes: &[u8]) -> bool {
-        crate::is_ptx(bytes)
+    fn object_ending(&self) -> Option<&'static str> {
+        None
+    }
+
+    fn recognizes(&self, input: &Input<'_>) -> bool {
+        crate::is_ptx(input.bytes())
+    }
+
+    fn choices(&self) -> &'static [Choice] {
+        // PTX has one syntax, which is LLVM's, and no aliases.
+        &[Choice::Cpu, Choice::LlvmSyntax, Choice::NoAliases]
     }
 
     fn help(&self) -> String {
@@ -40,49 +48,66 @@ impl Target for Nvptx {
         )
     }
 
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>> {
-        let (args, common) = (job.args, &job.args.common);
-        if matches!(job.file_type, FileType::Obj | FileType::Bin) || common.show_encoding {
-            let message = "PTX has no binary form; -filetype=asm prints it, -filetype=null checks it, \
-                           and NVIDIA's ptxas compiles it";
-            return Err(Error::Options(message.into()));
+    fn assemble(
+        &self,
+        source: &Source,
+        options: &AsmOptions,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Vec<u8>>> {
+        let annotations = match options.syntax.output {
+            mc_object::Output::Text(annotations) if !annotations.contains(Annotations::ENCODING) => {
+                annotations
+            }
+            _ if options.only_check => Annotations::empty(),
+            _ => {
+                let message = "PTX has no binary form; -filetype=asm prints it, -filetype=null checks it, \
+                               and NVIDIA's ptxas compiles it";
+                return Err(Error::Options(message.into()));
+            }
+        };
+        let parser = parser(&options.target)?.with_limits(options.syntax.limits);
+        if options.only_check {
+            parser.check(source, diagnostics)?;
+            return Ok(Vec::new());
         }
-        super::refuse_machine_flags("PTX", common, Some(args))?;
-        let mut parser = Parser::new().with_limits(common.limits());
-        if let Some(cpu) = common.cpu.as_deref().filter(|cpu| *cpu != "generic") {
-            parser = parser.with_gpu(cpu.parse()?);
-        }
+        let module = parser.parse(source, diagnostics)?;
+        let printer = Printer::new().with_insts_shown(annotations.contains(Annotations::INST));
         let mut text = TextBuf::new();
-        if job.file_type == FileType::Null {
-            parser.check(job.source, diagnostics)?;
-        } else {
-            let module = parser.parse(job.source, diagnostics)?;
-            Printer::new()
-                .with_insts_shown(common.show_inst)
-                .print(&module, &mut text)
-                .map_err(|error| Error::of(job.source.name(), error))?;
-        }
+        printer.print(&module, &mut text).map_err(|error| Error::of(source.name(), error))?;
         Ok(vec![text.into_bytes()])
     }
 
-    fn disassemble(&self, job: &Job<'_>, out: &mut Output<'_>, diagnostics: &mut Diagnostics) -> Result {
-        if job.args.graph.is_some() {
-            super::refuse_disassembler_flags("PTX", job.args)?;
-            let source = input::source(job.name, job.bytes.to_vec())?;
-            let module = Parser::new().with_limits(job.args.common.limits()).parse(&source, diagnostics)?;
-            let (target, names) = (&module.header.subtarget, &module.context);
-            let defined = module.functions().filter(|function| function.body.is_some());
-            let mut chosen = defined
-                .filter(|function| job.run.selects(Part::Symbol, names.name(function.name).as_bytes()));
-            return chosen
-                .try_for_each(|function| graph::write_function(target, function, names, branch_list, out));
+    fn disassemble(
+        &self,
+        job: Job<'_>,
+        form: Form,
+        out: &mut Output<'_>,
+        diagnostics: &mut Diagnostics,
+    ) -> Result {
+        if form != Form::Graph {
+            let file = Some(job.input.name()).filter(|name| !name.starts_with('<')).unwrap_or("FILE");
+            return Err(job.error(format_args!(
+                "PTX is text, so there is nothing to disassemble; `mc-asm -triple=nvptx64 {file}` checks and prints it"
+            )));
         }
-        let file = if job.name.starts_with('<') { "FILE" } else { job.name };
-        Err(Error::Input(format!(
-            "{}: PTX is text, so there is nothing to disassemble; \
-             `mc-asm -triple=nvptx64 {file}` checks and prints it",
-            job.name
-        )))
+        let parser = parser(&job.options.target)?.with_limits(job.options.limits);
+        let module = parser.parse(&job.source()?, diagnostics)?;
+        for function in module.functions().filter(|function| function.body.is_some()) {
+            let name = module.context.name(function.name);
+            if job.options.selection.selects(Part::Symbol, name.as_bytes()) {
+                let graph =
+                    Graph::of_function(&module.header.subtarget, function, &module.context, branch_list)?;
+                graph.write_dot(name, out)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parser(options: &TargetOptions) -> Result<Parser> {
+    match options.cpu.as_deref() {
+        None | Some("generic") => Ok(Parser::new()),
+        Some(cpu) => Ok(Parser::new().with_gpu(cpu.parse()?)),
     }
 }
 

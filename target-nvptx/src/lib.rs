@@ -23,6 +23,8 @@
 
 pub mod build;
 mod check;
+#[cfg(feature = "disasm")]
+mod driver;
 mod info;
 mod inst;
 mod isa;
@@ -39,6 +41,8 @@ mod subtarget;
 mod table;
 mod types;
 
+#[cfg(feature = "disasm")]
+pub use driver::PtxDriver;
 pub use inst::{Guard, MnemonicError, PtxInst};
 pub use isa::op;
 pub use marks::Marks;

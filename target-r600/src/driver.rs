@@ -1,121 +1,111 @@
-//! R600: from the flags to the target.
+//! From the options for a whole input to a subtarget, and on to the assembler or the disassembler.
 
-mod graph;
-mod landmarks;
-mod scan;
-mod source;
+use mc_core::{Diagnostics, Source, SubtargetError};
+use mc_disasm::driver::{AsmOptions, Choice, Driver, Job};
+use mc_disasm::{Binary, Error, Input, Result, TargetOptions};
 
-use mc_core::{Arch, Diagnostics, SubtargetError};
-use crate::{ClauseKind, Subtarget as Processor, asm};
-
-use self::landmarks::Landmarks;
-use self::scan::Scanner;
-use super::{Target, elf_machine, refuse};
-use crate::args::Common;
-use crate::asm::AsmJob;
-use crate::dis::args::{RegisterNames, Syntax};
-use crate::dis::job::Job;
-use crate::dis::machine;
-use mc_disasm::{Error, Result};
-use mc_disasm::Output;
-
-pub struct R600;
+use crate::disasm::{Landmarks, Scanner};
+use crate::{ClauseKind, Subtarget, Syntax, asm};
 
 /// The features that make the disassembler read its input as one bare clause.
 const BARE_CLAUSES: [(&str, ClauseKind); 2] =
     [("+alu-clause", ClauseKind::Alu), ("+fetch-clause", ClauseKind::Fetch)];
 
-fn chosen_processor(common: &Common) -> Result<Option<Processor>> {
-    refuse("R600", &[("-target-abi", common.abi.is_some())])?;
-    Ok(common.cpu.as_deref().map(|cpu| Processor::default().with_cpu(cpu)).transpose()?)
-}
+/// R600 for `mc_targets::Registry`.
+#[derive(Clone, Copy, Debug)]
+pub struct R600Driver;
 
-fn bare_clause(common: &Common) -> Result<Option<ClauseKind>> {
-    common.attributes.iter().try_fold(None, |_, name| {
-        let known = BARE_CLAUSES.iter().find(|(known, _)| known == name).map(|(_, kind)| Some(*kind));
-        known.ok_or_else(|| {
-            SubtargetError::unknown("feature", name, BARE_CLAUSES.map(|(name, _)| name)).into()
-        })
-    })
-}
-
-impl Target for R600 {
-    fn arch(&self) -> Arch {
-        Arch::R600
+impl Driver for R600Driver {
+    fn name(&self) -> &'static str {
+        "R600"
     }
 
-    fn triples(&self) -> &'static [&'static str] {
-        &["r600"]
+    fn architectures(&self) -> &'static [&'static str] {
+        Subtarget::ARCHITECTURES
     }
 
-    fn recognizes(&self, bytes: &[u8]) -> bool {
+    fn recognizes(&self, input: &Input<'_>) -> bool {
+        const ELFCLASS32: u8 = 1;
         // Later AMD GPUs have the same machine number, in 64-bit files.
-        elf_machine(bytes) == Some(asm::ELF_MACHINE) && bytes[4] == 1
+        input.elf_machine() == Some(asm::ELF_MACHINE) && input.bytes()[4] == ELFCLASS32
+    }
+
+    fn choices(&self) -> &'static [Choice] {
+        &[Choice::Cpu, Choice::Features, Choice::LlvmSyntax, Choice::NoAliases, Choice::HexImmediates]
     }
 
     fn help(&self) -> String {
-        let mut all: Vec<_> = Processor::cpus()
-            .flat_map(|name| Some((Processor::default().with_cpu(name).ok()?.generation(), name)))
-            .collect();
+        let with_generation = |name| Some((Subtarget::default().with_cpu(name).ok()?.generation(), name));
+        let mut all: Vec<_> = Subtarget::cpus().filter_map(with_generation).collect();
         all.sort_by_key(|(generation, _)| *generation);
-        let line = |cpus: &[(_, &str)]| {
-            format!(
-                "{:?} CPUs: {}\n",
-                cpus[0].0,
-                cpus.iter().map(|(_, name)| *name).collect::<Vec<_>>().join(", ")
-            )
-        };
-        let cpus: String = all.chunk_by(|a, b| a.0 == b.0).map(line).collect();
-        cpus + "Features, for mc-dis: +alu-clause, +fetch-clause (the input is one clause, with no control flow)\n"
+        let mut help = String::new();
+        for cpus in all.chunk_by(|a, b| a.0 == b.0) {
+            let (generation, _) = cpus[0];
+            let names: Vec<_> = cpus.iter().map(|(_, name)| *name).collect();
+            help += &format!("{generation:?} CPUs: {}\n", names.join(", "));
+        }
+        help + "Features, for mc-dis: +alu-clause, +fetch-clause (the input is one clause, with no control flow)\n"
     }
 
-    fn assemble(&self, job: &AsmJob<'_>, diagnostics: &mut Diagnostics) -> Result<Vec<Vec<u8>>> {
-        let common = &job.args.common;
-        refuse(
-            "R600",
-            &[
-                ("-mattr", !common.attributes.is_empty()),
-                ("-position-independent", job.args.position_independent),
-            ],
-        )?;
-        let processor = chosen_processor(common)?.unwrap_or_default();
-        Ok(vec![asm::Assembler::new(&processor).assemble(job.source, &job.syntax_options(), diagnostics)?])
+    fn assemble(
+        &self,
+        source: &Source,
+        options: &AsmOptions,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<Vec<u8>>> {
+        if !options.target.features.is_empty() {
+            return Err(self.refusal(&Choice::Features));
+        }
+        let subtarget = chosen(&options.target)?.unwrap_or_default();
+        Ok(vec![asm::Assembler::new(&subtarget).assemble(source, &options.syntax, diagnostics)?])
     }
 
-    fn disassemble(&self, job: &Job<'_>, out: &mut Output<'_>, diagnostics: &mut Diagnostics) -> Result {
-        let args = job.args;
-        refuse(
-            "R600",
-            &[("--reg-names", args.reg_names != RegisterNames::Llvm), ("--gp", args.gp.is_some())],
-        )?;
-        let syntax = match (args.syntax, args.no_aliases) {
-            (Syntax::Exact, false) => crate::Syntax::Exact,
-            (Syntax::Exact, true) => crate::Syntax::Hardware,
-            (Syntax::Llvm, false) => crate::Syntax::Llvm,
-            (Syntax::Llvm, true) => {
-                return Err(Error::Options(
-                    "--no-aliases gives the hardware's names, so leave out --syntax=llvm".into(),
-                ));
+    fn load<'a>(&self, job: Job<'a>, diagnostics: &mut Diagnostics) -> Result<Binary<'a>> {
+        let options = job.options;
+        let syntax = match (options.syntax, options.no_aliases) {
+            (mc_disasm::Syntax::Exact, false) => Syntax::Exact,
+            (mc_disasm::Syntax::Exact, true) => Syntax::Hardware,
+            (mc_disasm::Syntax::Llvm, false) => Syntax::Llvm,
+            (mc_disasm::Syntax::Llvm, true) => {
+                let message = "--no-aliases gives the hardware's names, so leave out --syntax=llvm";
+                return Err(Error::Options(message.into()));
             }
         };
-        let (chosen, bare) = (chosen_processor(&args.common)?, bare_clause(&args.common)?);
-        let mut elf = machine::read_elf(job, asm::ELF_MACHINE, diagnostics)?;
-        let processor = match (chosen, &elf) {
+        let chosen = chosen(&options.target)?;
+        let bare = bare_clause(&options.target)?;
+        let mut elf = job.elf(asm::ELF_MACHINE, diagnostics)?;
+        let subtarget = match (chosen, &elf) {
             (None, Some(elf)) => {
-                Processor::from_elf_flags(elf.flags).filter(|_| !elf.is_64).ok_or_else(|| {
+                Subtarget::from_elf_flags(elf.flags).filter(|_| !elf.is_64).ok_or_else(|| {
+                    let name = job.input.name();
                     Error::Input(format!(
-                        "{} names no R600 CPU in its flags, {:#x}; give one with -mcpu=",
-                        job.name, elf.flags
+                        "{name} names no R600 CPU in its flags, {:#x}; give one with -mcpu=",
+                        elf.flags
                     ))
                 })?
             }
             _ => chosen.unwrap_or_default(),
         };
-        let processor = processor.with_syntax(syntax).with_hex_literals(args.hex_immediates);
-        let mut scanner = Scanner::new(processor, bare, Landmarks::default());
+        let subtarget = subtarget.with_syntax(syntax).with_hex_literals(options.hex_immediates);
+        let mut scanner = Scanner::new(subtarget, bare, Landmarks::default());
         if let Some(elf) = &mut elf {
-            scanner.landmarks = Landmarks::take_from(elf, job.bytes, &scanner);
+            scanner.landmarks = Landmarks::take_from(elf, job.input.bytes(), &scanner);
         }
-        machine::run(&scanner, job, elf, out, diagnostics)
+        Binary::new(scanner, job, elf, diagnostics)
     }
+}
+
+fn chosen(options: &TargetOptions) -> Result<Option<Subtarget>> {
+    Ok(options.cpu.as_deref().map(|cpu| Subtarget::default().with_cpu(cpu)).transpose()?)
+}
+
+fn bare_clause(options: &TargetOptions) -> Result<Option<ClauseKind>> {
+    let mut bare = None;
+    for name in &options.features {
+        let Some((_, kind)) = BARE_CLAUSES.iter().find(|(known, _)| known == name) else {
+            return Err(SubtargetError::unknown("feature", name, BARE_CLAUSES.map(|(name, _)| name)).into());
+        };
+        bare = Some(*kind);
+    }
+    Ok(bare)
 }

@@ -29,6 +29,10 @@
 
 pub mod asm;
 mod decode;
+#[cfg(feature = "disasm")]
+mod disasm;
+#[cfg(feature = "disasm")]
+mod driver;
 mod encode;
 mod group;
 mod info;
@@ -45,6 +49,8 @@ pub mod reg;
 mod subtarget;
 
 pub use decode::{ClauseDecoder, ClauseKind};
+#[cfg(feature = "disasm")]
+pub use driver::R600Driver;
 pub use group::{Group, GroupError};
 pub use lower::{LowerError, LowerReason, Lowered, Test};
 pub use outline::{Content, FILL, Outline, PROGRAM_ALIGNMENT, Piece};

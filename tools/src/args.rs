@@ -5,15 +5,16 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::error::ErrorKind;
-use clap::{Args, Parser, ValueEnum};
+use clap::{Args, Command, Parser, ValueEnum};
 use mc_core::support::escaped;
-use mc_core::{Diagnostic, Diagnostics, Limits, Severity};
+use mc_core::{Diagnostics, Limits, Severity};
 
-use crate::failure::{Failure, Result, report};
+use crate::destination::Destination;
 use crate::input::named;
 use crate::manual::ManualArgs;
-use crate::output::Output;
-use crate::parallel;
+use crate::report::report;
+use mc_disasm::{Error, Output, Result, TargetOptions};
+use mc_targets::Registry;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum When {
@@ -48,7 +49,7 @@ pub struct Common {
     /// Features to add or remove, such as +fp64,-nooddspreg
     #[arg(long = "mattr", value_name = "FEATURES", value_delimiter = ',', allow_hyphen_values = true)]
     pub attributes: Vec<String>,
-    /// The MIPS ABI: o32, n32 or n64
+    /// The ABI, such as o32, n32 or n64 for MIPS
     #[arg(long = "target-abi", value_name = "ABI")]
     pub abi: Option<String>,
     /// The address of the first byte of raw input or of -filetype=bin or exe output
@@ -101,6 +102,38 @@ impl Common {
         self.arch.as_ref().map(|arch| [arch, rest.unwrap_or("")].concat()).or(self.triple.clone())
     }
 
+    pub fn target(&self) -> TargetOptions {
+        let mut target = TargetOptions::default();
+        target.triple = self.triple();
+        target.cpu = self.cpu.clone();
+        target.features = self.attributes.clone();
+        target.abi = self.abi.clone();
+        target
+    }
+
+    /// Answers `-mcpu=help` and `-mattr=help`, and says whether it did.
+    pub fn list_cpus_if_asked(&self, registry: &Registry, triple: Option<&str>) -> Result<bool> {
+        if self.cpu.iter().chain(&self.attributes).all(|name| name != "help") {
+            return Ok(false);
+        }
+        let drivers = match triple {
+            Some(triple) => vec![registry.by_triple(triple)?],
+            None => registry.drivers().collect(),
+        };
+        let mut text = String::new();
+        for driver in drivers {
+            text += &format!("Triples: {}\n{}\n", driver.architectures().join(", "), driver.help());
+        }
+        Destination::create(None)?.fill(text.as_bytes())?;
+        Ok(true)
+    }
+
+    /// Gives `out` the threads that the flags allow.
+    pub fn share_threads(&self, out: &mut Output<'_>) {
+        out.threads = self.threads.into();
+        out.stack_size = self.stack_size();
+    }
+
     pub fn limits(&self) -> Limits {
         let mut limits = Limits::default();
         limits.nesting = self.max_nesting.map_or(limits.nesting, |limit| limit as usize);
@@ -120,7 +153,7 @@ impl Common {
         }
         match paths.iter().filter(|path| path.is_none()).count() {
             0 | 1 => Ok(paths),
-            _ => Err(Failure::Usage("standard input can be read only once".into())),
+            _ => Err(Error::Options("standard input can be read only once".into())),
         }
     }
 
@@ -159,38 +192,12 @@ impl Common {
             !diagnostics.as_slice().is_empty() && self.wants_colour(|| std::io::stderr().is_terminal());
         report(tool, result, &diagnostics, colour)
     }
-
-    /// Runs `work` on each input, on as many threads as `out` allows. A bad input does not stop the others.
-    pub fn for_each_input<T: Sync>(
-        &self,
-        inputs: &[T],
-        out: &mut Output,
-        diagnostics: &mut Diagnostics,
-        work: impl Fn(&T, &mut Output, &mut Diagnostics) -> Result + Sync,
-    ) -> Result {
-        if let [only] = inputs {
-            return work(only, out, diagnostics);
-        }
-        let work = |input: &T, out: &mut Output| {
-            let mut own = self.diagnostics();
-            (work(input, out, &mut own), own)
-        };
-        parallel::in_order(inputs, self.stack_size(), out, work, |(result, own)| {
-            own.as_slice().iter().for_each(|diagnostic| diagnostics.push(diagnostic.clone()));
-            match result {
-                Err(Failure::Input(message)) => diagnostics.push(Diagnostic::error(message)),
-                Err(Failure::Reported) | Ok(()) => {}
-                Err(fatal) => return Err(fatal),
-            }
-            Ok(())
-        })
-    }
 }
 
 fn with_stack(size: usize, work: impl FnOnce() -> Result + Send) -> Result {
     std::thread::scope(|scope| match std::thread::Builder::new().stack_size(size).spawn_scoped(scope, work) {
         Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(error) => Err(Failure::Usage(format!("the nesting limits need too large a stack: {error}"))),
+        Err(error) => Err(Error::Options(format!("the nesting limits need too large a stack: {error}"))),
     })
 }
 
@@ -206,10 +213,10 @@ pub fn number(text: &str) -> Result<u64, String> {
 /// Parses a command line whose long flags may have one dash. `rewrite` sees each other word that
 /// starts with a dash, with the words after it, and gives what to parse in its place.
 pub fn parse<T: Parser>(
+    mut command: Command,
     words: Vec<OsString>,
     mut rewrite: impl FnMut(&str, &mut dyn Iterator<Item = OsString>) -> Option<Vec<OsString>>,
 ) -> Result<T, clap::Error> {
-    let mut command = T::command();
     let mut words = words.into_iter();
     let mut rewritten: Vec<OsString> = words.next().into_iter().collect();
     while let Some(word) = words.next() {
@@ -287,6 +294,6 @@ pub fn exit_with(tool: &str, error: &clap::Error) -> u8 {
         _ = std::io::stderr().write_all(text.as_bytes());
         return error.exit_code() as u8;
     }
-    let written = Output::create(None).and_then(|mut out| out.write(text.as_bytes()));
+    let written = Destination::create(None).and_then(|destination| destination.fill(text.as_bytes()));
     report(tool, written, &Diagnostics::new(), false)
 }

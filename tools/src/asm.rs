@@ -5,20 +5,20 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use clap::{CommandFactory, Parser, ValueEnum};
-use mc_core::{Arch, Diagnostics, Source};
+use clap::{Parser, ValueEnum};
+use mc_core::Diagnostics;
+use mc_disasm::Output;
+use mc_disasm::driver::{AsmOptions, Driver};
 use mc_object::Annotations;
 use mc_syntax::FileLog;
 
 use crate::args::{self, Common};
-use crate::failure::{Failure, Result};
-use crate::input::Input;
-use crate::output::{Output, follow_links};
-use crate::target::Target;
-use crate::{gnu, identity, target};
+use crate::destination::{Destination, follow_links, unwritable};
+use crate::{Tool, gnu, identity, input};
+use mc_disasm::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum FileType {
+enum FileType {
     /// Canonical text
     Asm,
     /// An ELF object, or BRIG for HSAIL
@@ -55,7 +55,7 @@ Exit status:
 #[derive(Debug, Parser)]
 #[command(name = "mc-asm", version, args_override_self = true)]
 #[command(after_help = CLOSING_HELP)]
-pub struct AsmArgs {
+struct AsmArgs {
     /// What to write [default: obj with --output-dir, or if -o ends in .o or .brig; else asm]
     #[arg(long = "filetype", value_name = "TYPE")]
     file_type: Option<FileType>,
@@ -64,19 +64,19 @@ pub struct AsmArgs {
     output_dir: Option<PathBuf>,
     /// Defines a symbol
     #[arg(long = "defsym", value_name = "NAME=VALUE", value_parser = definition)]
-    pub symbols: Vec<(String, i64)>,
+    symbols: Vec<(String, i64)>,
     /// Adds a directory for .include and .incbin
     #[arg(short = 'I', value_name = "DIR")]
-    pub include_directories: Vec<PathBuf>,
+    include_directories: Vec<PathBuf>,
     /// Makes a DWARF line table for the source itself
     #[arg(short = 'g')]
-    pub debug_lines: bool,
+    debug_lines: bool,
     /// The line table's DWARF version
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(2..=5))]
     dwarf_version: u8,
     /// Makes position-independent code
     #[arg(long)]
-    pub position_independent: bool,
+    position_independent: bool,
     /// Marks the object as not needing an executable stack
     #[arg(long, alias = "noexecstack", overrides_with = "execstack")]
     no_exec_stack: bool,
@@ -86,10 +86,7 @@ pub struct AsmArgs {
     #[arg(long, hide = true)]
     assemble: bool,
     #[command(flatten)]
-    pub common: Common,
-    /// GNU as's flags for MIPS, in order.
-    #[arg(skip)]
-    pub mips_flags: Vec<String>,
+    common: Common,
 }
 
 fn definition(text: &str) -> Result<(String, i64), String> {
@@ -102,28 +99,14 @@ fn definition(text: &str) -> Result<(String, i64), String> {
     Ok((name.to_owned(), if value.starts_with('-') { magnitude.wrapping_neg() } else { magnitude }))
 }
 
-/// One run of the assembler, as a target sees it.
-pub struct AsmJob<'a> {
-    pub args: &'a AsmArgs,
-    /// From the flags or the program's name; `None` if the input's name chose the target.
-    pub triple: Option<&'a str>,
-    /// Whether the command line is GNU as's and names no triple, so that its defaults apply.
-    pub is_gnu: bool,
-    pub file_type: FileType,
-    pub source: &'a Source,
-    /// `None` for standard input.
-    path: Option<&'a Path>,
-    file_log: &'a FileLog,
-}
-
-impl AsmJob<'_> {
-    /// The options for a target that uses the GNU source language.
-    pub fn syntax_options(&self) -> mc_syntax::Options {
-        let (args, common) = (self.args, &self.args.common);
+impl AsmArgs {
+    /// All options but the source's own path, and the flags that only its target knows.
+    fn options(&self, file_type: FileType) -> AsmOptions {
+        let common = &self.common;
         let mut annotations = Annotations::empty();
         annotations.set(Annotations::ENCODING, common.show_encoding);
         annotations.set(Annotations::INST, common.show_inst);
-        let mut options = mc_syntax::Options::new(match (self.file_type, common.base) {
+        let mut options = AsmOptions::new(match (file_type, common.base) {
             (FileType::Asm, _) => mc_object::Output::Text(annotations),
             (FileType::Bin, base) | (FileType::Null, base @ Some(_)) => {
                 mc_object::Output::Flat { base: base.unwrap_or(0) }
@@ -131,50 +114,82 @@ impl AsmJob<'_> {
             (FileType::Exe, base) => mc_object::Output::Executable { base: base.unwrap_or(PROGRAM_BASE) },
             (FileType::Obj | FileType::Null, _) => mc_object::Output::Object,
         });
-        options.include_directories = args.include_directories.clone();
-        options.source_path = self.path.map(Path::to_owned);
-        options.file_log = Some(self.file_log.clone());
-        options.symbols = args.symbols.clone();
-        (options.debug_lines, options.dwarf_version) = (args.debug_lines, args.dwarf_version);
-        options.executable_stack = (args.execstack || args.no_exec_stack).then_some(args.execstack);
-        options.limits = common.limits();
+        options.target = common.target();
+        options.only_check = file_type == FileType::Null;
+        options.has_base = common.base.is_some();
+        options.position_independent = self.position_independent;
+        options.syntax.include_directories = self.include_directories.clone();
+        options.syntax.symbols = self.symbols.clone();
+        options.syntax.debug_lines = self.debug_lines;
+        options.syntax.dwarf_version = self.dwarf_version;
+        options.syntax.executable_stack = (self.execstack || self.no_exec_stack).then_some(self.execstack);
+        options.syntax.limits = common.limits();
         options
     }
 }
 
-pub fn main(words: Vec<OsString>) -> u8 {
+pub fn main(tool: &Tool, words: Vec<OsString>) -> u8 {
     let program = words.first().and_then(|word| Path::new(word).file_name()).unwrap_or_default();
     let program = program.to_string_lossy().trim_end_matches(".exe").to_owned();
-    let mut mips_flags = Vec::new();
-    match args::parse::<AsmArgs>(words, |flag, rest| gnu::rewrite(flag, rest, &mut mips_flags)) {
+    let mut target_flags = Vec::new();
+    let command = tool.command::<AsmArgs>();
+    match args::parse::<AsmArgs>(command, words, |flag, rest| {
+        gnu::rewrite(flag, rest, &tool.registry, &mut target_flags)
+    }) {
         Ok(args) => {
-            let args = AsmArgs { mips_flags, ..args };
-            args.common.run("mc-asm", |diagnostics| run(&args, &program, diagnostics))
+            args.common.run(tool.name, |diagnostics| run(tool, &args, target_flags, &program, diagnostics))
         }
-        Err(error) => args::exit_with("mc-asm", &error),
+        Err(error) => args::exit_with(tool.name, &error),
     }
 }
 
-fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
-    let (common, is_as) = (&args.common, program.ends_with("as"));
-    // A link called `mipsel-linux-gnu-as` names its triple. Plain `as` and GNU's flags mean MIPS.
-    let named = program.strip_suffix("-as").filter(|triple| target::by_triple(triple).is_ok());
-    let implied = named.or((is_as || !args.mips_flags.is_empty()).then_some("mips"));
+/// The triple of a command line that is GNU as's. A link called `mipsel-linux-gnu-as` names it, a target's own
+/// flag means that target, and plain `as` means the first.
+fn implied_triple<'a>(tool: &Tool, program: &'a str, target_flags: &[String]) -> Option<&'a str> {
+    let registry = &tool.registry;
+    if let Some(triple) = program.strip_suffix("-as").filter(|triple| registry.by_triple(triple).is_ok()) {
+        return Some(triple);
+    }
+    let driver = match target_flags.first() {
+        Some(flag) => registry.drivers().find(|driver| driver.own_flag(flag).is_some()),
+        None => registry.drivers().next().filter(|_| program.ends_with("as")),
+    };
+    driver?.architectures().first().copied()
+}
+
+fn run(
+    tool: &Tool,
+    args: &AsmArgs,
+    target_flags: Vec<String>,
+    program: &str,
+    diagnostics: &mut Diagnostics,
+) -> Result {
+    let common = &args.common;
+    let is_as = program.ends_with("as");
+    let implied = implied_triple(tool, program, &target_flags).filter(|_| common.triple().is_none());
     let triple = common.triple().or(implied.map(str::to_owned));
-    if common.manual.write_if_asked(AsmArgs::command, common.output.as_deref())?
-        || target::print_help_if_asked(common, triple.as_deref())?
+    if common.manual.write_if_asked(&|| tool.command::<AsmArgs>(), common.output.as_deref())?
+        || common.list_cpus_if_asked(&tool.registry, triple.as_deref())?
     {
         return Ok(());
     }
     let ending = common.output.as_deref().and_then(Path::extension).unwrap_or_default();
-    let wants_object = is_as || ending == "o" || ending == "brig" || args.output_dir.is_some();
+    let names_object = tool.registry.drivers().filter_map(Driver::object_ending).any(|own| ending == own);
+    let wants_object = is_as || names_object || args.output_dir.is_some();
     let file_type = args.file_type.unwrap_or(if wants_object { FileType::Obj } else { FileType::Asm });
     if common.base.is_some() && matches!(file_type, FileType::Asm | FileType::Obj) {
-        return Err(Failure::Usage("--base places bare bytes; add -filetype=bin".into()));
+        return Err(Error::Options("--base places bare bytes; add -filetype=bin".into()));
     }
+    let file_log = FileLog::new();
+    let mut options = args.options(file_type);
+    options.target.triple = triple;
+    options.gnu_defaults = implied.is_some();
+    options.flags = target_flags;
+    options.syntax.file_log = Some(file_log.clone());
+
     let path =
         common.output.as_deref().or((is_as && file_type == FileType::Obj).then_some(Path::new("a.out")));
-    let files = plan(args, triple.as_deref(), file_type)?;
+    let files = plan(tool, args, &options, file_type)?;
     let outputs: Vec<Option<&Path>> = match (file_type, &args.output_dir) {
         (FileType::Null, _) => Vec::new(),
         (_, Some(_)) => files.iter().map(|file| file.own_output.as_deref()).collect(),
@@ -183,27 +198,12 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
     identity::check_distinct(&outputs, files.iter().map(|file| file.input))?;
 
     // One input may include what another's output would replace, so nothing is written until all are read.
-    let file_log = FileLog::new();
-    let mut no_text = Output::new(|_| Ok(()));
-    no_text.threads = common.threads.into();
-    common.for_each_input(&files, &mut no_text, diagnostics, |file, _, diagnostics| {
-        let source = Input::open(file.input)?.into_source()?;
-        if [&b"\x7fELF"[..], b"HSA BRIG", b"!<arch>\n"].iter().any(|magic| source.text().starts_with(magic)) {
-            let message = format!("{} is a binary file, not source; read it with mc-dis", source.name());
-            return Err(Failure::Input(message));
-        }
-        let is_gnu = common.triple().is_none() && implied.is_some();
-        let job = AsmJob {
-            args,
-            is_gnu,
-            triple: triple.as_deref(),
-            file_type,
-            source: &source,
-            path: file.input,
-            file_log: &file_log,
-        };
-        let pieces = file.target.assemble(&job, diagnostics)?;
-        diagnostics.check()?;
+    let mut no_text = Output::new(std::io::sink());
+    common.share_threads(&mut no_text);
+    no_text.for_each_input(&files, diagnostics, |file, _, diagnostics| {
+        let mut options = options.clone();
+        options.syntax.source_path = file.input.map(Path::to_owned);
+        let pieces = tool.registry.assemble(&input::read_source(file.input)?, &options, diagnostics)?;
         if file_type != FileType::Null {
             file.result.get_or_init(|| pieces);
         }
@@ -216,7 +216,7 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
         (_, Some(folder)) => write_each(&files, folder, file_type)?,
         (_, None) => {
             // A file holds all results or none. Standard output shows those of the good inputs.
-            if crate::input::named(path).is_some() {
+            if input::named(path).is_some() {
                 diagnostics.check()?;
             }
             write_together(&files, path, file_type)?;
@@ -227,7 +227,7 @@ fn run(args: &AsmArgs, program: &str, diagnostics: &mut Diagnostics) -> Result {
 
 /// Writes the result of each input that has one to a file of its own.
 fn write_each(files: &[File<'_>], folder: &Path, file_type: FileType) -> Result {
-    std::fs::create_dir_all(folder).map_err(|error| Failure::unwritable(folder, error))?;
+    std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, error))?;
     for file in files.iter().filter(|file| file.result.get().is_some()) {
         write_together(std::slice::from_ref(file), file.own_output.as_deref(), file_type)?;
     }
@@ -235,20 +235,21 @@ fn write_each(files: &[File<'_>], folder: &Path, file_type: FileType) -> Result 
 }
 
 fn write_together(files: &[File<'_>], path: Option<&Path>, file_type: FileType) -> Result {
-    let mut out = Output::create(path)?;
-    out.is_program = file_type == FileType::Exe;
+    let mut destination = Destination::create(path)?;
+    destination.is_program = file_type == FileType::Exe;
+    let mut out = destination.output();
     // Other outputs may be still to come.
     out.outlasts_reader = true;
     for piece in files.iter().filter_map(|file| file.result.get()).flatten() {
         out.write(piece)?;
     }
-    out.commit()
+    drop(out);
+    destination.commit()
 }
 
 /// One input, and what becomes of it.
 struct File<'a> {
     input: Option<&'a Path>,
-    target: &'static dyn Target,
     /// Its output's path under `--output-dir`.
     own_output: Option<PathBuf>,
     /// The pieces of its output, once it has assembled without an error.
@@ -256,32 +257,30 @@ struct File<'a> {
 }
 
 /// Checks the inputs' targets and outputs before any is written.
-fn plan<'a>(args: &'a AsmArgs, triple: Option<&str>, file_type: FileType) -> Result<Vec<File<'a>>> {
-    let (inputs, chosen) = (args.common.input_paths()?, triple.map(target::by_triple).transpose()?);
+fn plan<'a>(
+    tool: &Tool,
+    args: &'a AsmArgs,
+    options: &AsmOptions,
+    file_type: FileType,
+) -> Result<Vec<File<'a>>> {
+    let inputs = args.common.input_paths()?;
     if inputs.len() > 1 && args.output_dir.is_none() && !matches!(file_type, FileType::Asm | FileType::Null) {
-        return Err(Failure::Usage(
+        return Err(Error::Options(
             "each input is assembled on its own; add --output-dir=DIR for their outputs".into(),
         ));
     }
     let mut files = Vec::new();
     for input in inputs {
-        let target = chosen.or_else(|| target::by_ending(input)).ok_or_else(target::missing)?;
-        if let Some(flag) = args.mips_flags.first().filter(|_| target.arch() != Arch::Mips) {
-            return Err(Failure::Usage(format!("unknown flag '{flag}' for this target")));
-        }
-        if file_type == FileType::Exe && target.arch() != Arch::Mips {
-            return Err(Failure::Usage("-filetype=exe is only for MIPS".into()));
-        }
+        let driver = tool.registry.assembler_for(&input::name_of(input), options)?;
         let ending = match file_type {
-            FileType::Obj if target.arch() == Arch::Hsail => "brig",
-            FileType::Obj => "o",
+            FileType::Obj => driver.object_ending().unwrap_or("o"),
             FileType::Bin => "bin",
             FileType::Exe => "elf",
-            FileType::Asm | FileType::Null => target.ending().unwrap_or("s"),
+            FileType::Asm | FileType::Null => driver.module_ending().unwrap_or("s"),
         };
         let name = input.and_then(Path::file_name).unwrap_or("stdin".as_ref());
         let own_output = args.output_dir.as_ref().map(|folder| folder.join(name).with_extension(ending));
-        files.push(File { input, target, own_output, result: OnceLock::new() });
+        files.push(File { input, own_output, result: OnceLock::new() });
     }
     if file_type != FileType::Null {
         check_outputs_differ(&files)?;
@@ -292,9 +291,9 @@ fn plan<'a>(args: &'a AsmArgs, triple: Option<&str>, file_type: FileType) -> Res
 fn check_outputs_differ(files: &[File<'_>]) -> Result {
     let mut seen = HashSet::new();
     for path in files.iter().filter_map(|file| file.own_output.as_deref()) {
-        let target = follow_links(path).map_err(|error| Failure::unwritable(path, error))?;
+        let target = follow_links(path).map_err(|error| unwritable(path, error))?;
         if !seen.insert(target.canonicalize().unwrap_or(target)) {
-            return Err(Failure::Usage(format!("two inputs would both be written to {}", path.display())));
+            return Err(Error::Options(format!("two inputs would both be written to {}", path.display())));
         }
     }
     Ok(())

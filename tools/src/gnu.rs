@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::io::Write;
 
+use mc_targets::Registry;
+
 /// Flags that change nothing here: they tune GNU as's memory or listings, or name a default.
 const INERT: [&str; 8] = [
     "--traditional-format",
@@ -15,32 +17,13 @@ const INERT: [&str; 8] = [
     "-f",
 ];
 
-/// The starts of flags that only the MIPS assembler has.
-const MIPS: [&str; 17] = [
-    "-EL",
-    "-EB",
-    "-m",
-    "-O",
-    "-KPIC",
-    "-call_",
-    "-non_shared",
-    "-xgot",
-    "-G",
-    "-32",
-    "-n32",
-    "-64",
-    "-trap",
-    "--trap",
-    "-break",
-    "--break",
-    "-no-m",
-];
-
-/// Turns one of GNU as's flags into ours, or moves it to `mips_flags`. `None` if it is not GNU as's.
+/// Turns one of GNU as's flags into ours, or moves it to `target_flags` if a target knows it.
+/// `None` if it is not GNU as's.
 pub fn rewrite(
     flag: &str,
     rest: &mut dyn Iterator<Item = OsString>,
-    mips_flags: &mut Vec<String>,
+    registry: &Registry,
+    target_flags: &mut Vec<String>,
 ) -> Option<Vec<OsString>> {
     let ours = |flags: &[&str]| Some(flags.iter().map(OsString::from).collect());
     let name = flag.trim_start_matches('-');
@@ -59,13 +42,14 @@ pub fn rewrite(
         // No directory of this machine is written to the output, so there is none to rename.
         "--debug-prefix-map" => rest.next().and(ours(&[])),
         _ if INERT.contains(&flag) || flag.starts_with("--debug-prefix-map=") => ours(&[]),
-        _ if MIPS.iter().any(|start| flag.starts_with(start))
-            || matches!(name, "no-trap" | "no-break" | "construct-floats" | "no-pad-sections") =>
-        {
-            let value = if flag == "-G" { rest.next()? } else { OsString::new() };
-            mips_flags.push(format!("-{name}{}", value.to_string_lossy()));
+        _ => {
+            let value_count = registry.drivers().find_map(|driver| driver.own_flag(flag))?;
+            let mut joined = format!("-{name}");
+            for _ in 0..value_count {
+                joined += &rest.next()?.to_string_lossy();
+            }
+            target_flags.push(joined);
             ours(&[])
         }
-        _ => None,
     }
 }

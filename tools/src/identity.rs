@@ -6,8 +6,8 @@ use std::io;
 use std::path::Path;
 
 use crate::descriptor;
-use crate::failure::{Failure, Result};
 use crate::input::named;
+use mc_disasm::{Error, Result};
 
 /// Refuses outputs of which one is also an input. `None` is standard output, or standard input.
 pub fn check_distinct<'p>(
@@ -31,7 +31,7 @@ pub fn check_distinct<'p>(
         let Some(output) = identity.and_then(|identity| existing.get(&identity)) else { continue };
         let output = output.map_or("standard output".into(), |path| format!("the output {}", path.display()));
         let input = input.map_or("standard input".into(), Path::to_string_lossy);
-        return Err(Failure::Usage(format!(
+        return Err(Error::Options(format!(
             "{output} is also an input, read as {input}; give it another name"
         )));
     }

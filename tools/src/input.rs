@@ -1,4 +1,4 @@
-//! Reading an input: whole, or its start first so that a large image can be streamed.
+//! Reading a file or standard input.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -6,81 +6,63 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use mc_core::Source;
+use mc_disasm::{Error, Result};
 
 use crate::descriptor;
-use crate::failure::{Failure, Result};
 
 /// `path`, unless it stands for standard input or output.
 pub fn named(path: Option<&Path>) -> Option<&Path> {
     path.filter(|path| *path != Path::new("-"))
 }
 
-enum Reader<'r> {
-    File(File),
-    Stream(Box<dyn Read + 'r>),
+/// What messages call an input.
+pub fn name_of(path: Option<&Path>) -> String {
+    path.map_or("<stdin>".into(), |path| path.to_string_lossy().into_owned())
 }
 
-pub struct Input<'r> {
-    pub name: String,
-    /// What has been read.
-    pub bytes: Vec<u8>,
-    reader: Reader<'r>,
-    /// The [`version`] of a regular file when it was opened.
+fn open(path: Option<&Path>) -> io::Result<File> {
+    path.map_or_else(|| descriptor::duplicate(io::stdin()), File::open)
+}
+
+fn unreadable(path: Option<&Path>, error: io::Error) -> Error {
+    Error::Input(format!("cannot read {}: {error}", name_of(path)))
+}
+
+/// A file, or standard input for `None`, as text in whichever way it was saved.
+pub fn read_source(path: Option<&Path>) -> Result<Source> {
+    let mut bytes = Vec::new();
+    open(path).and_then(|mut file| file.read_to_end(&mut bytes)).map_err(|error| unreadable(path, error))?;
+    let name = name_of(path);
+    Source::from_bytes(&name, bytes).map_err(|error| Error::of(&name, error))
+}
+
+/// A file that must not change while it is read. A pager can hold a run for hours between two parts of an
+/// image, which must still belong together.
+pub struct SteadyFile {
+    file: File,
     opened_version: Option<(u64, SystemTime)>,
-    /// How many bytes have been read in all.
-    position: u64,
 }
 
-impl<'r> Input<'r> {
-    /// Opens a file, or standard input for `-` and `None`.
+impl SteadyFile {
+    /// Opens a file, or standard input for `None`.
     pub fn open(path: Option<&Path>) -> Result<Self> {
-        let (name, file) = match named(path) {
-            Some(path) => (path.to_string_lossy(), File::open(path)),
-            None => ("<stdin>".into(), descriptor::duplicate(io::stdin())),
-        };
-        let file = file.map_err(|error| unreadable(&name, error))?;
-        Ok(Self {
-            name: name.into_owned(),
-            bytes: Vec::new(),
-            opened_version: version(&file),
-            reader: Reader::File(file),
-            position: 0,
-        })
+        let file = open(path).map_err(|error| unreadable(path, error))?;
+        Ok(Self { opened_version: version(&file), file })
     }
 
-    pub fn new(name: &str, reader: impl Read + 'r) -> Self {
-        let reader = Reader::Stream(Box::new(reader));
-        Self { name: name.to_owned(), bytes: Vec::new(), reader, opened_version: None, position: 0 }
+    /// 0 for a pipe.
+    pub fn size(&self) -> u64 {
+        self.opened_version.map_or(0, |(size, _)| size)
     }
+}
 
-    /// Reads until [`Self::bytes`] has `size` bytes. Returns whether the input may have more.
-    pub fn fill(&mut self, size: usize) -> Result<bool> {
-        let wanted = size.saturating_sub(self.bytes.len()) as u64;
-        let read = self.read(wanted).map_err(|error| unreadable(&self.name, error))?;
-        // A pager can hold a run for hours between two parts of an image, which must still belong together.
-        if let Reader::File(file) = &self.reader
-            && self.position != 0
-            && version(file) != self.opened_version
-        {
-            return Err(Failure::of(&self.name, "the file changed while it was being read"));
+impl Read for SteadyFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = self.file.read(buffer)?;
+        if self.opened_version.is_some() && version(&self.file) != self.opened_version {
+            return Err(io::Error::other("the file changed while it was being read"));
         }
-        self.position += read;
-        Ok(read == wanted)
-    }
-
-    fn read(&mut self, wanted: u64) -> io::Result<u64> {
-        let left = self.opened_version.map_or(0, |(size, _)| size.saturating_sub(self.position));
-        self.bytes.try_reserve_exact(left.min(wanted) as usize)?;
-        let read = match &mut self.reader {
-            Reader::File(file) => file.take(wanted).read_to_end(&mut self.bytes)?,
-            Reader::Stream(stream) => stream.take(wanted).read_to_end(&mut self.bytes)?,
-        };
-        Ok(read as u64)
-    }
-
-    pub fn into_source(mut self) -> Result<Source> {
-        self.fill(usize::MAX)?;
-        source(&self.name, self.bytes)
+        Ok(length)
     }
 }
 
@@ -88,13 +70,4 @@ impl<'r> Input<'r> {
 fn version(file: &File) -> Option<(u64, SystemTime)> {
     let data = file.metadata().ok().filter(|data| data.is_file())?;
     Some((data.len(), data.modified().ok()?))
-}
-
-fn unreadable(name: &str, error: io::Error) -> Failure {
-    Failure::Input(format!("cannot read {name}: {error}"))
-}
-
-/// `bytes` as text, in whichever way it was saved.
-pub fn source(name: &str, bytes: Vec<u8>) -> Result<Source> {
-    Source::from_bytes(name, bytes).map_err(|error| Failure::of(name, error))
 }

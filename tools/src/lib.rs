@@ -16,19 +16,20 @@
 mod args;
 mod asm;
 mod descriptor;
+mod destination;
 mod dis;
 mod draft;
-mod failure;
 mod gnu;
 mod identity;
 mod input;
 mod manual;
-mod output;
-mod parallel;
 mod progress;
-mod target;
+mod report;
 
 use std::ffi::OsString;
+
+use clap::{Command, CommandFactory};
+pub use mc_targets::Registry;
 
 /// Runs the assembler. The first word is the program's name. Returns 0 for success, 1 for bad input
 /// or a failed write, and 2 for a bad command line.
@@ -38,20 +39,47 @@ pub fn mc_asm(command_line: impl IntoIterator<Item = impl Into<OsString>>) -> u8
     match words.iter().position(|word| word == "-disassemble" || word == "--disassemble") {
         Some(place) => {
             words.remove(place);
-            dis::main(words)
+            mc_dis(words)
         }
-        None => asm::main(words),
+        None => Tool::new("mc-asm", Registry::default()).assemble(words),
     }
 }
 
 /// Runs the disassembler, with the same conventions as [`mc_asm`].
 pub fn mc_dis(command_line: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
-    dis::main(command_line.into_iter().map(Into::into).collect())
+    Tool::new("mc-dis", Registry::default()).disassemble(command_line)
 }
 
-/// Runs the disassembler on `input` with these flags, and returns its output, or `None` after an
-/// error. It touches no file and prints nothing, so that fuzzers can call it.
-#[doc(hidden)]
-pub fn disassemble_in_memory(flags: &[&str], input: &[u8]) -> Option<Vec<u8>> {
-    dis::in_memory(flags, input)
+/// Either program, under a name and with targets of your own.
+#[derive(Clone, Debug)]
+pub struct Tool {
+    name: &'static str,
+    registry: Registry,
+}
+
+impl Tool {
+    /// Messages and `--help` call it `name`.
+    pub fn new(name: &'static str, registry: Registry) -> Self {
+        Self { name, registry }
+    }
+
+    /// Runs as [`mc_asm`] does.
+    pub fn assemble(&self, command_line: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+        asm::main(self, command_line.into_iter().map(Into::into).collect())
+    }
+
+    /// Runs as [`mc_dis`] does.
+    pub fn disassemble(&self, command_line: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+        dis::main(self, command_line.into_iter().map(Into::into).collect())
+    }
+
+    fn command<Args: CommandFactory>(&self) -> Command {
+        let command = Args::command();
+        if command.get_name() == self.name {
+            return command;
+        }
+        // The summary and the examples are about the built-in targets.
+        let targets: Vec<_> = self.registry.drivers().map(|driver| driver.name()).collect();
+        command.name(self.name).about(format!("Targets: {}", targets.join(", "))).after_help(None::<&str>)
+    }
 }

@@ -3,8 +3,8 @@
 use clap::{Args, Command};
 use clap_complete::Shell;
 
-use crate::failure::{Failure, Result};
-use crate::output::Output;
+use crate::destination::Destination;
+use mc_disasm::{Error, Result};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Installing")]
@@ -19,16 +19,19 @@ pub struct ManualArgs {
 
 impl ManualArgs {
     /// Writes what the flags ask for, and says whether they asked.
-    pub fn write_if_asked(&self, command: fn() -> Command, path: Option<&std::path::Path>) -> Result<bool> {
+    pub fn write_if_asked(
+        &self,
+        command: &dyn Fn() -> Command,
+        path: Option<&std::path::Path>,
+    ) -> Result<bool> {
         let mut text = Vec::new();
         match self.completions {
             Some(shell) => clap_complete::generate(shell, &mut command(), command().get_name(), &mut text),
-            None if self.man => man_page(command(), &mut text).map_err(Failure::Write)?,
+            None if self.man => man_page(command(), &mut text).map_err(Error::Write)?,
             None => return Ok(false),
         }
-        let mut out = Output::create(path)?;
-        out.write(&text)?;
-        out.commit().map(|()| true)
+        Destination::create(path)?.fill(&text)?;
+        Ok(true)
     }
 }
 

@@ -8,41 +8,52 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(1);
 const INTERVAL: Duration = Duration::from_millis(200);
 
-/// The default shows nothing. The line is erased when this is dropped.
-#[derive(Default)]
-pub struct Progress(Option<Mutex<State>>);
-
-struct State {
-    done: u64,
+/// The line is erased when this is dropped.
+#[derive(Debug)]
+pub struct ProgressLine {
+    tool: &'static str,
     /// 0 if the input does not know its size.
     total: u64,
+    state: Mutex<State>,
+}
+
+#[derive(Debug)]
+struct State {
+    done: u64,
     due: Instant,
     is_shown: bool,
 }
 
-impl Progress {
+impl ProgressLine {
     /// For `total` bytes of input. Standard error must be a terminal.
-    pub fn shown(total: u64) -> Self {
-        Self(Some(Mutex::new(State { done: 0, total, due: Instant::now() + PATIENCE, is_shown: false })))
-    }
-
-    pub fn advance(&self, bytes: usize) {
-        let Some(Ok(mut state)) = self.0.as_ref().map(Mutex::lock) else { return };
-        state.done += bytes as u64;
-        if Instant::now() >= state.due {
-            (state.due, state.is_shown) = (Instant::now() + INTERVAL, true);
-            let of_total = match (100 * state.done).checked_div(state.total) {
-                Some(percent) => format!(" of {} MiB, {percent}%", state.total >> 20),
-                None => " MiB".to_owned(),
-            };
-            show(&format!("mc-dis: {}{of_total}", state.done >> 20));
+    pub fn new(tool: &'static str, total: u64) -> Self {
+        Self {
+            tool,
+            total,
+            state: Mutex::new(State { done: 0, due: Instant::now() + PATIENCE, is_shown: false }),
         }
     }
 }
 
-impl Drop for Progress {
+impl mc_disasm::Progress for ProgressLine {
+    fn advance(&self, bytes: usize) {
+        let Ok(mut state) = self.state.lock() else { return };
+        state.done += bytes as u64;
+        if Instant::now() >= state.due {
+            state.due = Instant::now() + INTERVAL;
+            state.is_shown = true;
+            let of_total = match (100 * state.done).checked_div(self.total) {
+                Some(percent) => format!(" of {} MiB, {percent}%", self.total >> 20),
+                None => " MiB".to_owned(),
+            };
+            show(&format!("{}: {}{of_total}", self.tool, state.done >> 20));
+        }
+    }
+}
+
+impl Drop for ProgressLine {
     fn drop(&mut self) {
-        if self.0.as_mut().is_some_and(|state| state.get_mut().is_ok_and(|state| state.is_shown)) {
+        if self.state.get_mut().is_ok_and(|state| state.is_shown) {
             show("");
         }
     }

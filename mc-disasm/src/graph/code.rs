@@ -23,7 +23,11 @@ const MOST_TEXT: usize = 256 << 20;
 const MOST_FUNCTIONS: usize = 1000;
 
 /// Writes the graph of each selected function.
-pub fn write_selected(subject: &Subject<'_, impl Machine>, regions: &[Region<'_>], out: &mut Output<'_>) -> Result {
+pub fn write_selected(
+    subject: &Subject<'_, impl Machine>,
+    regions: &[Region<'_>],
+    out: &mut Output<'_>,
+) -> Result {
     if !subject.job.options.selection.filters(Part::Symbol) {
         return Err(Error::Options("a graph needs the name or the address of a function".into()));
     }
@@ -35,7 +39,8 @@ pub fn write_selected(subject: &Subject<'_, impl Machine>, regions: &[Region<'_>
         let pointed_at = subject.pointed_at(region);
         for range in &region.selected {
             let name = region.block_at(range.start).lead.map_or(&[][..], |symbol| symbol.name);
-            let graph = of_code(subject, region, range.clone(), &notes_around(subject, region, range), &pointed_at)?;
+            let graph =
+                of_code(subject, region, range.clone(), &notes_around(subject, region, range), &pointed_at)?;
             graph.write_dot(&String::from_utf8_lossy(name), out)?;
         }
     }
@@ -50,7 +55,8 @@ pub fn write_from(
     out: &mut Output<'_>,
 ) -> Result {
     let found = regions.iter().find_map(|region| Some((region, region.offset_of(address)?)));
-    let (region, start) = found.ok_or_else(|| subject.job.error(format_args!("no code is at {address:#x}")))?;
+    let (region, start) =
+        found.ok_or_else(|| subject.job.error(format_args!("no code is at {address:#x}")))?;
     let range = start..region.block_at(start).range.end.min(start + REACH);
     // Here nothing says where the function ends, and data also points to the functions after it.
     let graph = of_code(subject, region, range.clone(), &notes_around(subject, region, &range), &[])?;
@@ -97,7 +103,10 @@ pub fn of_code<M: Machine>(
             if let Item::Inst(inst, setting) = item {
                 line.flags = machine.info(setting).flags(inst);
                 if line.flags.contains(InstFlags::BRANCH) {
-                    let note = notes.binary_search_by_key(&range.start, Note::offset).ok().map(|index| &notes[index]);
+                    let note = notes
+                        .binary_search_by_key(&range.start, Note::offset)
+                        .ok()
+                        .map(|index| &notes[index]);
                     let target = machine.target(inst, address, setting);
                     branches.push((lines.len(), image.describe_reach(region, note, target, relocations)));
                 }

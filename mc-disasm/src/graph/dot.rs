@@ -17,10 +17,13 @@ impl Graph {
     }
 
     pub(super) fn write_blocks(&self, name: &str, blocks: &[BasicBlock], out: &mut Output<'_>) -> Result {
-        let is_shared = |(users, table): (usize, &super::Table)| users > 1 && users * table.lines.len() > MOST_DIRECT_EDGES;
+        let is_shared = |(users, table): (usize, &super::Table)| {
+            users > 1 && users * table.lines.len() > MOST_DIRECT_EDGES
+        };
         let shared: Vec<bool> = self.table_users().into_iter().zip(&self.tables).map(is_shared).collect();
         let name = quoted(name);
-        out.text.push_str(&format!("digraph \"{name}\" {{\n  label=\"{name}\" labelloc=t fontname=monospace\n"));
+        out.text
+            .push_str(&format!("digraph \"{name}\" {{\n  label=\"{name}\" labelloc=t fontname=monospace\n"));
         out.text.push_str("  node [shape=box fontname=monospace fontsize=10]\n");
         for block in blocks {
             let node = format!("b{}", block.lines.start);
@@ -52,7 +55,9 @@ impl Graph {
     fn push_edges(&self, tail: &str, edge: &Edge, shared: &[bool], text: &mut TextBuf) {
         match edge.target {
             Target::Line(line) => push_edge(tail, &format!("b{line}"), edge.kind, text),
-            Target::Table(table) if shared.get(table) == Some(&true) => push_edge(tail, &format!("table{table}"), edge.kind, text),
+            Target::Table(table) if shared.get(table) == Some(&true) => {
+                push_edge(tail, &format!("table{table}"), edge.kind, text)
+            }
             Target::Table(table) => {
                 for line in self.tables.get(table).iter().flat_map(|table| &table.lines) {
                     push_edge(tail, &format!("b{line}"), edge.kind, text);

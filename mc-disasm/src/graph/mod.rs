@@ -128,7 +128,8 @@ impl Graph {
 
     /// The blocks that control can reach from the first.
     pub fn reachable_blocks(&self) -> Vec<BasicBlock> {
-        let mut unseen: HashMap<_, _> = self.blocks().into_iter().map(|block| (block.lines.start, block)).collect();
+        let mut unseen: HashMap<_, _> =
+            self.blocks().into_iter().map(|block| (block.lines.start, block)).collect();
         let mut tables: HashMap<_, _> = self.tables.iter().enumerate().collect();
         let mut found = Vec::new();
         let mut pending = vec![0];
@@ -162,7 +163,9 @@ impl Graph {
         let mut edges = Vec::new();
         for target in targets {
             let kind = match target {
-                Target::Table(table) if self.tables.get(table).is_some_and(|table| table.is_guess) => EdgeKind::Guessed,
+                Target::Table(table) if self.tables.get(table).is_some_and(|table| table.is_guess) => {
+                    EdgeKind::Guessed
+                }
                 _ if is_conditional => EdgeKind::Taken,
                 _ => EdgeKind::Always,
             };

@@ -41,7 +41,9 @@ impl Graph {
                     labels.insert((scope, *label), graph.lines.len());
                     text.push_str(&format!("{}:\n", names.name(*label)));
                 }
-                Statement::Directive(directive) => lists.extend(list(directive).map(|(name, list)| ((scope, name), list))),
+                Statement::Directive(directive) => {
+                    lists.extend(list(directive).map(|(name, list)| ((scope, name), list)))
+                }
                 Statement::BlockStart => {
                     outer_scopes.push(Some(scope));
                     scope = outer_scopes.len() - 1;
@@ -64,7 +66,8 @@ impl Graph {
                     continue;
                 };
                 let index = *tables.entry((home, name)).or_insert_with(|| {
-                    let mut lines: Vec<_> = lists[&(home, name)].iter().filter_map(|label| line_of(home, *label)).collect();
+                    let mut lines: Vec<_> =
+                        lists[&(home, name)].iter().filter_map(|label| line_of(home, *label)).collect();
                     lines.sort_unstable();
                     lines.dedup();
                     graph.tables.push(Table { lines, is_guess: false });

@@ -20,13 +20,19 @@ use crate::recall::Recall;
 use crate::region::Region;
 use crate::subject::Subject;
 
-pub(crate) fn write(subject: &Subject<'_, impl Machine>, regions: &[Region<'_>], out: &mut Output<'_>) -> Result {
+pub(crate) fn write(
+    subject: &Subject<'_, impl Machine>,
+    regions: &[Region<'_>],
+    out: &mut Output<'_>,
+) -> Result {
     for region in regions {
         let mut origin = origin(&subject.job);
         if let Some((_, section)) = region.section {
             push_field("section", section.name, &mut origin);
         }
-        subject.write_spans(region, out, |span, notes, out| write_span(subject, region, span, notes, &origin, out))?;
+        subject.write_spans(region, out, |span, notes, out| {
+            write_span(subject, region, span, notes, &origin, out)
+        })?;
     }
     Ok(())
 }
@@ -66,7 +72,9 @@ fn write_span(
                     }
                     if let Some(note) = note {
                         let (kind, key) = note.key();
-                        reaches[kind].push(key, text, |text| push_reaches(&subject.image.describe(region, note), text));
+                        reaches[kind].push(key, text, |text| {
+                            push_reaches(&subject.image.describe(region, note), text)
+                        });
                     }
                 }
                 Item::Other(line) if !is_data => push_string(line, text),

@@ -102,7 +102,11 @@ impl Gutter {
             let has = |lanes: u8| lanes >> lane & 1 != 0;
             let shape = usize::from(has(self.down)) + 2 * usize::from(has(self.up));
             cells.push(if has(self.stops) {
-                let corners = if across.is_some() { ['─', '┬', '┴', '┼'] } else { ['╶', '╭', '╰', '├'] };
+                let corners = if across.is_some() {
+                    ['─', '┬', '┴', '┼']
+                } else {
+                    ['╶', '╭', '╰', '├']
+                };
                 across = Some(lane);
                 (corners[shape], across)
             } else if has(self.down) {

@@ -112,7 +112,9 @@ impl<M: Machine> Listing<'_, '_, M> {
             self.columns.push(self.region.address_of(range.start), bytes, None, b'\t', text);
         }
         let relocations = self.texts.push(range, item, text)?;
-        if self.is_annotated && let Item::Inst(inst, setting) = item {
+        if self.is_annotated
+            && let Item::Inst(inst, setting) = item
+        {
             lines::annotate(self.subject, inst, setting, bytes, b'\t', text)?;
         }
         for relocation in relocations {

@@ -29,7 +29,12 @@ pub(super) struct Terminal<'a, 'o, M> {
 
 impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
     pub fn new(listing: Listing<'a, 'o, M>) -> Self {
-        Self { listing, gutters: Default::default(), gutter_texts: Recall::default(), item: TextBuf::with_pieces() }
+        Self {
+            listing,
+            gutters: Default::default(),
+            gutter_texts: Recall::default(),
+            item: TextBuf::with_pieces(),
+        }
     }
 
     pub fn write(mut self, span: Range<usize>) -> Result {
@@ -71,7 +76,8 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
             Item::Inst(inst, setting) => {
                 // Where a relocation decides the target, the bytes name no real one.
                 let is_placed = relocations.is_empty();
-                let cx = if is_placed { PrintContext::default().at(address) } else { PrintContext::default() };
+                let cx =
+                    if is_placed { PrintContext::default().at(address) } else { PrintContext::default() };
                 machine.printer(setting).print(inst, &cx, &mut self.item)?;
                 let mnemonic = mnemonic_style(machine.info(setting).flags(inst), &self.item, &texts.palette);
                 let mut width = paint(&mut self.item, mnemonic, &texts.palette, text);
@@ -91,7 +97,10 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
                     texts.push_comment(note, text);
                 }
                 if *is_annotated {
-                    texts.palette.faint.paint(text, |text| lines::annotate(subject, inst, setting, bytes, b' ', text))?;
+                    texts
+                        .palette
+                        .faint
+                        .paint(text, |text| lines::annotate(subject, inst, setting, bytes, b' ', text))?;
                 }
             }
             Item::Other(line) => texts.palette.faint.paint(text, |text| text.push_bytes(line)),
@@ -99,7 +108,10 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
                 push_data(bytes, machine.endian(), &mut self.item);
                 paint(&mut self.item, &texts.palette.faint, &texts.palette, text);
                 if matches!(error, DecodeError::Truncated { .. }) {
-                    texts.palette.faint.paint(text, |text| text.push_str(&format!(" {} truncated", M::COMMENT)));
+                    texts
+                        .palette
+                        .faint
+                        .paint(text, |text| text.push_str(&format!(" {} truncated", M::COMMENT)));
                 }
             }
         }

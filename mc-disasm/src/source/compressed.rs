@@ -91,7 +91,8 @@ pub fn expand(elf: &Elf<'_>, job: &Job<'_>) -> Result<Vec<Expanded>, Loss> {
     for (index, section) in elf.sections.iter().enumerate() {
         let name = plain_name(section.name);
         // Of a linked file, source holds data only if it is asked for.
-        let is_asked_for = job.options.selection.filters(Part::Section) && job.options.selection.selects(Part::Section, &name);
+        let is_asked_for = job.options.selection.filters(Part::Section)
+            && job.options.selection.selects(Part::Section, &name);
         if !elf.is_relocatable && !is_asked_for {
             continue;
         }

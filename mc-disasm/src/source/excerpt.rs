@@ -12,11 +12,11 @@ use mc_object::SectionFlags;
 use mc_object::elf::read::{Elf, Home, Relocation, Section, Symbol};
 
 use super::Loss;
-use crate::image::{Image, Landmark};
-use crate::selection::{Part, Selection};
 use super::SourceSyntax;
+use crate::image::{Image, Landmark};
 use crate::machine::Item;
 use crate::region::Region;
+use crate::selection::{Part, Selection};
 
 const STB_GLOBAL: u8 = 1;
 /// The size of an address in data, which a selection must not cut.

@@ -21,13 +21,13 @@ pub(crate) use self::compressed::plain_name;
 pub use self::data::{push_data, write_data};
 pub use self::names::Names;
 use self::sections::Sections;
+pub use self::syntax::SourceSyntax;
 use self::writer::Writer;
 use super::addresses::Addresses;
-use crate::options::Syntax;
 use super::input::Job;
-pub use self::syntax::SourceSyntax;
 use super::region::{self, Region};
 use crate::error::{Error, Result};
+use crate::options::Syntax;
 use crate::output::Output;
 
 /// Why source cannot give an object back, as the end of a sentence.
@@ -83,7 +83,8 @@ fn write_object(machine: &impl SourceSyntax, job: &Job<'_>, elf: &Elf<'_>, out: 
     let mut text = Vec::new();
     {
         let mut out = Output::new(&mut text);
-        Writer { machine, sections: &sections, names: &mut names, out: &mut out }.file(elf, &region::all(elf))?;
+        Writer { machine, sections: &sections, names: &mut names, out: &mut out }
+            .file(elf, &region::all(elf))?;
         out.flush()?;
     }
 

@@ -9,11 +9,11 @@ use mc_object::SectionFlags;
 use mc_object::elf::read::{Elf, Home, Symbol};
 
 use super::Loss;
-use super::sections::Sections;
 use super::SourceSyntax;
+use super::sections::Sections;
+use crate::error::Result;
 use crate::machine::Item;
 use crate::region::Region;
-use crate::error::Result;
 
 /// The names that source text uses for the symbols of a file and for the targets of its branches.
 #[derive(Default)]

@@ -47,7 +47,9 @@ pub trait SourceSyntax: Machine {
                     let address = region.address_of(range.start);
                     let target = self.target(inst, address, setting);
                     match target.and_then(|target| names.label_of_target(region, range, target)) {
-                        Some(label) => names.print_branch(self.printer(setting), inst, address, label, &mut out.text)?,
+                        Some(label) => {
+                            names.print_branch(self.printer(setting), inst, address, label, &mut out.text)?
+                        }
                         None => self.printer(setting).print(inst, &PrintContext::default(), &mut out.text)?,
                     }
                 }
@@ -75,7 +77,8 @@ pub trait SourceSyntax: Machine {
 
     /// By section and relocation: how far past its symbol it reaches, if that is certain.
     fn addends(&self, object: &Elf<'_>) -> Vec<Vec<Option<i64>>> {
-        let of_section = |section: &Section<'_>| section.relocations.iter().map(|entry| entry.addend).collect();
+        let of_section =
+            |section: &Section<'_>| section.relocations.iter().map(|entry| entry.addend).collect();
         object.sections.iter().map(of_section).collect()
     }
 

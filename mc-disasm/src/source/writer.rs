@@ -6,12 +6,12 @@ use mc_core::{SymbolId, TextBuf};
 use mc_object::elf::read::{Elf, Home, Relocation, Section, Symbol};
 use mc_object::{SectionFlags, SectionType};
 
+use super::SourceSyntax;
 use super::sections::{SHT_LLVM_ADDRSIG, Sections, Spelled};
 use super::{Names, write_data};
-use super::SourceSyntax;
-use crate::region::{Block, Region};
 use crate::error::Result;
 use crate::output::Output;
+use crate::region::{Block, Region};
 
 const STB_LOCAL: u8 = 0;
 const STB_WEAK: u8 = 2;

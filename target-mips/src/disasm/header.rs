@@ -1,12 +1,12 @@
 //! The start of `--source`: the triple and the directives that give an object its header and its tables.
 
+use crate::asm::Assembler;
+use crate::{Abi, Subtarget, elf};
 use mc_core::{Diagnostics, Endian, Failed, Source, SubtargetInfo, TextBuf};
 use mc_object::elf::read::{Elf, Section, Symbol};
 use mc_syntax::Options;
-use crate::asm::Assembler;
-use crate::{Abi, Subtarget, elf};
 
-use super::code::EF_MIPS_MICROMIPS;
+use super::EF_MIPS_MICROMIPS;
 use super::relocation::stated_gp;
 use mc_disasm::source::Loss;
 

@@ -3,10 +3,10 @@
 
 use std::collections::HashMap;
 
-use mc_core::MCInst;
+use mc_core::{Decoder, MCInst};
 use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
 
-use super::code::{Disassembler, MICROMIPS, STANDARD};
+use super::{Disassembler, MICROMIPS, STANDARD};
 use mc_disasm::machine::Machine;
 
 /// How far a `%lo` may be from the address that its `%hi` was made for, as for a member of a structure.
@@ -155,7 +155,7 @@ impl Reader<'_> {
     fn target(&self, relocation: &Relocation, usage: Use) -> Option<i64> {
         let setting = if is_micromips(relocation) { MICROMIPS } else { STANDARD };
         let mut inst = MCInst::default();
-        self.machine.encoding(setting).next(self.bytes(relocation)?, &mut inst).1.ok()?;
+        self.machine.encoding(setting).decoder.decode(self.bytes(relocation)?, &mut inst).ok()?;
         let target = self.machine.target(&inst, 0, setting)? as i32;
         // A linker takes a jump's field as signed, unless it counts from the start of a section.
         let from_section =

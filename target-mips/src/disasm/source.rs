@@ -1,162 +1,198 @@
-//! `--source` for MIPS, in the form that both GNU as and llvm-mc read as meant.
+//! Source for MIPS, in the form that both GNU as and llvm-mc read as meant.
 
 use std::ops::Range;
 
-use mc_core::{
-    InstFlags, InstPrinter, InstrInfo, MCInst, OperandKind, PrintContext, Role, SymbolId, TextBuf,
-};
-use mc_object::elf::read::Symbol;
-use crate::{Subtarget, op};
+use mc_core::{Diagnostics, Failed, InstPrinter, MCInst, PrintContext, Source, SymbolId, TextBuf};
+use mc_disasm::machine::{Block, Item, Machine, Region, Setting};
+use mc_disasm::source::{Loss, Names, SourceSyntax, push_data};
+use mc_disasm::{Output, Result};
+use mc_object::SectionType;
+use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
 
-use super::code::{Disassembler, MICROMIPS, is_micromips};
-use mc_disasm::machine::{Item, Machine, Setting};
-use mc_disasm::machine::{Block, Region};
-use mc_disasm::source::{Names, push_data};
-use mc_disasm::Result;
-use mc_disasm::Output;
+use super::header::{self, Header};
+use super::{Disassembler, MICROMIPS, is_micromips, relocation};
+use crate::elf;
+use crate::isa::field::{Field, Look};
+use crate::isa::row::{Pipeline, Row, Rule};
 
-/// A label takes on the encoding of the instruction after it, which need not be the one that its symbol has.
-pub fn labels(
-    machine: &Disassembler,
-    labels: &[(SymbolId, &Symbol<'_>)],
-    code: Option<&Block<'_, '_>>,
-    names: &Names<'_>,
-    text: &mut TextBuf,
-) {
-    let has_marked = labels.iter().any(|(_, symbol)| is_micromips(symbol));
-    let sets_micromips = code.map_or(has_marked, |block| machine.setting(block.lead) == MICROMIPS);
-    if sets_micromips {
-        text.push_str("\t.set\tmicromips\n");
-    } else if code.is_some() && machine.has_micromips() {
-        text.push_str("\t.set\tnomicromips\n");
-    }
-    for (label, symbol) in labels {
-        if sets_micromips && !is_micromips(symbol) {
-            names.define_plainly(*label, text);
-        } else {
-            names.define(*label, text);
-        }
-    }
-    if code.is_none() && has_marked {
-        text.push_str("\t.insn\n");
-    }
-}
+const SHT_MIPS_DWARF: SectionType = SectionType(0x7000_001e);
 
-pub fn code(
-    machine: &Disassembler,
-    region: &Region<'_>,
-    block: &Block<'_, '_>,
-    names: &Names<'_>,
-    out: &mut Output<'_>,
-) -> Result {
-    let is_micromips = machine.setting(block.lead) == MICROMIPS;
-    let alignment = if is_micromips { 2 } else { 4 };
-    let left_out = region.left_out_before(block.shown.start).unwrap_or(0);
-    let mut is_in_wide_slot = false;
-    region.scan(machine, block, |range: Range<usize>, item: Item<'_>| {
-        let offset = range.start;
-        let position = offset - left_out;
-        let text = &mut out.text;
-        let label = names.label(offset);
-        label.into_iter().for_each(|label| names.define(label, text));
-        // The assembler would widen a short instruction in the slot of a call that returns past four bytes.
-        let is_widened = std::mem::take(&mut is_in_wide_slot) && range.len() == 2;
-        // That slot must be in sight, as the next block does not know of the call.
-        let hides_slot =
-            |inst| is_micromips && range.end >= block.shown.end && has_wide_slot(machine.subtarget(), inst);
-        match item {
-            Item::Inst(inst, setting)
-                if position.is_multiple_of(alignment)
-                    && !is_widened
-                    && !hides_slot(inst)
-                    && !is_displaced(inst, region.address_of(offset), position) =>
-            {
-                is_in_wide_slot = is_micromips && has_wide_slot(machine.subtarget(), inst);
-                instruction(machine, inst, setting, range, region, names, text)?
+impl SourceSyntax for Disassembler {
+    const HAS_PAIRED_RELOCATIONS: bool = true;
+
+    fn assemble(
+        &self,
+        object: &Elf<'_>,
+        source: &Source,
+        options: &mc_syntax::Options,
+        diagnostics: &mut Diagnostics,
+    ) -> Result<Vec<u8>, Failed> {
+        Header::new(self.subtarget(), Some(object)).assemble(source, options, diagnostics)
+    }
+
+    fn source_header(&self, file: Option<&Elf<'_>>, text: &mut TextBuf) {
+        Header::new(self.subtarget(), file).write(text);
+    }
+
+    fn source_code(
+        &self,
+        region: &Region<'_>,
+        block: &Block<'_, '_>,
+        names: &Names<'_>,
+        out: &mut Output<'_>,
+    ) -> Result<Vec<Relocation>> {
+        let is_micromips = self.setting(block.lead) == MICROMIPS;
+        let alignment = if is_micromips { 2 } else { 4 };
+        let left_out = region.left_out_before(block.shown.start).unwrap_or(0);
+        let mut is_in_wide_slot = false;
+        region.scan(self, block, |range: Range<usize>, item: Item<'_>| {
+            let offset = range.start;
+            let position = offset - left_out;
+            let text = &mut out.text;
+            let label = names.label(offset);
+            if let Some(label) = label {
+                names.define(label, text);
             }
-            _ => {
+            // The assembler would widen a short instruction in the slot of a call that returns past four bytes.
+            let is_widened = std::mem::take(&mut is_in_wide_slot) && range.len() == 2;
+            // That slot must be in sight, as the next block does not know of the call.
+            let hides_slot = |row| has_wide_slot(row) && range.end >= block.shown.end;
+            if let Item::Inst(inst, setting) = item
+                && let Some(row) = self.encoding(setting).subtarget.row(inst.opcode())
+                && position.is_multiple_of(alignment)
+                && !is_widened
+                && !hides_slot(row)
+                && rounding(row, region.address_of(offset)) == rounding(row, position as u64)
+            {
+                is_in_wide_slot = has_wide_slot(row);
+                // Older kernels emulate it, but the assembler takes it only for the processors that have it.
+                let is_emulated = row.traits.rule == Rule::ThreadPointer;
+                text.push_str(if is_emulated { "\t.set\tpush\n\t.set\tmips32r2\n\t" } else { "\t" });
+                Line { machine: self, region, names, setting }.print(inst, row, range, text)?;
+                text.push_str(if is_emulated { "\n\t.set\tpop\n" } else { "\n" });
+            } else {
                 // Without an instruction after it, a label would not be marked as microMIPS code.
-                text.push_str(if is_micromips && (label.is_some() || offset == block.start) {
-                    "\t.insn\n\t"
-                } else {
-                    "\t"
-                });
-                push_data(&region.bytes[range], machine.endian(), text);
+                let needs_mark = is_micromips && (label.is_some() || offset == block.start);
+                text.push_str(if needs_mark { "\t.insn\n\t" } else { "\t" });
+                push_data(&region.bytes[range], self.endian(), text);
                 text.push(b'\n');
             }
-        }
-        out.flush_if_full()
-    })
-}
-
-/// `ldpc` counts from its doubleword, so its text holds only at an address that is aligned as its own.
-fn is_displaced(inst: &MCInst, address: u64, position: usize) -> bool {
-    inst.opcode() == op::LDPC && address % 8 != position as u64 % 8
-}
-
-/// The calls with a short delay slot are those whose names end in `s`.
-fn has_wide_slot(info: &Subtarget, inst: &MCInst) -> bool {
-    let is_short = |name: &str| name.contains("ALS") || name.contains("ALRS");
-    info.desc(inst.opcode()).is_some_and(|desc| {
-        desc.flags().contains(InstFlags::CALL | InstFlags::DELAY_SLOT) && !is_short(desc.name())
-    })
-}
-
-/// Given a label, the assembler chooses among the forms of a microMIPS branch. The text of a near
-/// branch has the suffix that leaves it no choice.
-fn with_near_target(branch: &MCInst) -> MCInst {
-    const NEAR: i64 = 4;
-    let mut near = branch.clone();
-    near.set_operand(branch.operands().count() - 1, NEAR);
-    near
-}
-
-fn instruction(
-    machine: &Disassembler,
-    inst: &MCInst,
-    setting: Setting,
-    range: Range<usize>,
-    region: &Region<'_>,
-    names: &Names<'_>,
-    text: &mut TextBuf,
-) -> Result {
-    let (address, start) = (region.address_of(range.start), text.len());
-    let last = machine.info(setting).desc(inst.opcode()).and_then(|desc| desc.operands().last().copied());
-    let is_relative = last.is_some_and(|operand| operand.kind() == OperandKind::PcRelative);
-    let is_target = last.is_some_and(|operand| operand.role() == Role::Target);
-    // A jump is absolute, so a label would tie it to wherever the source is assembled.
-    let cx =
-        if is_target && !is_relative { PrintContext::default().at(address) } else { PrintContext::default() };
-    let target = machine
-        .target(inst, address, setting)
-        .filter(|_| is_relative && region.relocations_in(range.clone()).is_empty());
-    // The assembler refuses a branch to a label of the other encoding.
-    let offset = target.and_then(|target| region.offset_in_reach(range.start, target));
-    let offset = offset.filter(|offset| machine.setting(region.block_at(*offset).lead) == setting);
-    let label = offset.and_then(|offset| names.label(offset));
-
-    let is_emulated = inst.opcode() == op::RDHWR_ULR;
-    text.push_str(if is_emulated { "\t.set\tpush\n\t.set\tmips32r2\n\t" } else { "\t" });
-    let near = (label.is_some() && setting == MICROMIPS).then(|| with_near_target(inst));
-    machine.printer(setting).print(near.as_ref().unwrap_or(inst), &cx, text)?;
-
-    let drop_last_operand = |text: &mut TextBuf| {
-        let blank = text.as_bytes()[start..].iter().rposition(u8::is_ascii_whitespace);
-        text.truncate(start + blank.map_or(0, |blank| blank + 1));
-    };
-    if let Some(label) = label {
-        drop_last_operand(text);
-        names.context.print_symbol(label, text);
-    } else if let Some(distance) = inst
-        .operand(1)
-        .and_then(|operand| operand.imm())
-        .filter(|_| is_relative && !is_target && setting != MICROMIPS)
-    {
-        // To GNU as, a bare number here is an address. The distance counts from an aligned one.
-        drop_last_operand(text);
-        text.push(b'.');
-        text.push_addend(distance - (address & if inst.opcode() == op::LDPC { 7 } else { 0 }) as i64);
+            out.flush_if_full()
+        })?;
+        Ok(Vec::new())
     }
-    text.push_str(if is_emulated { "\n\t.set\tpop\n" } else { "\n" });
-    Ok(())
+
+    /// A label takes on the encoding of the instruction after it, which need not be the one that its symbol has.
+    fn source_labels(
+        &self,
+        labels: &[(SymbolId, &Symbol<'_>)],
+        code: Option<&Block<'_, '_>>,
+        names: &Names<'_>,
+        text: &mut TextBuf,
+    ) {
+        let has_marked = labels.iter().any(|(_, symbol)| is_micromips(symbol));
+        let sets_micromips = code.map_or(has_marked, |block| self.setting(block.lead) == MICROMIPS);
+        if sets_micromips {
+            text.push_str("\t.set\tmicromips\n");
+        } else if code.is_some() && self.has_micromips() {
+            text.push_str("\t.set\tnomicromips\n");
+        }
+        for (label, symbol) in labels {
+            if sets_micromips && !is_micromips(symbol) {
+                names.define_plainly(*label, text);
+            } else {
+                names.define(*label, text);
+            }
+        }
+        if code.is_none() && has_marked {
+            text.push_str("\t.insn\n");
+        }
+    }
+
+    fn addends(&self, object: &Elf<'_>) -> Vec<Vec<Option<i64>>> {
+        let gp = relocation::stated_gp(object).unwrap_or(0);
+        object.sections.iter().map(|section| relocation::addends(self, object, gp, section)).collect()
+    }
+
+    fn describes_object(&self, section: &Section<'_>) -> bool {
+        elf::is_generated(section.name)
+    }
+
+    fn generated_sections(&self, object: &Elf<'_>) -> Vec<usize> {
+        Header::new(self.subtarget(), Some(object)).generated_sections()
+    }
+
+    fn compare_headers(&self, old: &Elf<'_>, new: &Elf<'_>) -> Result<(), Loss> {
+        header::compare(old, new)
+    }
+
+    fn marks_that_matter(&self, object: &Elf<'_>, symbol: &Symbol<'_>) -> u8 {
+        header::marks_that_matter(object, symbol)
+    }
+
+    fn is_same_section_type(&self, old: SectionType, new: SectionType) -> bool {
+        // Assemblers have not always given debug sections their own type.
+        old == new || (old == SectionType::PROGBITS && new == SHT_MIPS_DWARF)
+    }
+}
+
+fn has_wide_slot(row: &Row) -> bool {
+    row.traits.pipeline.contains(Pipeline::LONG_SLOT)
+}
+
+/// How far before `address` a load of a doubleword counts from. Its text holds only where that is the same.
+fn rounding(row: &Row, address: u64) -> u64 {
+    let counts_doublewords = |field: &Field| field.look == Look::Literal && field.scale == 3;
+    if row.fields.last().is_some_and(counts_doublewords) { address % 8 } else { 0 }
+}
+
+/// What the text of one instruction depends on.
+struct Line<'a> {
+    machine: &'a Disassembler,
+    region: &'a Region<'a>,
+    names: &'a Names<'a>,
+    setting: Setting,
+}
+
+impl Line<'_> {
+    fn print(&self, inst: &MCInst, row: &Row, range: Range<usize>, text: &mut TextBuf) -> Result {
+        /// A distance that every branch can go.
+        const NEAR: i64 = 4;
+        let Self { machine, region, names, setting } = *self;
+        let printer = machine.printer(setting);
+        let address = region.address_of(range.start);
+        let last = row.fields.len().saturating_sub(1);
+        let plain = PrintContext::default();
+        match row.fields.last().map(|field| field.look) {
+            Some(Look::Branch) if let Some(label) = self.label(inst, range) => {
+                // Given a label, the assembler chooses among the forms of a microMIPS branch. The text of a near
+                // branch has the suffix that leaves it no choice.
+                let mut near = inst.clone();
+                near.set_operand(last, NEAR);
+                names.print_branch(printer, &near, address, label, text)?;
+            }
+            // A jump is absolute, so a label would tie it to wherever the source is assembled.
+            Some(Look::Jump(_)) => printer.print(inst, &plain.at(address), text)?,
+            // To GNU as, a bare number here is an address.
+            Some(Look::Literal) if setting != MICROMIPS => {
+                let distance = inst.imm(last).unwrap_or(0) - rounding(row, address) as i64;
+                let from_here = |_: u64, text: &mut TextBuf| {
+                    text.push(b'.');
+                    text.push_addend(distance);
+                    true
+                };
+                printer.print(inst, &plain.at(address).with_names(&from_here), text)?;
+            }
+            _ => printer.print(inst, &plain, text)?,
+        }
+        Ok(())
+    }
+
+    /// The label for the branch at `range`. The assembler refuses one in code of the other encoding.
+    fn label(&self, branch: &MCInst, range: Range<usize>) -> Option<SymbolId> {
+        let Self { machine, region, names, setting } = *self;
+        let target = machine.target(branch, region.address_of(range.start), setting)?;
+        let label = names.label_of_target(region, range, target)?;
+        (machine.setting(region.block_at(region.offset_of(target)?).lead) == setting).then_some(label)
+    }
 }

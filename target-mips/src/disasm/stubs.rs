@@ -3,21 +3,17 @@
 
 use std::collections::HashMap;
 
+use mc_core::{Decoder, MCInst};
+use mc_disasm::machine::Stub;
 use mc_object::SectionFlags;
 use mc_object::elf::read::{Elf, Home, Loaded, Symbol};
 
+use super::EF_MIPS_MICROMIPS;
+use crate::reg::{Gpr, V0};
+use crate::{MipsDecoder, Subtarget, build};
+
 /// `STO_MIPS_PLT`: an undefined function's value is its PLT entry, and not its lazy stub.
 const IS_IN_PLT: u8 = 0x8;
-
-/// A symbol that the file does not have.
-pub struct Stub {
-    name: Vec<u8>,
-    symbol: Symbol<'static>,
-}
-
-pub fn add<'a>(file: &mut Elf<'a>, stubs: &'a [Stub]) {
-    file.symbols.extend(stubs.iter().map(|stub| Symbol { name: &stub.name, ..stub.symbol }));
-}
 
 pub fn find(file: &Elf<'_>) -> Vec<Stub> {
     let mut stubs = Vec::new();
@@ -27,7 +23,8 @@ pub fn find(file: &Elf<'_>) -> Vec<Stub> {
     let code = Loaded::new(&file.sections, SectionFlags::EXECUTE);
     // The low bit of `address` marks microMIPS code.
     let mut add = |name: &[u8], suffix: &[u8], address: u64, size| {
-        let (value, other) = (address & !1, Symbol::MICROMIPS * (address & 1) as u8);
+        let value = address & !1;
+        let other = if address & 1 != 0 { Symbol::MICROMIPS } else { 0 };
         if let Some(index) = code.section_at(value) {
             let symbol = Symbol {
                 name: b"",
@@ -42,11 +39,11 @@ pub fn find(file: &Elf<'_>) -> Vec<Stub> {
         }
     };
     let is_lazy = |symbol: &&Symbol<'_>| {
-        (symbol.home, symbol.kind, symbol.other & IS_IN_PLT) == (Home::Undefined, Symbol::FUNCTION, 0)
-            && symbol.value != 0
+        let is_imported = symbol.home == Home::Undefined && symbol.kind == Symbol::FUNCTION;
+        is_imported && symbol.other & IS_IN_PLT == 0 && symbol.value != 0
     };
     for symbol in file.dynamic.symbols.iter().filter(is_lazy) {
-        add(symbol.name, b"@stub", symbol.value | u64::from(super::code::is_micromips(symbol)), 0);
+        add(symbol.name, b"@stub", symbol.value | u64::from(super::is_micromips(symbol)), 0);
     }
     for (address, name) in plt_entries(file).unwrap_or_default() {
         add(name, b"@plt", address, 0);
@@ -59,31 +56,61 @@ pub fn find(file: &Elf<'_>) -> Vec<Stub> {
     stubs
 }
 
-/// Each entry loads its slot with two fixed instructions, and the slot's relocation names the function.
+/// The entries of the PLT, with the low bit set for microMIPS. Each loads a slot, whose relocation names the function.
 fn plt_entries<'a>(file: &Elf<'a>) -> Option<Vec<(u64, &'a [u8])>> {
+    /// Neither the table's header nor an entry is longer.
+    const LONGEST_ENTRY: usize = 32;
     let slots: HashMap<u64, usize> = file.dynamic.jump_slots.iter().copied().collect();
-    let (pointer, mask) = if file.is_64 { (8, u64::MAX) } else { (4, u32::MAX.into()) };
+    let pointer_size = if file.is_64 { 8 } else { 4 };
     // Until it is bound, each slot points to the start of the table.
-    let start = file.endian.read(file.bytes_at(file.dynamic.jump_slots.first()?.0)?.get(..pointer)?) & !1;
+    let (first_slot, _) = file.dynamic.jump_slots.first()?;
+    let start = file.endian.read(file.bytes_at(*first_slot)?.get(..pointer_size)?) & !1;
     let table = file.bytes_at(start)?;
-    let table = &table[..table.len().min(32 + 32 * slots.len())];
+    let table = &table[..table.len().min(LONGEST_ENTRY * (1 + slots.len()))];
+
+    // The linker writes the same entries for every processor.
+    let cpu = Subtarget::new("mips64").ok()?.with_cpu("mips64r2").ok()?.with_endian(file.endian);
+    let standard = cpu.decoder();
+    let is_mixed = file.flags & EF_MIPS_MICROMIPS != 0;
+    let micro = cpu.with_features("+micromips").ok().filter(|_| is_mixed).map(|cpu| cpu.decoder());
     let mut entries = Vec::new();
-    for (address, code) in
-        table.windows(8).enumerate().step_by(2).map(|(at, code)| (start.wrapping_add(at as u64), code))
-    {
-        let [first, second] = [&code[..4], &code[4..]].map(|word| file.endian.read(word));
-        let halves = file.endian.read(&code[..2]) << 16 | file.endian.read(&code[2..4]);
-        let (slot, entry) = match (first >> 16, second >> 16, halves >> 23) {
-            // `lui $15, high`, then `lw` or `ld $25, low($15)`.
-            (0x3c0f, 0x8df9 | 0xddf9, _) => {
-                (i64::from((first << 16) as i32) + i64::from(second as i16), address)
-            }
-            // In microMIPS, `addiupc $2, slot`.
-            (.., 0xf2) => (((address & !3) as i64).wrapping_add(((halves << 41) as i64) >> 39), address | 1),
-            _ => continue,
+    for offset in (0..table.len()).step_by(2) {
+        let address = start.wrapping_add(offset as u64);
+        let code = &table[offset..];
+        let found = match standard_slot(&standard, code) {
+            Some(slot) => Some((slot, address)),
+            None => micro
+                .as_ref()
+                .and_then(|micro| micro_slot(micro, code, address))
+                .map(|slot| (slot, address | 1)),
         };
-        entries
-            .extend(slots.get(&(slot as u64 & mask)).map(|index| (entry, file.dynamic.symbols[*index].name)));
+        let Some((slot, entry)) = found else { continue };
+        let slot = if file.is_64 { slot as u64 } else { (slot as u32).into() };
+        entries.extend(slots.get(&slot).map(|index| (entry, file.dynamic.symbols[*index].name)));
     }
     Some(entries)
+}
+
+fn decoded(decoder: &MipsDecoder, code: &[u8]) -> Option<MCInst> {
+    let mut inst = MCInst::default();
+    decoder.decode(code, &mut inst).ok()?;
+    Some(inst)
+}
+
+/// The slot of `lui $15, high` and then `lw` or `ld $25, low($15)`.
+fn standard_slot(decoder: &MipsDecoder, code: &[u8]) -> Option<i64> {
+    let (base, function) = (Gpr::new(15)?, Gpr::new(25)?);
+    let upper = decoded(decoder, code)?;
+    let load = decoded(decoder, code.get(4..)?)?;
+    let (high, low) = (upper.imm(1)?, load.imm(1)?);
+    let loads = [build::lw(function, low, base), build::ld(function, low, base)];
+    let is_entry = upper == build::lui(base, high) && loads.contains(&load);
+    is_entry.then(|| i64::from((high << 16) as i32) + low)
+}
+
+/// The slot of microMIPS's `addiupc $2, slot` at `address`.
+fn micro_slot(decoder: &MipsDecoder, code: &[u8], address: u64) -> Option<i64> {
+    let inst = decoded(decoder, code)?;
+    let distance = inst.imm(1).filter(|distance| inst == build::addiupc23(V0, *distance))?;
+    Some(((address & !3) as i64).wrapping_add(distance))
 }

@@ -1,7 +1,6 @@
 //! Printing any instruction, operand by operand: unusual forms, symbols, addresses and hexadecimal.
 
-use mc_core::support::Burst;
-use mc_core::{Arch, InstPrinter, MCInst, Operand, PrintContext, PrintError, TextBuf};
+use mc_core::{Arch, InstPrinter, MCInst, Operand, PieceKind, PrintContext, PrintError, TextBuf};
 
 use super::plan::is_printed;
 use super::{MipsPrinter, PrintOptions};
@@ -37,13 +36,15 @@ impl MipsPrinter {
             };
         }
         let spelling = self.spelling(inst, &numbers[..fields.len()]).ok_or(PrintError::WrongOperand)?;
-        out.push_str(spelling.mnemonic);
-        if !self.options.contains(PrintOptions::LLVM)
+        let needs_suffix = !self.options.contains(PrintOptions::LLVM)
             && self.subtarget.may_shorten(inst.opcode())
-            && self.subtarget.shortened(inst, Some(spelling.mnemonic), false).is_some()
-        {
-            out.push_str("32");
-        }
+            && self.subtarget.shortened(inst, Some(spelling.mnemonic), false).is_some();
+        out.piece(PieceKind::Mnemonic, |out| {
+            out.push_str(spelling.mnemonic);
+            if needs_suffix {
+                out.push_str("32");
+            }
+        });
         for (place, index) in spelling.written.iter().map(|index| usize::from(*index)).enumerate() {
             let (Some(field), Some(operand)) = (fields.get(index), inst.operand(index)) else {
                 out.push(b'\t');
@@ -65,7 +66,7 @@ impl MipsPrinter {
                         self.print_reg(Class::Gpr.reg(index), cx, out)?;
                     }
                 }
-                Operand::Imm(value) => out.burst(|out| self.number(field, value, cx.address(), out)),
+                Operand::Imm(value) => self.number(field, value, cx, out),
                 _ => cx.print_value(operand, out)?,
             }
             out.push_str(after);
@@ -88,25 +89,36 @@ impl MipsPrinter {
     }
 
     #[inline]
-    fn number(&self, field: &Field, mut value: i64, address: Option<u64>, out: &mut Burst<'_>) {
+    fn number(&self, field: &Field, mut value: i64, cx: &PrintContext<'_>, out: &mut TextBuf) {
         let look = field.look;
-        match (look, address) {
+        match (look, cx.address()) {
             (Look::Branch | Look::Jump(_), Some(address)) => {
-                out.text(b"0x");
-                return out.hex(self.subtarget.destination(look, value, address), 1);
+                return cx.print_address(self.subtarget.destination(look, value, address), out);
             }
-            (Look::Branch, None) if !self.options.contains(PrintOptions::LLVM) => {
-                out.partial(b".+", 1 + u8::from(value >= 0))
+            (Look::Literal, Some(address))
+                if cx.print_name(self.literal_address(field, value, address), out) =>
+            {
+                return;
             }
             (Look::Bits, _) if (field.range().0..0).contains(&value) => value += 1 << field.width,
             _ => {}
         }
-        if self.options.contains(PrintOptions::HEX_IMMEDIATES) {
-            out.text_if(value < 0, b"-");
-            out.text(b"0x");
-            out.hex(value.unsigned_abs(), 1);
-        } else {
-            out.signed(value);
-        }
+        let is_target = matches!(look, Look::Branch | Look::Jump(_));
+        out.piece(if is_target { PieceKind::Address } else { PieceKind::Number }, |out| {
+            if look == Look::Branch && !self.options.contains(PrintOptions::LLVM) {
+                out.push_str(if value < 0 { "." } else { ".+" });
+            }
+            if self.options.contains(PrintOptions::HEX_IMMEDIATES) {
+                out.push_str(if value < 0 { "-0x" } else { "0x" });
+                out.push_hex(value.unsigned_abs(), 1);
+            } else {
+                out.push_i64(value);
+            }
+        });
+    }
+
+    /// A distance to data counts from the start of the word or doubleword that the instruction lies in.
+    fn literal_address(&self, field: &Field, distance: i64, address: u64) -> u64 {
+        self.subtarget.destination(Look::Branch, distance, address >> field.scale << field.scale)
     }
 }

@@ -11,7 +11,7 @@ mod plan;
 use alloc::vec::Vec;
 
 use mc_core::support::INLINE;
-use mc_core::{Arch, InstPrinter, MCInst, PrintContext, PrintError, Reg, TextBuf};
+use mc_core::{Arch, InstPrinter, MCInst, PieceKind, PrintContext, PrintError, Reg, TextBuf};
 
 use self::names::{Names, Standing, Start, digits};
 use self::plan::{Name, Plan, Shape, USUAL_OPERANDS, signature};
@@ -94,7 +94,7 @@ impl InstPrinter for MipsPrinter {
         let stray = (0..INLINE).fold(0, |stray, index| {
             stray | slots.values[index].wrapping_sub(lowest[index]) & too_large[index]
         });
-        if stray == 0 && signature(slots) == shape.signature {
+        if stray == 0 && signature(slots) == shape.signature && !out.keeps_pieces() && !cx.has_names() {
             let implied = (0..USUAL_OPERANDS).fold(0, |bits, index| {
                 bits | usize::from(slots.values[index] == shape.implied[index]) << index
             });
@@ -107,13 +107,12 @@ impl InstPrinter for MipsPrinter {
     }
 
     fn print_reg(&self, reg: Reg, _: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
-        match Class::of(reg.class())
-            .filter(|class| reg.index() < class.count())
-            .ok_or(PrintError::WrongOperand)?
-        {
+        let class = Class::of(reg.class()).filter(|class| reg.index() < class.count());
+        let class = class.ok_or(PrintError::WrongOperand)?;
+        out.piece(PieceKind::Register, |out| match class {
             Class::Implicit => out.push_str(IMPLICIT_NAMES[reg.index() as usize]),
-            class => out.push_name(self.names.get(Start::of(class, Standing::First), reg.index() as u8)),
-        }
+            _ => out.push_name(self.names.get(Start::of(class, Standing::First), reg.index() as u8)),
+        });
         Ok(())
     }
 

@@ -3,19 +3,22 @@
 
 use std::collections::HashMap;
 
-use mc_core::{InstPrinter, InstrInfo, MCInst, PrintContext, Role, TextBuf};
 use crate::{ClauseKind, Content};
+use mc_core::{InstPrinter, InstrInfo, MCInst, PrintContext, Role, TextBuf};
 
-use super::scan::{Scanner, UNIT};
-use mc_disasm::graph::{Line, Target};
+use super::{Scanner, UNIT};
 use mc_disasm::Result;
+use mc_disasm::graph::{Line, Target};
 
-/// The lines of the program that `code` starts with.
-pub fn lines(scanner: &Scanner<'_>, code: &[u8]) -> Result<Vec<Line>> {
-    let (target, outline) = (&scanner.target, scanner.outline(code));
+/// The lines of the program that `code` starts with, at `address`.
+pub fn lines(scanner: &Scanner<'_>, code: &[u8], address: u64) -> Result<Vec<Line>> {
+    let target = &scanner.target;
+    let outline = scanner.outline(code);
+    let mut lines = Vec::new();
     // For each line, its offset and the one that it names, with whether it jumps there.
-    let (mut lines, mut places) = (Vec::new(), Vec::new());
-    let (mut clauses, mut clause) = (HashMap::<usize, String>::new(), None);
+    let mut places = Vec::new();
+    let mut clauses = HashMap::<usize, String>::new();
+    let mut clause = None;
     let address_of = |inst: &MCInst| {
         let operands = target.desc(inst.opcode())?.operands();
         let place = operands.iter().position(|operand| operand.name() == "address")?;
@@ -24,7 +27,8 @@ pub fn lines(scanner: &Scanner<'_>, code: &[u8]) -> Result<Vec<Line>> {
     };
     outline.walk(|piece| -> Result {
         clause = clause.filter(|_| outline.label_at(piece.offset) != Some(ClauseKind::ControlFlow));
-        let (mut text, mut inst) = (TextBuf::new(), None);
+        let mut text = TextBuf::new();
+        let mut inst = None;
         match piece.content {
             Content::Heading(_) => clause = Some(piece.offset).filter(|_| scanner.bare.is_none()),
             Content::Inst(decoded) => {
@@ -39,6 +43,7 @@ pub fn lines(scanner: &Scanner<'_>, code: &[u8]) -> Result<Vec<Line>> {
             None => {
                 let flags = inst.map(|inst| target.flags(inst)).unwrap_or_default();
                 lines.push(Line {
+                    address: address.wrapping_add(piece.offset as u64),
                     text: format!("{}: {text}", piece.offset / UNIT),
                     flags,
                     targets: Vec::new(),

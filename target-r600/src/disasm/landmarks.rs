@@ -9,7 +9,7 @@ use std::ops::Range;
 use mc_object::SectionFlags;
 use mc_object::elf::read::{Elf, Home, Symbol};
 
-use super::scan::Scanner;
+use super::Scanner;
 
 /// A symbol inside a program.
 pub struct Label {

@@ -5,17 +5,17 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::atomic::Ordering;
 
+use crate::{ClauseKind, Content, Outline, PROGRAM_ALIGNMENT, Piece, Syntax, asm, op};
 use mc_core::{
     BinaryOp, Context, InstPrinter, InstrInfo, MCInst, Operand, PrintContext, Role, SymbolId, TextBuf,
 };
 use mc_object::elf::read::{Relocation, Symbol};
-use crate::{ClauseKind, Content, Outline, PROGRAM_ALIGNMENT, Piece, Syntax, asm, op};
 
-use super::scan::{Scanner, Stretch, UNIT, fill_directive, is_padding, push_heading};
+use super::{Scanner, Stretch, UNIT, fill_directive, is_padding, push_heading};
+use mc_disasm::Output;
+use mc_disasm::Result;
 use mc_disasm::machine::Region;
 use mc_disasm::source::{Names, write_data};
-use mc_disasm::Result;
-use mc_disasm::Output;
 
 struct Writer<'a> {
     scanner: &'a Scanner<'a>,
@@ -42,9 +42,16 @@ pub fn write(
         entry.kind == asm::R_AMDGPU_ABS32 && entry.addend.is_none() && entry.symbol.is_some()
     });
     let relocations = usable.map(|entry| (entry.offset as usize, *entry)).collect();
-    let (context, labels, written) = Default::default();
-    let mut writer =
-        Writer { scanner, region, names, context, labels, relocations, written, in_alu_or_fetch: false };
+    let mut writer = Writer {
+        scanner,
+        region,
+        names,
+        context: Context::new(),
+        labels: HashMap::new(),
+        relocations,
+        written: Vec::new(),
+        in_alu_or_fetch: false,
+    };
     for (range, stretch) in scanner.stretches(&region.bytes[block.clone()]) {
         let range = block.start + range.start..block.start + range.end;
         match stretch {
@@ -132,10 +139,18 @@ impl Writer<'_> {
             wanted = wanted.filter(|wanted| *wanted != symbol);
             self.line("", symbol, ":\n", text);
         }
-        wanted.into_iter().for_each(|label| self.line("", label, ":\n", text));
+        if let Some(label) = wanted {
+            self.line("", label, ":\n", text);
+        }
     }
 
-    fn piece(&mut self, start: usize, outline: &Outline<'_>, piece: Piece<'_>, out: &mut Output<'_>) -> Result {
+    fn piece(
+        &mut self,
+        start: usize,
+        outline: &Outline<'_>,
+        piece: Piece<'_>,
+        out: &mut Output<'_>,
+    ) -> Result {
         let range = start + piece.offset..start + piece.offset + piece.bytes.len();
         let label_kind = outline.label_at(piece.offset);
         self.in_alu_or_fetch &= label_kind != Some(ClauseKind::ControlFlow);

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::sync::LazyLock;
 
 use mc_core::support::{Burst, ShortName};
-use mc_core::{Operand, PrintContext, PrintError, TextBuf};
+use mc_core::{Operand, PieceKind, PrintContext, PrintError, TextBuf};
 
 use super::Printer;
 use crate::isa::Llvm;
@@ -83,6 +83,7 @@ pub(super) fn print_source(
         out.text_if(is_wrapped, b"(");
     });
     let letter = |channel: u32| char::from(b"XYZW"[channel as usize]);
+    let start = out.len();
     // Writing to a `TextBuf` cannot fail.
     match (operand, reg::source_parts(operand), reg::buffer_parts(operand)) {
         (_, Some((number @ ..GPR_COUNT, channel)), _) if has(mark::RELATIVE) && by_address_register => {
@@ -103,6 +104,12 @@ pub(super) fn print_source(
             cx.print_value(operand, out)?;
         }
     }
+    let kind = match operand {
+        Operand::Reg(_) => PieceKind::Register,
+        Operand::Symbol(_) | Operand::Expr(_) => PieceKind::Symbol,
+        _ => PieceKind::Number,
+    };
+    out.mark(kind, start..out.len());
     out.burst(|out| {
         out.text_if(is_wrapped, b")");
         out.text_if(has(mark::ABSOLUTE), b"|");
@@ -130,9 +137,11 @@ impl Printer<'_> {
         let is_tight = form.space == Space::Lds
             && syntax != Syntax::Hardware
             && matches!(entry.row.llvm, Llvm::Named("LDS_CMPST") | Llvm::Confused("LDS_CMPST"));
+        self.out.piece(PieceKind::Mnemonic, |out| {
+            out.push_name(entry.mnemonic(syntax));
+            out.burst(|out| out.text_if(CLAMP.is_in(shown), b"_SAT"));
+        });
         self.out.burst(|out| {
-            out.name(entry.mnemonic(syntax));
-            out.text_if(CLAMP.is_in(shown), b"_SAT");
             out.text_if(!is_tight, b" ");
             out.text(&[if LAST.is_in(shown) { b'*' } else { b' ' }, b' ']);
             if shown & (UPDATE_EXEC_MASK.mask() | UPDATE_PRED.mask()) != 0 {
@@ -149,6 +158,7 @@ impl Printer<'_> {
         for place in usize::from(has_destination)..form.slots.len() {
             let Marked(operand, marks) = Marked::of(inst, place);
             let is_plain = marks == 0
+                && !self.out.keeps_pieces()
                 && self.out.burst(|out| {
                     let is_plain = plain_source(names, operand, syntax != Syntax::Llvm, out);
                     out.text_if(is_plain, b", ");
@@ -188,7 +198,7 @@ impl Printer<'_> {
         let reg = operand.reg().filter(|reg| reg.class() == class::CHANNEL && reg.index() < 4 * GPR_COUNT);
         let reg = reg.filter(|_| marks & !mark::RELATIVE == 0).ok_or(PrintError::WrongOperand)?;
         let scale = self.inst.modifiers() & (OMOD.mask() | FOG_MERGE.mask());
-        if marks == 0 && scale == 0 && !(masked && reg.index() == 0) {
+        if marks == 0 && scale == 0 && !self.out.keeps_pieces() && !(masked && reg.index() == 0) {
             self.out.burst(|out| {
                 plain_source(names, operand, false, out);
                 out.text_if(masked, b" (MASKED)");

@@ -5,7 +5,7 @@ mod fields;
 mod float;
 mod plain;
 
-use mc_core::{InstPrinter, MCInst, Operand, PrintContext, PrintError, Reg, TextBuf};
+use mc_core::{InstPrinter, MCInst, Operand, PieceKind, PrintContext, PrintError, Reg, TextBuf};
 
 use self::fields::print_value;
 use crate::isa::form::{Form, Kind, Layout, Lead, RESULT_SELECTORS, Selectors, Slot, Space};
@@ -30,7 +30,7 @@ impl InstPrinter for Subtarget {
     #[inline]
     fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
         let (entry, start) = (self.index().entry(inst.opcode()).ok_or(PrintError::ForeignOpcode)?, out.len());
-        if entry.is_plain(inst) {
+        if entry.is_plain(inst) && !out.keeps_pieces() {
             if out.burst(
                 #[inline(always)]
                 |out| plain::print(entry, inst, self.syntax, out),
@@ -78,7 +78,7 @@ impl Subtarget {
             _ if form.space == Space::Literals => return printer.literals(),
             Layout::Alu | Layout::Lds { .. } => printer.alu(entry)?,
             _ => {
-                printer.out.push_name(entry.mnemonic(self.syntax));
+                printer.out.piece(PieceKind::Mnemonic, |out| out.push_name(entry.mnemonic(self.syntax)));
                 printer.after_mnemonic()?;
             }
         }
@@ -96,7 +96,7 @@ impl Printer<'_> {
         self.literal(Marked::of(self.inst, 0))?;
         match Marked::of(self.inst, 1) {
             // Most groups leave this slot empty.
-            Marked(Operand::Imm(0), 0) if !self.target.hex_literals => {
+            Marked(Operand::Imm(0), 0) if !self.target.hex_literals && !self.out.keeps_pieces() => {
                 self.out.push_bytes(b", 0(0.000000e+00)");
                 Ok(())
             }
@@ -120,7 +120,7 @@ impl Printer<'_> {
                 return self.cx.print_value(value, self.out);
             }
         };
-        float::print_literal(bits, self.target.hex_literals, self.out);
+        self.out.piece(PieceKind::Number, |out| float::print_literal(bits, self.target.hex_literals, out));
         Ok(())
     }
 
@@ -140,7 +140,9 @@ impl Printer<'_> {
                         out.text_if(slot.lead == Lead::Hash, b"#");
                     },
                 );
+                let start = self.out.len();
                 self.operand(slot, operand)?;
+                self.mark_operand(slot, operand.0, start);
                 is_first = false;
             }
         }
@@ -155,6 +157,18 @@ impl Printer<'_> {
         }
         self.form.shown.iter().for_each(|modifier| self.field(*modifier));
         Ok(())
+    }
+
+    /// Notes the text from `start` on as one piece.
+    #[inline(always)]
+    fn mark_operand(&mut self, slot: &Slot, value: Operand, start: usize) {
+        let kind = match (slot.kind, value) {
+            (_, Operand::Reg(_)) => PieceKind::Register,
+            (_, Operand::Symbol(_) | Operand::Expr(_)) => PieceKind::Symbol,
+            (Kind::Address { .. }, _) => PieceKind::Address,
+            _ => PieceKind::Number,
+        };
+        self.out.mark(kind, start..self.out.len());
     }
 
     #[inline(always)]

@@ -2,24 +2,17 @@
 
 use std::ops::Range;
 
-use mc_core::{Arch, Endian, InstrInfo, MCInst, Opcode};
 use crate::op;
+use mc_core::{Arch, Decoder, InstrInfo, MCInst, Opcode};
 
-use super::common::CommonWords;
-use super::ones;
 use super::step::{
     Action, CALLER_SAVED, Marks, Recipe, Step, TRANSFERS, is_general, is_system_call, transfer,
 };
 use super::value::Value;
-use mc_disasm::machine::{Note, Place};
-use mc_disasm::machine::{Machine, Setting};
+use crate::disasm::{Disassembler, STANDARD};
 use mc_disasm::machine::Region;
-use crate::disasm::code::{Disassembler, STANDARD};
-
-/// How many words are taken together. A set of them is a `u64`.
-const BATCH: usize = 64;
-/// How many uncommon words are remembered.
-const RECENT: usize = 512;
+use mc_disasm::machine::{Machine, Setting};
+use mc_disasm::machine::{Note, Place};
 
 /// Makes the steps of one region.
 pub struct StepMaker<'a> {
@@ -27,19 +20,12 @@ pub struct StepMaker<'a> {
     region: &'a Region<'a>,
     /// By opcode, for those that have been seen.
     recipes: Vec<Option<Recipe>>,
-    /// Short code does not repay these.
-    common: Option<Box<CommonWords>>,
-    /// Other words, such as `jalr $25`, with their steps where those are the same at any address.
-    recent: Vec<(u32, Step)>,
     inst: MCInst,
 }
 
 impl<'a> StepMaker<'a> {
     pub fn new(machine: &'a Disassembler, region: &'a Region<'a>) -> Self {
-        let common = (region.bytes.len() >= 4 << 10 && !machine.has_micromips())
-            .then(|| CommonWords::new(machine.encoding(STANDARD)).into());
-        let recent = vec![Default::default(); if common.is_some() { RECENT } else { 0 }];
-        Self { machine, region, common, recent, recipes: Vec::new(), inst: MCInst::default() }
+        Self { machine, region, recipes: Vec::new(), inst: MCInst::default() }
     }
 }
 
@@ -78,12 +64,6 @@ impl Code {
             if block.is_data() {
                 (steps[first].action, at) = (Action::Stop, end);
                 code.transfers.push(first as u32);
-            } else if let Some(common) = maker.common.take() {
-                for words in region.bytes[at..end].as_chunks().0.chunks(BATCH) {
-                    code.read_words(maker, &common, words, at, &mut steps);
-                    at += 4 * words.len();
-                }
-                maker.common = Some(common);
             }
             while at < end {
                 let (index, (step, size)) = ((at - code.start) >> scale, code.read(maker, setting, at..end));
@@ -94,46 +74,6 @@ impl Code {
             code.open.push(first);
         }
         Self { steps, ..code }
-    }
-
-    /// Makes the steps of up to a batch of standard `words`, from `offset` on.
-    #[inline(always)]
-    fn read_words(
-        &mut self,
-        maker: &mut StepMaker<'_>,
-        common: &CommonWords,
-        words: &[[u8; 4]],
-        offset: usize,
-        steps: &mut [Step],
-    ) {
-        let (first, is_big) = ((offset - self.start) / 4, maker.machine.endian() == Endian::Big);
-        let steps = &mut steps[first..][..words.len()];
-        let others = if is_big {
-            plain_steps(common, words, u32::from_be_bytes, steps)
-        } else {
-            plain_steps(common, words, u32::from_le_bytes, steps)
-        };
-        for index in ones(others) {
-            let word =
-                if is_big { u32::from_be_bytes(words[index]) } else { u32::from_le_bytes(words[index]) };
-            let step = common.branch(word, first + index).unwrap_or_else(|| {
-                let place = (word.wrapping_mul(0x9e37_79b1) >> (32 - RECENT.ilog2())) as usize;
-                if maker.recent[place].0 == word {
-                    return maker.recent[place].1;
-                }
-                let at = offset + 4 * index;
-                let (counts, (step, _)) = (self.notes.len(), self.read(maker, STANDARD, at..at + 4));
-                let is_direct = matches!(step.action, Action::Branch | Action::Jump | Action::Call);
-                if !is_direct && step.action != Action::Set && counts == self.notes.len() {
-                    maker.recent[place] = (word, step);
-                }
-                step
-            });
-            steps[index] = step;
-            if step.action >= Action::Branch {
-                self.transfers.push((first + index) as u32);
-            }
-        }
     }
 
     /// The index of the step at `offset` in the region.
@@ -172,7 +112,8 @@ impl Code {
     #[inline(never)]
     fn read(&mut self, maker: &mut StepMaker<'_>, setting: Setting, range: Range<usize>) -> (Step, usize) {
         let (encoding, offset) = (maker.machine.encoding(setting), range.start);
-        let (size, decoded) = encoding.next(&maker.region.bytes[range], &mut maker.inst);
+        let decoded = encoding.decoder.decode(&maker.region.bytes[range.clone()], &mut maker.inst);
+        let size = mc_disasm::machine::length(decoded, range.len());
         let (info, address) = (&encoding.subtarget, maker.region.address_of(offset));
         let stop = (Step { action: Action::Stop, ..Step::default() }, size);
         if decoded.is_err() {
@@ -236,16 +177,4 @@ impl Code {
             Step { action: Action::Other, def, ..Step::default() }
         })
     }
-}
-
-/// Makes the steps of the common words that transfer no control, with no branch. Returns the set of the others.
-#[inline(never)]
-fn plain_steps(
-    common: &CommonWords,
-    words: &[[u8; 4]],
-    read: impl Fn([u8; 4]) -> u32,
-    steps: &mut [Step],
-) -> u64 {
-    let pairs = words.iter().zip(steps).rev();
-    pairs.fold(0, |others, (word, step)| others * 2 + u64::from(!common.plain(read(*word), step)))
 }

@@ -14,8 +14,8 @@ use super::layout::Layout;
 use super::step::{Action, CALLER_SAVED, Marks, Step};
 use super::value::Value;
 use super::{labels, ones};
-use mc_disasm::machine::{Note, Place};
 use mc_disasm::machine::Region;
+use mc_disasm::machine::{Note, Place};
 
 const GP: u8 = 28;
 const STACK_POINTERS: [u8; 2] = [29, 30];

@@ -2,18 +2,19 @@
 
 use std::ops::Range;
 
+use crate::Abi;
 use mc_core::Endian;
 use mc_object::SectionFlags;
 use mc_object::elf::read::Elf;
-use crate::Abi;
 
 use super::object;
 use super::value::Value;
+use crate::disasm::Disassembler;
+use crate::disasm::relocation::stated_gp;
 use mc_disasm::machine::Image;
 use mc_disasm::machine::Machine;
 use mc_disasm::machine::Region;
-use crate::disasm::code::Disassembler;
-use crate::disasm::relocation::stated_gp;
+use mc_disasm::source::SourceSyntax;
 
 const DT_PLTGOT: u64 = 3;
 const DT_MIPS_LOCAL_GOTNO: u64 = 0x7000_000a;
@@ -21,6 +22,7 @@ const DT_MIPS_GOTSYM: u64 = 0x7000_0013;
 const SHF_MIPS_GPREL: SectionFlags = SectionFlags::from_bits_retain(0x1000_0000);
 
 pub struct Layout<'a> {
+    pub machine: &'a Disassembler,
     pub image: &'a Image<'a>,
     pub abi: Abi,
     pub gp: Option<u64>,
@@ -41,8 +43,9 @@ pub struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    pub fn new(machine: &Disassembler, image: &'a Image<'a>) -> Self {
+    pub fn new(machine: &'a Disassembler, image: &'a Image<'a>) -> Self {
         let mut layout = Self {
+            machine,
             image,
             abi: machine.subtarget().abi(),
             gp: None,
@@ -55,7 +58,7 @@ impl<'a> Layout<'a> {
             small_data: Vec::new(),
             pointers: Vec::new(),
         };
-        if let Some(file) = image.elf {
+        if let Some(file) = image.elf() {
             layout.has_landing_pads =
                 file.sections.iter().any(|section| section.name.starts_with(b".gcc_except_table"));
             if file.is_relocatable {
@@ -66,24 +69,27 @@ impl<'a> Layout<'a> {
             layout.read_linked(file);
         }
         if let Some(gp) = machine.gp {
-            (layout.gp, layout.is_gp_shared) = (Some(layout.wrap(gp)), true);
+            layout.gp = Some(layout.wrap(gp));
+            layout.is_gp_shared = true;
             layout.small_data.push(0..u64::MAX);
         }
-        if image.elf.is_some() || image.is_fixed {
+        if image.elf().is_some() || image.is_fixed {
             layout.pointers = layout.find_pointers(machine.has_micromips());
         }
         layout
     }
 
     fn read_linked(&mut self, file: &'a Elf<'a>) {
-        let (size, dynamic, section) = (self.pointer_size as u64, &file.dynamic, file.section(".got"));
+        let size = self.pointer_size as u64;
+        let dynamic = &file.dynamic;
+        let section = file.section(".got");
         if let Some(address) = dynamic.tag(DT_PLTGOT).or(section.map(|section| section.address)) {
             let stored = file.bytes_at(address).unwrap_or_default();
             let locals =
                 dynamic.tag(DT_MIPS_LOCAL_GOTNO).map_or(u64::MAX, |count| count.saturating_mul(size));
             let locals = &stored[..locals.min(stored.len() as u64) as usize];
-            let (first, end) =
-                (dynamic.tag(DT_MIPS_GOTSYM).unwrap_or(u64::MAX), dynamic.symbols.len() as u64);
+            let first = dynamic.tag(DT_MIPS_GOTSYM).unwrap_or(u64::MAX);
+            let end = dynamic.symbols.len() as u64;
             // Local entries hold addresses, and the global ones after them stand for the last dynamic symbols.
             let local = |entry| match file.endian.read(entry) {
                 page if page & 0xffff == 0 => Some(Value::Page(page)),
@@ -114,8 +120,8 @@ impl<'a> Layout<'a> {
     /// Any word of data counts that is an address in code, by itself or as a distance from `$gp`.
     /// One that only looks so costs some names, and makes none wrong.
     fn find_pointers(&self, has_micromips: bool) -> Vec<(usize, u64)> {
-        let code = self.image.contents().filter(|(_, _, flags, _)| flags.contains(SectionFlags::EXECUTE));
-        let code = code.map(|(address, .., bytes)| address..address.saturating_add(bytes.len() as u64));
+        let code = self.image.areas().iter().filter(|area| area.flags.contains(SectionFlags::EXECUTE));
+        let code = code.map(|area| area.keys.start..area.keys.start.saturating_add(area.data.len() as u64));
         let code = code.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default();
         let holds_pointers = |name: &[u8], flags: SectionFlags| match name {
             b"" | b"LOAD" => true,
@@ -125,9 +131,7 @@ impl<'a> Layout<'a> {
         };
         const TABLES: [&[u8]; 5] = [b".dyn", b".eh_frame", b".gnu.", b".hash", b".rel."];
         let mut pointers = Vec::new();
-        for (address, .., bytes) in
-            self.image.contents().filter(|(_, name, flags, _)| holds_pointers(name, *flags))
-        {
+        for area in self.image.areas().iter().filter(|area| holds_pointers(area.name, area.flags)) {
             let mut keep = |value: u64| {
                 let value = self.wrap(value);
                 if code.contains(&value)
@@ -137,8 +141,9 @@ impl<'a> Layout<'a> {
                     pointers.push((0, value & !1));
                 }
             };
-            let aligned =
-                |size: usize| bytes.get(address.wrapping_neg() as usize % size..).unwrap_or_default();
+            let aligned = |size: usize| {
+                area.data.get(area.keys.start.wrapping_neg() as usize % size..).unwrap_or_default()
+            };
             for word in aligned(4).as_chunks().0 {
                 let word = if self.endian == Endian::Big {
                     i32::from_be_bytes(*word)
@@ -146,7 +151,9 @@ impl<'a> Layout<'a> {
                     i32::from_le_bytes(*word)
                 };
                 keep(word as u64);
-                self.gp.into_iter().for_each(|gp| keep(gp.wrapping_add(word as u64)));
+                if let Some(gp) = self.gp {
+                    keep(gp.wrapping_add(word as u64));
+                }
             }
             if self.abi == Abi::N64 {
                 aligned(8).chunks_exact(8).for_each(|word| keep(self.endian.read(word)));
@@ -158,8 +165,8 @@ impl<'a> Layout<'a> {
     }
 
     /// The offsets in `range` of `region` that data points to, in order.
-    pub fn pointed_at(&self, region: &Region<'_>, range: Range<usize>) -> impl Iterator<Item = usize> {
-        let is_object = self.image.elf.is_some_and(|file| file.is_relocatable);
+    pub fn pointers_into(&self, region: &Region<'_>, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let is_object = self.image.elf().is_some_and(|file| file.is_relocatable);
         let section = region.section.filter(|_| is_object).map_or(0, |(index, _)| index);
         let before =
             |offset| self.pointers.partition_point(|pointer| *pointer < (section, region.address_of(offset)));
@@ -172,7 +179,8 @@ impl<'a> Layout<'a> {
     #[inline]
     pub fn wrap(&self, value: u64) -> u64 {
         let short = u64::from(value as u32);
-        let is_short = || self.image.elf.is_none() && value == value as i32 as u64 && self.image.holds(short);
+        let is_short =
+            || self.image.elf().is_none() && value == value as i32 as u64 && self.image.holds(short);
         if self.abi != Abi::N64 || is_short() { short } else { value }
     }
 

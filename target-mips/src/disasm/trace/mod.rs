@@ -6,7 +6,6 @@
 //! that control can reach from out of sight: a symbol, a call's target, or an address that data holds.
 
 mod code;
-mod common;
 mod flow;
 mod known;
 mod labels;
@@ -21,9 +20,8 @@ use mc_object::elf::read::Symbol;
 
 use self::code::{Code, StepMaker};
 pub use self::layout::Layout;
-use super::code::Disassembler;
-use mc_disasm::machine::Note;
 use mc_disasm::machine::Region;
+use mc_disasm::machine::{Note, Tracer};
 
 /// Code is followed in pieces of whole functions, of about this size, so that the steps stay in the cache.
 const PIECE: usize = 16 << 10;
@@ -41,7 +39,9 @@ impl Places {
 
     fn insert(&mut self, offset: usize) {
         let place = offset.wrapping_sub(self.start) / 2;
-        self.bits.get_mut(place / 64).into_iter().for_each(|bits| *bits |= 1 << (place % 64));
+        if let Some(bits) = self.bits.get_mut(place / 64) {
+            *bits |= 1 << (place % 64);
+        }
     }
 
     /// Those in `range` that `other` does not have.
@@ -66,57 +66,72 @@ fn ones(set: impl Into<u64>) -> impl Iterator<Item = usize> {
     })
 }
 
-/// What the instructions in `range` reach, in order of offset.
-pub fn notes(
-    machine: &Disassembler,
-    layout: &Layout<'_>,
-    region: &Region<'_>,
-    range: Range<usize>,
-) -> Vec<Note> {
-    let object = layout.image.elf.filter(|file| file.is_relocatable);
-    let mut pieces = vec![range.clone(); 1];
-    let symbols = &region.symbols[region.symbols.partition_point(|(offset, _)| *offset < range.start)..];
-    for (offset, symbol) in symbols.iter().take_while(|(offset, _)| *offset < range.end && object.is_none()) {
-        if let Some(last) =
-            pieces.last_mut().filter(|last| *offset >= last.start + PIECE && symbol.kind == Symbol::FUNCTION)
-        {
-            last.end = *offset;
-            pieces.push(*offset..range.end);
+impl Tracer for Layout<'_> {
+    fn notes(&self, region: &Region<'_>, range: Range<usize>) -> Vec<Note> {
+        let object = self.image.elf().filter(|file| file.is_relocatable);
+        let pieces = if object.is_some() { vec![range.clone(); 1] } else { pieces(region, &range) };
+        // The places that other pieces or data lead to, and those where that would change nothing.
+        let mut entries = Places::new(&range);
+        let mut open = Places::new(&range);
+        for offset in self.pointers_into(region, range.clone()) {
+            entries.insert(offset);
         }
-    }
-    // The places that other pieces or data lead to, and those where that would change nothing.
-    let (mut entries, mut open) = (Places::new(&range), Places::new(&range));
-    layout.pointed_at(region, range.clone()).for_each(|offset| entries.insert(offset));
-    let (mut maker, mut notes) = (StepMaker::new(machine, region), Vec::with_capacity(range.len() / 32));
-    let mut follow = |piece: &Range<usize>, entries: &mut Places, open: &mut Places| {
-        let mut code = Code::decode(&mut maker, piece.clone());
-        if let Some(file) = object {
-            object::relocate(&mut code, file, &layout.addends, region, piece.clone());
+        let mut maker = StepMaker::new(self.machine, region);
+        let mut follow = |piece: &Range<usize>, entries: &mut Places, open: &mut Places| {
+            let mut code = Code::decode(&mut maker, piece.clone());
+            if let Some(file) = object {
+                object::relocate(&mut code, file, &self.addends, region, piece.clone());
+            }
+            for offset in entries.without(None, piece) {
+                code.mark_entry(offset);
+            }
+            let code = flow::follow(code, self, region);
+            for offset in &code.exits {
+                entries.insert(*offset);
+            }
+            for index in &code.open {
+                open.insert(code.offset_of(*index));
+            }
+            code.notes
+        };
+        let mut notes = Vec::with_capacity(range.len() / 32);
+        for piece in &pieces {
+            notes.extend(follow(piece, &mut entries, &mut open));
         }
-        entries.without(None, piece).for_each(|offset| code.mark_entry(offset));
-        let code = flow::follow(code, layout, region);
-        code.exits.iter().for_each(|offset| entries.insert(*offset));
-        code.open.iter().for_each(|index| open.insert(code.offset_of(*index)));
-        code.notes
-    };
-    pieces.iter().for_each(|piece| notes.extend(follow(piece, &mut entries, &mut open)));
-    // A later piece may lead into the middle of an earlier one, which then keeps fewer of its notes.
-    let mut withdrawn = Vec::new();
-    for piece in &pieces {
-        if entries.without(Some(&open), piece).next().is_some() {
-            let before = |offset: usize| notes.partition_point(|note: &Note| note.offset() < offset);
+        // A later piece may lead into the middle of an earlier one, which then keeps fewer of its notes.
+        let mut withdrawn = Vec::new();
+        for piece in &pieces {
+            if entries.without(Some(&open), piece).next().is_none() {
+                continue;
+            }
             let kept = follow(piece, &mut entries, &mut open);
-            let is_lost = |offset: &usize| kept.binary_search_by_key(offset, |note| note.offset()).is_err();
-            withdrawn.extend(
-                notes[before(piece.start)..before(piece.end)]
-                    .iter()
-                    .map(|note| note.offset())
-                    .filter(is_lost),
-            );
+            let before = |offset: usize| notes.partition_point(|note| note.offset() < offset);
+            let offsets = notes[before(piece.start)..before(piece.end)].iter().map(Note::offset);
+            withdrawn
+                .extend(offsets.filter(|offset| kept.binary_search_by_key(offset, Note::offset).is_err()));
+        }
+        if !withdrawn.is_empty() {
+            notes.retain(|note| withdrawn.binary_search(&note.offset()).is_err());
+        }
+        notes
+    }
+
+    fn pointed_at(&self, region: &Region<'_>) -> Vec<usize> {
+        self.pointers_into(region, 0..region.bytes.len()).collect()
+    }
+}
+
+/// `range`, cut at the starts of functions.
+fn pieces(region: &Region<'_>, range: &Range<usize>) -> Vec<Range<usize>> {
+    let mut pieces = Vec::new();
+    let mut start = range.start;
+    let symbols = &region.symbols[region.symbols.partition_point(|(offset, _)| *offset < range.start)..];
+    for (offset, symbol) in symbols.iter().take_while(|(offset, _)| *offset < range.end) {
+        if *offset >= start + PIECE && symbol.kind == Symbol::FUNCTION {
+            pieces.push(start..*offset);
+            start = *offset;
         }
     }
-    if !withdrawn.is_empty() {
-        notes.retain(|note| withdrawn.binary_search(&note.offset()).is_err());
-    }
-    notes
+    pieces.push(start..range.end);
+    pieces
 }

@@ -8,9 +8,9 @@ use mc_object::elf::read::{Elf, Home, Symbol};
 use super::code::Code;
 use super::step::{Action, Step};
 use super::value::Value;
-use mc_disasm::machine::{Note, Place};
-use mc_disasm::machine::Region;
 use crate::disasm::relocation::Use;
+use mc_disasm::machine::Region;
+use mc_disasm::machine::{Note, Place};
 
 /// By section and relocation: how far past its symbol it reaches, if that is certain.
 pub type Addends = [Vec<Option<i64>>];

@@ -1,7 +1,7 @@
 //! Instructions cut down to what they do to general registers and to the flow of control.
 
-use mc_core::{InstFlags, InstrInfo, MCInst, MCInstrDesc, OperandInfo, Reg, Role};
 use crate::{Abi, Subtarget, op, reg};
+use mc_core::{InstFlags, InstrInfo, MCInst, MCInstrDesc, OperandInfo, Reg, Role};
 
 /// Each writes `def` from `source` and `number`, unless it says otherwise.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

@@ -39,12 +39,12 @@ impl Layout<'_> {
     /// A raw image is only part of a machine's memory, so any address may be a real one.
     #[inline]
     fn may_hold(&self, address: u64) -> bool {
-        self.image.elf.is_none() || self.image.holds(address)
+        self.image.elf().is_none() || self.image.holds(address)
     }
 
     /// Whether code can build an address from constants. In a shared library or an object it cannot.
     fn has_absolute_addresses(&self) -> bool {
-        self.image.is_fixed || self.image.elf.is_none()
+        self.image.is_fixed || self.image.elf().is_none()
     }
 
     /// `$gp`, if `distance` leads there from the start of a function that has `pc` in its prologue.
@@ -85,7 +85,7 @@ impl Layout<'_> {
     pub fn or_number(&self, value: Value, number: i32) -> Option<Value> {
         let Value::Upper(base) = value else { return None };
         let is_in_firmware =
-            |address| self.image.elf.is_none() && self.image.is_fixed && self.image.holds(address);
+            |address| self.image.elf().is_none() && self.image.is_fixed && self.image.holds(address);
         Some(self.completed(base | u64::from(number as u16), is_in_firmware))
     }
 

@@ -1,23 +1,27 @@
 //! Finding the programs in some code, and the instructions in those.
 
-use std::ops::Range;
-use std::sync::atomic::AtomicUsize;
+mod graph;
+mod landmarks;
+mod source;
 
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::{ClauseKind, Content, FILL, Outline, PROGRAM_ALIGNMENT, Subtarget, asm};
 use mc_core::support::{escaped, one_of};
 use mc_core::{
     DecodeError, Decoder, Diagnostics, Endian, Failed, InstPrinter, InstrInfo, MCInst, PrintContext, Role,
     Source, SubtargetInfo, TextBuf,
 };
 use mc_object::elf::read::{Elf, Relocation, Section, Symbol};
-use crate::{ClauseKind, Content, FILL, Outline, PROGRAM_ALIGNMENT, Subtarget, asm};
 
-use super::landmarks::Landmarks;
-use mc_disasm::graph::Graph;
-use mc_disasm::machine::{Item, Machine, Setting, Sink, Subject};
-use mc_disasm::machine::{Block, Region};
-use mc_disasm::source::{Loss, Names, push_data};
-use mc_disasm::Result;
+pub use self::landmarks::Landmarks;
 use mc_disasm::Output;
+use mc_disasm::Result;
+use mc_disasm::graph::Graph;
+use mc_disasm::machine::{Block, Region};
+use mc_disasm::machine::{Item, Machine, Setting, Sink};
+use mc_disasm::source::{Loss, Names, SourceSyntax, push_data};
 
 /// Addresses count in this many bytes.
 pub const UNIT: usize = 8;
@@ -53,9 +57,11 @@ impl<'a> Scanner<'a> {
 
     /// Cuts `code` into programs and what lies between them.
     pub fn stretches<'c>(&self, code: &'c [u8]) -> impl Iterator<Item = (Range<usize>, Stretch<'c>)> {
-        let (function, mut at) = (self.landmarks.trim(code), 0);
+        let function = self.landmarks.trim(code);
+        let mut at = 0;
         std::iter::from_fn(move || {
-            let (start, left) = (at, code.len() - at);
+            let start = at;
+            let left = code.len() - at;
             let starts_program = at < function.len() && at.is_multiple_of(PROGRAM_ALIGNMENT);
             let (len, stretch) = match starts_program.then(|| self.outline(&function[at..])) {
                 _ if left == 0 => return None,
@@ -115,7 +121,8 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     fn scan_program(&self, code: &[u8], start: usize, outline: &Outline<'_>, sink: &mut impl Sink) -> Result {
-        let (mut text, mut kind) = (TextBuf::new(), ClauseKind::ControlFlow);
+        let mut text = TextBuf::new();
+        let mut kind = ClauseKind::ControlFlow;
         outline.walk(|piece| {
             let range = start + piece.offset..start + piece.offset + piece.bytes.len();
             if self.landmarks.has_labels() {
@@ -220,20 +227,18 @@ impl Machine for Scanner<'_> {
         Some(address.wrapping_sub(depth as u64).wrapping_add_signed(inst.operand(0)?.imm()? * UNIT as i64))
     }
 
-    fn graph(
-        subject: &Subject<'_, Self>,
-        region: &Region<'_>,
-        range: Range<usize>,
-        _: &[usize],
-    ) -> Result<Graph> {
-        Ok(Graph { lines: super::graph::lines(subject.machine, &region.bytes[range])?, tables: Vec::new() })
+    fn graph(&self, code: &[u8], address: u64) -> Option<Result<Graph>> {
+        Some(graph::lines(self, code, address).map(|lines| Graph { lines, tables: Vec::new() }))
     }
 
     fn relocation_names(&self, kind: u32) -> Vec<String> {
         vec![asm::relocation_name(kind).map_or(format!("R_AMDGPU_{kind}"), str::to_owned)]
     }
+}
 
+impl SourceSyntax for Scanner<'_> {
     fn source_header(&self, _: Option<&Elf<'_>>, text: &mut TextBuf) {
+        self.label_count.store(0, Ordering::Relaxed);
         text.push_str(&format!("\t.cpu\t{}\n", self.target.cpu()));
     }
 
@@ -276,6 +281,6 @@ impl Machine for Scanner<'_> {
         names: &Names<'_>,
         out: &mut Output<'_>,
     ) -> Result<Vec<Relocation>> {
-        super::source::write(self, region, block.shown.clone(), names, out)
+        source::write(self, region, block.shown.clone(), names, out)
     }
 }

@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 
 use clap::{Parser, ValueEnum};
+use mc_disasm::{Form, Format, Options, Part};
 
 use crate::args::{Common, When, number};
 use crate::input::named;
@@ -24,7 +25,7 @@ Exit status:
   0 for success, 1 for bad input or a failed write, 2 for a bad command line.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum InputKind {
+enum InputKind {
     /// ELF, an archive, BRIG or hex text; any other binary input is raw
     Auto,
     /// Bytes written in hexadecimal
@@ -34,7 +35,7 @@ pub enum InputKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Syntax {
+enum Syntax {
     /// LLVM's text wherever that loses nothing
     Exact,
     /// LLVM's text always
@@ -42,7 +43,7 @@ pub enum Syntax {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum RegisterNames {
+enum RegisterNames {
     /// $2, $4, $sp
     Llvm,
     /// $v0, $a0, $sp
@@ -55,55 +56,55 @@ pub enum RegisterNames {
 pub struct DisArgs {
     /// What the input is
     #[arg(long = "input", id = "kind", value_name = "KIND", default_value = "auto")]
-    pub input_kind: InputKind,
+    input_kind: InputKind,
     /// Only this section; may be repeated
     #[arg(long = "section", value_name = "NAME")]
-    pub sections: Vec<String>,
+    sections: Vec<String>,
     /// Only this symbol; may be repeated
     #[arg(long = "symbol", value_name = "NAME")]
-    pub symbols: Vec<String>,
+    symbols: Vec<String>,
     /// Only this member of an archive; may be repeated
     #[arg(long = "member", value_name = "NAME")]
-    pub members: Vec<String>,
+    members: Vec<String>,
     /// Only from this address on
     #[arg(long, value_name = "ADDRESS", value_parser = number)]
-    pub start: Option<u64>,
+    start: Option<u64>,
     /// Only before this address
     #[arg(long, value_name = "ADDRESS", value_parser = number)]
-    pub stop: Option<u64>,
+    stop: Option<u64>,
     /// Writes assembly that gives the same bytes back
     #[arg(long, conflicts_with = "json")]
-    pub source: bool,
+    source: bool,
     /// Writes JSON Lines, a record for each instruction
     #[arg(long)]
-    pub json: bool,
+    json: bool,
     /// Writes the control-flow graph of a function, or of the code at an address, as Graphviz text
     #[arg(long = "cfg", value_name = "SYMBOL", conflicts_with_all = ["source", "json", "symbols", "start", "stop"])]
-    pub graph: Option<String>,
+    graph: Option<String>,
     /// Shows C++ and Rust names as their source has them
     #[arg(short = 'C', long, conflicts_with = "source")]
-    pub demangle: bool,
+    demangle: bool,
     /// Whether a listing has arrows from branches to their targets; auto means on a terminal
     #[arg(long, value_name = "WHEN", default_value = "auto")]
-    pub arrows: When,
+    arrows: When,
     /// Leaves out the comments that name what an instruction reaches through a register
     #[arg(long)]
-    pub no_names: bool,
+    no_names: bool,
     /// The value of MIPS's $gp, for a raw image or a file that does not state it
     #[arg(long, value_name = "ADDRESS", value_parser = number)]
-    pub gp: Option<u64>,
+    gp: Option<u64>,
     /// Whether text may lose information as LLVM's does
     #[arg(long, default_value = "exact")]
-    pub syntax: Syntax,
+    syntax: Syntax,
     /// How MIPS registers are named
     #[arg(long, value_name = "NAMES", default_value = "llvm")]
-    pub reg_names: RegisterNames,
+    reg_names: RegisterNames,
     /// Prints every instruction under its own name: sll $zero, $zero, 0 for nop
     #[arg(long)]
-    pub no_aliases: bool,
+    no_aliases: bool,
     /// Prints immediates in hexadecimal
     #[arg(long, alias = "print-imm-hex")]
-    pub hex_immediates: bool,
+    hex_immediates: bool,
     #[arg(long, hide = true)]
     disassemble: bool,
     #[command(flatten)]
@@ -115,8 +116,52 @@ impl DisArgs {
         named(self.common.output.as_deref()).is_none() && std::io::stdout().is_terminal()
     }
 
-    /// The address that `--cfg` gives in place of a symbol.
-    pub fn graph_address(&self) -> Option<u64> {
-        number(self.graph.as_ref()?).ok()
+    pub fn form(&self) -> Form {
+        match &self.graph {
+            Some(place) => number(place).map_or(Form::Graph, Form::GraphFrom),
+            None if self.source => Form::Source,
+            None if self.json => Form::Json,
+            None => Form::Listing,
+        }
+    }
+
+    pub fn options(&self) -> Options {
+        let common = &self.common;
+        let is_terminal = self.writes_to_terminal();
+        let mut options = Options::default();
+        options.target = common.target();
+        options.format = match self.input_kind {
+            InputKind::Auto => None,
+            InputKind::Hex => Some(Format::Text),
+            InputKind::Raw => Some(Format::Raw),
+        };
+        options.base = common.base;
+        options.gp = self.gp;
+        for (part, names) in
+            [(Part::Member, &self.members), (Part::Section, &self.sections), (Part::Symbol, &self.symbols)]
+        {
+            for name in names {
+                options.selection.add(part, name);
+            }
+        }
+        if let (Form::Graph, Some(function)) = (self.form(), &self.graph) {
+            options.selection.add(Part::Symbol, function);
+        }
+        options.start = self.start;
+        options.stop = self.stop;
+        options.demangle = self.demangle;
+        options.no_names = self.no_names;
+        options.syntax =
+            if self.syntax == Syntax::Llvm { mc_disasm::Syntax::Llvm } else { mc_disasm::Syntax::Exact };
+        options.abi_names = self.reg_names == RegisterNames::Abi;
+        options.no_aliases = self.no_aliases;
+        options.hex_immediates = self.hex_immediates;
+        options.colour = common.wants_colour(|| is_terminal);
+        options.arrows = self.arrows.holds(|| is_terminal);
+        options.show_encoding = common.show_encoding;
+        options.show_inst = common.show_inst;
+        options.show_input_name = common.inputs.len() > 1;
+        options.limits = common.limits();
+        options
     }
 }

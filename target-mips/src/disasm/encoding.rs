@@ -1,0 +1,73 @@
+//! The decoder and the printer of one encoding.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use mc_core::{Decoder, Endian, MCInst, SubtargetInfo};
+
+use crate::{MipsDecoder, MipsPrinter, PrintOptions, Subtarget};
+
+/// How many encodings are kept for later inputs.
+const KEPT: usize = 16;
+
+pub struct Encoding {
+    pub subtarget: Subtarget,
+    pub decoder: MipsDecoder,
+    pub printer: MipsPrinter,
+    options: PrintOptions,
+}
+
+impl Encoding {
+    /// Building the tables takes longer than listing most members of an archive, so recent ones are kept.
+    pub fn shared(subtarget: Subtarget, options: PrintOptions) -> Arc<Self> {
+        static RECENT: Mutex<Vec<Arc<Encoding>>> = Mutex::new(Vec::new());
+        let mut recent = RECENT.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) =
+            recent.iter().find(|known| known.subtarget == subtarget && known.options == options)
+        {
+            return known.clone();
+        }
+        let decoder = MipsDecoder::new(&subtarget);
+        let printer = MipsPrinter::with_options(&subtarget, options);
+        recent.truncate(KEPT - 1);
+        recent.insert(0, Arc::new(Self { subtarget, decoder, printer, options }));
+        recent[0].clone()
+    }
+
+    /// What would decode `bytes`, as the end of a sentence.
+    pub fn advice(&self, bytes: &[u8]) -> Option<String> {
+        let own = self.subtarget;
+        let decodes = |other: &Subtarget| {
+            MipsDecoder::new(other).decode(bytes, &mut MCInst::default()) == Ok(bytes.len())
+        };
+        let with_fpu = || own.with_features("-soft-float,-single-float").ok().filter(decodes);
+        let cpus = |prefix| {
+            let named = Subtarget::cpus().filter(move |name| name.starts_with(prefix));
+            let mut cpus: Vec<Subtarget> = named.filter_map(|name| own.with_cpu(name).ok()).collect();
+            cpus.sort_by_key(|cpu| !cpu.features().contains(own.features()));
+            cpus
+        };
+        let with_cpu =
+            |prefix| cpus(prefix).into_iter().find(decodes).map(|cpu| format!("with -mcpu={}", cpu.cpu()));
+        // Nearly any bytes are something in microMIPS, so that would be poor advice.
+        let with_extension = |cpu: Subtarget| {
+            let mut names = Subtarget::feature_names().filter(|name| *name != "micromips");
+            let adds = |other: &Subtarget| other.features() != cpu.features() && decodes(other);
+            names.find(|name| cpu.with_features(name).is_ok_and(|other| adds(&other)))
+        };
+        let with_both = || {
+            let newer =
+                cpus("mips").into_iter().filter(|cpu| cpu.cpu().ends_with("r5") || cpu.cpu().ends_with("r6"));
+            newer
+                .into_iter()
+                .find_map(|cpu| Some(format!("with -mcpu={} -mattr=+{}", cpu.cpu(), with_extension(cpu)?)))
+        };
+        let other_order = if own.endian() == Endian::Big { Endian::Little } else { Endian::Big };
+        let remedy = (with_fpu().map(|_| "without +soft-float and +single-float".to_owned()))
+            .or_else(|| with_cpu("mips"))
+            .or_else(|| with_extension(own).map(|name| format!("with -mattr=+{name}")))
+            .or_else(|| with_cpu("octeon"))
+            .or_else(with_both)
+            .or_else(|| decodes(&own.with_endian(other_order)).then(|| "in the other byte order".to_owned()));
+        remedy.map(|remedy| format!("it decodes {remedy}"))
+    }
+}
