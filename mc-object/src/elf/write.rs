@@ -301,7 +301,9 @@ fn write_symbols(file: &mut File, unit: &Unit, symbols: &SymbolTable, numbering:
             .filter_map(|symbol| symbols.index_of.get(symbol.index()))
             .filter(|&&index| index != 0);
         file.section(".llvm_addrsig", header, |_, out| {
-            indices.for_each(|&index| leb128::append(index.into(), false, 1, out))
+            for &index in indices {
+                leb128::append(index.into(), false, 1, out);
+            }
         });
     }
 }

@@ -41,7 +41,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         row.file = self.unsigned(cursor, "the file number")?;
         row.line = self.unsigned(cursor, "the line")?;
         row.column = if cursor.peek().is_ascii_digit() { self.unsigned(cursor, "the column")? } else { 0 };
-        row.flags = row.flags & LineFlags::IS_STMT;
+        row.flags &= LineFlags::IS_STMT;
         row.discriminator = 0;
         row.view = None;
         while !cursor.at_end() {

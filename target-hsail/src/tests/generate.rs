@@ -8,7 +8,6 @@ use crate::field::{Field, Spelling};
 use crate::isa::form::Form;
 use crate::isa::slot::Kind;
 use crate::isa::{Position, ROWS, Row, Shape};
-use crate::keywords::Keyword;
 use crate::modifiers::{Modifiers, Segment};
 use crate::{MachineModel, Profile, Subtarget, Type, reg};
 

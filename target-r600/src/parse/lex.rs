@@ -125,8 +125,10 @@ impl<'text> Parser<'_, 'text> {
         let start = self.skip_blanks();
         let mut ahead = self.text;
         let is_negative = ahead.eat(b'-');
-        // What starts with a point is a symbol.
-        if !ahead.peek().is_ascii_digit() || !ahead.is_at_float() {
+        // A point needs a digit on each side, since `.5` is a symbol and `1.Y` names a channel.
+        let mut rest = ahead;
+        let has_digits = !rest.take_while(|byte| byte.is_ascii_digit()).is_empty();
+        if !has_digits || !matches!(rest.rest(), [b'.', b'0'..=b'9', ..] | [b'e' | b'E', ..]) {
             return Ok(None);
         }
         let size = f32::from_bits(ahead.take_float()?.bits(FloatFormat::Single) as u32);

@@ -111,10 +111,10 @@ impl Expansion {
     fn consider(&mut self, operand: Kind, parser: &Parser<'_>) {
         match operand {
             // Without a choice for layout, the last instruction can go into a delay slot.
-            Kind::Unknown(value) if self.small_data != 0 => {
-                if !parser.out.may_be_small(value, &SMALL_DATA, self.small_data) {
-                    self.small_data = 0;
-                }
+            Kind::Unknown(value)
+                if self.small_data != 0 && !parser.out.may_be_small(value, &SMALL_DATA, self.small_data) =>
+            {
+                self.small_data = 0
             }
             Kind::Number(number) | Kind::Constant(number) if !self.wide_registers => {
                 self.check_narrow(number)
