@@ -187,7 +187,6 @@ impl MCInst {
     }
 
     /// The inline operands as stored, for table-driven targets.
-    #[doc(hidden)]
     #[inline]
     pub fn slots(&self) -> &Slots {
         &self.slots
