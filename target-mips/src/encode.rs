@@ -86,6 +86,15 @@ impl Subtarget {
         packer.pack(inst, self.features(), || keeps_rule(inst))
     }
 
+    /// The same for an instruction that this CPU has moved, as Release 6 has `jr` and `mul`.
+    fn packed_as_twin(&self, inst: &MCInst) -> Option<u32> {
+        if self.row(inst.opcode())?.desc.is_available(self.features()) {
+            return None;
+        }
+        let twin = twins::of(inst.opcode()).first()?;
+        isa::PACKERS.get(twin.index_in(Arch::Mips))?.pack(inst, self.features(), || false)
+    }
+
     #[inline]
     pub(crate) fn encoded(&self, inst: &MCInst) -> Result<Encoded, EncodeError> {
         match self.packed(inst) {
@@ -103,6 +112,9 @@ impl Subtarget {
 
     #[inline(never)]
     fn encoded_in_general(&self, inst: &MCInst) -> Result<Encoded, EncodeError> {
+        if let Some(word) = self.packed_as_twin(inst) {
+            return Ok((word, None));
+        }
         let row = self.available(inst.opcode())?;
         match row.encode(inst, self.features()) {
             Ok(encoding) if row.traits.rule == Rule::Any => Ok((encoding.word, encoding.missing)),

@@ -186,7 +186,7 @@ fn the_manual_quotes_this_code() {
         |path: &str| std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
     let code = squeeze(&["src/fields.rs", "src/isa.rs", "src/backend.rs", "src/asm.rs"].map(read).concat());
     let manual = read("../../docs/extending.md");
-    for block in manual.split("```rust,ignore").skip(1) {
+    for block in manual.split("```rs\n").skip(1) {
         for line in block.lines().take_while(|line| *line != "```") {
             assert!(code.contains(&squeeze(line)), "{line}");
         }
