@@ -1,10 +1,10 @@
 //! Hex text. What it is read as survives `--source`, and so do bytes that are spelled as hex here.
 #![no_main]
 
-use mc_fuzz::{pick, reread};
+use mc_disasm::{Form, Format};
+use mc_fuzz::{disassemble, pick, reread};
 use mc_object::Output;
 use mc_syntax::Options;
-use mc_tools::disassemble_in_memory;
 use target_mips::Subtarget;
 use target_mips::asm::Assembler;
 
@@ -13,15 +13,18 @@ const SPELLINGS: [fn(&u8) -> String; 3] =
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let Some((triple, text)) = pick(&["mips", "mipsisa64r6el"], data) else { return };
-    let flag = format!("-triple={triple}");
+    let mut as_found = mc_disasm::Options::default();
+    as_found.target.triple = Some(triple.into());
+    let mut as_hex = as_found.clone();
+    as_hex.format = Some(Format::Text);
     let (assembler, options) =
         (Assembler::new(&Subtarget::new(triple).unwrap()), Options::new(Output::Flat { base: 0 }));
     let bytes_of = |hex: &[u8]| {
-        let source = disassemble_in_memory(&[&flag, "--input=hex", "--source"], hex)?;
+        let source = disassemble(hex, Form::Source, &as_hex)?;
         Some(reread(&source, |source, diagnostics| assembler.assemble(source, &options, diagnostics)))
     };
     let Some(bytes) = bytes_of(text).filter(|bytes| !bytes.is_empty()) else { return };
-    disassemble_in_memory(&[&flag, "--json"], text);
+    disassemble(text, Form::Json, &as_found);
     let spelled: String = bytes.iter().map(SPELLINGS[text.len() % SPELLINGS.len()]).collect();
     assert_eq!(bytes_of(spelled.as_bytes()).as_ref(), Some(&bytes), "{spelled}");
     // The text column of a dump then holds whatever the fuzzer has found to be special.

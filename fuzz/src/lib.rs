@@ -23,6 +23,16 @@ pub fn options(output: Output) -> Options {
     options
 }
 
+/// What the disassembler writes for `bytes`, or `None` after an error.
+pub fn disassemble(bytes: &[u8], form: mc_disasm::Form, options: &mc_disasm::Options) -> Option<Vec<u8>> {
+    let input = mc_disasm::Input::new("", bytes);
+    let mut text = Vec::new();
+    let mut diagnostics = Diagnostics::new();
+    let registry = mc_targets::Registry::default();
+    registry.disassemble(&input, form, options, &mut mc_disasm::Output::new(&mut text), &mut diagnostics).ok()?;
+    diagnostics.check().ok().map(|()| text)
+}
+
 /// The input as text. One that lacks `marker` is a fragment, and goes between `before` and `after`, so
 /// that mutations are not spent on a header.
 pub fn framed(data: &[u8], marker: &str, before: &str, after: &str) -> Option<Source> {

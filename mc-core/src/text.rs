@@ -120,7 +120,6 @@ impl TextBuf {
     }
 
     /// Lets `write` append up to 255 bytes with one capacity check for all of them.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn burst<T>(&mut self, write: impl FnOnce(&mut Burst<'_>) -> T) -> T {
         loop {
@@ -136,7 +135,6 @@ impl TextBuf {
     }
 
     /// Gives `write` the `N` bytes after the text, and appends as many of them as it returns first.
-    #[doc(hidden)]
     #[inline(always)]
     pub fn fill<const N: usize, T>(&mut self, write: impl FnOnce(&mut [u8; N]) -> (usize, T)) -> T {
         loop {
@@ -145,7 +143,7 @@ impl TextBuf {
                 self.storage.get_mut(start..start.wrapping_add(N)).and_then(<[u8]>::first_chunk_mut)
             {
                 let (written, result) = write(window);
-                self.len = start + written;
+                self.len = start + written.min(N);
                 return result;
             }
             self.grow(N);
@@ -153,7 +151,6 @@ impl TextBuf {
     }
 
     /// Appends a padded name.
-    #[doc(hidden)]
     #[inline]
     pub fn push_name<const N: usize>(&mut self, name: &ShortName<N>) {
         self.burst(|out| out.name(name));

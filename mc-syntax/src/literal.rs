@@ -129,8 +129,12 @@ impl<'t> Cursor<'t> {
             }
             // Both GNU as and llvm-mc take every digit that follows, and keep the last two.
             b'x' | b'X' if self.peek().is_ascii_hexdigit() => {
-                let digits = self.take_while(|byte| byte.is_ascii_hexdigit()).iter();
-                digits.fold(0, |value, digit| value << 4 | char::from(*digit).to_digit(16).unwrap_or(0) as u8)
+                let digits = self.take_while(|byte| byte.is_ascii_hexdigit());
+                let value =
+                    str::from_utf8(digits).ok().and_then(|digits| u8::from_str_radix(digits, 16).ok());
+                value.ok_or_else(|| {
+                    self.error_since(start, "\\x takes all hexadecimal digits after it, and these pass 0xff")
+                })?
             }
             _ if letter.is_ascii_punctuation() || letter == b' ' => letter,
             _ => return Err(self.error_since(start, "unknown escape; write \\\\ for a backslash")),

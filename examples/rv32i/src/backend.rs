@@ -9,12 +9,27 @@ use mc_object::backend::{Backend, FixupField, Format, FrameConvention, Patch};
 
 use crate::{RV32IM, fields};
 
+pub const EM_RISCV: u16 = 243;
+
 // The manual's formats, which differ in where the immediate lies.
 pub const I_TYPE: FixupKind = FixupKind::Target(0);
 pub const S_TYPE: FixupKind = FixupKind::Target(1);
 pub const B_TYPE: FixupKind = FixupKind::Target(2);
 pub const U_TYPE: FixupKind = FixupKind::Target(3);
 pub const J_TYPE: FixupKind = FixupKind::Target(4);
+
+macro_rules! relocations {
+    ($($name:ident = $number:literal),*) => {
+        $(const $name: u32 = $number;)*
+        pub const RELOCATIONS: &[(&str, u32)] = &[$((stringify!($name), $number)),*];
+    };
+}
+
+relocations! {
+    R_RISCV_32 = 1, R_RISCV_BRANCH = 16, R_RISCV_JAL = 17, R_RISCV_CALL_PLT = 19, R_RISCV_PCREL_HI20 = 23,
+    R_RISCV_PCREL_LO12_I = 24, R_RISCV_PCREL_LO12_S = 25, R_RISCV_HI20 = 26, R_RISCV_LO12_I = 27, R_RISCV_LO12_S = 28,
+    R_RISCV_32_PCREL = 57
+}
 
 /// The backend, for `mc_object::Streamer` and for the assembler.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +53,6 @@ impl Backend for Elf {
     const FRAMES: Option<FrameConvention> = Some(FrameConvention::new(2, 1, -4));
 
     fn format(&self) -> Format {
-        const EM_RISCV: u16 = 243;
         Format::elf32(EM_RISCV, Endian::Little)
     }
 
@@ -59,22 +73,22 @@ impl Backend for Elf {
         // Only a linker sees both halves of a pair in an object, so they are filled only where addresses are known.
         let distance = patch.address().and(patch.distance());
         let paired = || self.distances.borrow().get(&(patch.constant()? as u64)).copied();
-        // The relocation's `r_type`, and the field's value if it is known.
+        // The relocation, and the field's value if it is known.
         let (relocation, value) = match (patch.kind, &operators[..]) {
-            (FixupKind::Data(4), []) if !patch.is_relative() => (1, None),
-            (FixupKind::Data(4) | FixupKind::PcRelativeData(4), []) => (57, None),
+            (FixupKind::Data(4), []) if !patch.is_relative() => (R_RISCV_32, None),
+            (FixupKind::Data(4) | FixupKind::PcRelativeData(4), []) => (R_RISCV_32_PCREL, None),
             _ if patch.is_relative() => {
                 return Err(patch.unrepresentable("no relocation gives this distance"));
             }
-            (B_TYPE, []) => (16, patch.distance()),
-            (J_TYPE, []) => (17, patch.distance()),
-            (U_TYPE, ["%call"]) => (19, distance.map(high)),
-            (U_TYPE, ["%pcrel_hi"]) => (23, distance.map(high)),
-            (I_TYPE, ["%pcrel_lo"]) => (24, paired().map(low)),
-            (S_TYPE, ["%pcrel_lo"]) => (25, paired().map(low)),
-            (U_TYPE, ["%hi"]) => (26, patch.constant().map(high)),
-            (I_TYPE, ["%lo"]) => (27, patch.constant().map(low)),
-            (S_TYPE, ["%lo"]) => (28, patch.constant().map(low)),
+            (B_TYPE, []) => (R_RISCV_BRANCH, patch.distance()),
+            (J_TYPE, []) => (R_RISCV_JAL, patch.distance()),
+            (U_TYPE, ["%call"]) => (R_RISCV_CALL_PLT, distance.map(high)),
+            (U_TYPE, ["%pcrel_hi"]) => (R_RISCV_PCREL_HI20, distance.map(high)),
+            (I_TYPE, ["%pcrel_lo"]) => (R_RISCV_PCREL_LO12_I, paired().map(low)),
+            (S_TYPE, ["%pcrel_lo"]) => (R_RISCV_PCREL_LO12_S, paired().map(low)),
+            (U_TYPE, ["%hi"]) => (R_RISCV_HI20, patch.constant().map(high)),
+            (I_TYPE, ["%lo"]) => (R_RISCV_LO12_I, patch.constant().map(low)),
+            (S_TYPE, ["%lo"]) => (R_RISCV_LO12_S, patch.constant().map(low)),
             (_, []) if let Some(number) = patch.constant() => return patch.fill(&RV32IM, number),
             _ => {
                 return Err(

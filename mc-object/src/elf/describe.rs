@@ -69,7 +69,11 @@ impl<'a> Describer<'a> {
         let heritage = self.heritage(id);
         let mut size_site = symbol.site;
         if let Some((size, site)) = heritage.size {
-            entry.size = self.unit.evaluate_constant(size, site, "a size")? as u64;
+            let size = self.unit.evaluate_constant(size, site, "a size")?;
+            let negative = || {
+                Error::new(ErrorKind::Range, site, format!("the size of {} is {size}", self.unit.quoted(id)))
+            };
+            entry.size = size.try_into().map_err(|_| negative())?;
             size_site = site;
         }
         if !self.fits(entry.size) {

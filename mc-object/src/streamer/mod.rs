@@ -83,8 +83,14 @@ pub struct Streamer<B> {
 impl<B: Backend> Streamer<B> {
     /// A streamer for a target. Target crates wrap this.
     pub fn new(backend: B, output: Output) -> Self {
-        let base =
-            if let Output::Flat { base } | Output::Executable { base } = output { Some(base) } else { None };
+        let base = match output {
+            // A 64-bit CPU extends the sign of a 32-bit address, but a 32-bit file has no room for that.
+            Output::Executable { base } if !backend.format().is_64 && base as i32 as u64 == base => {
+                Some((base as u32).into())
+            }
+            Output::Flat { base } | Output::Executable { base } => Some(base),
+            Output::Object | Output::Text(_) => None,
+        };
         let mut streamer = Self {
             endian: backend.format().endian,
             backend,

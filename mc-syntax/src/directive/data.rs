@@ -153,13 +153,19 @@ impl<T: Target> Assembler<'_, '_, T> {
         cursor.require_end()?;
         self.parser.out.make_room(size as u64)?;
         let mut left = if exact { size } else { size.max(1) };
+        let mut is_paid = false;
         while left > 0 {
-            self.spend(1, 0)?;
             let before = self.parser.out.place();
             self.target.instruction(b"nop", &mut self.parser, cursor)?;
             let length = self.parser.out.bytes_since(before);
             let length = length.filter(|&length| length > 0 && (length <= left || !exact));
-            left -= length.ok_or_else(|| cursor.error_from(start, "no-ops do not add up to this size"))?;
+            let length =
+                length.ok_or_else(|| cursor.error_from(start, "no-ops do not add up to this size"))?;
+            // The first one shows how many there will be, so that too many are refused at once.
+            if !std::mem::replace(&mut is_paid, true) {
+                self.spend((left as u64).div_ceil(length as u64), 0)?;
+            }
+            left -= length;
         }
         // The last one must not leave for a delay slot.
         if exact { self.target.before_aside(&mut self.parser) } else { Ok(()) }

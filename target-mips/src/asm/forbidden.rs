@@ -14,11 +14,13 @@ use crate::{Abi, Subtarget, isa, op};
 
 impl MipsSyntax {
     /// Whether the text is as `mc-dis --source` writes it, which must give back any word, even one of data.
+    /// Compilers set the same modes, but only inside `.ent`.
     pub fn is_disassembly(&self) -> bool {
         !self.modes.macros
             && !self.modes.reorder
             && self.modes.scratch.is_none()
             && !self.settings.has_gnu_layout
+            && !self.frames.is_in_function()
     }
 
     /// Checks the instruction that `args` made.

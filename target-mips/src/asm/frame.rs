@@ -44,6 +44,12 @@ pub(super) struct Frames {
     pub saved: Option<Saved>,
 }
 
+impl Frames {
+    pub fn is_in_function(&self) -> bool {
+        self.open.is_some()
+    }
+}
+
 impl Default for Frames {
     fn default() -> Self {
         Self {

@@ -15,6 +15,7 @@ const GENERAL: Mask = u32::MAX as Mask;
 const FLOAT: Mask = GENERAL << 32;
 const HI_LO: Mask = 3 << 64;
 const CONDITIONS: Mask = 1 << 66;
+const DSP_STATE: Mask = 1 << 67;
 
 /// An instruction that has been streamed.
 #[derive(Clone, Copy, Debug)]
@@ -94,7 +95,7 @@ impl Issued {
                 HI => 1 << 64,
                 LO => 2 << 64,
                 FCSR | MSACSR => 0,
-                DSP_CONTROL => CONDITIONS,
+                DSP_CONTROL => DSP_STATE,
                 _ => 1 << reg.index(),
             });
         // The conditions of coprocessors 0, 2 and 3 are no operands, and any move to one may change them.

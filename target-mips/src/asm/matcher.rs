@@ -112,6 +112,21 @@ pub(super) fn names() -> impl Iterator<Item = &'static str> {
 const IN_PLACE: [&str; 12] =
     ["neg", "negu", "dneg", "dnegu", "not", "abs", "dabs", "seb", "seh", "wsbh", "dsbh", "dshd"];
 
+/// Which targets are addresses when source gives a bare number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum BareTargets {
+    /// A branch's number is llvm-mc's offset, and a jump's is cut to its region, which only a linker knows.
+    None,
+    Jumps,
+    All,
+}
+
+impl BareTargets {
+    fn is_address(self, look: Look) -> bool {
+        self == Self::All || (self == Self::Jumps && look != Look::Branch)
+    }
+}
+
 impl Mnemonic {
     /// Makes `inst` the one real instruction that `args` make on this CPU, if there is one, and gives its encoding.
     #[inline]
@@ -119,7 +134,7 @@ impl Mnemonic {
         &self,
         args: &[Arg],
         subtarget: &Subtarget,
-        numbers_are_addresses: bool,
+        bare_targets: BareTargets,
         context: &mut Context,
         inst: &mut MCInst,
     ) -> Option<Encoded> {
@@ -132,7 +147,7 @@ impl Mnemonic {
             .filter_map(|(spelling, _)| Some((spelling, subtarget.row(spelling.opcode)?)))
             .filter(|(_, row)| row.desc.is_available(features))
             .find_map(|(spelling, row)| {
-                fit(spelling, row, args, numbers_are_addresses, context, inst).ok()?;
+                fit(spelling, row, args, bare_targets, context, inst).ok()?;
                 subtarget.encoded(inst).ok()
             })
     }
@@ -189,7 +204,7 @@ pub(super) fn fit(
     spelling: &Spelling,
     row: &Row,
     args: &[Arg],
-    numbers_are_addresses: bool,
+    bare_targets: BareTargets,
     context: &mut Context,
     inst: &mut MCInst,
 ) -> Result<(), usize> {
@@ -211,7 +226,7 @@ pub(super) fn fit(
     for (place, (arg, &written)) in args.iter().zip(spelling.written).enumerate() {
         let index = usize::from(written);
         match row.fields.get(index) {
-            Some(field) => match operand(field, arg.kind, numbers_are_addresses, context).ok_or(place)? {
+            Some(field) => match operand(field, arg.kind, bare_targets, context).ok_or(place)? {
                 operand if index < INLINE => (slots.variants[index], slots.values[index]) = operand.split(),
                 operand => last = Some(operand),
             },
@@ -234,7 +249,7 @@ pub(super) fn fit(
 pub(super) fn operand(
     field: &Field,
     kind: Kind,
-    numbers_are_addresses: bool,
+    bare_targets: BareTargets,
     context: &mut Context,
 ) -> Option<Operand> {
     Some(match (field.look, kind) {
@@ -276,7 +291,7 @@ pub(super) fn operand(
         }
 
         (Look::Branch | Look::Jump(_), Kind::Number(address) | Kind::Constant(address))
-            if numbers_are_addresses =>
+            if bare_targets.is_address(field.look) =>
         {
             context.add(Expr::Const(address)).into()
         }

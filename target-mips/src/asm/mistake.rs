@@ -183,43 +183,51 @@ pub(super) fn explain(
         };
         let field = |index: u8| row.fields[usize::from(index)];
         let mut inst = MCInst::default();
-        let (progress, error) = match fit(spelling, row, args, false, &mut Context::new(), &mut inst)
-            .map(|()| subtarget.encoded(&inst))
-        {
-            Err(place) => {
-                let field = row.fields.get(usize::from(spelling.written[place]));
-                (
-                    Progress::WrongKind { place, is_available },
-                    at(
-                        &args[place],
-                        format!("expected {} here, as in {}", wanted(field), form(spelling, row)),
-                    ),
-                )
-            }
-            Ok(Err(EncodeError::Unavailable { name: what, needs })) if is_available => (
-                Progress::WrongValue,
-                ParseError::new(name.clone(), format!("{what} needs {needs} in '{}'", mnemonic.name)),
-            ),
-            Ok(_) if !is_available => (
-                if lacks_extension(row, subtarget) { Progress::NeedsExtension } else { Progress::NeedsLevel },
-                ParseError::new(
-                    name.clone(),
-                    unavailable(mnemonic.name, subtarget.remedy(&row.desc), subtarget),
+        let (progress, error) =
+            match fit(spelling, row, args, super::BareTargets::None, &mut Context::new(), &mut inst)
+                .map(|()| subtarget.encoded(&inst))
+            {
+                Err(place) => {
+                    let field = row.fields.get(usize::from(spelling.written[place]));
+                    (
+                        Progress::WrongKind { place, is_available },
+                        at(
+                            &args[place],
+                            format!("expected {} here, as in {}", wanted(field), form(spelling, row)),
+                        ),
+                    )
+                }
+                Ok(Err(EncodeError::Unavailable { name: what, needs })) if is_available => (
+                    Progress::WrongValue,
+                    ParseError::new(name.clone(), format!("{what} needs {needs} in '{}'", mnemonic.name)),
                 ),
-            ),
-            Ok(Ok(_)) => continue,
-            Ok(Err(EncodeError::OutOfRange { index, min, max })) => {
-                (Progress::WrongValue, about(index, out_of_range(mnemonic.name, &field(index), min, max)))
-            }
-            Ok(Err(EncodeError::Misaligned { index, multiple })) => (
-                Progress::WrongValue,
-                about(index, format!("the {} must be a multiple of {multiple}", field(index).info.name())),
-            ),
-            Ok(Err(EncodeError::WrongOperand { index, expected })) => {
-                (Progress::WrongOperand, about(index, format!("expected {expected} here")))
-            }
-            Ok(Err(error)) => (Progress::BreaksRule, ParseError::new(name.clone(), error.to_string())),
-        };
+                Ok(_) if !is_available => (
+                    if lacks_extension(row, subtarget) {
+                        Progress::NeedsExtension
+                    } else {
+                        Progress::NeedsLevel
+                    },
+                    ParseError::new(
+                        name.clone(),
+                        unavailable(mnemonic.name, subtarget.remedy(&row.desc), subtarget),
+                    ),
+                ),
+                Ok(Ok(_)) => continue,
+                Ok(Err(EncodeError::OutOfRange { index, min, max })) => {
+                    (Progress::WrongValue, about(index, out_of_range(mnemonic.name, &field(index), min, max)))
+                }
+                Ok(Err(EncodeError::Misaligned { index, multiple })) => (
+                    Progress::WrongValue,
+                    about(
+                        index,
+                        format!("the {} must be a multiple of {multiple}", field(index).info.name()),
+                    ),
+                ),
+                Ok(Err(EncodeError::WrongOperand { index, expected })) => {
+                    (Progress::WrongOperand, about(index, format!("expected {expected} here")))
+                }
+                Ok(Err(error)) => (Progress::BreaksRule, ParseError::new(name.clone(), error.to_string())),
+            };
         if best.as_ref().is_none_or(|(best, _)| progress >= *best) {
             best = Some((progress, error));
         }

@@ -35,6 +35,7 @@ pub use mc_syntax::Options;
 use mc_syntax::target::{self, Cursor};
 
 use self::compress::{Size, Written};
+use self::matcher::BareTargets;
 use self::operand::Kind;
 pub(crate) use self::register::hint as register_hint;
 use self::syntax::MipsSyntax;
@@ -51,7 +52,7 @@ pub struct Assembler {
     fills_delay_slots: bool,
     small_data: u32,
     has_descriptors: bool,
-    numbers_are_addresses: bool,
+    bare_targets: BareTargets,
     has_gnu_layout: bool,
     pads_sections: bool,
 }
@@ -66,7 +67,7 @@ impl Assembler {
             fills_delay_slots: false,
             small_data: 0,
             has_descriptors: true,
-            numbers_are_addresses: false,
+            bare_targets: BareTargets::None,
             has_gnu_layout: false,
             pads_sections: true,
         }
@@ -107,7 +108,10 @@ impl Assembler {
     /// Whether a bare number as a branch target is an address, and not llvm-mc's offset.
     #[must_use]
     pub fn with_numbers_as_addresses(self, numbers_are_addresses: bool) -> Self {
-        Self { numbers_are_addresses, ..self }
+        Self {
+            bare_targets: if numbers_are_addresses { BareTargets::All } else { BareTargets::None },
+            ..self
+        }
     }
 
     /// Whether objects are arranged as by GNU as, and not as by llvm-mc: every Release 6 branch gets a
@@ -150,7 +154,11 @@ impl Assembler {
         mut resolver: impl FnMut(&str) -> Option<u64>,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<u8>, Failed> {
-        target::assemble_with(MipsSyntax::new(self), source, options, &mut resolver, diagnostics)
+        let mut settings = *self;
+        if matches!(options.output, Output::Executable { .. }) && self.bare_targets == BareTargets::None {
+            settings.bare_targets = BareTargets::Jumps;
+        }
+        target::assemble_with(MipsSyntax::new(&settings), source, options, &mut resolver, diagnostics)
     }
 
     /// The bytes of `text` when it lies at `address`. `resolver` gives the address of each symbol
@@ -204,8 +212,9 @@ impl InstParser for Subtarget {
         for (mnemonic, size) in
             [Some((named, size)), matcher::find_suffixed(name, self)].into_iter().flatten()
         {
-            let mut matches =
-                |args: &[operand::Arg]| mnemonic.matching(args, self, false, context, &mut inst).is_some();
+            let mut matches = |args: &[operand::Arg]| {
+                mnemonic.matching(args, self, BareTargets::None, context, &mut inst).is_some()
+            };
             if matches(&args)
                 || mnemonic.with_destination_repeated(&args).is_some_and(|longer| matches(&longer))
             {

@@ -124,7 +124,7 @@ impl MipsSyntax {
     /// Whether `next` would stand in the forbidden slot of a compact branch, where the source put it.
     #[inline(always)]
     pub fn is_forbidden(&self, next: &Issued) -> bool {
-        next.has(InstFlags::BRANCH | InstFlags::CALL)
+        next.has(InstFlags::BRANCH | InstFlags::CALL | InstFlags::RETURN)
             && self.schedule.history[0].is_some_and(|last| last.has(InstFlags::FORBIDDEN_SLOT))
             && self.schedule.unordered & 1 != 0
             && !self.modes.reorder

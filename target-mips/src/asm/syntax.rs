@@ -93,8 +93,7 @@ impl MipsSyntax {
         }
         let mut inst = MCInst::default();
         let context = parser.out.context_mut();
-        let matched =
-            mnemonic.matching(args, &subtarget, self.settings.numbers_are_addresses, context, &mut inst);
+        let matched = mnemonic.matching(args, &subtarget, self.settings.bare_targets, context, &mut inst);
         let Some(encoded) = matched else { return self.expand(mnemonic, args, parser) };
         if let Some(arg) = self.cut_number(&inst, args, &subtarget) {
             if self.expand(mnemonic, args, parser)? {

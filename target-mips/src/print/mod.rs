@@ -13,7 +13,7 @@ use alloc::vec::Vec;
 use mc_core::support::INLINE;
 use mc_core::{Arch, InstPrinter, MCInst, PieceKind, PrintContext, PrintError, Reg, TextBuf};
 
-use self::names::{Names, Standing, Start, digits};
+use self::names::{Names, Standing, Start};
 use self::plan::{Name, Plan, Shape, USUAL_OPERANDS, signature};
 use crate::Subtarget;
 use crate::isa::alias::Spelling;
@@ -74,10 +74,8 @@ impl MipsPrinter {
                 out.name(&plan.signs[2]);
                 return out.hex(self.subtarget.destination(look, number.into(), address), 1);
             }
-            let [thousands, rest] = digits(number.unsigned_abs(), plan.zero);
             out.name(&plan.signs[usize::from(number < 0)]);
-            out.name(thousands);
-            out.name(rest);
+            out.short_if(plan.has_number, number.unsigned_abs());
             out.name(name(plan.registers[2]));
         });
     }
@@ -89,7 +87,9 @@ impl InstPrinter for MipsPrinter {
         let Some(shape) = self.shapes.get(inst.opcode().index_in(Arch::Mips)) else {
             return self.print_general(inst, cx, out);
         };
-        let (slots, Lanes(lowest), Lanes(too_large)) = (inst.slots(), { shape.lowest }, { shape.too_large });
+        let slots = inst.slots();
+        let Lanes(lowest) = { shape.lowest };
+        let Lanes(too_large) = { shape.too_large };
         // Counted from its lowest, a register of the right class or a short number has no bit in `too_large`.
         let stray = (0..INLINE).fold(0, |stray, index| {
             stray | slots.values[index].wrapping_sub(lowest[index]) & too_large[index]

@@ -1,4 +1,4 @@
-//! The texts of registers and short numbers, each with the punctuation before it.
+//! The texts of registers, each with the punctuation before it.
 
 use alloc::boxed::Box;
 
@@ -85,39 +85,4 @@ impl Names {
     pub fn get(&self, start: Start, index: u8) -> &ShortName<8> {
         &self.0[start.place(index)]
     }
-}
-
-/// The numbers below 1,000 as they stand alone, then with leading zeros, and then as thousands, of which 0 is empty.
-static DIGITS: [ShortName<4>; 4096] = {
-    let (mut table, mut number) = ([ShortName::new(""); 4096], 0);
-    while number < 1000 {
-        let digits =
-            [b'0' + (number / 100) as u8, b'0' + (number / 10 % 10) as u8, b'0' + (number % 10) as u8];
-        let zeros = (number < 100) as usize + (number < 10) as usize;
-        if let (Ok(padded), Ok(bare)) = (str::from_utf8(&digits), str::from_utf8(digits.split_at(zeros).1)) {
-            (table[number], table[PADDED + number]) = (ShortName::new(bare), ShortName::new(padded));
-            table[THOUSANDS + number] = ShortName::new(if number == 0 { "" } else { bare });
-        }
-        number += 1;
-    }
-    table
-};
-const PADDED: usize = 1024;
-const THOUSANDS: usize = 2048;
-
-/// Whether the number 0 is printed. It is the place of its text.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Zero(u16);
-
-impl Zero {
-    pub const PRINTED: Self = Self(0);
-    pub const LEFT_OUT: Self = Self(THOUSANDS as u16);
-}
-
-/// The thousands and the rest of a number below a million, found without a branch.
-#[inline(always)]
-pub(super) fn digits(number: u32, zero: Zero) -> [&'static ShortName<4>; 2] {
-    let (thousands, rest) = ((number / 1000) as usize, (number % 1000) as usize);
-    let start = core::hint::select_unpredictable(number < 1000, zero.0.into(), PADDED);
-    [THOUSANDS + thousands, start + rest].map(|place| &DIGITS[place % DIGITS.len()])
 }

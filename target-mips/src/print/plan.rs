@@ -6,7 +6,7 @@ use mc_core::support::{ShortName, Slots};
 use mc_core::{Arch, SubtargetInfo};
 
 use super::PrintOptions;
-use super::names::{Standing, Start, Zero};
+use super::names::{Standing, Start};
 use crate::Subtarget;
 use crate::isa::alias::{Rest, Spelling, Use, WRITTEN_ZERO, spellings};
 use crate::isa::field::Look;
@@ -65,7 +65,7 @@ pub(super) struct Plan {
     pub head: ShortName,
     pub registers: [Name; USUAL_OPERANDS],
     pub number: Place,
-    pub zero: Zero,
+    pub has_number: bool,
     /// What goes before the digits of a number that is not negative, of one that is, and of an address.
     pub signs: [ShortName<8>; 3],
     /// The number's look, if it is a branch's or a jump's target.
@@ -84,29 +84,27 @@ impl Plan {
             head: name.then(if written.is_empty() { "" } else { "\t" }).then(zero),
             registers: [Name { operand: Place::Fourth, start: Start::NOTHING }; USUAL_OPERANDS],
             number: Place::Fourth,
-            zero: Zero::LEFT_OUT,
+            has_number: false,
             signs: [ShortName::new(""); 3],
             target: None,
         };
-        let mut has_number = false;
         for (position, &index) in written.iter().enumerate() {
-            let (look, operand) = (
-                row.fields[usize::from(index)].look,
-                *[Place::First, Place::Second, Place::Third].get(usize::from(index))?,
-            );
+            let look = row.fields[usize::from(index)].look;
+            let operand = *[Place::First, Place::Second, Place::Third].get(usize::from(index))?;
             let (standing, comma) =
                 if position == 0 { (Standing::First, "") } else { (Standing::Later, ", ") };
             match look {
-                Look::Register(class) if !has_number => {
+                Look::Register(class) if !plan.has_number => {
                     plan.registers[position] = Name { operand, start: Start::of(class, standing) }
                 }
                 Look::Base => {
                     plan.registers[2] = Name { operand, start: Start::of(Class::Gpr, Standing::Base) }
                 }
                 Look::Number | Look::Literal | Look::Branch | Look::Jump(_)
-                    if !has_number && !options.contains(PrintOptions::HEX_IMMEDIATES) =>
+                    if !plan.has_number && !options.contains(PrintOptions::HEX_IMMEDIATES) =>
                 {
-                    (plan.number, plan.zero, has_number) = (operand, Zero::PRINTED, true);
+                    plan.number = operand;
+                    plan.has_number = true;
                     let has_dot = look == Look::Branch && !options.contains(PrintOptions::LLVM);
                     let signs = if has_dot { [".+", ".-", "0x"] } else { ["", "-", "0x"] };
                     plan.signs = signs.map(|sign| ShortName::new(comma).then(sign));
@@ -140,9 +138,11 @@ pub(super) fn tables(subtarget: &Subtarget, options: PrintOptions) -> (Vec<Shape
 
     let count = printed.last().map_or(0, |last| last.opcode.index_in(Arch::Mips) + 1);
     let mut shapes = alloc::vec![Shape { signature: u64::MAX, ..Shape::default() }; count];
-    let (mut plans, mut first_spelling) = (Vec::with_capacity(printed.len()), 0);
+    let mut plans = Vec::with_capacity(printed.len());
+    let mut first_spelling = 0;
     for choices in printed.chunk_by(|a, b| a.opcode == b.opcode) {
-        let (opcode, spelling_count) = (choices[0].opcode, choices.len() as u16);
+        let opcode = choices[0].opcode;
+        let spelling_count = choices.len() as u16;
         // The general path adds the suffix that keeps an instruction from being shortened.
         let row = subtarget.row(opcode).filter(|_| !subtarget.may_shorten(opcode));
         let shape = row.and_then(|row| shape(row, choices, options, &mut plans));
@@ -155,20 +155,23 @@ pub(super) fn tables(subtarget: &Subtarget, options: PrintOptions) -> (Vec<Shape
 
 /// The shape of a row that the fixed sequence can print. Its plans are added to `plans`.
 fn shape(row: &Row, choices: &[Spelling], options: PrintOptions, plans: &mut Vec<Plan>) -> Option<Shape> {
-    let (mut shape, links) = (Shape::default(), choices[0].rest == Rest::Link);
+    let mut shape = Shape::default();
+    let links = choices[0].rest == Rest::Link;
     // One implied value for each operand must be enough to choose a plan.
     if row.fields.len() > USUAL_OPERANDS || choices[0].rest == Rest::Repeat || (links && choices.len() > 2) {
         return None;
     }
-    let (mut slots, implied) =
-        (Slots { len: row.fields.len() as u8, ..Slots::default() }, [31 * i64::from(links), 0, 0]);
+    let mut slots = Slots { len: row.fields.len() as u8, ..Slots::default() };
+    let implied = [if links { 31 } else { 0 }, 0, 0];
     for (index, field) in row.fields.iter().enumerate() {
         let (variant, zero) = field.stored_zero();
         let (lowest, count) = field
             .class()
             .map_or((SHORT_NUMBER.wrapping_neg(), 2 * SHORT_NUMBER), |class| (zero, class.count().into()));
-        (slots.variants[index], shape.implied[index]) = (variant, zero + implied[index] as u64);
-        (shape.lowest.0[index], shape.too_large.0[index]) = (lowest, !(count - 1));
+        slots.variants[index] = variant;
+        shape.implied[index] = zero + implied[index] as u64;
+        shape.lowest.0[index] = lowest;
+        shape.too_large.0[index] = !(count - 1);
     }
     shape.signature = signature(&slots);
     // Backwards, so that the most preferred spelling is the one that stays.

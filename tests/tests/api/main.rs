@@ -1,5 +1,6 @@
 //! What holds for the libraries as a whole.
 
+mod disassembly;
 mod executable;
 mod kit;
 mod outside_target;

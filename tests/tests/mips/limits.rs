@@ -21,6 +21,14 @@ fn no_number_is_cut_to_32_bits() {
         ("a: .size a, 0x100000004", "the size of 'a' is 0x100000004"),
         (".globl a; a = 0x100000000", "the value of 'a' is 0x100000000"),
         ("j 0x180000000", "does not fit"),
+        ("a: .size a, -1", "the size of 'a' is -1"),
+        (".ascii \"\\x123\"", "pass 0xff"),
+        (".nops 0x10000000", "statements and repeats"),
+        (".abicalls; ld $2, %got(x)($28)", "one entry of the GOT"),
+        (
+            ".module fp=xx; .ent f; f: .set noreorder; .set nomacro; .set noat; add.s $f1, $f3, $f5; .end f",
+            "even register",
+        ),
         ("bgt $2, 0x100000000, .", "does not fit in 32 bits"),
     ] {
         assert!(refusal(text, Output::Object).contains(reason), "{text}");
@@ -29,7 +37,12 @@ fn no_number_is_cut_to_32_bits() {
     assert!(refusal("nop; nop", Output::Flat { base: 0xffff_fffc }).contains("past the last address"));
     assert!(refusal("b far; far = 0x100000008", Output::Flat { base: 0 }).contains("32-bit address"));
 
+    assert!(refusal("__start: jal 0x80002000", Output::Executable { base: 0x40_0200 }).contains("region"));
+
     let assembler = Assembler::new(&cpu("mips32r2"));
+    let program =
+        built(&assembler, "__start: jal 0x80002000", Output::Executable { base: 0xffff_ffff_8000_0200 });
+    assert_eq!(Elf::parse(&program).unwrap().entry, 0x8000_0200);
     assert_eq!(
         built(&assembler, "1: .word 1b", Output::Flat { base: 0xffff_ffff_8000_0000 }),
         [0x80, 0, 0, 0]

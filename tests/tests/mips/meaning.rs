@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use fastrand::Rng;
 use mc_object::SectionFlags;
-use mc_object::elf::read::{Elf, Home};
+use mc_object::elf::read::{Elf, Home, Relocation};
 use mc_tests::{Ran, Scratch, check_recording, tool};
 
 const R2: &str = "-mips32r2 -32 -O2";
@@ -21,6 +21,7 @@ const CASES: &[(&str, &str)] = &[
     ("", "move $2,$3; .ident \"x\"; jr $31; div $2,$3,$4; jr $31"),
     ("-mips32r6", "beqzc $2,f; .set arch=r4000; b f"),
     ("-mips32r6", "beqzc $2,f; l: .set noreorder; eret; .set reorder; beqzc $2,f; .set noreorder; nop"),
+    ("-mips2", ".set dsp; addu.qb $2,$3,$4; .align 2; jr $31"),
     ("-mips3", "mflo $2; l: .set noreorder; m: nop; n: mult $2,$3"),
     ("-mips3", "mflo $2; la $3,small; mult $2,$3; .sdata; .globl small; small: .word 0"),
     ("-mips1 -KPIC", ".set noreorder; la $2,outside($3)"),
@@ -189,11 +190,14 @@ fn summary(object: &[u8], has_exact_sizes: bool) -> String {
         if (is_loaded && !is_register_mask) || section.name == b".note.GNU-stack" {
             let bytes = hex(section.data);
             let bytes = if has_exact_sizes { &bytes } else { bytes.trim_end_matches('0') };
-            let mut relocations: Vec<_> =
-                section.relocations.iter().map(|entry| (entry.offset, entry.kind)).collect();
+            let mut relocations: Vec<_> = section
+                .relocations
+                .iter()
+                .map(|entry| (entry.offset, entry.kind, reached(&elf, entry)))
+                .collect();
             relocations.sort_unstable();
             let relocations: String =
-                relocations.iter().map(|(offset, kind)| format!(",{offset}/{kind}")).collect();
+                relocations.iter().map(|(offset, kind, place)| format!(",{offset}/{kind}/{place}")).collect();
             let (kind, flags) = (section.kind.0, section.flags.bits());
             facts.push(format!("{}:{kind:x}:{flags:x}:{bytes}{relocations}", name(section.name)));
         }
@@ -218,6 +222,17 @@ fn summary(object: &[u8], has_exact_sizes: bool) -> String {
     }
     facts.sort_unstable();
     facts.join(" ")
+}
+
+/// What a relocation names. A local symbol counts as its place, as the assemblers differ in which of those they keep.
+fn reached(elf: &Elf<'_>, relocation: &Relocation) -> String {
+    let Some(symbol) = relocation.symbol.map(|index| elf.symbols[index]) else { return String::new() };
+    let (name, offset) = match symbol.home {
+        Home::Section(home) if symbol.binding == 0 => (elf.sections[home].name, symbol.value as i64 & !1),
+        _ => (symbol.name, 0),
+    };
+    let addend = relocation.addend.map_or(String::new(), |addend| format!("{:+}", (offset + addend) & !1));
+    format!("{}{addend}", String::from_utf8_lossy(name))
 }
 
 fn answers(assemble: impl Fn(&Scratch, &str) -> Ran) -> String {

@@ -39,8 +39,7 @@ impl Macro {
         args: &[Kind],
         context: &mut Context,
     ) -> Option<()> {
-        let mut operand =
-            |field, kind| matcher::operand(field, kind, syntax.settings.numbers_are_addresses, context);
+        let mut operand = |field, kind| matcher::operand(field, kind, syntax.settings.bare_targets, context);
         match (self, args) {
             (Self::LoadImmediate(wide), &[register, value]) => {
                 code.load_immediate(register.gpr()?, source(value)?, wide, context)?

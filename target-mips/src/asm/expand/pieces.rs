@@ -8,7 +8,7 @@ use super::{Expansion, fits_signed, part};
 use crate::elf::SMALL_DATA;
 use crate::feature::{MICROMIPS, R6};
 use crate::reg::{GP, Gpr, ZERO};
-use crate::specifier::{GP_REL, HI, LO};
+use crate::specifier::{CALL_LO, CALL16, GOT, GOT_DISP, GOT_LO, GOT_PAGE, GOTTPREL, GP_REL, HI, LO};
 use crate::{build, op};
 
 /// A base, and the offsets from it of the first and the last piece.
@@ -44,6 +44,12 @@ impl Expansion {
                 }
             }
             _ => {}
+        }
+        if let Source::Half(Operand::Expr(half)) = offset
+            && let Some(Expr::Specified(specifier, _)) = context.expr(half)
+            && [&GOT, &GOT_DISP, &GOT_PAGE, &GOT_LO, &CALL16, &CALL_LO, &GOTTPREL].contains(&specifier)
+        {
+            self.fail("this moves several pieces, and would read past the one entry of the GOT");
         }
         let at = self.at();
         let scratch = self.scratch.take();
