@@ -286,6 +286,11 @@ impl Subtarget {
         if self.abi == Abi::N64 { address } else { address & u64::from(u32::MAX) }
     }
 
+    /// Whether `number` is an address of this ABI. A 32-bit one may be sign-extended.
+    pub(crate) fn has_address(&self, number: u64) -> bool {
+        self.abi == Abi::N64 || u32::try_from(number).is_ok() || i32::try_from(number as i64).is_ok()
+    }
+
     /// What would give this subtarget the instruction: the nearest level that has it, or an option.
     pub(crate) fn remedy(&self, desc: &MCInstrDesc) -> &'static str {
         let (required, excluded) = (desc.required_features(), desc.excluded_features());
@@ -348,11 +353,6 @@ impl Subtarget {
         let own_instructions = crate::feature::OCTEON.union(crate::feature::OCTEON_PLUS);
         changed.own = changed.own.union(self.own.without(own_instructions));
         Ok(changed.with_features_completed())
-    }
-
-    /// Whether `number` is an address of this ABI. A 32-bit one may be sign-extended.
-    pub(crate) fn has_address(&self, number: u64) -> bool {
-        self.abi == Abi::N64 || u32::try_from(number).is_ok() || i32::try_from(number as i64).is_ok()
     }
 }
 
