@@ -46,6 +46,7 @@ mod expr;
 mod features;
 mod id;
 mod inst;
+pub mod jit;
 pub mod kit;
 mod limits;
 mod memory;

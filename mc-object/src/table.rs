@@ -19,7 +19,8 @@ impl FixupField {
 impl Patch<'_> {
     /// Puts `value` into the field of `table` that has this fixup's kind, or says why it does not fit.
     pub fn fill(&mut self, table: &Table, value: i64) -> Result {
-        let field = table.field_of(self.kind).ok_or_else(|| self.unrepresentable("no field has this fixup"))?;
+        let field =
+            table.field_of(self.kind).ok_or_else(|| self.unrepresentable("no field has this fixup"))?;
         if let Some(bits) = field.insert(value) {
             return self.write(Table::WORD_SIZE, field.mask().into(), bits.into());
         }

@@ -50,7 +50,12 @@ pub struct Macro<B> {
 impl<B> Macro<B> {
     /// A macro whose operands are read and checked as `fields` say. `expand` gets them
     /// with `opcode`, so that one function can serve several macros.
-    pub const fn new(mnemonic: &'static str, opcode: Opcode, fields: &'static [Field], expand: Expand<B>) -> Self {
+    pub const fn new(
+        mnemonic: &'static str,
+        opcode: Opcode,
+        fields: &'static [Field],
+        expand: Expand<B>,
+    ) -> Self {
         assert!(fields.len() <= OPERANDS, "a macro has too many fields");
         Self { mnemonic, opcode, fields, expand }
     }
@@ -121,7 +126,12 @@ impl<B: Backend + Clone> Target for Language<B> {
         self.backend.clone()
     }
 
-    fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_, B>, cursor: &mut Cursor<'_>) -> target::Result {
+    fn instruction(
+        &mut self,
+        name: &[u8],
+        parser: &mut Parser<'_, B>,
+        cursor: &mut Cursor<'_>,
+    ) -> target::Result {
         let expression = |cursor: &mut Cursor<'_>| {
             let value = parser.specified_expression(cursor, self.specifiers)?;
             Ok(parser.out.constant(value).map_or(value, Operand::Imm))

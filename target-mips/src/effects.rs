@@ -115,7 +115,9 @@ impl Subtarget {
     #[inline(always)]
     fn registers(&self, inst: &MCInst, direction: Direction) -> RegSet {
         let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
-        let Some(plain) = row.traits.plain_registers else { return self.registers_in_general(inst, direction) };
+        let Some(plain) = row.traits.plain_registers else {
+            return self.registers_in_general(inst, direction);
+        };
         if plain.has_floats && self.has(MSA) {
             return self.registers_in_general(inst, direction);
         }

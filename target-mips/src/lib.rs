@@ -31,6 +31,7 @@ extern crate alloc;
 mod access;
 #[cfg(feature = "asm")]
 pub mod asm;
+mod constant;
 mod cpu;
 mod decode;
 mod effects;
@@ -43,6 +44,7 @@ pub mod feature;
 mod fixup;
 mod info;
 mod isa;
+pub mod jit;
 mod lanes;
 mod print;
 pub mod reg;

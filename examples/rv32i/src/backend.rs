@@ -63,7 +63,9 @@ impl Backend for Elf {
         let (relocation, value) = match (patch.kind, &operators[..]) {
             (FixupKind::Data(4), []) if !patch.is_relative() => (1, None),
             (FixupKind::Data(4) | FixupKind::PcRelativeData(4), []) => (57, None),
-            _ if patch.is_relative() => return Err(patch.unrepresentable("no relocation gives this distance")),
+            _ if patch.is_relative() => {
+                return Err(patch.unrepresentable("no relocation gives this distance"));
+            }
             (B_TYPE, []) => (16, patch.distance()),
             (J_TYPE, []) => (17, patch.distance()),
             (U_TYPE, ["%call"]) => (19, distance.map(high)),
@@ -74,10 +76,16 @@ impl Backend for Elf {
             (I_TYPE, ["%lo"]) => (27, patch.constant().map(low)),
             (S_TYPE, ["%lo"]) => (28, patch.constant().map(low)),
             (_, []) if let Some(number) = patch.constant() => return patch.fill(&RV32IM, number),
-            _ => return Err(patch.unrepresentable("no relocation fits here; %hi and %lo give an address's parts")),
+            _ => {
+                return Err(
+                    patch.unrepresentable("no relocation fits here; %hi and %lo give an address's parts")
+                );
+            }
         };
         match (&operators[..], patch.address().zip(distance)) {
-            (["%pcrel_hi"], Some((address, distance))) => _ = self.distances.borrow_mut().insert(address, distance),
+            (["%pcrel_hi"], Some((address, distance))) => {
+                _ = self.distances.borrow_mut().insert(address, distance)
+            }
             // The operator also covers the `jalr` in the next word.
             (["%call"], Some((_, distance))) => {
                 let bits = fields::offset.place(low(distance) as u32);

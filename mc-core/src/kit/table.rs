@@ -155,7 +155,8 @@ impl InstrInfo for Table {
 
 impl Decoder for Table {
     fn decode(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {
-        let bytes = bytes.get(..Self::WORD_SIZE).ok_or(DecodeError::Truncated { needed: Self::WORD_SIZE as u8 })?;
+        let bytes =
+            bytes.get(..Self::WORD_SIZE).ok_or(DecodeError::Truncated { needed: Self::WORD_SIZE as u8 })?;
         let decoder = self.decoder.get_or_init(|| Box::new(DecodeTable::new(self.rows(), self.features)));
         if !decoder.decode(self.endian.read(bytes) as u32, out) {
             return Err(DecodeError::Invalid { skip: Self::WORD_SIZE as u8 });

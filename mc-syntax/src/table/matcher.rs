@@ -69,7 +69,13 @@ impl Form {
     pub fn alias(table: &Table, alias: &Alias) -> Option<Self> {
         let fields = table.row(alias.opcode)?.fields;
         let written = alias.written().filter_map(|index| fields.get(index)).collect();
-        Some(Self { opcode: alias.opcode, fields, given: alias.operands.to_vec(), written, macro_index: None })
+        Some(Self {
+            opcode: alias.opcode,
+            fields,
+            given: alias.operands.to_vec(),
+            written,
+            macro_index: None,
+        })
     }
 
     pub fn takes_letters(&self, place: usize) -> bool {
@@ -130,7 +136,9 @@ impl Form {
     fn explain(&self, error: EncodeError) -> Mismatch {
         let (index, message) = match error {
             EncodeError::WrongOperand { index, expected } => (Some(index), format!("expected {expected}")),
-            EncodeError::OutOfRange { index, min, max } => (Some(index), format!("this must be {min} to {max}")),
+            EncodeError::OutOfRange { index, min, max } => {
+                (Some(index), format!("this must be {min} to {max}"))
+            }
             EncodeError::Misaligned { index, multiple } => {
                 (Some(index), format!("this must be a multiple of {multiple}"))
             }

@@ -65,7 +65,7 @@ families!(
 );
 
 /// All rows, by opcode number.
-static ROWS: [Row; COUNT] = {
+pub(crate) static ROWS: [Row; COUNT] = {
     let mut rows = [FAMILIES[0][0]; COUNT];
     let mut families = FAMILIES;
     let mut unfilled = rows.as_mut_slice();

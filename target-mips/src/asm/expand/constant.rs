@@ -5,13 +5,13 @@ use mc_object::backend::Condition;
 use mc_syntax::target::{Cursor, Result, float_bits};
 
 use super::table::{Source, Wide};
-use super::{Expansion, fits_signed, part};
+use super::{Expansion, part};
 use crate::asm::operand;
 use crate::asm::syntax::{MipsSyntax, Parser};
 use crate::feature::{MIPS3, R2};
 use crate::reg::{Class, Fpr, Gpr, ZERO};
 use crate::subtarget::FpMode;
-use crate::{build, op, specifier};
+use crate::{build, constant, op, specifier};
 
 pub(super) const NOT_A_CONSTANT: &str =
     "the value must be a constant that fits the register; for an address, use la";
@@ -91,66 +91,19 @@ impl Expansion {
     }
 
     pub(super) fn load_number(&mut self, register: Gpr, number: i64, wide: Wide) {
-        let number = Self::normalized(number, wide && self.wide_registers);
-        let low = number & 0xffff;
-        if fits_signed(number) {
-            self.push(build::addiu(register, ZERO, number));
-        } else if number == low {
-            self.push(build::ori(register, ZERO, low));
-        } else if i32::try_from(number).is_ok() {
-            self.push(build::lui(register, number >> 16 & 0xffff));
-            self.or_low(register, register, low);
-        } else if wide && self.wide_registers {
-            self.load_wide_number(register, number as u64);
+        let is_wide = wide && self.wide_registers;
+        let number = Self::normalized(number, is_wide);
+        if is_wide || i32::try_from(number).is_ok() {
+            constant::load(register, number, &mut |inst| self.push(inst));
         } else {
             let fix = if self.wide_registers { "; use dli" } else { "" };
             self.fail(format!("{number:#x} does not fit in 32 bits{fix}"));
         }
     }
 
-    fn or_low(&mut self, register: Gpr, from: Gpr, low: i64) {
-        if low != 0 {
-            self.push(build::ori(register, from, low));
-        }
-    }
-
     pub(super) fn shift_wide(&mut self, left: bool, result: Gpr, value: Gpr, amount: u32) {
-        let opcode =
-            [[op::DSRL, op::DSRL32], [op::DSLL, op::DSLL32]][usize::from(left)][usize::from(amount >= 32)];
-        self.op(opcode, result, value, amount % 32);
-    }
-
-    fn load_wide_number(&mut self, register: Gpr, number: u64) {
-        let (high, middle, low) =
-            ((number >> 32) as i32, (number >> 16 & 0xffff) as i64, (number & 0xffff) as i64);
-        let (leading, trailing) = (number.leading_zeros(), number.trailing_zeros());
-        let shift = 48u32.saturating_sub(leading);
-        if high != 0 && shift <= trailing {
-            // Sixteen bits and zeros.
-            self.push(build::ori(register, ZERO, (number >> shift) as i64));
-            return self.shift_wide(true, register, register, shift);
-        }
-        if high > 0 && leading + number.count_ones() + trailing == 64 {
-            // One run of ones.
-            self.push(build::addiu(register, ZERO, -1));
-            if trailing != 0 {
-                self.shift_wide(true, register, register, trailing + leading);
-            }
-            return self.shift_wide(false, register, register, leading);
-        }
-        if number == u32::MAX.into() {
-            self.push(build::lui(register, 0xffff));
-            return self.shift_wide(false, register, register, 32);
-        }
-        if high != 0 {
-            self.load_number(register, high.into(), false);
-            self.shift_wide(true, register, register, if middle == 0 { 32 } else { 16 });
-        }
-        if middle != 0 {
-            self.push(build::ori(register, if high == 0 { ZERO } else { register }, middle));
-            self.shift_wide(true, register, register, 16);
-        }
-        self.or_low(register, register, low);
+        let shift = if left { constant::shift_left } else { constant::shift_right };
+        self.push(shift(result, value, amount));
     }
 
     /// The scratch register, loaded with `number`.
@@ -191,7 +144,8 @@ impl MipsSyntax {
         let (class, index) =
             register.ok_or_else(|| before.expected("a floating-point or general register"))?;
         cursor.require(b',')?;
-        let (bits, mut code) = (float_bits(cursor, size)?, Expansion::new(self, parser.out.backend()));
+        let bits = float_bits(cursor, size)?;
+        let mut code = Expansion::new(self, parser.out.backend());
         match (class, size) {
             (Some(Class::Fpr), 4) => {
                 let from = code.holding(bits as i64, false);
@@ -201,11 +155,13 @@ impl MipsSyntax {
             _ if size == 4 || code.wide_registers => code.load_number(Gpr(index), bits as i64, size == 8),
             _ if index == 31 => code.fail("a double needs two registers, and $ra is the last one"),
             _ => {
-                let high_first = u8::from(code.subtarget.endian() == Endian::Big);
-                code.load_number(Gpr(index + 1 - high_first), (bits >> 32) as i64, false);
+                let is_big = code.subtarget.endian() == Endian::Big;
+                let high = Gpr(if is_big { index } else { index + 1 });
+                let low = Gpr(if is_big { index + 1 } else { index });
+                code.load_number(high, (bits >> 32) as i64, false);
                 match bits as u32 {
-                    0 => code.push(build::move_(Gpr(index + high_first), ZERO)),
-                    low => code.load_number(Gpr(index + high_first), low.into(), false),
+                    0 => code.push(build::move_(low, ZERO)),
+                    half => code.load_number(low, half.into(), false),
                 }
             }
         }
