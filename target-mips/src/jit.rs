@@ -128,8 +128,11 @@ impl Target for Subtarget {
             Look::Literal => distance_from(from >> field.scale << field.scale),
             _ => distance_from(from),
         };
-        let bits = field_bits(field, value, from, to)?;
-        let others = u32::from_ne_bytes(*word) & !ordered(field.mask(), self.endian());
+        let (bits, mask) = match near_bits(value) {
+            Some(bits) if field.fix == NEAR.fix => (bits, const { NEAR.mask() }),
+            _ => (field_bits(field, value, from, to)?, field.mask()),
+        };
+        let others = u32::from_ne_bytes(*word) & !ordered(mask, self.endian());
         *word = (others | ordered(bits, self.endian())).to_ne_bytes();
         Ok(())
     }
@@ -173,6 +176,18 @@ impl Subtarget {
             _ => Ok(place),
         }
     }
+}
+
+/// The field of most branches.
+const NEAR: Field = isa::fields::to;
+
+/// A short cut to `NEAR.insert`, in which the field's shape is constant.
+#[inline]
+fn near_bits(distance: i64) -> Option<u32> {
+    let (min, max) = const { NEAR.range() };
+    let fits = (min..=max).contains(&distance) && distance % (1 << NEAR.scale) == 0;
+    let units = distance.wrapping_sub(NEAR.bias.into()) >> NEAR.scale;
+    fits.then_some(units as u32 & const { NEAR.mask() })
 }
 
 /// The number whose bytes in the host's order are those of `word` in the order `endian`.

@@ -120,7 +120,7 @@ impl<T: Target> Emitter<T> {
     }
 
     /// Appends an instruction. As a target, a number is a branch's distance, or a jump's whole address.
-    #[inline]
+    #[inline(always)]
     pub fn emit(&mut self, inst: &MCInst) -> Result {
         // The usual case makes no call, not even to grow the buffer, and so needs no frame.
         if self.target.flow(inst.opcode()) == Flow::PLAIN

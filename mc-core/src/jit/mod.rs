@@ -85,7 +85,7 @@ pub trait Target: InstrInfo {
 }
 
 /// The bits of `field` for `value`, with which an instruction at `from` reaches `to`.
-#[inline]
+#[inline(never)]
 pub fn field_bits<N: Notation>(field: &Field<N>, value: i64, from: u64, to: u64) -> Result<u32, EmitError> {
     field.insert(value).ok_or_else(|| {
         let (min, max) = field.range();

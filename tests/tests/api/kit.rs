@@ -2,8 +2,8 @@
 
 use mc_core::kit::{DecodeTable, Field, Packer, Registers, Row, Table};
 use mc_core::{
-    Arch, Context, Decoder, Endian, Features, InstFlags, InstParser, InstPrinter, MCInst, MCInstrDesc, Opcode,
-    PrintContext,
+    Arch, Context, Decoder, Endian, Features, InstFlags, InstParser, InstPrinter, MCInst, MCInstrDesc,
+    Opcode, PrintContext,
 };
 
 const ARCH: Arch = Arch::named("kit");
