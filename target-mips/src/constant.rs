@@ -5,8 +5,8 @@ use mc_core::MCInst;
 use crate::build;
 use crate::reg::{Gpr, ZERO};
 
-/// Loads `number` with no other register. One that fits an `i32` takes no 64-bit instruction.
-pub(crate) fn load(register: Gpr, number: i64, push: &mut impl FnMut(MCInst)) {
+/// Pushes the instructions of `dli`, which use no other register. For an `i32` they are those of `li`, which any CPU has.
+pub fn load(register: Gpr, number: i64, push: &mut impl FnMut(MCInst)) {
     match i32::try_from(number) {
         Ok(word) => load_word(register, word, push),
         Err(_) => load_doubleword(register, number.cast_unsigned(), push),

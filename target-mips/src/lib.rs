@@ -31,7 +31,7 @@ extern crate alloc;
 mod access;
 #[cfg(feature = "asm")]
 pub mod asm;
-mod constant;
+pub mod constant;
 mod cpu;
 mod decode;
 mod effects;

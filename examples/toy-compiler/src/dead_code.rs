@@ -49,35 +49,38 @@ pub fn remove(target: &dyn InstrInfo, body: &mut Vec<impl Line>, convention: Con
         let mut across_blocks = read_before_written(target, body);
         across_blocks.extend(convention.shared);
 
-        let (mut live, mut keeps) = (across_blocks.clone(), Vec::new());
-        for line in body.iter().rev() {
+        let mut live = across_blocks.clone();
+        let mut keeps = vec![true; body.len()];
+        for (line, keep) in body.iter().zip(&mut keeps).rev() {
             if line.inst().is_none_or(|inst| target.flags(inst).intersects(LEAVES)) {
                 live.clone_from(&across_blocks);
             }
-            keeps.push(line.inst().is_none_or(|inst| {
-                let defs = target.defs(inst);
-                let is_read = defs.iter().any(|reg| live.contains(reg) && !convention.ignored.contains(reg));
-                let is_needed = is_read || defs.is_empty() || target.flags(inst).intersects(ACTS);
-                if is_needed {
-                    live.retain(|reg| !defs.contains(reg) || target.is_predicated(inst));
-                    live.extend(&target.uses(inst));
-                }
-                is_needed
-            }));
+            let Some(inst) = line.inst() else { continue };
+            let defs = target.defs(inst);
+            let is_read = defs.iter().any(|reg| live.contains(reg) && !convention.ignored.contains(reg));
+            *keep = is_read || defs.is_empty() || target.flags(inst).intersects(ACTS);
+            if *keep {
+                live.retain(|reg| !defs.contains(reg) || target.is_predicated(inst));
+                live.extend(&target.uses(inst));
+            }
         }
         if !keeps.contains(&false) {
             return;
         }
-        body.retain(|_| keeps.pop() == Some(true));
+        let mut keeps = keeps.into_iter();
+        body.retain(|_| keeps.next() == Some(true));
     }
 }
 
 fn read_before_written(target: &dyn InstrInfo, body: &[impl Line]) -> HashSet<Reg> {
-    let (mut read, mut written) = (HashSet::new(), HashSet::new());
+    let mut read = HashSet::new();
+    let mut written = HashSet::<Reg>::new();
     for line in body {
         if let Some(inst) = line.inst() {
             read.extend(target.uses(inst).iter().filter(|reg| !written.contains(*reg)));
-            written.extend(target.defs(inst).iter().filter(|_| !target.is_predicated(inst)).copied());
+            if !target.is_predicated(inst) {
+                written.extend(&target.defs(inst));
+            }
         }
         if line.inst().is_none_or(|inst| target.flags(inst).intersects(LEAVES)) {
             written.clear();

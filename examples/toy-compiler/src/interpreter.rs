@@ -66,9 +66,15 @@ impl Machine<'_> {
 
     fn block(&mut self, body: &[Statement], slots: &mut [u32]) -> Result<Option<Exit>> {
         self.depth += 1;
-        let exit = body.iter().find_map(|statement| self.statement(statement, slots).transpose());
+        let mut exit = None;
+        for statement in body {
+            exit = self.statement(statement, slots)?;
+            if exit.is_some() {
+                break;
+            }
+        }
         self.depth -= 1;
-        exit.transpose()
+        Ok(exit)
     }
 
     fn statement(&mut self, statement: &Statement, slots: &mut [u32]) -> Result<Option<Exit>> {
@@ -94,7 +100,8 @@ impl Machine<'_> {
     }
 
     fn host(&mut self, op: &HostOp, span: &Range<usize>, slots: &mut [u32]) -> Result<Option<Exit>> {
-        let (program, get) = (self.program, |var: &Var| slots[usize::from(var.slot)]);
+        let program = self.program;
+        let get = |var: &Var| slots[usize::from(var.slot)];
         match op {
             HostOp::Return(result) => return Ok(Some(Exit::Return(result.as_ref().map_or(0, get)))),
             HostOp::Array(to, array) => slots[usize::from(to.slot)] = *array as u32,
@@ -103,16 +110,15 @@ impl Machine<'_> {
                 return Err(program.error(span.clone(), "calls nest too deep"));
             }
             HostOp::Call(to, callee, arguments) => {
-                let result =
-                    self.call(&program.functions[*callee], &arguments.iter().map(get).collect::<Vec<_>>())?;
-                to.inspect(|to| slots[usize::from(to.slot)] = result);
+                let arguments: Vec<u32> = arguments.iter().map(get).collect();
+                let result = self.call(&program.functions[*callee], &arguments)?;
+                if let Some(to) = to {
+                    slots[usize::from(to.slot)] = result;
+                }
             }
             HostOp::Launch { kernel, threads, arguments, .. } => {
-                self.launch(
-                    *kernel,
-                    get(threads).cast_signed().max(0).cast_unsigned(),
-                    arguments.iter().map(get).collect(),
-                )?;
+                let threads = get(threads).cast_signed().max(0).cast_unsigned();
+                self.launch(*kernel, threads, arguments.iter().map(get).collect())?;
             }
         }
         Ok(None)
@@ -130,7 +136,8 @@ impl Machine<'_> {
 
     fn compute(&mut self, op: &Op, slots: &mut [u32]) -> std::result::Result<(), String> {
         let get = |var: Var| slots[usize::from(var.slot)];
-        let (int, float) = (|var| get(var).cast_signed(), |var| f32::from_bits(get(var)));
+        let int = |var| get(var).cast_signed();
+        let float = |var| f32::from_bits(get(var));
         let (to, result) = match *op {
             Op::Constant(to, bits) => (to, bits),
             Op::Thread(to) => (to, self.thread),
@@ -139,19 +146,19 @@ impl Machine<'_> {
             Op::Unary(to, Unary::ToInt, a) => (to, (float(a) as i32).cast_unsigned()),
             Op::Unary(to, Unary::ToFloat, a) => (to, (int(a) as f32).to_bits()),
             Op::Binary(to, op, a, b) if a.is_float() => (to, on_floats(op, float(a), float(b)).to_bits()),
-            Op::Binary(to, op, a, b) => (
-                to,
-                on_ints(op, int(a), int(b))
-                    .ok_or("division by zero, or of the lowest i32 by -1")?
-                    .cast_unsigned(),
-            ),
+            Op::Binary(to, op, a, b) => {
+                let result =
+                    on_ints(op, int(a), int(b)).ok_or("division by zero, or of the lowest i32 by -1")?;
+                (to, result.cast_unsigned())
+            }
             Op::Compare(to, test, a, b) if a.is_float() => (to, compare(test, float(a), float(b))),
             Op::Compare(to, test, a, b) => (to, compare(test, int(a), int(b))),
             Op::Fma(to, [a, b, c]) => (to, float(a).mul_add(float(b), float(c)).to_bits()),
             Op::Select(to, [test, a, b]) => (to, get(if get(test) != 0 { a } else { b })),
             Op::Load(to, array, index) => (to, *self.element(get(array), int(index))?),
             Op::Store(array, index, value) => {
-                return self.element(get(array), int(index)).map(|it| *it = get(value));
+                *self.element(get(array), int(index))? = get(value);
+                return Ok(());
             }
             Op::Host(_) => unreachable!("`statement` takes these"),
         };
@@ -160,9 +167,8 @@ impl Machine<'_> {
     }
 
     fn element(&mut self, array: u32, index: i32) -> std::result::Result<&mut u32, String> {
-        let (known, element) =
-            (&self.program.arrays[array as usize], self.arrays[array as usize].get_mut(index as usize));
-        element.ok_or_else(|| {
+        let known = &self.program.arrays[array as usize];
+        self.arrays[array as usize].get_mut(index as usize).ok_or_else(|| {
             format!("index {index} is outside `{}`, which has {} elements", known.name, known.length)
         })
     }

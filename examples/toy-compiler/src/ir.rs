@@ -33,7 +33,7 @@ pub struct Array {
 }
 
 /// A function or kernel.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Function {
     /// Its name.
     pub name: String,
@@ -208,7 +208,8 @@ impl Program {
 impl Function {
     /// The body as jumps, and how many labels it has.
     pub fn steps(&self) -> (Vec<Step<'_>>, usize) {
-        let (mut steps, mut labels) = (Vec::new(), 0);
+        let mut steps = Vec::new();
+        let mut labels = 0;
         flatten(&self.body, 0, &mut steps, &mut labels);
         (steps, labels)
     }
@@ -216,7 +217,8 @@ impl Function {
 
 fn flatten<'a>(body: &'a [Statement], loop_end: usize, steps: &mut Vec<Step<'a>>, labels: &mut usize) {
     for statement in body {
-        let (first, end) = (*labels, *labels + 1);
+        let first = *labels;
+        let end = first + 1;
         match statement {
             Statement::Do(op, _) => steps.push(Step::Do(op)),
             Statement::Break => steps.push(Step::Jump(loop_end)),
@@ -225,7 +227,9 @@ fn flatten<'a>(body: &'a [Statement], loop_end: usize, steps: &mut Vec<Step<'a>>
                 *labels += 2;
                 steps.push(Step::JumpIfZero(*test, first));
                 flatten(then, loop_end, steps, labels);
-                steps.extend((!otherwise.is_empty()).then_some(Step::Jump(end)));
+                if !otherwise.is_empty() {
+                    steps.push(Step::Jump(end));
+                }
                 steps.push(Step::Label(first));
                 flatten(otherwise, loop_end, steps, labels);
                 steps.push(Step::Label(end));

@@ -17,7 +17,9 @@ const ELEMENT: Reg = reg::d(0);
 pub fn compile(program: &Program) -> crate::Result<Module> {
     let agent = Subtarget::new("hsail64")?;
     let mut module = ModuleBuilder::new("&__toy", agent);
-    program.kernels().for_each(|kernel| define(&mut module, kernel));
+    for kernel in program.kernels() {
+        define(&mut module, kernel);
+    }
     let mut module = module.finish()?;
     for body in module.functions_mut().filter_map(|function| function.body.as_mut()) {
         dead_code::remove(&agent, body, Convention::default());
@@ -37,13 +39,17 @@ fn define(module: &mut ModuleBuilder, kernel: &Function) {
     let labels: Vec<_> = (0..labels).map(|_| f.new_label()).collect();
     for step in steps {
         match step {
-            Step::Do(op) => select(op).into_iter().fold(&mut f, |f, inst| f.instruction(inst)),
-            Step::Label(label) => f.label(labels[label]),
-            Step::Jump(label) => f.instruction(build::br(Modifiers::NONE, labels[label])),
-            Step::JumpIfZero(value, label) => {
-                f.instruction(is_zero(value)).instruction(build::cbr(Type::B1, TEST, labels[label]))
+            Step::Do(op) => {
+                for inst in select(op) {
+                    f.instruction(inst);
+                }
             }
-        };
+            Step::Label(label) => _ = f.label(labels[label]),
+            Step::Jump(label) => _ = f.instruction(build::br(Modifiers::NONE, labels[label])),
+            Step::JumpIfZero(value, label) => {
+                f.instruction(is_zero(value)).instruction(build::cbr(Type::B1, TEST, labels[label]));
+            }
+        }
     }
     f.instruction(build::ret(Modifiers::NONE));
 }

@@ -7,7 +7,7 @@ use mc_core::{BinaryOp, InstFlags, InstrInfo, MCInst, Reg, SymbolId};
 use mc_object::{Binding, Output, Section, Streamer, SymbolType};
 use target_mips::asm::{Assembler, MipsBackend};
 use target_mips::reg::{self, A0, A1, A2, AT, F0, F1, F2, Fpr, Gpr, RA, SP, T8, T9, V0, V1, ZERO};
-use target_mips::{Subtarget, build, specifier};
+use target_mips::{Subtarget, build, constant, specifier};
 
 use crate::Result;
 use crate::dead_code::{self, Convention};
@@ -114,7 +114,8 @@ fn with_frame(cpu: &Subtarget, function: &Function, mut body: Vec<Line>) -> Vec<
     let is_written =
         |reg: Reg| body.iter().any(|line| matches!(line, Line::Inst(inst) if cpu.defs(inst).contains(&reg)));
 
-    let (mut saves, mut restores) = (Vec::new(), Vec::new());
+    let mut saves = Vec::new();
+    let mut restores = Vec::new();
     let mut size = frame_offset(function.slots).unwrap_or(0);
     for reg in INTEGER_SLOTS.into_iter().chain([RA]).filter(|&reg| is_written(reg.into())) {
         saves.push(build::sw(reg, size, SP));
@@ -150,7 +151,9 @@ impl<'a> Selector<'a> {
         let (steps, labels) = function.steps();
         let labels: Vec<_> = (0..labels).map(|_| out.temporary()).collect();
         let mut this = Self { program, epilogue: out.temporary(), out, lines: Vec::new() };
-        function.parameters.iter().zip(ARGUMENTS).for_each(|(&parameter, reg)| this.set_bits(parameter, reg));
+        for (&parameter, reg) in function.parameters.iter().zip(ARGUMENTS) {
+            this.set_bits(parameter, reg);
+        }
         for step in steps {
             match step {
                 Step::Do(op) => this.op(op),
@@ -168,10 +171,8 @@ impl<'a> Selector<'a> {
 
     fn op(&mut self, op: &Op) {
         match *op {
-            Op::Constant(to, bits) if !to.is_float() => self.constant(to, bits),
             Op::Constant(to, bits) => {
-                self.lines
-                    .extend([build::lui(AT, bits >> 16), build::ori(AT, AT, bits & 0xffff)].map(Line::Inst));
+                constant::load(AT, bits.cast_signed().into(), &mut |inst| self.push(inst));
                 self.set_bits(to, AT);
             }
             Op::Thread(to) => self.set_bits(to, V1),
@@ -179,7 +180,9 @@ impl<'a> Selector<'a> {
             Op::Binary(to, op, a, b) => self.binary(to, op, a, b),
             Op::Compare(to, test, a, b) => self.compare(to, test, a, b),
             Op::Fma(to, [a, b, c]) => {
-                let (a, b, c) = (self.float(a, F1), self.float(b, F2), self.float(c, F0));
+                let a = self.float(a, F1);
+                let b = self.float(b, F2);
+                let c = self.float(c, F0);
                 self.push(build::mov_s(F0, c));
                 self.push(build::maddf_s(F0, a, b));
                 self.set_float(to, |to| build::mov_s(to, F0));
@@ -200,14 +203,6 @@ impl<'a> Selector<'a> {
             }
             Op::Host(ref op) => self.host(op),
         }
-    }
-
-    fn constant(&mut self, to: Var, bits: u32) {
-        if let Ok(small) = i16::try_from(bits.cast_signed()) {
-            return self.set_int(to, |to| build::addiu(to, ZERO, i32::from(small)));
-        }
-        self.push(build::lui(AT, bits >> 16));
-        self.set_int(to, |to| build::ori(to, AT, bits & 0xffff));
     }
 
     fn unary(&mut self, to: Var, op: Unary, a: Var) {
@@ -235,7 +230,8 @@ impl<'a> Selector<'a> {
                 Binary::Multiply => build::mul_s,
                 _ => build::div_s,
             };
-            let (a, b) = (self.float(a, F0), self.float(b, F1));
+            let a = self.float(a, F0);
+            let b = self.float(b, F1);
             return self.set_float(to, |to| make(to, a, b));
         }
         let make = match op {
@@ -250,7 +246,8 @@ impl<'a> Selector<'a> {
             Binary::ShiftLeft => build::sllv,
             Binary::ShiftRight => build::srav,
         };
-        let (a, b) = (self.int(a, T8), self.int(b, T9));
+        let a = self.int(a, T8);
+        let b = self.int(b, T9);
         self.set_int(to, |to| make(to, a, b));
     }
 
@@ -262,12 +259,14 @@ impl<'a> Selector<'a> {
                 Comparison::Less => build::cmp_lt_s,
                 Comparison::LessOrEqual => build::cmp_le_s,
             };
-            let (a, b) = (self.float(a, F0), self.float(b, F1));
+            let a = self.float(a, F0);
+            let b = self.float(b, F1);
             self.push(make(F0, a, b));
             self.push(build::mfc1(AT, F0));
             return self.set_int(to, |to| build::andi(to, AT, 1));
         }
-        let (a, b) = (self.int(a, T8), self.int(b, T9));
+        let a = self.int(a, T8);
+        let b = self.int(b, T9);
         match test {
             Comparison::Equal | Comparison::NotEqual => self.push(build::xor(AT, a, b)),
             Comparison::LessOrEqual => self.push(build::slt(AT, b, a)),
@@ -286,11 +285,13 @@ impl<'a> Selector<'a> {
             // `sel.s` looks only at the lowest bit of its destination.
             self.push(build::sltu(AT, ZERO, test));
             self.push(build::mtc1(AT, F0));
-            let (a, b) = (self.float(a, F1), self.float(b, F2));
+            let a = self.float(a, F1);
+            let b = self.float(b, F2);
             self.push(build::sel_s(F0, b, a));
             return self.set_float(to, |to| build::mov_s(to, F0));
         }
-        let (a, b) = (self.int(a, T8), self.int(b, T9));
+        let a = self.int(a, T8);
+        let b = self.int(b, T9);
         self.push(build::selnez(T8, a, test));
         self.push(build::seleqz(T9, b, test));
         self.set_int(to, |to| build::or(to, T8, T9));
@@ -301,18 +302,21 @@ impl<'a> Selector<'a> {
         match *op {
             HostOp::Array(to, array) => {
                 let name = self.out.symbol(&program.arrays[array].name);
-                let (high, low) =
-                    (self.out.specified(&specifier::HI, name), self.out.specified(&specifier::LO, name));
+                let high = self.out.specified(&specifier::HI, name);
+                let low = self.out.specified(&specifier::LO, name);
                 self.push(build::lui(AT, high));
                 self.set_int(to, |to| build::addiu(to, AT, low));
             }
             HostOp::Put(byte) => self.call("put", &[byte]),
             HostOp::Call(to, callee, ref arguments) => {
                 self.call(&program.functions[callee].name, arguments);
-                to.inspect(|&to| self.set_bits(to, V0));
+                if let Some(to) = to {
+                    self.set_bits(to, V0);
+                }
             }
             HostOp::Launch { kernel, threads, counter, ref arguments } => {
-                let (again, done) = (self.out.temporary(), self.out.temporary());
+                let again = self.out.temporary();
+                let done = self.out.temporary();
                 self.set_bits(counter, ZERO);
                 self.lines.push(Line::Label(again));
                 self.pass(counter, V1);
@@ -323,21 +327,26 @@ impl<'a> Selector<'a> {
                 self.lines.extend([Line::Inst(build::bc(again)), Line::Label(done)]);
             }
             HostOp::Return(result) => {
-                result.inspect(|&result| self.pass(result, V0));
+                if let Some(result) = result {
+                    self.pass(result, V0);
+                }
                 self.push(build::bc(self.epilogue));
             }
         }
     }
 
     fn call(&mut self, name: &str, arguments: &[Var]) {
-        arguments.iter().zip(ARGUMENTS).for_each(|(&argument, reg)| self.pass(argument, reg));
+        for (&argument, reg) in arguments.iter().zip(ARGUMENTS) {
+            self.pass(argument, reg);
+        }
         let callee = self.out.symbol(name);
         self.push(build::balc(callee));
     }
 
     /// Puts the address of an element in `$at`.
     fn address(&mut self, array: Var, index: Var) {
-        let (array, index) = (self.int(array, T8), self.int(index, T9));
+        let array = self.int(array, T8);
+        let index = self.int(index, T9);
         self.push(build::lsa(AT, index, array, 2));
     }
 }
@@ -375,17 +384,23 @@ impl Selector<'_> {
 
     fn pass(&mut self, var: Var, to: Gpr) {
         let from = self.bits(var, to);
-        self.lines.extend((from != to).then(|| Line::Inst(build::move_(to, from))));
+        if from != to {
+            self.push(build::move_(to, from));
+        }
     }
 
     fn set_int(&mut self, var: Var, make: impl FnOnce(Gpr) -> MCInst) {
         self.push(make(INTEGER_SLOTS.get(usize::from(var.slot)).copied().unwrap_or(T8)));
-        self.lines.extend(frame_offset(var.slot).map(|offset| Line::Inst(build::sw(T8, offset, SP))));
+        if let Some(offset) = frame_offset(var.slot) {
+            self.push(build::sw(T8, offset, SP));
+        }
     }
 
     fn set_float(&mut self, var: Var, make: impl FnOnce(Fpr) -> MCInst) {
         self.push(make(FLOAT_SLOTS.get(usize::from(var.slot)).copied().unwrap_or(F1)));
-        self.lines.extend(frame_offset(var.slot).map(|offset| Line::Inst(build::swc1(F1, offset, SP))));
+        if let Some(offset) = frame_offset(var.slot) {
+            self.push(build::swc1(F1, offset, SP));
+        }
     }
 
     fn set_bits(&mut self, var: Var, from: Gpr) {

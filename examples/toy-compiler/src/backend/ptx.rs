@@ -44,7 +44,8 @@ impl<'a> Selector<'a> {
         for &parameter in &kernel.parameters {
             let name = format!("{}_param_{}", kernel.name, parameter.slot);
             if parameter.is_array() {
-                let (from, to) = (self.f.param::<U64>(&name)?, self.array(parameter));
+                let from = self.f.param::<U64>(&name)?;
+                let to = self.array(parameter);
                 self.f.ld(AddressSpace::Param, to, from)?;
                 self.f.cvta_to(AddressSpace::Global, to, to)?;
             } else {
@@ -150,11 +151,13 @@ impl<'a> Selector<'a> {
     }
 
     fn is_not_zero(&mut self, value: Var) -> Built<Register<Pred>> {
-        self.f.setp::<S32>(modifiers::Comparison::Ne, self.test, self.reg(value), 0).map(|()| self.test)
+        self.f.setp::<S32>(modifiers::Comparison::Ne, self.test, self.reg(value), 0)?;
+        Ok(self.test)
     }
 
     fn element(&mut self, array: Var, index: Var) -> Built<Register<U64>> {
-        self.f.mad_wide(self.address, self.reg::<U32>(index), 4, self.array(array)).map(|()| self.address)
+        self.f.mad_wide(self.address, self.reg::<U32>(index), 4, self.array(array))?;
+        Ok(self.address)
     }
 
     fn reg<T: Scalar>(&self, var: Var) -> Register<T> {

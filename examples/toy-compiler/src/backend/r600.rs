@@ -52,15 +52,16 @@ fn select(program: &Program, body: &[Statement], insts: &mut Vec<MCInst>) -> Res
     for statement in body {
         match statement {
             Statement::Do(op, span) => {
-                insts.extend(
-                    operation(op).ok_or_else(|| program.error(span.clone(), "R600 has no exact division"))?,
-                );
+                let refusal = || program.error(span.clone(), "R600 has no exact division");
+                insts.extend(operation(op).ok_or_else(refusal)?);
             }
             Statement::If(test, then, otherwise) => {
                 insts.push(build::if_logicalnz_i32(gpr(*test)));
                 select(program, then, insts)?;
-                insts.extend((!otherwise.is_empty()).then(build::else_));
-                select(program, otherwise, insts)?;
+                if !otherwise.is_empty() {
+                    insts.push(build::else_());
+                    select(program, otherwise, insts)?;
+                }
                 insts.push(build::endif());
             }
             Statement::Loop(body) => {

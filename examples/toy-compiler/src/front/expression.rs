@@ -44,7 +44,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn typed(&mut self, ty: Type) -> Parsed<Var> {
-        let (start, value) = (self.peek().start, self.expression()?);
+        let start = self.peek().start;
+        let value = self.expression()?;
         if value.ty != ty {
             let span = start..self.tokens[self.next - 1].span().end;
             return Err(mc_core::ParseError::new(span, format!("expected {ty}, found {}", value.ty)));
@@ -53,11 +54,13 @@ impl<'a> Parser<'a> {
     }
 
     fn operators_above(&mut self, floor: u8) -> Parsed<Var> {
-        let (top, mut left) = (self.top, self.nested(Self::term)?);
-        while let Some((precedence, operator)) =
-            operator(self.peek().text).filter(|(level, _)| *level > floor)
+        let top = self.top;
+        let mut left = self.nested(Self::term)?;
+        while let Some((precedence, operator)) = operator(self.peek().text)
+            && precedence > floor
         {
-            let (token, mut right) = (self.take(), self.operators_above(precedence)?);
+            let token = self.take();
+            let mut right = self.operators_above(precedence)?;
             if left.ty != right.ty
                 || left.is_array()
                 || (left.is_float() && matches!(operator, Operator::Integer(_)))
@@ -87,9 +90,19 @@ impl<'a> Parser<'a> {
     }
 
     fn term(&mut self) -> Parsed<Var> {
-        let (top, token) = (self.top, self.take());
+        let top = self.top;
+        let token = self.take();
         match token.text {
-            "(" => self.expression().and_then(|value| self.expect(")").map(|()| value)),
+            "(" => {
+                let value = self.expression()?;
+                self.expect(")")?;
+                Ok(value)
+            }
+            // Without its sign, the least `i32` is too large.
+            "-" if self.peek().text.parse() == Ok(i32::MIN.unsigned_abs()) => {
+                let digits = self.take();
+                self.emit(Type::Int, digits, |to| Op::Constant(to, i32::MIN.cast_unsigned()))
+            }
             "-" | "!" => self.prefixed(token),
             _ if token.text.starts_with(|first: char| first.is_ascii_digit()) => self.number(token),
             _ if !is_word(token) => Err(token.is_not("a value")),
@@ -106,7 +119,8 @@ impl<'a> Parser<'a> {
     }
 
     fn prefixed(&mut self, sign: Token<'a>) -> Parsed<Var> {
-        let (top, value) = (self.top, self.nested(Self::term)?);
+        let top = self.top;
+        let value = self.nested(Self::term)?;
         if value.is_float() && sign.text == "-" {
             self.top = top;
             return self.emit(Type::Float, sign, |to| Op::Unary(to, Unary::Negate, value));
@@ -123,12 +137,8 @@ impl<'a> Parser<'a> {
     }
 
     fn number(&mut self, token: Token<'a>) -> Parsed<Var> {
-        let (ty, bits) = match token.text.contains('.') {
-            true => {
-                (Type::Float, token.text.parse().ok().filter(|it: &f32| it.is_finite()).map(f32::to_bits))
-            }
-            false => (Type::Int, token.text.parse().ok().map(i32::cast_unsigned)),
-        };
+        let ty = if token.text.contains('.') { Type::Float } else { Type::Int };
+        let bits = if ty == Type::Float { token.float().map(f32::to_bits) } else { token.integer() };
         let bits = bits.ok_or_else(|| token.error(format!("`{}` is not an {ty}", token.text)))?;
         self.emit(ty, token, |to| Op::Constant(to, bits))
     }
@@ -141,7 +151,8 @@ impl<'a> Parser<'a> {
         let array = self.arrays.iter().position(|array| array.name == name.text);
         let array = array.ok_or_else(|| name.error(format!("there is no variable `{}`{hint}", name.text)))?;
         let address = self.allocate(self.arrays[array].ty, name)?;
-        self.host(name, HostOp::Array(address, array)).map(|()| address)
+        self.host(name, HostOp::Array(address, array))?;
+        Ok(address)
     }
 
     /// The index and the element's type, if `[index]` follows.
@@ -151,7 +162,8 @@ impl<'a> Parser<'a> {
         }
         let ty = array.ty.element().ok_or_else(|| name.error(format!("`{}` is not an array", name.text)))?;
         let index = self.typed(Type::Int)?;
-        self.expect("]").map(|()| Some((index, ty)))
+        self.expect("]")?;
+        Ok(Some((index, ty)))
     }
 
     pub(super) fn call(&mut self, name: Token<'a>) -> Parsed<Option<Var>> {
@@ -165,7 +177,8 @@ impl<'a> Parser<'a> {
         let arguments = self.arguments(name, callee)?;
         self.top = top;
         let result = self.functions[callee].result.map(|ty| self.allocate(ty, name)).transpose()?;
-        self.host(name, HostOp::Call(result, callee, arguments)).map(|()| result)
+        self.host(name, HostOp::Call(result, callee, arguments))?;
+        Ok(result)
     }
 
     fn built_in(&mut self, name: Token<'a>, arguments: &[Var]) -> Parsed<Option<Var>> {
@@ -196,14 +209,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn arguments(&mut self, name: Token<'a>, callee: usize) -> Parsed<Vec<Var>> {
-        let (arguments, parameters) = (self.list(Self::expression)?, &self.functions[callee].parameters);
+        let arguments = self.list(Self::expression)?;
+        let parameters = &self.functions[callee].parameters;
         if types(&arguments) != types(parameters) {
-            return Err(name.error(format!(
-                "`{}` takes ({}), not ({})",
-                name.text,
-                listed(parameters),
-                listed(&arguments)
-            )));
+            let message =
+                format!("`{}` takes ({}), not ({})", name.text, listed(parameters), listed(&arguments));
+            return Err(name.error(message));
         }
         Ok(arguments)
     }

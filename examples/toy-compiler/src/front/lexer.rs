@@ -16,6 +16,18 @@ impl Token<'_> {
         self.start..self.start + self.text.len()
     }
 
+    /// The bits of an `i32`. A hexadecimal number gives all 32 of them, so `0xffffffff` is -1.
+    pub fn integer(self) -> Option<u32> {
+        match self.text.strip_prefix("0x") {
+            Some(digits) => u32::from_str_radix(digits, 16).ok(),
+            None => self.text.parse().ok().map(i32::cast_unsigned),
+        }
+    }
+
+    pub fn float(self) -> Option<f32> {
+        self.text.parse().ok().filter(|number: &f32| number.is_finite())
+    }
+
     pub fn error(self, message: impl Into<String>) -> ParseError {
         ParseError::new(self.span(), message)
     }
@@ -28,7 +40,8 @@ impl Token<'_> {
 }
 
 pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, ParseError> {
-    let (mut tokens, mut rest) = (Vec::new(), text.trim_start());
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
     while let Some(first) = rest.chars().next() {
         let start = text.len() - rest.len();
         let run = |belongs: fn(char) -> bool| rest.find(|c| !belongs(c)).unwrap_or(rest.len());
@@ -39,10 +52,8 @@ pub fn tokens(text: &str) -> Result<Vec<Token<'_>>, ParseError> {
             '0'..='9' => run(|c| c.is_ascii_alphanumeric() || c == '.'),
             _ if "+-*/%&|^!<>=(){}[],:;".contains(first) => 1,
             _ => {
-                return Err(ParseError::new(
-                    start..start + first.len_utf8(),
-                    format!("unexpected character {first:?}"),
-                ));
+                let span = start..start + first.len_utf8();
+                return Err(ParseError::new(span, format!("unexpected character {first:?}")));
             }
         };
         if !rest.starts_with("//") {

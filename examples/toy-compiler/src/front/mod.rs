@@ -51,7 +51,8 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn file(&mut self, text: &'a str) -> Parsed {
-        (self.tokens, self.next) = (lexer::tokens(text)?, 0);
+        self.tokens = lexer::tokens(text)?;
+        self.next = 0;
         loop {
             let token = self.take();
             match token.text {
@@ -66,30 +67,25 @@ impl<'a> Parser<'a> {
     /// `array name: [i32; length];`
     fn array(&mut self) -> Parsed {
         let name = self.global_name()?.text.into();
-        self.expect(":").and_then(|()| self.expect("["))?;
+        self.expect(":")?;
+        self.expect("[")?;
         let ty = if self.scalar_type()? == Type::Int { Type::Ints } else { Type::Floats };
         self.expect(";")?;
-        let (token, room) =
-            (self.take(), MAX_ELEMENTS - self.arrays.iter().map(|array| array.length).sum::<u32>());
-        let length = token.text.parse().ok().filter(|length| (1..=room).contains(length));
+        let token = self.take();
+        let room = MAX_ELEMENTS - self.arrays.iter().map(|array| array.length).sum::<u32>();
+        let length = token.integer().filter(|length| (1..=room).contains(length));
         let length = length.ok_or_else(|| token.is_not(&format!("a length from 1 to {room}")))?;
         self.arrays.push(Array { name, ty, length });
-        self.expect("]").and_then(|()| self.expect(";"))
+        self.expect("]")?;
+        self.expect(";")
     }
 
     /// `fn name(a: i32, b: [f32]) -> i32 { … }`
     fn function(&mut self, is_kernel: bool) -> Parsed {
         let name = self.global_name()?;
-        let (parameters, body) = (Vec::new(), Vec::new());
-        self.functions.push(Function {
-            name: name.text.into(),
-            is_kernel,
-            parameters,
-            result: None,
-            slots: 0,
-            body,
-        });
-        (self.variables, self.top) = (Vec::new(), 0);
+        self.functions.push(Function { name: name.text.into(), is_kernel, ..Function::default() });
+        self.variables.clear();
+        self.top = 0;
         let parameters = self.list(Self::parameter)?;
         let result = if !is_kernel && self.eat("->") { Some(self.scalar_type()?) } else { None };
         if parameters.len() > MAX_PARAMETERS {
@@ -98,7 +94,8 @@ impl<'a> Parser<'a> {
         if name.text == "main" && (is_kernel || !parameters.is_empty() || result.is_some()) {
             return Err(name.error("`main` must be `fn main()`"));
         }
-        (self.current().parameters, self.current().result) = (parameters, result);
+        self.current().parameters = parameters;
+        self.current().result = result;
         if is_kernel {
             let index = self.emit(Type::Int, name, Op::Thread)?;
             self.variables.push(("thread", index));
@@ -146,7 +143,9 @@ impl<'a> Parser<'a> {
 
     /// The statements that `parse` emits. The variables that it declares end with it.
     fn scope(&mut self, parse: impl FnOnce(&mut Self) -> Parsed) -> Parsed<Vec<Statement>> {
-        let (outer, variables, top) = (mem::take(&mut self.block), self.variables.len(), self.top);
+        let outer = mem::take(&mut self.block);
+        let variables = self.variables.len();
+        let top = self.top;
         self.nested(parse)?;
         self.variables.truncate(variables);
         self.top = top;
@@ -154,7 +153,8 @@ impl<'a> Parser<'a> {
     }
 
     fn statement(&mut self) -> Parsed {
-        let (top, token) = (self.top, self.take());
+        let top = self.top;
+        let token = self.take();
         match token.text {
             "if" => return self.if_else(),
             "while" => return self.while_loop(),
@@ -176,7 +176,8 @@ impl<'a> Parser<'a> {
 
     /// `let name = value;`
     fn declaration(&mut self) -> Parsed {
-        let (top, name) = (self.top, self.name()?);
+        let top = self.top;
+        let name = self.name()?;
         self.expect("=")?;
         let value = self.expression()?;
         self.top = top;
@@ -188,7 +189,8 @@ impl<'a> Parser<'a> {
 
     /// `name = value` or `name[index] = value`
     fn assignment(&mut self, name: Token<'a>) -> Parsed {
-        let (top, place) = (self.top, self.variable(name)?);
+        let top = self.top;
+        let place = self.variable(name)?;
         let element = self.element(name, place)?;
         if element.is_none() && (place.slot == top || name.text == "thread") {
             return Err(name.error(format!("`{}` cannot be assigned to", name.text)));
@@ -203,7 +205,8 @@ impl<'a> Parser<'a> {
     }
 
     fn if_else(&mut self) -> Parsed {
-        let (test, then) = (self.condition()?, self.braces()?);
+        let test = self.condition()?;
+        let then = self.braces()?;
         let otherwise = match self.eat("else") {
             true if self.eat("if") => self.scope(Self::if_else)?,
             true => self.braces()?,
@@ -215,8 +218,11 @@ impl<'a> Parser<'a> {
 
     fn while_loop(&mut self) -> Parsed {
         self.loops += 1;
-        let mut body =
-            self.scope(|this| this.condition().map(|test| this.block.push(Statement::BreakIfZero(test))))?;
+        let mut body = self.scope(|this| {
+            let test = this.condition()?;
+            this.block.push(Statement::BreakIfZero(test));
+            Ok(())
+        })?;
         body.extend(self.braces()?);
         self.loops -= 1;
         self.block.push(Statement::Loop(body));
@@ -224,7 +230,8 @@ impl<'a> Parser<'a> {
     }
 
     fn condition(&mut self) -> Parsed<Var> {
-        let (top, test) = (self.top, self.typed(Type::Int)?);
+        let top = self.top;
+        let test = self.typed(Type::Int)?;
         self.top = top;
         Ok(test)
     }
@@ -236,7 +243,8 @@ impl<'a> Parser<'a> {
         self.expect("[")?;
         let threads = self.typed(Type::Int)?;
         self.expect("]")?;
-        let (arguments, counter) = (self.arguments(name, kernel)?, self.allocate(Type::Int, name)?);
+        let arguments = self.arguments(name, kernel)?;
+        let counter = self.allocate(Type::Int, name)?;
         self.host(name, HostOp::Launch { kernel, threads, counter, arguments })
     }
 }
@@ -255,7 +263,9 @@ impl<'a> Parser<'a> {
 
     fn eat(&mut self, text: &str) -> bool {
         let is_next = self.peek().text == text;
-        self.next += usize::from(is_next);
+        if is_next {
+            self.next += 1;
+        }
         is_next
     }
 
@@ -281,7 +291,9 @@ impl<'a> Parser<'a> {
             return Err(self.peek().error(format!("this nests more than {MAX_NESTING} deep")));
         }
         self.nesting += 1;
-        parse(self).inspect(|_| self.nesting -= 1)
+        let parsed = parse(self);
+        self.nesting -= 1;
+        parsed
     }
 
     fn name(&mut self) -> Parsed<Token<'a>> {
@@ -320,7 +332,9 @@ impl<'a> Parser<'a> {
 
     /// Emits an operation whose result is a new temporary.
     fn emit(&mut self, ty: Type, at: Token<'_>, op: impl FnOnce(Var) -> Op) -> Parsed<Var> {
-        self.allocate(ty, at).inspect(|&result| self.push(at, op(result)))
+        let result = self.allocate(ty, at)?;
+        self.push(at, op(result));
+        Ok(result)
     }
 
     fn copy(&mut self, to: Var, from: Var, at: Token<'_>) {

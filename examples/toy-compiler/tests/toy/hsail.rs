@@ -40,13 +40,15 @@ fn driver(program: &Program, launches: &[Launch]) -> String {
     );
     for launch in launches {
         let kernel = &program.functions[launch.kernel];
-        let (mut fields, mut values) = (String::new(), String::new());
+        let mut fields = String::new();
+        let mut values = String::new();
         for (parameter, value) in kernel.parameters.iter().zip(arguments(program, launch)) {
             let (ty, base) =
                 if parameter.is_array() { ("char *", "(char *)memory + ") } else { ("uint32_t ", "") };
             _ = (write!(fields, "{ty}a{}; ", parameter.slot), write!(values, "{base}{value}u, "));
         }
-        let (name, threads) = (&kernel.name, launch.threads);
+        let name = &kernel.name;
+        let threads = launch.threads;
         _ = writeln!(
             text,
             "{{ kernel {name}; struct {{ {fields}}} in = {{ {values}}}; launch({name}, {threads}, &in); }}"

@@ -14,6 +14,7 @@ fn output(program: &Program) -> String {
 #[test]
 fn examples_give_the_known_answers() {
     assert_eq!(output(&example("recursion")), "6765\n21\n-86\n");
+    assert_eq!(output(&example("bits")), "-2147483648\n2147483647\n510274632\n");
     assert_eq!(output(&example("sieve")), "1229\n9973\n");
     assert_eq!(output(&example("saxpy")), format!("{}\n", 3.5 * 255.0 * 128.0));
 
@@ -33,6 +34,11 @@ fn expressions_mean_what_they_do_in_rust() {
         ("-7 / 2 * 10 + -7 % 2", -31),
         ("(-16 >> 2) + (1 << 33)", -2),
         ("2147483647 + 1", i32::MIN),
+        ("-2147483648", i32::MIN),
+        ("1 - -2147483648 / 2", 0x4000_0001),
+        ("0xfF + 0x1e-0x10", 269),
+        ("0x80000000 >> 4 ^ 0xffffffff", 0x07ff_ffff),
+        ("-0x80000000 + -0x10", 0x7fff_fff0),
         ("(2 > 1) + (2 >= 3) * 2 + (1.5 <= 1.5) * 4 + !0 * 8 + !5 * 16", 13),
         ("(0.0 / 0.0 != 1.0) + (0.0 / 0.0 >= 1.0) * 2 + i32(0.0 / 0.0)", 1),
         ("i32(1.0e20) - i32(-2.9)", i32::MIN + 1),
@@ -64,6 +70,10 @@ fn mistakes_are_located() {
         ("fn main() { while 0.5 {} }",                     "1:19: error: expected i32, found f32"),
         ("fn main() { break; }",                           "1:13: error: `break` is outside any `while`"),
         ("fn main() { print(3000000000); }",               "1:19: error: `3000000000` is not an i32"),
+        ("fn main() { print(1 -2147483648); }",            "1:22: error: `2147483648` is not an i32"),
+        ("fn main() { print(-2147483649); }",              "1:20: error: `2147483649` is not an i32"),
+        ("fn main() { print(0x100000000); }",              "1:19: error: `0x100000000` is not an i32"),
+        ("fn main() { print(0x); }",                       "1:19: error: `0x` is not an i32"),
         ("fn main() { print(1 # 2); }",                    "1:21: error: unexpected character '#'"),
         ("fn main() {",                                    "1:12: error: expected a statement or `}`, found the end of the file"),
         ("fn f(n: i32) -> i32 { if n { return 1; } }",     "1:4: error: `f` must end in a `return`"),
@@ -97,7 +107,8 @@ fn no_prefix_of_a_program_panics() {
 
 #[test]
 fn the_command_writes_output_or_shows_the_line() {
-    let (scratch, command) = (Scratch::new(), env!("CARGO_BIN_EXE_toy-compiler"));
+    let scratch = Scratch::new();
+    let command = env!("CARGO_BIN_EXE_toy-compiler");
     scratch.write("good.toy", "kernel k(a: [i32]) { a[thread] = 1; } fn main() { print(42); }");
     assert_eq!(scratch.run(command, "run good.toy", "").text(), "42\n");
     for (what, start) in

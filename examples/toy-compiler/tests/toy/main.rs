@@ -21,8 +21,8 @@ fn example(name: &str) -> Program {
 }
 
 /// The examples that have kernels, and a random program with `kernels` more.
-fn with_kernels(kernels: usize, may_divide: bool) -> [Program; 3] {
-    [example("saxpy"), example("mandelbrot"), parse(&random::kernels(kernels, may_divide))]
+fn with_kernels(kernels: usize, may_divide: bool) -> [Program; 4] {
+    [example("bits"), example("saxpy"), example("mandelbrot"), parse(&random::kernels(kernels, may_divide))]
 }
 
 fn launches(program: &Program) -> Vec<Launch> {
@@ -46,7 +46,8 @@ fn arguments(program: &Program, launch: &Launch) -> Vec<u32> {
 /// Holds what a target made of [`memory`] against the interpreter's result.
 #[track_caller]
 fn check_memory(program: &Program, launch: &Launch, found: &[u32]) {
-    let (expected, kernel) = (memory(&launch.after), &program.functions[launch.kernel].name);
+    let expected = memory(&launch.after);
+    let kernel = &program.functions[launch.kernel].name;
     assert_eq!(found.len(), expected.len());
     let wrong = (0..found.len()).find(|&word| found[word] != expected[word]);
     let wrong = wrong.map(|word| (word, found[word], expected[word]));

@@ -9,7 +9,7 @@ use toy_compiler::{Program, interpreter};
 use crate::{example, parse, random};
 
 fn programs(functions: usize) -> Vec<Program> {
-    let examples = ["recursion", "sieve", "saxpy", "mandelbrot"].map(example);
+    let examples = ["bits", "recursion", "sieve", "saxpy", "mandelbrot"].map(example);
     examples.into_iter().chain([parse(&random::program(functions, functions / 4, true))]).collect()
 }
 

@@ -13,7 +13,8 @@ const BLOCK: u64 = 16;
 #[test]
 #[ignore = "needs ptxas"]
 fn ptxas_compiles_the_kernels() {
-    let (scratch, ptxas) = (Scratch::new(), std::env::var_os("PTXAS").unwrap_or("ptxas".into()));
+    let scratch = Scratch::new();
+    let ptxas = std::env::var_os("PTXAS").unwrap_or("ptxas".into());
     for program in with_kernels(20, true) {
         scratch.write("k.ptx", target_nvptx::print(&compile(&program).unwrap()).unwrap());
         scratch.run(&ptxas, "--warning-as-error -O0 -arch=sm_75 k.ptx -o k.cubin", "").bytes();
@@ -47,7 +48,8 @@ fn simulate(kernel: &Function, threads: u32, arguments: &[u32], memory: &mut [u3
             ids.map(|(name, value)| (reg::special(name).unwrap(), value)).into();
         let mut next = 0;
         while mnemonics[next] != "ret" {
-            let (step, mnemonic) = (&body[next], mnemonics[next].as_str());
+            let step = &body[next];
+            let mnemonic = mnemonics[next].as_str();
             next += 1;
             let Statement::Inst(inst) = step else { continue };
             match inst.guard() {
@@ -75,7 +77,7 @@ fn simulate(kernel: &Function, threads: u32, arguments: &[u32], memory: &mut [u3
                 .into(),
                 _ => compute(mnemonic, [1, 2, 3].map(value)),
             };
-            registers.insert(inst.operand(0).unwrap().reg().unwrap(), result);
+            registers.insert(inst.reg(0).unwrap(), result);
         }
     }
 }

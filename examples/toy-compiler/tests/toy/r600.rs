@@ -33,7 +33,8 @@ fn the_decoded_kernels_compute_what_the_interpreter_does() {
     let gpu = Subtarget::default().with_cpu("cypress").unwrap();
     for program in with_kernels(30, false) {
         let code = compile(&program, Output::Flat { base: 0 }).unwrap();
-        let (mut kernels, mut start) = (HashMap::new(), 0);
+        let mut kernels = HashMap::new();
+        let mut start = 0;
         for kernel in program.kernels() {
             kernels.insert(&kernel.name, Program::decode(&gpu, &code[start..]).unwrap());
             start += Outline::new(&gpu, &code[start..]).size().next_multiple_of(PROGRAM_ALIGNMENT);
@@ -79,8 +80,9 @@ impl Lane<'_> {
     fn run(&mut self, program: &Program) {
         let mut next = 0;
         loop {
-            let (step, inst) = (&program.steps()[next], &program.steps()[next].inst);
-            let target = || inst.operand(0).unwrap().imm().unwrap() as usize;
+            let step = &program.steps()[next];
+            let inst = &program.steps()[next].inst;
+            let target = || inst.imm(0).unwrap() as usize;
             let pops = POP_COUNT.get(inst).unwrap_or(0);
             next += 1;
             match inst.opcode() {
@@ -102,13 +104,15 @@ impl Lane<'_> {
                 }
                 op::MEM_RAT_CACHELESS => {
                     assert_eq!(COMP_MASK.get(inst), Some(1));
-                    let data = x_of(inst.operand(0).unwrap().reg().unwrap().index());
+                    let data = x_of(inst.reg(0).unwrap().index());
                     self.memory[self.source(inst, 1, &[]) as usize] = self.registers[&data];
                 }
                 op::CF_END => {}
                 _ => assert!(step.clause.is_some(), "{inst:?} is not simulated"),
             }
-            step.clause.iter().for_each(|clause| self.clause(clause));
+            if let Some(clause) = &step.clause {
+                self.clause(clause);
+            }
             self.pop((inst.opcode() == op::CF_ALU_POP_AFTER).into());
             if inst.opcode() == op::CF_END || END_OF_PROGRAM.get(inst) == Some(1) {
                 return assert!(self.is_active && self.stack.is_empty());
@@ -117,7 +121,9 @@ impl Lane<'_> {
     }
 
     fn pop(&mut self, count: i64) {
-        (0..count).for_each(|_| self.is_active = self.stack.pop().unwrap().unwrap());
+        for _ in 0..count {
+            self.is_active = self.stack.pop().unwrap().unwrap();
+        }
     }
 
     fn clause(&mut self, clause: &Clause) {
@@ -146,15 +152,17 @@ impl Lane<'_> {
     }
 
     fn source(&self, inst: &MCInst, index: usize, literals: &[Operand]) -> u32 {
-        let Some(Operand::Reg(reg)) = inst.operand(index) else { return 0 };
+        let Some(reg) = inst.reg(index) else { return 0 };
         let literal = Channel::ALL.iter().position(|&slot| Src::literal(slot).reg() == Some(reg));
         let value = literal.map_or_else(|| self.registers[&reg], |slot| literals[slot].imm().unwrap() as u32);
         value ^ u32::from(inst.marks(index) == mark::NEGATE) << 31
     }
 
     fn compute(&self, inst: &MCInst, sources: [u32; 3]) -> u32 {
-        let ([a, b, c], [x, y, z]) = (sources.map(u32::cast_signed), sources.map(f32::from_bits));
-        let (float, truth) = (|value: f32| value.to_bits().cast_signed(), |holds: bool| -i32::from(holds));
+        let [a, b, c] = sources.map(u32::cast_signed);
+        let [x, y, z] = sources.map(f32::from_bits);
+        let float = |value: f32| value.to_bits().cast_signed();
+        let truth = |holds: bool| -i32::from(holds);
         i32::cast_unsigned(match inst.opcode() {
             op::MOV => a,
             op::CNDE_INT => [c, b][usize::from(a == 0)],

@@ -69,7 +69,8 @@ impl Generator {
     }
 
     fn block(&mut self, depth: u32, in_loop: bool) {
-        let (outer, count) = (self.variables.len(), self.rng.u32(..4));
+        let outer = self.variables.len();
+        let count = self.rng.u32(..4);
         self.statements(count, depth, in_loop);
         self.variables.truncate(outer);
     }
@@ -77,8 +78,10 @@ impl Generator {
     fn statements(&mut self, count: u32, depth: u32, in_loop: bool) {
         for _ in 0..count {
             self.names += 1;
-            let (is_float, name) = (self.rng.bool(), format!("v{}", self.names));
-            let (value, test) = (self.expression(is_float, 3), self.test(1));
+            let is_float = self.rng.bool();
+            let name = format!("v{}", self.names);
+            let value = self.expression(is_float, 3);
+            let test = self.test(1);
             let line = match self.rng.u8(..if depth == 0 { 7 } else { 10 }) {
                 0 | 1 => format!("{} = {value};", self.variable(is_float)),
                 2 if is_float => format!(
@@ -121,7 +124,8 @@ impl Generator {
                 _ => self.variable(is_float),
             };
         };
-        let (a, b) = (self.expression(is_float, depth), self.expression(is_float, depth));
+        let a = self.expression(is_float, depth);
+        let b = self.expression(is_float, depth);
         match (self.rng.u8(..12), is_float) {
             (0, _) => format!("select({}, {a}, {b})", self.test(depth)),
             (1, _) => format!("(-{a})"),
@@ -141,7 +145,8 @@ impl Generator {
 
     fn test(&mut self, depth: u32) -> String {
         let is_float = self.rng.bool();
-        let (a, b) = (self.expression(is_float, depth), self.expression(is_float, depth));
+        let a = self.expression(is_float, depth);
+        let b = self.expression(is_float, depth);
         match self.rng.u8(..4) {
             0 if !is_float => format!("({}({a} & 6))", self.pick(&["", "!"])),
             _ => format!("({a} {} {b})", self.pick(&["==", "!=", "<", "<=", ">", ">="])),
@@ -165,12 +170,14 @@ impl Generator {
     fn constant(&mut self, is_float: bool) -> String {
         let edges: &[&str] = match is_float {
             true => &["0.0", "1.0", "0.5", "(-0.0)", "3.0e38", "(3.0e38 * 2.0 * 0.0)", "2147483648.0"],
-            false => &["0", "1", "(-1)", "32767", "32768", "65536", "2147483647", "(-2147483647 - 1)"],
+            false => {
+                &["0", "1", "(-1)", "32767", "32768", "65536", "2147483647", "-2147483648", "0xffff8000"]
+            }
         };
         match self.rng.u8(..3) {
             0 => self.pick(edges).into(),
             _ if is_float => format!("({:.3})", self.rng.f32() * 200.0 - 100.0),
-            _ => format!("({})", self.rng.i32(-i32::MAX..) >> self.rng.u8(..31)),
+            _ => format!("({})", self.rng.i32(..) >> self.rng.u8(..31)),
         }
     }
 
