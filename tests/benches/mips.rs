@@ -8,7 +8,8 @@ use criterion::{BenchmarkGroup, Criterion, Throughput, criterion_group, criterio
 use mc_core::{CodeBuf, Decoder, Diagnostics, Encoder, InstPrinter, MCInst, PrintContext, Source, TextBuf};
 use mc_object::elf::read::Elf;
 use target_mips::asm::{Assembler, Options, Output};
-use target_mips::{MipsDecoder, MipsPrinter, Subtarget};
+use target_mips::jit::{EmitError, Emitter};
+use target_mips::{MipsDecoder, MipsPrinter, Subtarget, build, reg};
 
 type Group<'a> = BenchmarkGroup<'a, WallTime>;
 
@@ -32,6 +33,26 @@ fn group<'a>(criterion: &'a mut Criterion, name: &str, words: usize) -> Group<'a
     let mut group = criterion.benchmark_group(name);
     group.throughput(Throughput::Elements(words as u64)).sample_size(20);
     group
+}
+
+/// Emits 20 instructions with a forward and a backward branch, and gives their size.
+fn jit_function(out: &mut Emitter, value: reg::Gpr, step: i32) -> Result<usize, EmitError> {
+    out.reset(0x40_0000)?;
+    let again = out.new_label();
+    let done = out.new_label();
+    out.emit(&build::blez(reg::A1, done))?;
+    out.emit(&build::move_(reg::V0, reg::ZERO))?;
+    out.bind(again)?;
+    for element in 0..7 {
+        out.emit(&build::lw(value, element * step, reg::A0))?;
+        out.emit(&build::addu(reg::V0, reg::V0, value))?;
+    }
+    out.emit(&build::bne(reg::A0, reg::A1, again))?;
+    out.emit(&build::addiu(reg::A0, reg::A0, 7 * step))?;
+    out.bind(done)?;
+    out.emit(&build::jr(reg::RA))?;
+    out.emit(&build::nop())?;
+    Ok(black_box(out.finish()?).len())
 }
 
 fn mips(criterion: &mut Criterion) {
@@ -89,6 +110,11 @@ fn mips(criterion: &mut Criterion) {
         bencher.iter(|| assembler.assemble(&source, &options, &mut Diagnostics::new()).expect("our own text"))
     });
     build.finish();
+
+    let mut out = Emitter::new(cpu, 0).expect("a standard encoding");
+    group(criterion, "mips/jit", 20).bench_function("function with two labels", |bencher| {
+        bencher.iter(|| jit_function(&mut out, black_box(reg::T0), black_box(4)).expect("valid code"))
+    });
 
     let mut start = group(criterion, "mips/start", 1);
     start.bench_function("decoder and printer", |bencher| {

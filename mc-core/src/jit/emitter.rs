@@ -122,7 +122,7 @@ impl<T: Target> Emitter<T> {
     /// Appends an instruction. As a target, a number is a branch's distance, or a jump's whole address.
     #[inline(always)]
     pub fn emit(&mut self, inst: &MCInst) -> Result {
-        // The usual case makes no call, not even to grow the buffer, and so needs no frame.
+        // The usual case makes no call, not even to grow the buffer, so the caller saves no register for it.
         if self.target.flow(inst.opcode()) == Flow::PLAIN
             && let Some(word) = self.target.quick_word(inst)
             && self.code.len() < self.code.capacity()
@@ -134,7 +134,7 @@ impl<T: Target> Emitter<T> {
         self.emit_in_general(inst)
     }
 
-    /// Gives `register` exactly this value, in as few instructions as the target's assembler takes.
+    /// Gives `register` exactly this value, and changes no other register.
     pub fn li(&mut self, register: T::Register, value: impl Into<i128>) -> Result {
         let value = value.into();
         self.sequence(|target, code| target.load_constant(register, value, code))

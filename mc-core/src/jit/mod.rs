@@ -13,13 +13,13 @@ pub use self::emitter::Emitter;
 pub use self::flow::Flow;
 pub use self::label::Label;
 use crate::kit::{Field, Notation};
-use crate::{EncodeError, InstrInfo, MCInst, Opcode};
+use crate::{EncodeError, MCInst, Opcode};
 
 /// An instruction as it lies in memory.
 pub type Word = [u8; 4];
 
-/// What an [`Emitter`] must know of a processor, beyond its descriptors.
-pub trait Target: InstrInfo {
+/// What an [`Emitter`] must know of a processor.
+pub trait Target {
     /// A register that constants and addresses are loaded into.
     type Register: Copy;
 
@@ -73,10 +73,8 @@ pub trait Target: InstrInfo {
         address.into()
     }
 
-    /// How the opcode bears on the flow of control. A table of these is faster than the descriptors.
-    fn flow(&self, opcode: Opcode) -> Flow {
-        self.desc(opcode).map_or(Flow::PLAIN, Flow::of)
-    }
+    /// How the opcode bears on the flow of control: [`Flow::of`] its descriptor, or [`Flow::PLAIN`] if it has none.
+    fn flow(&self, opcode: Opcode) -> Flow;
 
     /// Refuses a processor that no emitter can serve.
     fn check(&self) -> Result<(), EmitError> {

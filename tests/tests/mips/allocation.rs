@@ -61,6 +61,20 @@ fn decoding_printing_encoding_and_queries_allocate_nothing() {
 }
 
 #[test]
+fn a_warm_emitter_allocates_nothing() {
+    for name in ["mips32r2", "mips64r6"] {
+        let mut out = target_mips::jit::Emitter::new(cpu(name), 0).unwrap();
+        let mut run = |base| {
+            out.reset(base).unwrap();
+            crate::jit::sum(&mut out).unwrap();
+            assert!(out.finish().unwrap().len() >= 80);
+        };
+        assert_ne!(allocations(|| run(0x1000)), 0, "the buffers grow once");
+        assert_eq!(allocations(|| (1..100).for_each(|page| run(page << 12))), 0);
+    }
+}
+
+#[test]
 fn assembling_allocates_only_as_its_buffers_double() {
     let assembler = Assembler::new(&cpu("mips32r2"));
     let count = |lines: usize| {

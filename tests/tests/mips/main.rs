@@ -4,6 +4,7 @@ mod allocation;
 mod effects;
 mod errors;
 mod extensions;
+mod jit;
 mod limits;
 mod macros;
 mod meaning;
