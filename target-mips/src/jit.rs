@@ -15,8 +15,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Registers have 32 bits in o32, and 64 in n32 and n64. Addresses have 64 bits only in n64. There, `li` of
-//! `0x8000_0000_u32` gives a positive number: a value for 32-bit arithmetic must be passed as an `i32`.
+//! Registers have 32 bits in o32, and 64 in n32 and n64. Addresses have 64 bits only in n64. In a 64-bit register,
+//! `li` of `0x8000_0000_u32` gives a positive number, so a value for 32-bit arithmetic must be passed as an `i32`.
 
 use alloc::vec::Vec;
 
@@ -56,6 +56,12 @@ impl Target for Subtarget {
     type Register = Gpr;
 
     fn word(&self, inst: &MCInst) -> Result<Word, EncodeError> {
+        // The encoder would take a standard twin, whose field and slot are not this row's.
+        if let Some(row) = isa::row(inst.opcode())
+            && row.desc.required_features().contains(MICROMIPS)
+        {
+            return Err(EncodeError::Unavailable { name: row.mnemonic, needs: "microMIPS" });
+        }
         Ok(ordered(self.encode_word(inst)?, self.endian()).to_ne_bytes())
     }
 
@@ -97,15 +103,18 @@ impl Target for Subtarget {
     fn load_address(&self, register: Gpr, _from: u64, to: u64, out: &mut [Word]) -> Result<(), EmitError> {
         // Each addition extends its sign, so the parts above it are rounded to make up for that.
         let part = |shift: u32| i32::from((to.wrapping_add(0x8000_8000_8000 % (1 << shift)) >> shift) as i16);
-        if self.abi() == Abi::N64 {
-            let shift = self.word(&build::dsll(register, register, 16))?;
-            let add = |shift| self.word(&build::daddiu(register, register, part(shift)));
-            let highest = self.word(&build::lui(register, part(48) & 0xffff))?;
-            out.copy_from_slice(&[highest, add(32)?, shift, add(16)?, shift, add(0)?]);
-        } else {
-            let high = self.word(&build::lui(register, part(16) & 0xffff))?;
-            let low = self.word(&build::addiu(register, register, part(0)))?;
-            out.copy_from_slice(&[high, low]);
+        match out {
+            [high, low] => {
+                *high = self.word(&build::lui(register, part(16) & 0xffff))?;
+                *low = self.word(&build::addiu(register, register, part(0)))?;
+            }
+            [_, _, _, _, _, _] => {
+                let highest = self.word(&build::lui(register, part(48) & 0xffff))?;
+                let add = |shift| self.word(&build::daddiu(register, register, part(shift)));
+                let shift = self.word(&build::dsll(register, register, 16))?;
+                out.copy_from_slice(&[highest, add(32)?, shift, add(16)?, shift, add(0)?]);
+            }
+            _ => return Err(EmitError::Unsupported("an address takes two instructions, or six")),
         }
         Ok(())
     }
