@@ -56,7 +56,7 @@ impl Target for Subtarget {
     type Register = Gpr;
 
     fn word(&self, inst: &MCInst) -> Result<Word, EncodeError> {
-        // The encoder would take a standard twin, whose field and slot are not this row's.
+        // The encoder would take a standard twin, whose field is not this row's.
         if let Some(row) = isa::row(inst.opcode())
             && row.desc.required_features().contains(MICROMIPS)
         {
@@ -88,7 +88,7 @@ impl Target for Subtarget {
         }
         let number = if bits == 32 { i64::from(value as i32) } else { value as i64 };
         let mut result = Ok(());
-        constant::load(register, number, &mut |inst| match self.word(&inst) {
+        constant::load(register, number, &mut |inst| match self.load_word(&inst) {
             Ok(word) => out.push(word),
             Err(error) => result = Err(error.into()),
         });
@@ -105,13 +105,13 @@ impl Target for Subtarget {
         let part = |shift: u32| i32::from((to.wrapping_add(0x8000_8000_8000 % (1 << shift)) >> shift) as i16);
         match out {
             [high, low] => {
-                *high = self.word(&build::lui(register, part(16) & 0xffff))?;
-                *low = self.word(&build::addiu(register, register, part(0)))?;
+                *high = self.load_word(&build::lui(register, part(16) & 0xffff))?;
+                *low = self.load_word(&build::addiu(register, register, part(0)))?;
             }
             [_, _, _, _, _, _] => {
-                let highest = self.word(&build::lui(register, part(48) & 0xffff))?;
-                let add = |shift| self.word(&build::daddiu(register, register, part(shift)));
-                let shift = self.word(&build::dsll(register, register, 16))?;
+                let highest = self.load_word(&build::lui(register, part(48) & 0xffff))?;
+                let add = |shift| self.load_word(&build::daddiu(register, register, part(shift)));
+                let shift = self.load_word(&build::dsll(register, register, 16))?;
                 out.copy_from_slice(&[highest, add(32)?, shift, add(16)?, shift, add(0)?]);
             }
             _ => return Err(EmitError::Unsupported("an address takes two instructions, or six")),
@@ -171,6 +171,12 @@ impl Target for Subtarget {
 }
 
 impl Subtarget {
+    /// Encodes an instruction of `li` or `la`, for which the short cut is enough.
+    #[inline(always)]
+    fn load_word(&self, inst: &MCInst) -> Result<Word, EncodeError> {
+        self.quick_word(inst).map_or_else(|| self.word(inst), Ok)
+    }
+
     /// The operand of a jump at `from`, whose field holds that many low `bits` of the address `to`.
     fn place_in_region(&self, field: &Field, bits: u8, from: u64, to: u64) -> Result<i64, EmitError> {
         let place = (to % (1 << bits)).cast_signed();

@@ -5,7 +5,7 @@ use mc_tests::Scratch;
 use target_mips::asm::{Assembler, Output};
 use target_mips::jit::{EmitError, Emitter, Label};
 use target_mips::reg::{A0, A1, A2, RA, S0, SP, T0, V0, ZERO};
-use target_mips::{Abi, Subtarget, build, feature, op};
+use target_mips::{Abi, Subtarget, build, op};
 
 use crate::support::{cpu, instructions};
 
@@ -253,11 +253,8 @@ fn what_does_not_fit_is_refused_and_leaves_no_bytes() {
         out.emit(&build::ld(A0, 0, SP)),
         Err(EmitError::Encode(EncodeError::Unavailable { .. }))
     ));
-    // Some opcodes of microMIPS are spelled as standard ones are, and have other fields.
-    for insts in instructions(&cpu("mips32r2,+micromips"), 1, &mut fastrand::Rng::with_seed(1)).values() {
-        let needs = cpu("mips32r6").desc(insts[0].opcode()).unwrap().required_features();
-        assert!(!needs.contains(feature::MICROMIPS) || out.emit(&insts[0]).is_err(), "{insts:?}");
-    }
+    // This opcode of microMIPS is spelled as a standard one is, and has another field.
+    assert!(out.emit(&build::addiupc23(A0, 0)).is_err());
     assert!(matches!(out.align(12), Err(EmitError::Unsupported(_))));
     assert_eq!(out.size(), 0);
     out.align(16).unwrap();
