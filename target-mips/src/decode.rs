@@ -1,7 +1,7 @@
 //! The decoder: byte order and instruction lengths around the kit's table.
 
 use mc_core::kit::DecodeTable;
-use mc_core::{DecodeError, Decoder, Endian, MCInst, SubtargetInfo};
+use mc_core::{DecodeError, Decoder, Endian, MCInst, Opcode, SubtargetInfo};
 
 use crate::Subtarget;
 use crate::feature::MICROMIPS;
@@ -48,6 +48,13 @@ impl MipsDecoder {
         let is_micro = matches!(self.storage, Storage::MicroBig | Storage::MicroLittle);
         let is_short = is_micro && micro::is_short(word >> 26);
         Err(DecodeError::Invalid { skip: if is_short { 2 } else { 4 } })
+    }
+
+    /// The opcode of most words, without their operands. `None` leaves the question to [`Self::decode_word`].
+    #[allow(dead_code)]
+    #[inline(always)]
+    pub(crate) fn opcode_of(&self, word: u32) -> Option<Opcode> {
+        self.table.opcode(word)
     }
 
     /// Decodes microMIPS, or finds that standard code ends early. The length is a byte, so that the result stays in a

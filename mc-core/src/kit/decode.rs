@@ -291,20 +291,39 @@ impl<N: Notation> DecodeTable<N> {
         (word >> N::MAJOR_SHIFT.unwrap_or(self.major_shift) & MAJOR_MASK) as usize
     }
 
+    #[inline(always)]
+    fn candidates(&self, word: u32) -> &[u16; 2] {
+        let Group { factor, mask, start } = self.groups[self.major(word)];
+        &self.candidates[start as usize + Key { mask, factor }.index(word)]
+    }
+
+    /// The candidate that `word` surely is.
+    #[inline(always)]
+    fn sure_entry(&self, word: u32, candidates: &[u16; 2]) -> Option<&Entry> {
+        let matching =
+            |listed: u16| self.entries.get(usize::from(listed)).filter(|entry| entry.matches(word));
+        matching(candidates[0]).or_else(|| {
+            core::hint::cold_path();
+            matching(candidates[1])
+        })
+    }
+
     /// Decodes `word` into `out`, and says whether it is an instruction.
     #[inline(always)]
     pub fn decode(&self, word: u32, out: &mut MCInst) -> bool {
-        let Group { factor, mask, start } = self.groups[self.major(word)];
-        let candidates = &self.candidates[start as usize + Key { mask, factor }.index(word)];
-        let sure_entry =
-            |listed: u16| self.entries.get(usize::from(listed)).filter(|entry| entry.matches(word));
-        let entry = sure_entry(candidates[0]).or_else(|| {
-            core::hint::cold_path();
-            sure_entry(candidates[1])
-        });
-        let Some(entry) = entry else { return self.decode_unsure(word, candidates[0], out) };
+        let candidates = self.candidates(word);
+        let Some(entry) = self.sure_entry(word, candidates) else {
+            return self.decode_unsure(word, candidates[0], out);
+        };
         entry.fill(word, out);
         true
+    }
+
+    /// The opcode of `word`, if it can be told without taking an operand out. `None` leaves the question to
+    /// [`Self::decode`]: the word may still be an instruction.
+    #[inline(always)]
+    pub fn opcode(&self, word: u32) -> Option<Opcode> {
+        self.sure_entry(word, self.candidates(word)).map(|entry| entry.opcode)
     }
 
     /// Tries the first candidate. It is apart from the search, so that it needs few registers.
