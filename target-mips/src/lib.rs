@@ -32,6 +32,7 @@ extern crate alloc;
 mod access;
 #[cfg(feature = "asm")]
 pub mod asm;
+pub mod constant;
 mod cpu;
 mod decode;
 #[cfg(feature = "disasm")]
@@ -49,6 +50,7 @@ mod fixup;
 mod gnu_flags;
 mod info;
 mod isa;
+pub mod jit;
 mod lanes;
 mod print;
 pub mod reg;
