@@ -63,7 +63,7 @@ impl Operand {
     }
 
     /// The stored form, for table-driven targets.
-    #[inline]
+    #[inline(always)]
     pub const fn split(self) -> (Variant, u64) {
         match self {
             Self::Absent => (Variant::Absent, 0),

@@ -190,13 +190,19 @@ impl TextBuf {
     /// Appends a signed decimal number.
     #[inline]
     pub fn push_i64(&mut self, value: i64) {
-        self.burst(|out| out.signed(value));
+        self.burst(
+            #[inline(always)]
+            |out| out.signed(value),
+        );
     }
 
     /// Appends an unsigned decimal number.
     #[inline]
     pub fn push_u64(&mut self, value: u64) {
-        self.burst(|out| out.unsigned(value));
+        self.burst(
+            #[inline(always)]
+            |out| out.unsigned(value),
+        );
     }
 
     /// Appends `+8` or `-8`, and nothing for 0.

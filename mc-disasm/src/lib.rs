@@ -27,9 +27,11 @@ mod parallel;
 mod recall;
 mod region;
 mod selection;
+pub mod shape;
 pub mod source;
 mod style;
 mod subject;
+mod template;
 mod text;
 mod windows;
 

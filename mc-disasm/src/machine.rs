@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::graph::Graph;
 pub use crate::image::{Area, Image, Note, Place};
 pub use crate::region::{Block, Region};
+use crate::shape::{NoShapes, Shapes};
 
 /// What a machine must know besides an instruction to read it, such as which of two encodings it is in.
 /// A machine that needs nothing gives 0.
@@ -77,6 +78,16 @@ pub trait Machine: Send + Sync + Sized {
         }
         let BranchTarget::Address(target) = info.branch_target(inst, address)? else { return None };
         Some(target)
+    }
+
+    /// A quick way through long code, if it has one.
+    fn shapes(&self) -> Option<&impl Shapes> {
+        None::<&NoShapes>
+    }
+
+    /// Whether [`Self::shapes`] holds for the code after `symbol`.
+    fn has_shapes(&self, _symbol: Option<&Symbol<'_>>) -> bool {
+        true
     }
 
     /// Follows values through registers, to name what instructions reach.

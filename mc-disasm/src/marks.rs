@@ -28,6 +28,12 @@ impl<'a> Marks<'a> {
         if range.end <= self.next { (None, &[]) } else { self.advance(range) }
     }
 
+    /// Whether a relocation may lie before `end`.
+    #[inline(always)]
+    pub fn is_relocated(&self, end: usize) -> bool {
+        !self.is_clear(end) && self.relocations.first().is_some_and(|entry| entry.offset < end as u64)
+    }
+
     /// Whether the bytes before `end` have none.
     #[inline(always)]
     pub fn is_clear(&self, end: usize) -> bool {

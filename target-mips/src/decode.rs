@@ -1,7 +1,7 @@
 //! The decoder: byte order and instruction lengths around the kit's table.
 
 use mc_core::kit::DecodeTable;
-use mc_core::{DecodeError, Decoder, Endian, MCInst, Opcode, SubtargetInfo};
+use mc_core::{DecodeError, Decoder, Endian, MCInst, SubtargetInfo};
 
 use crate::Subtarget;
 use crate::feature::MICROMIPS;
@@ -51,9 +51,9 @@ impl MipsDecoder {
     }
 
     /// The opcode of most words, without their operands. `None` leaves the question to [`Self::decode_word`].
-    #[allow(dead_code)]
+    #[cfg(feature = "disasm")]
     #[inline(always)]
-    pub(crate) fn opcode_of(&self, word: u32) -> Option<Opcode> {
+    pub(crate) fn opcode_of(&self, word: u32) -> Option<mc_core::Opcode> {
         self.table.opcode(word)
     }
 

@@ -51,7 +51,6 @@ mod gnu_flags;
 mod info;
 mod isa;
 pub mod jit;
-mod lanes;
 mod print;
 pub mod reg;
 pub mod specifier;

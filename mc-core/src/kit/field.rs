@@ -176,7 +176,7 @@ impl<N: Notation> Field<N> {
     }
 
     /// The operand that `number` stands for: in a register's field, that register.
-    #[inline]
+    #[inline(always)]
     pub const fn numbered(&self, number: i64) -> Operand {
         match self.info.class() {
             Some(class) => Operand::Reg(Reg::new(class, number as u32)),
@@ -195,7 +195,7 @@ impl<N: Notation> Field<N> {
     }
 
     /// A builder's argument as an operand: a number in a register's field is that register.
-    #[inline]
+    #[inline(always)]
     pub const fn operand(&self, argument: Operand) -> Operand {
         if let Operand::Imm(number) = argument { self.numbered(number) } else { argument }
     }

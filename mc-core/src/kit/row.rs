@@ -142,7 +142,7 @@ macro_rules! rows {
             use super::fields;
             $(
                 #[doc = concat!("`", $mnemonic, "`, as [`", stringify!($name), "`](super::op::", stringify!($name), ").")]
-                #[inline]
+                #[inline(always)]
                 pub fn $builder($($field: impl Into<fields::$field>),*) -> $crate::MCInst {
                     $crate::MCInst::of(super::op::$name, [$(fields::$field.operand($field.into().into())),*])
                 }

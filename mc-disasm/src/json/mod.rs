@@ -13,12 +13,14 @@ use self::value::{push_signed, push_unsigned};
 use crate::error::Result;
 use crate::image::{Description, Note};
 use crate::input::Job;
-use crate::machine::{Item, Machine};
+use crate::machine::{Item, Machine, Sink};
 use crate::marks::Marks;
 use crate::output::Output;
 use crate::recall::Recall;
-use crate::region::Region;
+use crate::region::{Block, Region};
+use crate::shape::{Shapes, Stencil};
 use crate::subject::Subject;
+use crate::template::{self, Templates, WordSink};
 
 pub(crate) fn write(
     subject: &Subject<'_, impl Machine>,
@@ -31,66 +33,123 @@ pub(crate) fn write(
             push_field("section", section.name, &mut origin);
         }
         subject.write_spans(region, out, |span, notes, out| {
-            write_span(subject, region, span, notes, &origin, out)
+            let mut writer = Writer {
+                subject,
+                region,
+                origin: origin.as_bytes(),
+                records: Records::default(),
+                marks: Marks::new(region, notes, span.start),
+                reaches: Default::default(),
+                symbol: None,
+                is_data: false,
+                out,
+            };
+            let mut templates = template::for_region(subject.machine, region, false);
+            region.blocks_in(span).try_for_each(|block| writer.block(&block, templates.as_mut()))
         })?;
     }
     Ok(())
 }
 
-fn write_span(
-    subject: &Subject<'_, impl Machine>,
-    region: &Region<'_>,
-    span: Range<usize>,
-    notes: &[Note],
-    origin: &TextBuf,
-    out: &mut Output<'_>,
-) -> Result {
-    let machine = subject.machine;
-    let mut records = Records::default();
-    let mut marks = Marks::new(region, notes, span.start);
-    let mut reaches: [Recall<94>; Note::KINDS] = Default::default();
-    for block in region.blocks_in(span) {
-        let is_data = block.is_data();
-        region.scan(machine, &block, |range: Range<usize>, item: Item<'_>| {
-            if range.is_empty() {
-                return Ok(());
-            }
-            let address = region.address_of(range.start);
-            let text = &mut out.text;
-            Records::open(address, &region.bytes[range.clone()], text);
-            match item {
-                Item::Inst(inst, setting) if !is_data => {
-                    let cx = PrintContext::default();
-                    records.instruction(machine.info(setting), machine.printer(setting), inst, &cx, text)?;
-                    let (note, relocations) = marks.take(&range);
-                    // Under a relocation, the bytes do not say where the branch goes.
-                    if relocations.is_empty()
-                        && let Some(target) = machine.target(inst, address, setting)
-                    {
-                        text.push_str(",\"target\":");
-                        push_unsigned("target", target, text);
-                    }
-                    if let Some(note) = note {
-                        let (kind, key) = note.key();
-                        reaches[kind].push(key, text, |text| {
-                            push_reaches(&subject.image.describe(region, note), text)
-                        });
-                    }
-                }
-                Item::Other(line) if !is_data => push_string(line, text),
-                _ => text.push_str("null"),
-            }
-            text.push_bytes(origin.as_bytes());
-            if range.start == block.start
-                && let Some((_, symbol)) = block.symbols.first()
-            {
-                push_field("symbol", symbol.name, text);
-            }
-            text.push_str("}\n");
-            out.flush_if_full()
-        })?;
+/// Writes the records of one span.
+struct Writer<'a, 'o, M> {
+    subject: &'a Subject<'a, M>,
+    region: &'a Region<'a>,
+    origin: &'a [u8],
+    records: Records,
+    marks: Marks<'a>,
+    /// By the kind of note.
+    reaches: [Recall<94>; Note::KINDS],
+    /// The offset and the name of the current block's symbol.
+    symbol: Option<(usize, &'a [u8])>,
+    is_data: bool,
+    out: &'a mut Output<'o>,
+}
+
+impl<'a, M: Machine> Writer<'a, '_, M> {
+    fn block(&mut self, block: &Block<'_, 'a>, templates: Option<&mut Templates<'_, impl Shapes>>) -> Result {
+        self.symbol = block.symbols.first().map(|(offset, symbol)| (*offset, symbol.name));
+        self.is_data = block.is_data();
+        template::scan(self.subject.machine, self.region, block, templates.filter(|_| !self.is_data), self)
     }
-    Ok(())
+
+    /// Appends what the instruction at `range` reaches. Its bytes name `target`.
+    #[inline(always)]
+    fn push_reach(&mut self, range: &Range<usize>, target: Option<u64>) {
+        let text = &mut self.out.text;
+        let (note, relocations) = self.marks.take(range);
+        // Under a relocation, the bytes do not say where the branch goes.
+        if let Some(target) = target.filter(|_| relocations.is_empty()) {
+            text.push_str(",\"target\":");
+            push_unsigned("target", target, text);
+        }
+        if let Some(note) = note {
+            let (kind, key) = note.key();
+            let describe =
+                |text: &mut TextBuf| push_reaches(&self.subject.image.describe(self.region, note), text);
+            self.reaches[kind].push(key, text, describe);
+        }
+    }
+
+    #[inline(always)]
+    fn close(&mut self, offset: usize) -> Result {
+        let text = &mut self.out.text;
+        text.push_bytes(self.origin);
+        if let Some((_, name)) = self.symbol.filter(|(start, _)| *start == offset) {
+            push_field("symbol", name, text);
+        }
+        text.push_str("}\n");
+        self.out.flush_if_full()
+    }
+}
+
+impl<M: Machine> Sink for Writer<'_, '_, M> {
+    fn take(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
+        if range.is_empty() {
+            return Ok(());
+        }
+        let machine = self.subject.machine;
+        let address = self.region.address_of(range.start);
+        let text = &mut self.out.text;
+        Records::open(address, &self.region.bytes[range.clone()], text);
+        match item {
+            Item::Inst(inst, setting) if !self.is_data => {
+                let cx = PrintContext::default();
+                self.records.instruction(machine.info(setting), machine.printer(setting), inst, &cx, text)?;
+                self.push_reach(&range, machine.target(inst, address, setting));
+            }
+            Item::Other(line) if !self.is_data => push_string(line, text),
+            _ => text.push_str("null"),
+        }
+        self.close(range.start)
+    }
+}
+
+impl<M: Machine> WordSink for Writer<'_, '_, M> {
+    #[inline(always)]
+    fn take_word(
+        &mut self,
+        templates: &mut Templates<'_, impl Shapes>,
+        offset: usize,
+        bytes: [u8; 4],
+    ) -> Result<bool> {
+        let machine = self.subject.machine;
+        let shapes = templates.shapes;
+        let cut = |stencil: &Stencil| {
+            let mut text = self.records.cut(machine.info(0), machine.printer(0), stencil)?;
+            if machine.target(&stencil.inst, 0, 0).is_some() {
+                text.push(Stencil::TARGET);
+            }
+            Some((text, 0))
+        };
+        let Some((word, template)) = templates.find(machine, bytes, cut) else { return Ok(false) };
+        let address = self.region.address_of(offset);
+        Records::open(address, &bytes, &mut self.out.text);
+        template.push(&word, &mut self.out.text);
+        self.push_reach(&(offset..offset + 4), template.has_target.then(|| shapes.target(&word, address)));
+        self.close(offset)?;
+        Ok(true)
+    }
 }
 
 /// The fields that say which input a record is from.

@@ -1,15 +1,15 @@
 //! The fields that the records of all targets share.
 
-use mc_core::{InstFlags, InstPrinter, InstrInfo, MCInst, Operand, PrintContext, PrintError, Reg, TextBuf};
+use mc_core::{InstPrinter, InstrInfo, MCInst, Operand, PrintContext, PrintError, TextBuf};
 
 use super::value::{push_printed, push_signed, push_string, push_unsigned};
 use crate::recall::Recall;
+use crate::shape::Stencil;
 
 /// Writes the fields that all targets' records share. Keep one for each input, as it remembers names.
 #[derive(Default)]
 pub struct Records {
     scratch: TextBuf,
-    opcodes: Recall<46>,
     registers: Recall<14>,
     flags: Recall<78>,
 }
@@ -21,18 +21,16 @@ impl Records {
         out.push_str("{\"address\":");
         push_unsigned("address", address, out);
         out.push_str(",\"bytes\":\"");
-        let (words, rest) = bytes.as_chunks();
-        for word in words {
-            out.push_hex(u32::from_be_bytes(*word).into(), 8);
-        }
-        for byte in rest {
-            out.push_hex((*byte).into(), 2);
+        for chunk in bytes.chunks(16) {
+            out.burst(
+                #[inline(always)]
+                |out| chunk.iter().for_each(|byte| out.hex_byte(*byte)),
+            );
         }
         out.push_str("\",\"text\":");
     }
 
     /// Writes the value of `text`, and then `opcode`, `operands`, `defs`, `uses` and `flags`.
-    #[inline]
     pub fn instruction(
         &mut self,
         info: &impl InstrInfo,
@@ -44,113 +42,116 @@ impl Records {
         self.scratch.clear();
         printer.print(inst, cx, &mut self.scratch)?;
         push_printed(&mut self.scratch, out);
-
-        let desc = info.desc(inst.opcode()).ok_or(PrintError::ForeignOpcode)?;
-        self.opcodes.push(std::ptr::from_ref(desc).addr() as u64, out, |out| {
-            out.push_str(",\"opcode\":");
-            push_string(desc.name().as_bytes(), out);
-            out.push_str(",\"operands\":[");
-        });
-        for operand in inst.operands() {
-            self.push_operand(printer, operand, cx, out)?;
-            out.push(b',');
-        }
-        drop_comma(out);
-        out.push_str("],\"defs\":[");
-        self.push_registers(printer, &info.defs(inst), cx, out)?;
-        out.push_str("],\"uses\":[");
-        self.push_registers(printer, &info.uses(inst), cx, out)?;
-        let flags = info.flags(inst);
-        self.flags.push(flags.bits().into(), out, |out| push_flags(flags, out));
-        Ok(())
+        let Self { scratch, registers, flags } = self;
+        push_fields(info, inst, flags, out, |operand, out| {
+            let mut printed = Ok(());
+            let mut push_text = |print: &dyn Fn(&mut TextBuf) -> Result<(), PrintError>,
+                                 out: &mut TextBuf| {
+                scratch.clear();
+                printed = print(scratch);
+                push_string(scratch.as_bytes(), out);
+            };
+            match operand {
+                Operand::Reg(reg) => {
+                    let (_, key) = operand.split();
+                    registers.push(key, out, |out| {
+                        push_text(&|text| printer.print_unique_reg(reg, cx, text), out)
+                    });
+                }
+                Operand::Imm(value) => push_signed("imm", value, out),
+                // Bits, as JSON has no NaN and no infinity.
+                Operand::F32(bits) => out.push_str(&format!("\"{bits:#010x}\"")),
+                Operand::F64(bits) => out.push_str(&format!("\"{bits:#018x}\"")),
+                Operand::Symbol(symbol) => push_string(cx.context()?.name(symbol).as_bytes(), out),
+                _ => push_text(&|text| cx.print_value(operand, text), out),
+            }
+            printed
+        })
     }
 
-    #[inline(always)]
-    fn push_operand(
+    /// What [`Self::instruction`] writes for any word of the stencil's shape, with its holes.
+    pub(super) fn cut(
         &mut self,
+        info: &impl InstrInfo,
         printer: &impl InstPrinter,
-        operand: Operand,
-        cx: &PrintContext<'_>,
-        out: &mut TextBuf,
-    ) -> Result<(), PrintError> {
-        match operand {
-            Operand::Reg(reg) => {
-                out.push_str("{\"reg\":");
-                self.push_register(printer, reg, cx, out)?;
-            }
-            Operand::Imm(value) => {
-                out.push_str("{\"imm\":");
-                push_signed("imm", value, out);
-            }
-            // Bits, as JSON has no NaN and no infinity.
-            Operand::F32(bits) => out.push_str(&format!("{{\"f32\":\"{bits:#010x}\"")),
-            Operand::F64(bits) => out.push_str(&format!("{{\"f64\":\"{bits:#018x}\"")),
-            Operand::Symbol(symbol) => {
-                out.push_str("{\"symbol\":");
-                push_string(cx.context()?.name(symbol).as_bytes(), out);
-            }
-            Operand::Expr(_) => {
-                out.push_str("{\"expr\":");
-                self.scratch.clear();
-                cx.print_value(operand, &mut self.scratch)?;
-                push_string(self.scratch.as_bytes(), out);
-            }
-            _ => {
-                out.push_str("null");
+        stencil: &Stencil,
+    ) -> Option<TextBuf> {
+        let text = stencil.text.to_string().replace('\t', " ");
+        if !stencil.has_same_queries || text.contains(['"', '\\']) {
+            return None;
+        }
+        let mut out = TextBuf::new();
+        out.push_str(&format!("\"{text}\""));
+        let push_value = |operand: Operand, out: &mut TextBuf| {
+            let Operand::Reg(reg) = operand else {
+                out.push(Stencil::NUMBER);
                 return Ok(());
+            };
+            out.push(b'"');
+            match stencil.inst.operands().zip(Stencil::REGISTERS).find(|(own, _)| *own == operand) {
+                Some((_, hole)) => out.push(hole),
+                None => printer.print_unique_reg(reg, &PrintContext::default(), out)?,
+            }
+            out.push(b'"');
+            Ok(())
+        };
+        push_fields(info, &stencil.inst, &mut self.flags, &mut out, push_value).ok()?;
+        Some(out)
+    }
+}
+
+/// Appends the fields from `opcode` to `flags`. `push_value` appends each operand and register.
+#[inline(always)]
+fn push_fields(
+    info: &impl InstrInfo,
+    inst: &MCInst,
+    flag_lists: &mut Recall<78>,
+    out: &mut TextBuf,
+    mut push_value: impl FnMut(Operand, &mut TextBuf) -> Result<(), PrintError>,
+) -> Result<(), PrintError> {
+    out.push_str(",\"opcode\":");
+    push_string(info.desc(inst.opcode()).ok_or(PrintError::ForeignOpcode)?.name().as_bytes(), out);
+    out.push_str(",\"operands\":[");
+    for operand in inst.operands() {
+        match operand {
+            Operand::Reg(_) => out.push_str("{\"reg\":"),
+            Operand::Imm(_) => out.push_str("{\"imm\":"),
+            Operand::F32(_) => out.push_str("{\"f32\":"),
+            Operand::F64(_) => out.push_str("{\"f64\":"),
+            Operand::Symbol(_) => out.push_str("{\"symbol\":"),
+            Operand::Expr(_) => out.push_str("{\"expr\":"),
+            _ => {
+                out.push_str("null,");
+                continue;
             }
         }
-        out.push(b'}');
-        Ok(())
+        push_value(operand, out)?;
+        out.push_str("},");
     }
-
-    #[inline(always)]
-    fn push_registers(
-        &mut self,
-        printer: &impl InstPrinter,
-        registers: &[Reg],
-        cx: &PrintContext<'_>,
-        out: &mut TextBuf,
-    ) -> Result<(), PrintError> {
-        for reg in registers {
-            self.push_register(printer, *reg, cx, out)?;
+    for (start, registers) in [("],\"defs\":[", info.defs(inst)), ("],\"uses\":[", info.uses(inst))] {
+        drop_comma(out);
+        out.push_str(start);
+        for reg in registers.iter() {
+            push_value(Operand::Reg(*reg), out)?;
+            out.push(b',');
+        }
+    }
+    drop_comma(out);
+    let flags = info.flags(inst);
+    flag_lists.push(flags.bits().into(), out, |out| {
+        out.push_str("],\"flags\":[");
+        for (name, _) in flags.iter_names() {
+            push_string(name.to_ascii_lowercase().as_bytes(), out);
             out.push(b',');
         }
         drop_comma(out);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn push_register(
-        &mut self,
-        printer: &impl InstPrinter,
-        reg: Reg,
-        cx: &PrintContext<'_>,
-        out: &mut TextBuf,
-    ) -> Result<(), PrintError> {
-        let mut printed = Ok(());
-        let (_, key) = Operand::Reg(reg).split();
-        self.registers.push(key, out, |out| {
-            self.scratch.clear();
-            printed = printer.print_unique_reg(reg, cx, &mut self.scratch);
-            push_string(self.scratch.as_bytes(), out);
-        });
-        printed
-    }
+        out.push(b']');
+    });
+    Ok(())
 }
 
 /// Takes back the comma after the last item of a list, if it has one.
 #[inline(always)]
 fn drop_comma(out: &mut TextBuf) {
     out.truncate(out.len() - usize::from(out.as_bytes().ends_with(b",")));
-}
-
-fn push_flags(flags: InstFlags, out: &mut TextBuf) {
-    out.push_str("],\"flags\":[");
-    for (name, _) in flags.iter_names() {
-        push_string(name.to_ascii_lowercase().as_bytes(), out);
-        out.push(b',');
-    }
-    drop_comma(out);
-    out.push(b']');
 }

@@ -7,6 +7,7 @@ use mc_core::{InstFlags, InstrInfo, TextBuf};
 use crate::error::Result;
 use crate::machine::{Item, Machine};
 use crate::region::{Block, Region};
+use crate::shape::{ByShape, Shapes, Stencil};
 use crate::style::{Palette, Style};
 
 const LANES: usize = 6;
@@ -25,33 +26,91 @@ pub struct Gutter {
     head: u8,
 }
 
-/// The gutters of the items of `block`, for the branches that stay in it.
-pub fn gutters(machine: &impl Machine, region: &Region<'_>, block: &Block<'_, '_>) -> Result<Vec<Gutter>> {
-    let mut starts = Vec::with_capacity(block.shown.len() / 4);
-    // Each is the offset of the target, and the line of the branch.
-    let mut branches = Vec::new();
-    region.scan(
-        machine,
-        block,
-        #[inline(always)]
-        |range: Range<usize>, item: Item<'_>| {
+/// Finds the branches of one region.
+pub struct Arrows<'a, M, S> {
+    machine: &'a M,
+    region: &'a Region<'a>,
+    /// With whether each shape is a branch to a place that it names, if that is known.
+    shapes: Option<(&'a S, ByShape<Option<bool>>)>,
+    /// The offset of each line of the block.
+    starts: Vec<usize>,
+    /// Each is the offset of the target, and the line of the branch.
+    branches: Vec<(usize, usize)>,
+}
+
+impl<'a, M: Machine, S: Shapes> Arrows<'a, M, S> {
+    pub fn new(machine: &'a M, region: &'a Region<'a>, shapes: Option<&'a S>) -> Self {
+        let shapes = shapes.map(|shapes| (shapes, ByShape::new(shapes)));
+        Self { machine, region, shapes, starts: Vec::new(), branches: Vec::new() }
+    }
+
+    /// The gutters of the items of `block`, for the branches that stay in it.
+    pub fn gutters(&mut self, block: &Block<'_, '_>) -> Result<Vec<Gutter>> {
+        self.starts.clear();
+        self.branches.clear();
+        let mut left = block.range.clone();
+        if self.machine.has_shapes(block.lead) && block.range == block.shown {
+            while let Some(unshaped) = self.read_words(&mut left) {
+                self.decode(&Block { range: unshaped.clone(), shown: unshaped, ..*block })?;
+            }
+        }
+        self.decode(&Block { range: left, shown: block.shown.clone(), ..*block })?;
+        self.branches.sort_unstable();
+        Ok(lay_out(&self.starts, &self.branches))
+    }
+
+    /// Takes words off `left`, up to and with the first that must be decoded, which it returns.
+    fn read_words(&mut self, left: &mut Range<usize>) -> Option<Range<usize>> {
+        let (shapes, known) = self.shapes.as_mut()?;
+        for bytes in self.region.bytes[left.clone()].as_chunks().0 {
+            let offset = left.start;
+            left.start += 4;
+            let Some(word) = shapes.split(*bytes) else { return Some(offset..offset + 4) };
+            let has_arrow = |stencil: Stencil| {
+                let is_call = self.machine.info(0).flags(&stencil.inst).contains(InstFlags::CALL);
+                !is_call && stencil.text.as_bytes().ends_with(&[Stencil::TARGET])
+            };
+            match known.get(&word, || shapes.stencil(*bytes, true).map(has_arrow)) {
+                Some(false) => {}
+                Some(true) => {
+                    let target = shapes.target(&word, self.region.address_of(offset));
+                    let near = near_offset(self.region, offset..offset + 4, target);
+                    self.branches.extend(near.map(|target| (target, self.starts.len())));
+                }
+                None => return Some(offset..offset + 4),
+            }
+            self.starts.push(offset);
+        }
+        None
+    }
+
+    fn decode(&mut self, block: &Block<'_, '_>) -> Result {
+        let Self { machine, region, starts, branches, .. } = self;
+        region.scan(*machine, block, |range: Range<usize>, item: Item<'_>| {
             if let Item::Inst(inst, setting) = item
                 && let Some(target) = machine.target(inst, region.address_of(range.start), setting)
-                && let Some(target) = region.offset_of(target)
-                && target.abs_diff(range.start) <= LONGEST
                 && !machine.info(setting).flags(inst).contains(InstFlags::CALL)
-                && region.relocations_in(range.clone()).is_empty()
             {
-                branches.push((target, starts.len()));
+                branches
+                    .extend(near_offset(region, range.clone(), target).map(|target| (target, starts.len())));
             }
             if !range.is_empty() {
                 starts.push(range.start);
             }
             Ok(())
-        },
-    )?;
-    branches.sort_unstable();
+        })
+    }
+}
 
+/// The offset of the `target` of the branch at `range`, if it gets an arrow.
+#[inline]
+fn near_offset(region: &Region<'_>, range: Range<usize>, target: u64) -> Option<usize> {
+    let offset = region.offset_of(target).filter(|offset| offset.abs_diff(range.start) <= LONGEST)?;
+    region.relocations_in(range).is_empty().then_some(offset)
+}
+
+/// Gives each of the sorted `branches` a lane.
+fn lay_out(starts: &[usize], branches: &[(usize, usize)]) -> Vec<Gutter> {
     // All branches to one target share an arrow.
     let mut arrows = Vec::new();
     for sources in branches.chunk_by(|a, b| a.0 == b.0) {
@@ -80,7 +139,7 @@ pub fn gutters(machine: &impl Machine, region: &Region<'_>, block: &Block<'_, '_
         gutters[head].stops |= 1 << lane;
         gutters[head].head = 1 << lane;
     }
-    Ok(gutters)
+    gutters
 }
 
 impl Gutter {
@@ -95,13 +154,13 @@ impl Gutter {
     }
 
     pub fn push(self, palette: &Palette, text: &mut TextBuf) {
-        let mut cells = Vec::new();
+        let mut cells = [(' ', None); LANES + 1];
         // The lane whose line runs across to the text.
         let mut across = None;
         for lane in (0..LANES).rev() {
             let has = |lanes: u8| lanes >> lane & 1 != 0;
             let shape = usize::from(has(self.down)) + 2 * usize::from(has(self.up));
-            cells.push(if has(self.stops) {
+            cells[LANES - 1 - lane] = if has(self.stops) {
                 let corners = if across.is_some() {
                     ['─', '┬', '┴', '┼']
                 } else {
@@ -113,18 +172,21 @@ impl Gutter {
                 ('│', Some(lane))
             } else {
                 (if across.is_some() { '─' } else { ' ' }, across)
-            });
+            };
         }
-        cells.push(match across {
+        cells[LANES] = match across {
             _ if self.head != 0 => ('►', Some(self.head.trailing_zeros() as usize)),
             Some(_) => ('─', across),
             None => (' ', None),
-        });
+        };
         for run in cells.chunk_by(|a, b| a.1 == b.1) {
             let (_, lane) = run[0];
             let style = lane.map_or(Style::PLAIN, |lane| palette.lanes[lane % palette.lanes.len()]);
-            let glyphs: String = run.iter().map(|(glyph, _)| glyph).collect();
-            style.paint(text, |text| text.push_str(&glyphs));
+            style.paint(text, |text| {
+                for (glyph, _) in run {
+                    text.push_str(glyph.encode_utf8(&mut [0; 4]));
+                }
+            });
         }
     }
 }

@@ -18,7 +18,9 @@ use crate::machine::{Item, Machine, Sink};
 use crate::marks::Marks;
 use crate::output::Output;
 use crate::region::{Block, Region};
+use crate::shape::Shapes;
 use crate::subject::Subject;
+use crate::template::{self, Templates, WordSink};
 use crate::text::{Texts, push_name, push_offset, push_place};
 
 /// Data in code is listed in lines of this many bytes.
@@ -56,12 +58,14 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
                 is_annotated: options.show_inst || options.show_encoding,
                 out,
             };
+            let mut templates =
+                template::for_region(subject.machine, region, true).filter(|_| !listing.is_annotated);
             if options.colour || options.arrows {
-                return Terminal::new(listing).write(span);
+                return Terminal::new(listing).write(span, templates);
             }
             region.blocks_in(span).try_for_each(|block| {
                 listing.heading(&block);
-                scan(subject.machine, region, &block, &mut listing)
+                scan(subject.machine, region, &block, templates.as_mut(), &mut listing)
             })
         })?;
     }
@@ -69,10 +73,15 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
 }
 
 /// Gives `sink` the items of `block`, or its words if it is data.
-#[inline(never)]
-fn scan(machine: &impl Machine, region: &Region<'_>, block: &Block<'_, '_>, mut sink: impl Sink) -> Result {
+fn scan(
+    machine: &impl Machine,
+    region: &Region<'_>,
+    block: &Block<'_, '_>,
+    templates: Option<&mut Templates<'_, impl Shapes>>,
+    sink: &mut impl WordSink,
+) -> Result {
     if !block.is_data() {
-        return region.scan(machine, block, sink);
+        return template::scan(machine, region, block, templates, sink);
     }
     for start in block.shown.clone().step_by(DATA_WORD) {
         let word = start..block.shown.end.min(start + DATA_WORD);
@@ -142,7 +151,39 @@ impl<M: Machine> Listing<'_, '_, M> {
     }
 }
 
-impl<M: Machine> Sink for &mut Listing<'_, '_, M> {
+impl<M: Machine> WordSink for Listing<'_, '_, M> {
+    #[inline(always)]
+    fn take_word(
+        &mut self,
+        templates: &mut Templates<'_, impl Shapes>,
+        offset: usize,
+        bytes: [u8; 4],
+    ) -> Result<bool> {
+        let shapes = templates.shapes;
+        let found = templates.find(self.subject.machine, bytes, |stencil| Some((stencil.text.clone(), 0)));
+        let Some((word, template)) = found.filter(|_| !self.texts.marks.is_relocated(offset + 4)) else {
+            return Ok(false);
+        };
+        let address = self.region.address_of(offset);
+        let text = &mut self.out.text;
+        self.columns.push(address, &bytes, None, b'\t', text);
+        template.push(&word, text);
+        if template.has_target {
+            let target = shapes.target(&word, address);
+            text.push_hex(target, 1);
+            self.texts.push_target(address, target, text);
+        }
+        if let (Some(note), _) = self.texts.marks.take(&(offset..offset + 4)) {
+            text.push(b'\t');
+            self.texts.push_comment(note, text);
+        }
+        text.push(b'\n');
+        self.out.flush_if_full()?;
+        Ok(true)
+    }
+}
+
+impl<M: Machine> Sink for Listing<'_, '_, M> {
     #[inline(always)]
     fn take(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
         match item {

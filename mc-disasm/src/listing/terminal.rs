@@ -5,18 +5,19 @@ use std::ops::Range;
 use mc_core::{DecodeError, InstFlags, InstPrinter, InstrInfo, PieceKind, PrintContext, TextBuf};
 
 use super::Listing;
-use super::arrows::{self, Gutter};
+use super::arrows::{Arrows, Gutter};
 use crate::error::Result;
+use crate::image::Note;
 use crate::lines;
 use crate::machine::{Item, Machine, Sink};
 use crate::recall::Recall;
+use crate::shape::{Shapes, Stencil};
 use crate::source::push_data;
 use crate::style::{Palette, Style};
+use crate::template::{Templates, WordSink};
 
 const MNEMONIC_WIDTH: usize = 9;
 const OPERANDS_WIDTH: usize = 22;
-/// Text of up to this many bytes is copied with one fixed move.
-const SHORT: usize = 16;
 
 pub(super) struct Terminal<'a, 'o, M> {
     listing: Listing<'a, 'o, M>,
@@ -37,16 +38,51 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         }
     }
 
-    pub fn write(mut self, span: Range<usize>) -> Result {
+    pub fn write(mut self, span: Range<usize>, mut templates: Option<Templates<'_, impl Shapes>>) -> Result {
         let Listing { subject, region, .. } = self.listing;
+        let mut arrows =
+            Arrows::new(subject.machine, region, templates.as_ref().map(|templates| templates.shapes));
         for block in region.blocks_in(span) {
             self.listing.heading(&block);
             if subject.job.options.arrows && !block.is_data() {
-                self.gutters = arrows::gutters(subject.machine, region, &block)?.into_iter();
+                self.gutters = arrows.gutters(&block)?.into_iter();
             }
-            super::scan(subject.machine, region, &block, &mut self)?;
+            super::scan(subject.machine, region, &block, templates.as_mut(), &mut self)?;
         }
         Ok(())
+    }
+
+    /// Starts the line of `bytes`, up to its text.
+    #[inline(always)]
+    fn start_line(&mut self, address: u64, bytes: &[u8]) -> Gutter {
+        let Listing { texts, columns, out, .. } = &mut self.listing;
+        columns.push(address, bytes, Some(&texts.palette.faint), b' ', &mut out.text);
+        let gutter = self.gutters.next().unwrap_or_default();
+        self.push_gutter(gutter);
+        gutter
+    }
+
+    /// Appends the name of a branch's target. Returns how wide that is.
+    #[inline]
+    fn push_target(&mut self, address: u64, target: u64) -> usize {
+        let Listing { texts, out, .. } = &mut self.listing;
+        let style = texts.palette.name;
+        style.paint(&mut out.text, |text| {
+            let start = text.len();
+            texts.push_target(address, target, text);
+            text.len() - start
+        })
+    }
+
+    /// Moves on from an instruction of that `width` to the comments, and appends `note`.
+    #[inline]
+    fn start_comments(&mut self, width: usize, note: Option<&Note>) {
+        let Listing { texts, out, .. } = &mut self.listing;
+        pad((MNEMONIC_WIDTH + OPERANDS_WIDTH).saturating_sub(width), &mut out.text);
+        if let Some(note) = note {
+            out.text.push(b' ');
+            texts.push_comment(note, &mut out.text);
+        }
     }
 
     #[inline(always)]
@@ -58,18 +94,15 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         out.text.push(b' ');
     }
 
-    #[inline(always)]
     fn line(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
-        let Listing { subject, region, texts, columns, out, .. } = &mut self.listing;
+        let Listing { subject, region, is_annotated, .. } = self.listing;
+        let machine = subject.machine;
         let address = region.address_of(range.start);
         let bytes = &region.bytes[range.clone()];
-        let (note, relocations) = texts.marks.take(&range);
-        columns.push(address, bytes, Some(&texts.palette.faint), b' ', &mut out.text);
-        let machine = subject.machine;
-        let gutter = self.gutters.next().unwrap_or_default();
-        self.push_gutter(gutter);
+        let (note, relocations) = self.listing.texts.marks.take(&range);
+        let gutter = self.start_line(address, bytes);
 
-        let Listing { subject, texts, out, is_annotated, .. } = &mut self.listing;
+        let Listing { texts, out, .. } = &mut self.listing;
         let text = &mut out.text;
         self.item.clear();
         match item {
@@ -80,33 +113,23 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
                     if is_placed { PrintContext::default().at(address) } else { PrintContext::default() };
                 machine.printer(setting).print(inst, &cx, &mut self.item)?;
                 let mnemonic = mnemonic_style(machine.info(setting).flags(inst), &self.item, &texts.palette);
-                let mut width = paint(&mut self.item, mnemonic, &texts.palette, text);
+                let mut width = paint(&self.item, mnemonic, &texts.palette, text);
                 if let Some(target) = machine.target(inst, address, setting).filter(|_| is_placed) {
-                    let style = texts.palette.name;
-                    style.paint(text, |text| {
-                        let start = text.len();
-                        texts.push_target(address, target, text);
-                        width += text.len() - start;
-                    });
+                    width += self.push_target(address, target);
                 }
-                if note.is_some() || *is_annotated {
-                    pad((MNEMONIC_WIDTH + OPERANDS_WIDTH).saturating_sub(width), text);
+                if note.is_some() || is_annotated {
+                    self.start_comments(width, note);
                 }
-                if let Some(note) = note {
-                    text.push(b' ');
-                    texts.push_comment(note, text);
-                }
-                if *is_annotated {
-                    texts
-                        .palette
-                        .faint
-                        .paint(text, |text| lines::annotate(subject, inst, setting, bytes, b' ', text))?;
+                if is_annotated {
+                    let annotate =
+                        |text: &mut TextBuf| lines::annotate(subject, inst, setting, bytes, b' ', text);
+                    self.listing.texts.palette.faint.paint(&mut self.listing.out.text, annotate)?;
                 }
             }
             Item::Other(line) => texts.palette.faint.paint(text, |text| text.push_bytes(line)),
             Item::Undecoded(error, _) => {
                 push_data(bytes, machine.endian(), &mut self.item);
-                paint(&mut self.item, &texts.palette.faint, &texts.palette, text);
+                paint(&self.item, &texts.palette.faint, &texts.palette, text);
                 if matches!(error, DecodeError::Truncated { .. }) {
                     texts
                         .palette
@@ -125,7 +148,53 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
     }
 }
 
-impl<M: Machine> Sink for &mut Terminal<'_, '_, M> {
+impl<M: Machine> WordSink for Terminal<'_, '_, M> {
+    #[inline(always)]
+    fn take_word(
+        &mut self,
+        templates: &mut Templates<'_, impl Shapes>,
+        offset: usize,
+        bytes: [u8; 4],
+    ) -> Result<bool> {
+        let shapes = templates.shapes;
+        let Listing { subject, region, texts, .. } = &self.listing;
+        let cut = |stencil: &Stencil| {
+            let mnemonic =
+                mnemonic_style(subject.machine.info(0).flags(&stencil.inst), &stencil.text, &texts.palette);
+            let mut painted = TextBuf::new();
+            let width = paint(&stencil.text, mnemonic, &texts.palette, &mut painted);
+            let hidden = painted.len() - width;
+            Some((painted, hidden))
+        };
+        let found = templates.find(subject.machine, bytes, cut);
+        let Some((word, template)) = found.filter(|_| !texts.marks.is_relocated(offset + 4)) else {
+            return Ok(false);
+        };
+        let address = region.address_of(offset);
+        self.start_line(address, &bytes);
+
+        let text = &mut self.listing.out.text;
+        let start = text.len() + template.hidden;
+        template.push(&word, text);
+        let target = template.has_target.then(|| shapes.target(&word, address));
+        if let Some(target) = target {
+            text.push_hex(target, 1);
+            text.push_name(&self.listing.texts.palette.number.end);
+        }
+        let mut width = text.len() - start;
+        if let Some(target) = target {
+            width += self.push_target(address, target);
+        }
+        if let (Some(note), _) = self.listing.texts.marks.take(&(offset..offset + 4)) {
+            self.start_comments(width, Some(note));
+        }
+        self.listing.out.text.push(b'\n');
+        self.listing.out.flush_if_full()?;
+        Ok(true)
+    }
+}
+
+impl<M: Machine> Sink for Terminal<'_, '_, M> {
     fn take(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
         match item {
             Item::Other(heading) if range.is_empty() => self.listing.out.text.push_bytes(heading),
@@ -136,7 +205,6 @@ impl<M: Machine> Sink for &mut Terminal<'_, '_, M> {
     }
 }
 
-#[inline(always)]
 fn mnemonic_style<'p>(flags: InstFlags, item: &TextBuf, palette: &'p Palette) -> &'p Style {
     let does_nothing = flags.is_empty() && item.pieces().len() == 1;
     match flags {
@@ -148,11 +216,9 @@ fn mnemonic_style<'p>(flags: InstFlags, item: &TextBuf, palette: &'p Palette) ->
 }
 
 /// Appends `item` with each piece in its colour, and with its operands aligned. Returns how wide that is.
-#[inline(always)]
-fn paint(item: &mut TextBuf, mnemonic: &Style, palette: &Palette, text: &mut TextBuf) -> usize {
+fn paint(item: &TextBuf, mnemonic: &Style, palette: &Palette, text: &mut TextBuf) -> usize {
     let length = item.len();
-    item.push_bytes(&[0; SHORT]);
-    let padded = item.as_bytes();
+    let plain = item.as_bytes();
     let mut done = 0;
     let mut width = length;
     for piece in item.pieces() {
@@ -162,8 +228,8 @@ fn paint(item: &mut TextBuf, mnemonic: &Style, palette: &Palette, text: &mut Tex
             PieceKind::Symbol => &palette.name,
             _ => &palette.number,
         };
-        copy(padded, done..piece.range.start, &Style::PLAIN, text);
-        copy(padded, piece.range.clone(), style, text);
+        text.push_bytes(&plain[done..piece.range.start]);
+        style.paint(text, |text| text.push_bytes(&plain[piece.range.clone()]));
         done = piece.range.end;
         if piece.kind == PieceKind::Mnemonic && done < length {
             // Spaces take the place of the blank after it.
@@ -173,24 +239,8 @@ fn paint(item: &mut TextBuf, mnemonic: &Style, palette: &Palette, text: &mut Tex
             done += 1;
         }
     }
-    copy(padded, done..length, &Style::PLAIN, text);
+    text.push_bytes(&plain[done..]);
     width
-}
-
-/// Appends the bytes `range` of a text that ends in [`SHORT`] spare ones.
-#[inline(always)]
-fn copy(padded: &[u8], range: Range<usize>, style: &Style, text: &mut TextBuf) {
-    match padded[range.start..].first_chunk::<SHORT>() {
-        Some(chunk) if range.len() <= SHORT => text.burst(
-            #[inline(always)]
-            |out| {
-                out.name(&style.start);
-                out.partial(chunk, range.len() as u8);
-                out.name(&style.end);
-            },
-        ),
-        _ => style.paint(text, |text| text.push_bytes(&padded[range])),
-    }
 }
 
 /// Appends up to 80 spaces.

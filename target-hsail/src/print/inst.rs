@@ -1,7 +1,7 @@
 //! The text of one instruction.
 
 use mc_core::support::Burst;
-use mc_core::{InstPrinter, MCInst, PrintContext, PrintError, Reg, SymbolId, TextBuf};
+use mc_core::{InstPrinter, MCInst, PieceKind, PrintContext, PrintError, Reg, SymbolId, TextBuf};
 
 use super::constant;
 use crate::isa::slot::Kind;
@@ -17,7 +17,7 @@ impl InstPrinter for Subtarget {
     fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Printed {
         let shape = shape_of(inst, *self)?;
         crate::check::operands(inst, &shape, &mut ()).map_err(|_| PrintError::WrongOperand)?;
-        shape.write_mnemonic(out);
+        out.piece(PieceKind::Mnemonic, |out| shape.write_mnemonic(out));
         operands(inst, &shape, cx, out)
     }
 
@@ -35,8 +35,9 @@ pub(super) fn shape_of(inst: &MCInst, target: Subtarget) -> Result<Shape, PrintE
 #[inline(always)]
 pub(super) fn operands(inst: &MCInst, shape: &Shape, cx: &PrintContext<'_>, out: &mut TextBuf) -> Printed {
     let mut cursor = Cursor::new(inst);
+    let may_join_pieces = !out.keeps_pieces();
     for (index, position) in shape.positions().iter().enumerate() {
-        let Some(reg) = cursor.lone_register(position) else {
+        let Some(reg) = may_join_pieces.then(|| cursor.lone_register(position)).flatten() else {
             operand(index, &mut cursor, shape, position, cx, out)?;
             continue;
         };
@@ -102,10 +103,10 @@ fn value(cursor: &mut Cursor, position: &Position, cx: &PrintContext<'_>, out: &
     match cursor.value().ok_or(PrintError::WrongOperand)? {
         Value::Reg(reg) => return register(reg, out),
         Value::Symbol(name) => return symbol(name, cx, out),
-        Value::WaveSize => out.push_str("WAVESIZE"),
+        Value::WaveSize => out.push_piece(PieceKind::Number, "WAVESIZE"),
         value => {
             let bits = value.bits_as(position.ty).ok_or(PrintError::WrongOperand)?;
-            constant::bare(position.ty.of_constants(), bits, out);
+            out.piece(PieceKind::Number, |out| constant::bare(position.ty.of_constants(), bits, out));
         }
     }
     Ok(())
@@ -116,10 +117,12 @@ pub(super) fn register(reg: Reg, out: &mut TextBuf) -> Printed {
     if !reg::exists(reg) {
         return Err(PrintError::WrongOperand);
     }
+    let start = out.len();
     out.burst(|out| {
         out.text(&[b'$', b"csdq"[reg::kind(reg) & 3]]);
         number(reg, out);
     });
+    out.mark(PieceKind::Register, start..out.len());
     Ok(())
 }
 
@@ -134,7 +137,7 @@ fn number(reg: Reg, out: &mut Burst) {
 #[inline]
 pub(super) fn symbol(name: SymbolId, cx: &PrintContext<'_>, out: &mut TextBuf) -> Printed {
     let text = cx.context()?.name(name);
-    out.push_str(text);
+    out.push_piece(PieceKind::Symbol, text);
     if text.is_empty() { Err(PrintError::MissingContext) } else { Ok(()) }
 }
 
@@ -149,9 +152,12 @@ fn address(address: Address, bits: u8, cx: &PrintContext<'_>, out: &mut TextBuf)
         }
     }
     match (address.register, address.variable) {
-        (Some(reg), _) => register(reg, out).map(|()| out.push_addend(signed))?,
-        (None, None) => out.push_u64(unsigned),
-        (None, Some(_)) if signed != 0 => out.push_i64(signed),
+        (Some(reg), _) => {
+            register(reg, out)?;
+            out.piece(PieceKind::Number, |out| out.push_addend(signed));
+        }
+        (None, None) => out.piece(PieceKind::Number, |out| out.push_u64(unsigned)),
+        (None, Some(_)) if signed != 0 => out.piece(PieceKind::Number, |out| out.push_i64(signed)),
         (None, Some(_)) => {}
     }
     out.push(b']');

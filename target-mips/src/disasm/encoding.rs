@@ -1,9 +1,10 @@
-//! The decoder and the printer of one encoding.
+//! The tables of one encoding.
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use mc_core::{Decoder, Endian, MCInst, SubtargetInfo};
 
+use super::shape::RowShapes;
 use crate::{MipsDecoder, MipsPrinter, PrintOptions, Subtarget};
 
 /// How many encodings are kept for later inputs.
@@ -13,7 +14,8 @@ pub struct Encoding {
     pub subtarget: Subtarget,
     pub decoder: MipsDecoder,
     pub printer: MipsPrinter,
-    options: PrintOptions,
+    pub options: PrintOptions,
+    pub shapes: RowShapes,
 }
 
 impl Encoding {
@@ -29,7 +31,10 @@ impl Encoding {
         let decoder = MipsDecoder::new(&subtarget);
         let printer = MipsPrinter::with_options(&subtarget, options);
         recent.truncate(KEPT - 1);
-        recent.insert(0, Arc::new(Self { subtarget, decoder, printer, options }));
+        recent.insert(
+            0,
+            Arc::new(Self { subtarget, decoder, printer, options, shapes: RowShapes::new(&subtarget) }),
+        );
         recent[0].clone()
     }
 

@@ -3,6 +3,7 @@
 mod encoding;
 mod header;
 mod relocation;
+mod shape;
 mod source;
 mod stubs;
 mod trace;
@@ -12,6 +13,7 @@ use std::sync::Arc;
 use mc_core::{Endian, InstPrinter, InstrInfo};
 use mc_disasm::Result;
 use mc_disasm::machine::{self, Image, Machine, Setting, Sink, Stub, Tracer};
+use mc_disasm::shape::Shapes;
 use mc_object::elf::read::{Elf, Symbol};
 
 use self::encoding::Encoding;
@@ -125,6 +127,14 @@ impl Machine for Disassembler {
 
     fn relocation_names(&self, kind: u32) -> Vec<String> {
         elf::relocation_names(kind)
+    }
+
+    fn shapes(&self) -> Option<&impl Shapes> {
+        Some(self.encoding(STANDARD))
+    }
+
+    fn has_shapes(&self, symbol: Option<&Symbol<'_>>) -> bool {
+        self.setting(symbol) == STANDARD
     }
 
     fn tracer<'a>(&'a self, image: &'a Image<'a>) -> Option<Box<dyn Tracer + 'a>> {

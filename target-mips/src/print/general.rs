@@ -17,6 +17,17 @@ impl MipsPrinter {
         cx: &PrintContext<'_>,
         out: &mut TextBuf,
     ) -> Result<(), PrintError> {
+        self.print_with(inst, out, |_, field, operand, out| self.print_operand(field, operand, cx, out))
+    }
+
+    /// Prints the mnemonic and the punctuation. `print_operand` gets each written operand after its index and field.
+    #[inline]
+    pub(crate) fn print_with(
+        &self,
+        inst: &MCInst,
+        out: &mut TextBuf,
+        mut print_operand: impl FnMut(usize, &Field, Operand, &mut TextBuf) -> Result<(), PrintError>,
+    ) -> Result<(), PrintError> {
         let fields = self.subtarget.row(inst.opcode()).ok_or(PrintError::ForeignOpcode)?.fields;
         if inst.operand_count() != fields.len() {
             return Err(PrintError::WrongOperand);
@@ -48,7 +59,7 @@ impl MipsPrinter {
         for (place, index) in spelling.written.iter().map(|index| usize::from(*index)).enumerate() {
             let (Some(field), Some(operand)) = (fields.get(index), inst.operand(index)) else {
                 out.push(b'\t');
-                self.print_reg(ZERO.into(), cx, out)?;
+                self.print_reg(ZERO.into(), &PrintContext::default(), out)?;
                 continue;
             };
             let (before, after) = match field.look {
@@ -57,21 +68,47 @@ impl MipsPrinter {
                 _ => (if place == 0 { "\t" } else { ", " }, ""),
             };
             out.push_str(before);
-            match operand {
-                Operand::Reg(reg) => self.print_reg(reg, cx, out)?,
-                Operand::Imm(0) if field.look == Look::Blank => {}
-                Operand::Imm(list) if field.look == Look::List => {
-                    for (place, index) in (0..32).filter(|index| list >> index & 1 != 0).enumerate() {
-                        out.push_str(if place == 0 { "" } else { ", " });
-                        self.print_reg(Class::Gpr.reg(index), cx, out)?;
-                    }
-                }
-                Operand::Imm(value) => self.number(field, value, cx, out),
-                _ => cx.print_value(operand, out)?,
-            }
+            print_operand(index, field, operand, out)?;
             out.push_str(after);
         }
         Ok(())
+    }
+
+    #[inline]
+    fn print_operand(
+        &self,
+        field: &Field,
+        operand: Operand,
+        cx: &PrintContext<'_>,
+        out: &mut TextBuf,
+    ) -> Result<(), PrintError> {
+        match operand {
+            Operand::Reg(reg) => self.print_reg(reg, cx, out)?,
+            Operand::Imm(0) if field.look == Look::Blank => {}
+            Operand::Imm(list) if field.look == Look::List => {
+                for (place, index) in (0..32).filter(|index| list >> index & 1 != 0).enumerate() {
+                    out.push_str(if place == 0 { "" } else { ", " });
+                    self.print_reg(Class::Gpr.reg(index), cx, out)?;
+                }
+            }
+            Operand::Imm(value) => self.number(field, value, cx, out),
+            _ => cx.print_value(operand, out)?,
+        }
+        Ok(())
+    }
+
+    /// What stands before the digits of a number, and before its minus sign.
+    pub(crate) fn number_prefix(&self, look: Look, value: i64) -> &'static str {
+        match look {
+            Look::Branch if !self.options.contains(PrintOptions::LLVM) => {
+                if value < 0 {
+                    "."
+                } else {
+                    ".+"
+                }
+            }
+            _ => "",
+        }
     }
 
     /// The shortest way to write the instruction with these register numbers and immediates.
@@ -105,9 +142,7 @@ impl MipsPrinter {
         }
         let is_target = matches!(look, Look::Branch | Look::Jump(_));
         out.piece(if is_target { PieceKind::Address } else { PieceKind::Number }, |out| {
-            if look == Look::Branch && !self.options.contains(PrintOptions::LLVM) {
-                out.push_str(if value < 0 { "." } else { ".+" });
-            }
+            out.push_str(self.number_prefix(look, value));
             if self.options.contains(PrintOptions::HEX_IMMEDIATES) {
                 out.push_str(if value < 0 { "-0x" } else { "0x" });
                 out.push_hex(value.unsigned_abs(), 1);

@@ -10,6 +10,7 @@ mod plan;
 
 use alloc::vec::Vec;
 
+use mc_core::kit::Lanes;
 use mc_core::support::INLINE;
 use mc_core::{Arch, InstPrinter, MCInst, PieceKind, PrintContext, PrintError, Reg, TextBuf};
 
@@ -17,7 +18,6 @@ use self::names::{Names, Standing, Start};
 use self::plan::{Name, Plan, Shape, USUAL_OPERANDS, signature};
 use crate::Subtarget;
 use crate::isa::alias::Spelling;
-use crate::lanes::Lanes;
 use crate::reg::{Class, IMPLICIT_NAMES};
 
 bitflags::bitflags! {
@@ -66,18 +66,21 @@ impl MipsPrinter {
         // A stored register's low byte is its index.
         let name = |name: Name| self.names.get(name.start, values[name.operand as usize] as u8);
         let number = values[plan.number as usize] as i32;
-        out.burst(|out| {
-            out.name(&plan.head);
-            out.name(name(plan.registers[0]));
-            out.name(name(plan.registers[1]));
-            if let (Some(address), Some(look)) = (address, plan.target) {
-                out.name(&plan.signs[2]);
-                return out.hex(self.subtarget.destination(look, number.into(), address), 1);
-            }
-            out.name(&plan.signs[usize::from(number < 0)]);
-            out.short_if(plan.has_number, number.unsigned_abs());
-            out.name(name(plan.registers[2]));
-        });
+        out.burst(
+            #[inline(always)]
+            |out| {
+                out.name(&plan.head);
+                out.name(name(plan.registers[0]));
+                out.name(name(plan.registers[1]));
+                if let (Some(address), Some(look)) = (address, plan.target) {
+                    out.name(&plan.signs[2]);
+                    return out.hex(self.subtarget.destination(look, number.into(), address), 1);
+                }
+                out.name(&plan.signs[usize::from(number < 0)]);
+                out.short_if(plan.has_number, number.unsigned_abs());
+                out.name(name(plan.registers[2]));
+            },
+        );
     }
 }
 

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use mc_core::kit::Lanes;
 use mc_core::support::{ShortName, Slots};
 use mc_core::{Arch, SubtargetInfo};
 
@@ -11,7 +12,6 @@ use crate::Subtarget;
 use crate::isa::alias::{Rest, Spelling, Use, WRITTEN_ZERO, spellings};
 use crate::isa::field::Look;
 use crate::isa::row::Row;
-use crate::lanes::Lanes;
 use crate::reg::Class;
 
 /// The fixed sequence prints numbers from minus this up to it, which have at most six digits.

@@ -1,6 +1,6 @@
 //! The text of one instruction.
 
-use mc_core::{InstPrinter, MCInst, Operand, PrintContext, PrintError, Reg, SymbolId, TextBuf};
+use mc_core::{InstPrinter, MCInst, Operand, PieceKind, PrintContext, PrintError, Reg, SymbolId, TextBuf};
 
 use crate::marks::Selection;
 use crate::reg::{self, Special};
@@ -23,11 +23,13 @@ impl InstPrinter for Subtarget {
             )?;
             out.push(b' ');
         }
-        out.push_str(instruction.mnemonic);
-        for name in form.names() {
-            out.push(b'.');
-            out.push_str(name);
-        }
+        out.piece(PieceKind::Mnemonic, |out| {
+            out.push_str(instruction.mnemonic);
+            for name in form.names() {
+                out.push(b'.');
+                out.push_str(name);
+            }
+        });
         let written = operands(inst, count, cx, out)?;
         let is_call = form.specs().next().is_some_and(|spec| spec.kind == Kind::Call);
         out.push(b';');
@@ -44,12 +46,14 @@ impl InstPrinter for Subtarget {
 }
 
 fn register(reg: Reg, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
+    let start = out.len();
     match (reg::name(reg), Special::of(reg)) {
-        (Some(name), _) => return symbol(name, cx, out),
+        (Some(name), _) => symbol(name, cx, out)?,
         (_, Some(special)) => special.print(reg, out),
         _ if reg == reg::CARRY => out.push_str("CC.CF"),
         _ => return Err(PrintError::WrongOperand),
     }
+    out.mark(PieceKind::Register, start..out.len());
     Ok(())
 }
 
@@ -64,7 +68,8 @@ fn operands(
         [(Marks::OPEN_PAREN, b'('), (Marks::OPEN_BRACKET, b'['), (Marks::OPEN_BRACE, b'{')];
     const CLOSERS: [(Marks, u8); 3] =
         [(Marks::CLOSE_PAREN, b')'), (Marks::CLOSE_BRACKET, b']'), (Marks::CLOSE_BRACE, b'}')];
-    let (mut written, mut is_open) = (0, [false; 3]);
+    let mut written = 0;
+    let mut is_open = [false; 3];
     for (index, operand) in inst.operands().take(count).enumerate() {
         let marks = Marks::of(inst, index);
         if !marks.is_suffix() {
@@ -148,7 +153,7 @@ pub fn value(operand: Operand, cx: &PrintContext<'_>, out: &mut TextBuf) -> Resu
         Operand::Reg(reg) => return register(reg, cx, out),
         Operand::Symbol(name) => return symbol(name, cx, out),
         Operand::Absent => out.push(b'_'),
-        Operand::Imm(value) => out.push_i64(value),
+        Operand::Imm(value) => out.piece(PieceKind::Number, |out| out.push_i64(value)),
         Operand::F32(bits) => float_bits(b"0f", bits.into(), 8, out),
         Operand::F64(bits) => float_bits(b"0d", bits, 16, out),
         _ => return Err(PrintError::WrongOperand),
@@ -159,14 +164,16 @@ pub fn value(operand: Operand, cx: &PrintContext<'_>, out: &mut TextBuf) -> Resu
 #[inline]
 pub fn symbol(symbol: SymbolId, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
     let name = cx.context()?.name(symbol);
-    out.push_str(name);
+    out.push_piece(PieceKind::Symbol, name);
     if name.is_empty() { Err(PrintError::MissingContext) } else { Ok(()) }
 }
 
 /// ptxas rounds a decimal number twice, so only the bits are exact. Its compilers write them in upper case.
 fn float_bits(prefix: &[u8; 2], bits: u64, digits: u32, out: &mut TextBuf) {
+    let start = out.len();
     out.burst(|out| {
         out.text(prefix);
         out.upper_hex(bits, digits);
     });
+    out.mark(PieceKind::Number, start..out.len());
 }

@@ -22,6 +22,12 @@ fn with_functions(bytes: &[u8], options: &Options, look: impl FnOnce(&[Function<
     look(&Registry::default().load(&input, options, &mut Diagnostics::new()).unwrap().functions().unwrap());
 }
 
+fn written(bytes: &[u8], form: Form, options: &Options) -> String {
+    let (input, mut text) = (Input::new("input", bytes), Vec::new());
+    Registry::default().disassemble(&input, form, options, &mut Output::new(&mut text), &mut Diagnostics::new()).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
 fn calls(function: &Function<'_>) -> Vec<String> {
     let calls = function.instructions().filter(|instruction| instruction.flags.contains(InstFlags::CALL));
     calls.map(|call| call.reaches.map_or("?".into(), |place| place.to_string())).collect()
@@ -63,7 +69,6 @@ fn in_an_object_relocations_name_the_calls() {
         let [only] = functions else { panic!("{functions:?}") };
         assert!(only.is_called("f") && only.is_called("g") && !only.is_called("inner"));
         assert_eq!(only.instructions().count(), 5);
-        // A label that others may reach makes no difference to a relocation.
         assert_eq!(calls(only), ["puts", "h"]);
     });
 }
@@ -87,6 +92,45 @@ fn a_long_image_gives_each_instruction_of_its_listing_once() {
     for (instruction, line) in instructions.iter().zip(listing.lines()) {
         assert!(line.starts_with(&format!("  {:08x}:", instruction.address)), "{line}");
         assert!(instruction.inst.is_none() || line.contains(&instruction.to_string()), "{line}");
+    }
+}
+
+#[test]
+fn templates_give_the_text_of_the_printer_in_every_form() {
+    // A few opcodes with many operands, so that each template is used again. Aliases ask for these registers.
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut word = |_| {
+        let [rs, rt, rd] = [(); 3].map(|()| [0, 0, 1, 2, 17, 31][rng.usize(..6)]);
+        let low = match rng.usize(..3) {
+            0 => [0, 1, 0x7fff, 0x8000, 0xffff, rng.u32(..0x1_0000)][rng.usize(..6)],
+            _ => rd << 11 | [0, 0, 0, 2, 3, 16][rng.usize(..6)] << 6 | rng.u32(..64),
+        };
+        let major = if rng.bool() { rng.u32(..64) } else { [0, 0, 0, 1, 17, 31][rng.usize(..6)] };
+        (major << 26 | rs << 21 | rt << 16 | low).to_be_bytes()
+    };
+    let image: Vec<u8> = (0..12_288).flat_map(&mut word).collect();
+    let choices: [(&str, &str, fn(&mut Options)); 4] = [
+        ("mips", "mips2", |_| {}),
+        ("mips64", "octeon", |options| (options.base, options.abi_names) = (Some(0xffff_ffff_8000_0000), true)),
+        ("mips64", "mips64r6", |options| options.syntax = mc_disasm::Syntax::Llvm),
+        ("mips", "mips32r6", |options| (options.hex_immediates, options.no_aliases) = (true, true)),
+    ];
+    for (triple, cpu, choose) in choices {
+        for (form, colour) in [(Form::Listing, false), (Form::Listing, true), (Form::Json, false)] {
+            let mut options = Options::default();
+            (options.target.triple, options.target.cpu) = (Some(triple.into()), Some(cpu.into()));
+            (options.no_names, options.colour) = (true, colour);
+            choose(&mut options);
+            let whole = written(&image, form, &options);
+            // A short input has no templates.
+            let base = options.base.unwrap_or(0);
+            let mut lines = whole.lines();
+            for (offset, part) in (0..).step_by(4096).zip(image.chunks(4096)) {
+                options.base = Some(base + offset);
+                written(part, form, &options).lines().for_each(|line| assert_eq!(lines.next(), Some(line), "{cpu}"));
+            }
+            assert_eq!(lines.next(), None);
+        }
     }
 }
 

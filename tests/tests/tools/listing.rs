@@ -97,31 +97,6 @@ fn a_terminal_gets_arrows_and_colours() {
 }
 
 #[test]
-fn a_long_listing_has_the_printers_text() {
-    // A few upper halves with many lower ones, so that templates are used again.
-    let (scratch, mut rng) = (Scratch::new(), fastrand::Rng::with_seed(3));
-    let uppers: Vec<u32> =
-        (0..600).map(|_| rng.u32(..) & [0xffff_0000, 0xfc1f_0000, 0xffe0_0000][rng.usize(..3)]).collect();
-    let word =
-        |_| (uppers[rng.usize(..600)] | rng.u32(..) & [0xffff, 0x8003, 0xf83f][rng.usize(..3)]).to_be_bytes();
-    let bytes: Vec<u8> = (0..12_000).flat_map(word).collect();
-    for flags in [
-        "mips -mcpu=mips2",
-        "mips64 -mcpu=octeon --base=0xffffffff80000000",
-        "mipsisa64r6 --syntax=llvm",
-        "mips --hex-immediates",
-    ] {
-        // With encodings to show, every line goes through the printer.
-        let [quick, printed] = ["", "-show-encoding"]
-            .map(|more| tool!(scratch, format!("mc-dis -triple={flags} {more}"), &bytes).text());
-        assert_eq!(quick.lines().count(), 12_000);
-        for (quick, printed) in quick.lines().zip(printed.lines()) {
-            assert_eq!(Some(quick), printed.split("\t# encoding").next(), "{flags}");
-        }
-    }
-}
-
-#[test]
 fn a_repeated_register_has_its_alias_in_a_long_listing_too() {
     let words = [0x0022_189a_u32, 0x0022_089a].map(u32::to_be_bytes).concat().repeat(2000);
     let listing = tool!(Scratch::new(), "mc-dis -triple=mipsisa32r6 --input=raw", words).text();

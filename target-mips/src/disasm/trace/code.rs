@@ -9,10 +9,13 @@ use super::step::{
     Action, CALLER_SAVED, Marks, Recipe, Step, TRANSFERS, is_general, is_system_call, transfer,
 };
 use super::value::Value;
+use super::word::WordRecipe;
+use crate::disasm::encoding::Encoding;
 use crate::disasm::{Disassembler, STANDARD};
 use mc_disasm::machine::Region;
 use mc_disasm::machine::{Machine, Setting};
 use mc_disasm::machine::{Note, Place};
+use mc_disasm::shape::{ByShape, Shapes};
 
 /// Makes the steps of one region.
 pub struct StepMaker<'a> {
@@ -20,12 +23,16 @@ pub struct StepMaker<'a> {
     region: &'a Region<'a>,
     /// By opcode, for those that have been seen.
     recipes: Vec<Option<Recipe>>,
+    /// `None` for short code, and where steps are halfwords.
+    by_shape: Option<ByShape<Option<WordRecipe>>>,
     inst: MCInst,
 }
 
 impl<'a> StepMaker<'a> {
     pub fn new(machine: &'a Disassembler, region: &'a Region<'a>) -> Self {
-        Self { machine, region, recipes: Vec::new(), inst: MCInst::default() }
+        let has_shapes = region.bytes.len() >= ByShape::<()>::LEAST_CODE && !machine.has_micromips();
+        let by_shape = has_shapes.then(|| ByShape::new(machine.encoding(STANDARD)));
+        Self { machine, region, by_shape, recipes: Vec::new(), inst: MCInst::default() }
     }
 }
 
@@ -52,28 +59,73 @@ pub struct Code {
 
 impl Code {
     pub fn decode(maker: &mut StepMaker<'_>, range: Range<usize>) -> Self {
-        let (machine, region) = (maker.machine, maker.region);
+        let StepMaker { machine, region, .. } = *maker;
         let scale = if machine.has_micromips() { 1 } else { 2 };
         let count = range.len().div_ceil(1 << scale);
         let mut code = Self { start: range.start, count, scale, ..Self::default() };
         let mut steps = vec![Step::default(); count];
         code.transfers.reserve(steps.len() / 4);
         for block in region.all_blocks(range) {
-            let (setting, Range { start: mut at, end }) = (machine.setting(block.lead), block.range.clone());
+            let setting = machine.setting(block.lead);
+            let Range { start: mut at, end } = block.range;
             let first = (at - code.start) >> scale;
             if block.is_data() {
-                (steps[first].action, at) = (Action::Stop, end);
+                steps[first].action = Action::Stop;
                 code.transfers.push(first as u32);
+                at = end;
             }
             while at < end {
-                let (index, (step, size)) = ((at - code.start) >> scale, code.read(maker, setting, at..end));
-                code.transfers.extend((step.action >= Action::Branch).then_some(index as u32));
-                (steps[index], at) = (step, at + size);
+                if let Some(by_shape) = &mut maker.by_shape {
+                    let first = (at - code.start) >> scale;
+                    let words = region.bytes[at..end].as_chunks().0;
+                    at += 4 * code.read_words(machine.encoding(STANDARD), by_shape, words, first, &mut steps);
+                    if at == end {
+                        break;
+                    }
+                }
+                let index = (at - code.start) >> scale;
+                let (step, size) = code.read(maker, setting, at..end);
+                if step.action >= Action::Branch {
+                    code.transfers.push(index as u32);
+                }
+                steps[index] = step;
+                at += size;
             }
             steps[first].marks |= Marks::ENTRY | Marks::STALE;
             code.open.push(first);
         }
         Self { steps, ..code }
+    }
+
+    /// Makes the steps of `words` from step `first` on, as far as their shapes are enough. Returns how far that is.
+    #[inline(never)]
+    fn read_words(
+        &mut self,
+        encoding: &Encoding,
+        by_shape: &mut ByShape<Option<WordRecipe>>,
+        words: &[[u8; 4]],
+        first: usize,
+        steps: &mut [Step],
+    ) -> usize {
+        let mut done = 0;
+        for (words, steps) in words.chunks(64).zip(steps[first..].chunks_mut(64)) {
+            // No processor can guess which words are transfers, so they are gathered as bits.
+            let mut transfers = 0_u64;
+            let mut count = 0;
+            for (bytes, step) in words.iter().zip(steps) {
+                let Some(word) = encoding.split(*bytes) else { break };
+                let Some(recipe) = by_shape.get(&word, || WordRecipe::of(encoding, *bytes)) else { break };
+                *step = recipe.step(&word, first + done + count);
+                transfers |= u64::from(step.action >= Action::Branch) << count;
+                count += 1;
+            }
+            self.transfers.extend(super::ones(transfers).map(|bit| (first + done + bit) as u32));
+            done += count;
+            if count < words.len() {
+                break;
+            }
+        }
+        done
     }
 
     /// The index of the step at `offset` in the region.
@@ -111,19 +163,20 @@ impl Code {
     /// The step and the size of the instruction that `range` starts with.
     #[inline(never)]
     fn read(&mut self, maker: &mut StepMaker<'_>, setting: Setting, range: Range<usize>) -> (Step, usize) {
-        let (encoding, offset) = (maker.machine.encoding(setting), range.start);
+        let encoding = maker.machine.encoding(setting);
+        let offset = range.start;
         let decoded = encoding.decoder.decode(&maker.region.bytes[range.clone()], &mut maker.inst);
         let size = mc_disasm::machine::length(decoded, range.len());
-        let (info, address) = (&encoding.subtarget, maker.region.address_of(offset));
+        let info = &encoding.subtarget;
+        let address = maker.region.address_of(offset);
         let stop = (Step { action: Action::Stop, ..Step::default() }, size);
         if decoded.is_err() {
             return stop;
         }
         let standard = if size == 2 { info.standard_form(&maker.inst) } else { None };
         let inst = standard.as_ref().unwrap_or(&maker.inst);
-        let (Some(desc), index) = (info.desc(inst.opcode()), inst.opcode().index_in(Arch::Mips)) else {
-            return stop;
-        };
+        let Some(desc) = info.desc(inst.opcode()) else { return stop };
+        let index = inst.opcode().index_in(Arch::Mips);
         let flags = info.flags(&maker.inst);
         if flags.intersects(TRANSFERS) {
             // No direct transfer goes as far as 2 GiB, so 32 bits give the distance at any width of address.

@@ -13,6 +13,7 @@ mod layout;
 mod object;
 mod step;
 mod value;
+mod word;
 
 use std::ops::Range;
 

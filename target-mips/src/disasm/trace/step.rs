@@ -96,7 +96,9 @@ fn holds_general(operand: &OperandInfo) -> bool {
 
 impl Recipe {
     pub fn new(info: &Subtarget, inst: &MCInst, desc: &MCInstrDesc) -> Self {
-        let (opcode, operands, abi) = (inst.opcode(), desc.operands(), info.abi());
+        let opcode = inst.opcode();
+        let operands = desc.operands();
+        let abi = info.abi();
         let with_role = |role| operands.iter().position(|operand| operand.role() == role);
         let (action, source, number) = match (opcode, with_role(Role::Base).zip(with_role(Role::Offset))) {
             (op::ADDIU | op::DADDIU | op::ADDI | op::DADDI, _) => (Action::AddNumber, Some(1), Some(2)),
@@ -132,6 +134,12 @@ impl Recipe {
             source: source.map_or((0, 0), |index| (index as u8, 31)),
             number: number.map_or((0, 0), |index| (index as u8, -1)),
         }
+    }
+
+    /// The operands that give a step its `def`, `source` and `number`.
+    pub fn operands(&self) -> [Option<usize>; 3] {
+        let number = (self.number.0, self.number.1.cast_unsigned());
+        [self.def, self.source, number].map(|(index, mask)| (mask != 0).then_some(index.into()))
     }
 
     /// The general register that `inst` writes first, or `$zero`.
