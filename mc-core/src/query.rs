@@ -4,7 +4,6 @@ use core::ops::Deref;
 
 use smallvec::SmallVec;
 
-use crate::inst::INLINE;
 use crate::{
     ExprId, InstFlags, MCInst, MCInstrDesc, MemoryAccess, Opcode, Operand, OperandInfo, OperandKind, Reg,
     RegClass, RegClassId, Role, SymbolId,
@@ -24,43 +23,17 @@ pub enum BranchTarget {
 
 /// Registers without repeats, in order of first mention. It reads as a slice.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct RegSet(SmallVec<[Reg; 8]>);
+pub struct RegSet(SmallVec<[Reg; 10]>);
 
 impl RegSet {
-    /// The registers among the first four operands of `inst` whose bits are set in `operands`, and then `implicit`.
+    /// The first `count` of `regs`, from a caller that knows them to differ. They are not compared again.
     #[inline(always)]
-    pub fn of_operands(inst: &MCInst, operands: u8, implicit: &[Reg]) -> Self {
-        // No register is stored as this, so the places that are not filled yet match none.
-        let mut found = [Reg(u64::MAX); 8];
-        let mut count = 0;
-        for index in 0..INLINE {
-            if operands >> index == 0 {
-                break;
-            }
-            if operands >> index & 1 != 0
-                && let Some(reg) = inst.reg(index)
-                && !found[..index].contains(&reg)
-            {
-                found[count] = reg;
-                count += 1;
-            }
-        }
-        // Two are the most that common instructions have, and they need no test for room.
-        let (first, later) = implicit.split_at(implicit.len().min(2));
-        for (index, reg) in first.iter().enumerate() {
-            if !found[..INLINE + index].contains(reg) {
-                found[count] = *reg;
-                count += 1;
-            }
-        }
-        let set = Self(SmallVec::from_buf_and_len(found, count));
-        if later.is_empty() { set } else { set.with(later) }
-    }
-
-    #[cold]
-    fn with(mut self, regs: &[Reg]) -> Self {
-        self.extend(regs.iter().copied());
-        self
+    pub fn of_distinct(regs: &[Reg], count: usize) -> Self {
+        // Where their number is a constant, copying all of them takes a few moves. Copying `count` takes a call.
+        let mut set = SmallVec::from_slice(regs);
+        set.truncate(count);
+        debug_assert_eq!(set.iter().copied().collect::<Self>().0, set);
+        Self(set)
     }
 
     /// Adds `reg`, unless it is there already.

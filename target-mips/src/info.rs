@@ -5,6 +5,7 @@ use mc_core::{
     RegClassId, RegKind, RegSet, Role,
 };
 
+use crate::effects::Direction;
 use crate::feature::MIPS3;
 use crate::isa::field::Look;
 use crate::reg::{Class, RA, ZERO};
@@ -62,12 +63,12 @@ impl InstrInfo for Subtarget {
 
     #[inline]
     fn defs(&self, inst: &MCInst) -> RegSet {
-        self.written_registers(inst)
+        self.registers(inst, Direction::Write)
     }
 
     #[inline]
     fn uses(&self, inst: &MCInst) -> RegSet {
-        self.read_registers(inst)
+        self.registers(inst, Direction::Read)
     }
 
     #[inline]

@@ -65,7 +65,7 @@ families!(
 );
 
 /// All rows, by opcode number.
-static ROWS: [Row; COUNT] = {
+pub(crate) static ROWS: [Row; COUNT] = {
     let mut rows = [FAMILIES[0][0]; COUNT];
     let mut families = FAMILIES;
     let mut unfilled = rows.as_mut_slice();
@@ -105,8 +105,12 @@ impl Subtarget {
 
     /// The rows that this subtarget has.
     pub(crate) fn rows(&self) -> impl Iterator<Item = (Opcode, &'static Row)> {
-        let rows = all().filter_map(|(opcode, _)| Some((opcode, self.row(opcode)?)));
-        rows.filter(|(_, row)| row.desc.is_available(self.features()))
+        let features = self.features();
+        let is_micro = self.has(crate::feature::MICROMIPS);
+        all().filter_map(move |(opcode, own)| {
+            let row = if is_micro { micro::row(opcode, features).unwrap_or(own) } else { own };
+            row.desc.is_available(features).then_some((opcode, row))
+        })
     }
 }
 

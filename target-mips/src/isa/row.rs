@@ -5,7 +5,6 @@ use mc_core::{Features, InstFlags as F, MCInstrDesc, Reg, kit};
 
 use super::field::{Field, Mips};
 pub(crate) use super::rule::Rule;
-use crate::effects::PlainRegisters;
 use crate::feature;
 use crate::reg::{Class, DSP_CONTROL, FCSR, HI, LO, MSACSR};
 
@@ -17,7 +16,7 @@ pub(super) const fn make_row(
     fields: &'static [Field],
     bits: u32,
     isa: Isa,
-    mut traits: Traits,
+    traits: Traits,
 ) -> Row {
     let mut required = isa.required;
     // microMIPS has only its own rows, and those that its tables move.
@@ -32,7 +31,6 @@ pub(super) const fn make_row(
         }
         rest = later;
     }
-    traits.plain_registers = PlainRegisters::of(fields, &traits);
     let desc = desc.with_flags(traits.flags).with_implicit(traits.uses, traits.defs);
     let desc = desc.with_features(required, excluded);
     if !isa.is_short {
@@ -171,8 +169,6 @@ pub(crate) struct Traits {
     pub pipeline: Pipeline,
     /// Whether the decoder tries it. A catch-all spelling would hide invalid words.
     pub is_decoded: bool,
-    /// It follows from the fields.
-    pub plain_registers: Option<PlainRegisters>,
 }
 
 impl Traits {
@@ -268,7 +264,6 @@ pub(super) const PLAIN: Traits = Traits {
     predictable: Rule::Any,
     pipeline: Pipeline::empty(),
     is_decoded: true,
-    plain_registers: None,
 };
 pub(super) const OVERFLOWS: Traits = PLAIN.with(F::MAY_TRAP);
 pub(super) const COMPARES: Traits = PLAIN.with(F::COMPARE);

@@ -3,14 +3,15 @@
 //! An operand may stand for more than the register that it names: a pair, a list, or another name of the same bits.
 //! All of those are listed, so that two instructions depend on each other only if their lists meet.
 
-use mc_core::support::INLINE;
+mod plan;
+
 use mc_core::{MCInst, Operand, Reg, RegSet};
 
 use crate::Subtarget;
 use crate::feature::{MIPS4_OR_32, MSA, R6};
 use crate::isa::field::{Field, Look};
-use crate::isa::row::{Row, Traits};
-use crate::isa::{self, fields};
+use crate::isa::fields;
+use crate::isa::row::Row;
 use crate::reg::{AC0, Class, DSP_CONTROL, FCSR, HI, LO, MSACSR};
 use crate::subtarget::FpMode;
 
@@ -22,13 +23,20 @@ const CONTROL_AND_STATUS: u32 = 31;
 const VECTOR_CONTROL_AND_STATUS: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Direction {
+pub(crate) enum Direction {
     Read,
     Write,
 }
 
 impl Direction {
-    fn implicit(self, row: &Row) -> &'static [Reg] {
+    const fn includes(self, field: &Field) -> bool {
+        match self {
+            Self::Read => field.info.is_use(),
+            Self::Write => field.info.is_def(),
+        }
+    }
+
+    const fn implicit(self, row: &Row) -> &'static [Reg] {
         match self {
             Self::Read => row.desc.implicit_uses(),
             Self::Write => row.desc.implicit_defs(),
@@ -42,48 +50,48 @@ enum FloatPart {
     Single,
     Double,
     HighHalf,
+    /// The low half, which is read only in that writing the high one keeps it.
+    KeptHalf,
 }
 
-/// The operands of a row that has only general and floating-point registers, with a bit for each operand.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct PlainRegisters {
-    read: u8,
-    written: u8,
-    doubles: u8,
-    has_floats: bool,
+/// Which floating-point registers hold a part.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Holders {
+    Named,
+    Pair,
+    Odd,
+    None,
 }
 
-impl PlainRegisters {
-    pub const fn of(fields: &[Field], traits: &Traits) -> Option<Self> {
-        if fields.len() > INLINE || traits.reach != 1 || traits.moves_high_half || traits.may_write_elsewhere
-        {
-            return None;
+impl FloatPart {
+    const fn of(row: &Row, field: &Field, direction: Direction) -> Self {
+        match field.info.bits() {
+            _ if row.traits.moves_high_half => Self::half(field, direction),
+            64 => Self::Double,
+            _ => Self::Single,
         }
-        let mut plain = Self { read: 0, written: 0, doubles: 0, has_floats: false };
-        let mut rest = fields;
-        let mut bit = 1;
-        while let [field, later @ ..] = rest {
-            match field.class() {
-                Some(Class::Fpr) => {
-                    plain.has_floats = true;
-                    plain.doubles |= if field.info.bits() == 64 { bit } else { 0 };
-                }
-                Some(Class::Gpr | Class::Fcc) => {}
-                None if !matches!(field.look, Look::List) => {}
-                _ => return None,
-            }
-            plain.read |= if field.info.is_use() { bit } else { 0 };
-            plain.written |= if field.info.is_def() { bit } else { 0 };
-            rest = later;
-            bit <<= 1;
-        }
-        Some(plain)
     }
 
-    fn operands(self, direction: Direction) -> u8 {
-        match direction {
-            Direction::Read => self.read,
-            Direction::Write => self.written,
+    /// The part for an instruction that moves the high half.
+    const fn half(field: &Field, direction: Direction) -> Self {
+        if matches!(direction, Direction::Read) && field.info.is_def() {
+            Self::KeptHalf
+        } else {
+            Self::HighHalf
+        }
+    }
+
+    #[inline(always)]
+    fn holders(self, subtarget: &Subtarget) -> Holders {
+        if self == Self::Single {
+            return Holders::Named;
+        }
+        match (subtarget.running_fp_mode(), self) {
+            (FpMode::Wide, _) => Holders::Named,
+            (FpMode::Narrow, Self::HighHalf) => Holders::Odd,
+            (FpMode::Narrow, Self::KeptHalf) => Holders::None,
+            // Code for either width may run with pairs, and cannot count on the odd register outliving a double.
+            (FpMode::Narrow | FpMode::Either, _) => Holders::Pair,
         }
     }
 }
@@ -99,33 +107,24 @@ struct Collector<'a> {
 
 impl Subtarget {
     /// The width of the floating-point registers while the code runs. MSA works only with wide ones.
-    pub(crate) fn running_fp_mode(&self) -> FpMode {
-        if self.has(MSA) && self.fp_choice.is_none() { FpMode::Wide } else { self.fp_mode() }
-    }
-
-    pub(crate) fn written_registers(&self, inst: &MCInst) -> RegSet {
-        self.registers(inst, Direction::Write)
-    }
-
-    pub(crate) fn read_registers(&self, inst: &MCInst) -> RegSet {
-        self.registers(inst, Direction::Read)
-    }
-
-    /// The short cut for rows whose operands mean just what they name.
     #[inline(always)]
-    fn registers(&self, inst: &MCInst, direction: Direction) -> RegSet {
-        let Some(row) = isa::row(inst.opcode()) else { return RegSet::default() };
-        let Some(plain) = row.traits.plain_registers else {
-            return self.registers_in_general(inst, direction);
-        };
-        if plain.has_floats && self.has(MSA) {
-            return self.registers_in_general(inst, direction);
+    pub(crate) fn running_fp_mode(&self) -> FpMode {
+        match self.fp_choice {
+            Some(mode) => mode,
+            None if self.has(MSA) => FpMode::Wide,
+            None => self.fp_mode(),
         }
-        let operands = plain.operands(direction);
-        if operands & plain.doubles != 0 && self.fp_mode() != FpMode::Wide {
-            return with_pairs(inst, operands, plain.doubles, direction.implicit(row));
+    }
+
+    /// How many condition codes the status register holds.
+    fn condition_code_count(&self) -> u32 {
+        if self.has(R6) {
+            0
+        } else if self.has(MIPS4_OR_32) {
+            Class::Fcc.count()
+        } else {
+            1
         }
-        RegSet::of_operands(inst, operands, direction.implicit(row))
     }
 
     #[inline(never)]
@@ -137,28 +136,10 @@ impl Subtarget {
         }
         collector.implicit();
         if direction == Direction::Read && row.traits.may_write_elsewhere {
-            collector.found.extend(self.written_registers(inst).iter().copied());
+            collector.found.extend(self.registers(inst, Direction::Write).iter().copied());
         }
         collector.found
     }
-}
-
-/// Like [`RegSet::of_operands`], where each of `doubles` is both registers of a pair.
-#[inline(never)]
-fn with_pairs(inst: &MCInst, operands: u8, doubles: u8, implicit: &[Reg]) -> RegSet {
-    let mut found = RegSet::default();
-    for index in (0..INLINE).filter(|index| operands >> index & 1 != 0) {
-        match inst.reg(index) {
-            Some(reg) if doubles >> index & 1 != 0 && reg.class() == Class::Fpr.id() => {
-                found.insert(Class::Fpr.reg(reg.index() & !1));
-                found.insert(Class::Fpr.reg(reg.index() | 1));
-            }
-            Some(reg) => found.insert(reg),
-            None => {}
-        }
-    }
-    found.extend(implicit.iter().copied());
-    found
 }
 
 impl Collector<'_> {
@@ -167,10 +148,7 @@ impl Collector<'_> {
     }
 
     fn operand(&mut self, place: usize, field: &Field, operand: Operand) {
-        let is_wanted = match self.direction {
-            Direction::Read => field.info.is_use(),
-            Direction::Write => field.info.is_def(),
-        };
+        let is_wanted = self.direction.includes(field);
         match (operand, field.class()) {
             (Operand::Reg(reg), Some(Class::FpControl)) if !is_wanted => self.kept_status(field, reg),
             _ if !is_wanted => {}
@@ -199,7 +177,7 @@ impl Collector<'_> {
 
     fn register(&mut self, class: Class, index: u32, field: &Field) {
         if class == Class::Fpr {
-            return self.float(index, field);
+            return self.float(index, FloatPart::of(self.row, field, self.direction));
         }
         self.add(class.reg(index));
         match class {
@@ -212,26 +190,14 @@ impl Collector<'_> {
         }
     }
 
-    fn float(&mut self, index: u32, field: &Field) {
-        let part = match field.info.bits() {
-            _ if self.row.traits.moves_high_half => FloatPart::HighHalf,
-            64 => FloatPart::Double,
-            _ => FloatPart::Single,
-        };
-        self.float_part(index, part, field);
-    }
-
-    fn float_part(&mut self, index: u32, part: FloatPart, field: &Field) {
+    fn float(&mut self, index: u32, part: FloatPart) {
         let even = Class::Fpr.reg(index & !1);
         let odd = Class::Fpr.reg(index | 1);
-        // Writing the high half keeps the low one, which only matters where one register holds both.
-        let is_only_kept = self.direction == Direction::Read && field.info.is_def();
-        match (self.subtarget.running_fp_mode(), part) {
-            (FpMode::Wide, _) | (_, FloatPart::Single) => self.add(Class::Fpr.reg(index)),
-            (FpMode::Narrow, FloatPart::HighHalf) if is_only_kept => {}
-            (FpMode::Narrow, FloatPart::HighHalf) => self.add(odd),
-            // Code for either width may run with pairs, and cannot count on the odd register outliving a double.
-            (FpMode::Narrow | FpMode::Either, _) => self.found.extend([even, odd]),
+        match part.holders(self.subtarget) {
+            Holders::Named => self.add(Class::Fpr.reg(index)),
+            Holders::Pair => self.found.extend([even, odd]),
+            Holders::Odd => self.add(odd),
+            Holders::None => {}
         }
         if self.direction == Direction::Write && self.subtarget.has(MSA) {
             // The rest of the vector register becomes unpredictable.
@@ -240,8 +206,8 @@ impl Collector<'_> {
     }
 
     fn float_control(&mut self, index: u32) {
-        if matches!(index, CONDITION_CODES | CONTROL_AND_STATUS) && !self.subtarget.has(R6) {
-            let count = if self.subtarget.has(MIPS4_OR_32) { Class::Fcc.count() } else { 1 };
+        if matches!(index, CONDITION_CODES | CONTROL_AND_STATUS) {
+            let count = self.subtarget.condition_code_count();
             self.found.extend((0..count).map(|code| Class::Fcc.reg(code)));
         }
         if !matches!(index, IMPLEMENTATION | CONDITION_CODES) {
@@ -267,7 +233,8 @@ impl Collector<'_> {
             0 => self.add(Class::Gpr.reg(index)),
             1 if index < 16 => self.register(Class::Accumulator, index / 4, field),
             1 => self.add(DSP_CONTROL),
-            2 => self.float_part(index, if is_high { FloatPart::HighHalf } else { FloatPart::Single }, field),
+            2 if is_high => self.float(index, FloatPart::half(field, self.direction)),
+            2 => self.float(index, FloatPart::Single),
             3 => self.register(Class::FpControl, index, field),
             4 => self.add(Class::Cop2.reg(index)),
             5 => self.add(Class::Cop2Control.reg(index)),
