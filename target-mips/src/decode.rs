@@ -90,3 +90,37 @@ impl Decoder for MipsDecoder {
         if self.table.decode(word, out) { Ok(4) } else { Err(DecodeError::Invalid { skip: 4 }) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::op;
+
+    #[test]
+    fn guards_take_just_the_words_that_keep_the_rule() {
+        let cpu = Subtarget::new("mips64").unwrap().with_cpu("mips64r2").unwrap();
+        let decoder = cpu.decoder();
+        let mut inst = MCInst::default();
+        // The lowest of ten bits that the rule is about, and how many of their values keep it.
+        let ruled = [
+            (op::EXT, 6, 528),
+            (op::DEXTM, 6, 528),
+            (op::DEXTU, 6, 528),
+            (op::INS, 6, 559),
+            (op::DINS, 6, 559),
+            (op::DINSM, 6, 1024),
+            (op::DINSU, 6, 559),
+            (op::CLZ, 11, 32),
+        ];
+        for (opcode, shift, expected) in ruled {
+            let mut count = 0;
+            for word in (0..1024).map(|bits| cpu.row(opcode).unwrap().bits | bits << shift) {
+                if decoder.decode_word(word, &mut inst).is_ok() {
+                    assert_eq!(cpu.encode_word(&inst), Ok(word), "{inst:?}");
+                    count += 1;
+                }
+            }
+            assert_eq!(count, expected, "{opcode:?}");
+        }
+    }
+}

@@ -162,7 +162,7 @@ impl Subtarget {
 
 #[inline(never)]
 fn keeps_rule(inst: &MCInst) -> bool {
-    isa::row(inst.opcode()).is_some_and(|row| Mips::keeps_rule(row, inst))
+    isa::row(inst.opcode()).is_some_and(|row| Mips::keeps_rule(row, |index| inst.slots().values[index]))
 }
 
 /// `word` in the form that the row's rule asks for. The error states the rule.

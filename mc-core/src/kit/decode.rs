@@ -1,12 +1,13 @@
 //! From a word to operands: two table lookups, one comparison, and four extractions without a branch.
 //!
 //! Six bits of the word pick a group, and the group's [`Key`] picks the first two rows that may match. Only a word
-//! that is not surely one of them goes on to a check of rules, and then to a search.
+//! that is not surely one of them goes on to a [`Guard`], and then to a search.
 
 use alloc::vec;
 use alloc::vec::Vec;
 
 use super::field::ones;
+use super::guard::Guard;
 use super::key::{Key, KnownBits, contested, subsets};
 use super::{Field, Notation, Row};
 use crate::inst::{INLINE, Slots};
@@ -18,7 +19,7 @@ const MAJOR_MASK: u32 = GROUPS as u32 - 1;
 const TOP: u8 = 26;
 /// In place of an entry's index.
 const NONE: u16 = u16::MAX;
-/// Marks a candidate whose operands need a second look. It puts the index past the entries, so the short cut fails.
+/// Marks a candidate that a word may not be, though it has the fixed bits. The index is then past the entries.
 const UNSURE: u16 = 1 << 15;
 
 /// A number for each inline operand. Copied as a whole, it is known to be aligned, so vector instructions can read it.
@@ -33,12 +34,14 @@ pub struct DecodeTable<N: Notation> {
     groups: [Group; GROUPS],
     /// Where each group's entries end.
     ends: [u16; GROUPS],
-    /// By key: the first two entries that may match.
+    /// By key: the first two entries that may match. If either is unsure, the second place instead holds that
+    /// entry's index among the `guarded`, marked as unsure, or else `NONE`.
     candidates: Vec<[u16; 2]>,
     /// By group, and then in the rows' order.
     entries: Vec<Entry>,
     /// By entry.
     patterns: Vec<Pattern<N>>,
+    guarded: Vec<Guarded>,
 }
 
 /// The key of the words that share their six major bits, and where its values start among the candidates.
@@ -58,20 +61,8 @@ struct Pattern<N: Notation> {
     bits: u32,
     /// The bits that decide whether a word with the fixed bits is the row.
     ruled: u32,
-    extraction: Extraction,
-}
-
-/// How a row's operands are taken out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Extraction {
-    /// All at once, by its entry.
-    Lanes,
-    /// The same, if the bits from the first place on equal the `mask` from the second.
-    LanesWithCopy { shift: u8, copy: u8, mask: u8 },
-    /// The same, and the last operand is then an end, from which the one before is taken off.
-    LanesWithEnd,
-    /// One field at a time.
-    Fields,
+    /// Its entry can take the operands out.
+    has_lanes: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -94,23 +85,27 @@ struct Entry {
     mask: u32,
 }
 
-impl Extraction {
-    fn of<N: Notation>(fields: &[Field<N>]) -> Self {
-        let mut extraction = Self::Lanes;
-        for (index, field) in fields.iter().enumerate() {
-            let reaches_top = field.shift <= TOP && TOP - field.shift + field.scale < 32;
-            extraction = match (extraction, field.copy, field.is_end) {
-                _ if index == INLINE || !field.is_linear() || !reaches_top => return Self::Fields,
-                (_, None, false) => extraction,
-                (Self::Lanes, Some(copy), false) if field.width <= 8 => {
-                    Self::LanesWithCopy { shift: field.shift, copy, mask: ones(field.width) as u8 }
-                }
-                (Self::Lanes, None, true) if index == INLINE - 1 => Self::LanesWithEnd,
-                _ => return Self::Fields,
-            };
+/// An entry whose words must also pass a guard.
+#[derive(Clone, Copy, Debug)]
+struct Guarded {
+    entry: Entry,
+    guard: Guard,
+    /// The last operand's index. With a constant here, the compiler merges this path's stores with the short cut's,
+    /// which then loses its vector instructions.
+    last: u8,
+}
+
+/// Whether an entry can take all of `fields` out at once.
+fn fit_lanes<N: Notation>(fields: &[Field<N>]) -> bool {
+    let mut copies = 0;
+    for field in fields {
+        let reaches_top = field.shift <= TOP && TOP - field.shift + field.scale < 32;
+        if !field.is_linear() || !reaches_top {
+            return false;
         }
-        extraction
+        copies += usize::from(field.copy.is_some());
     }
+    fields.len() <= INLINE && copies <= 1
 }
 
 impl<N: Notation> Pattern<N> {
@@ -124,7 +119,7 @@ impl<N: Notation> Pattern<N> {
                 ruled |= field.mask();
             }
         }
-        Self { opcode, row, mask, bits: row.bits, ruled, extraction: Extraction::of(row.fields) }
+        Self { opcode, row, mask, bits: row.bits, ruled, has_lanes: fit_lanes(row.fields) }
     }
 
     fn known_bits(&self) -> KnownBits {
@@ -134,7 +129,7 @@ impl<N: Notation> Pattern<N> {
 
     fn entry(&self) -> Entry {
         let mut entry = Entry { opcode: self.opcode, flips: self.bits, mask: self.mask, ..Entry::default() };
-        if self.extraction == Extraction::Fields {
+        if !self.has_lanes {
             return entry;
         }
         let slots = &mut entry.lowest.0;
@@ -155,22 +150,7 @@ impl<N: Notation> Pattern<N> {
     }
 
     /// Takes the operands out of a word that has the fixed bits, and says whether it is the row.
-    #[inline(always)]
-    fn decode_lanes(&self, entry: &Entry, word: u32, out: &mut MCInst) -> bool {
-        if let Extraction::LanesWithCopy { shift, copy, mask } = self.extraction
-            && (word >> shift ^ word >> copy) as u8 & mask != 0
-        {
-            return false;
-        }
-        let slots = entry.fill(word, out);
-        if self.extraction == Extraction::LanesWithEnd {
-            slots.values[INLINE - 1] = slots.values[INLINE - 1].wrapping_sub(slots.values[INLINE - 2]);
-        }
-        N::keeps_rule(self.row, out)
-    }
-
-    /// The same for any row.
-    fn decode_fields(&self, word: u32, out: &mut MCInst) -> bool {
+    fn decode(&self, word: u32, out: &mut MCInst) -> bool {
         out.reset(self.opcode);
         let mut previous = 0;
         for field in self.row.fields {
@@ -179,7 +159,7 @@ impl<N: Notation> Pattern<N> {
             out.push(field.numbered(number));
             previous = number;
         }
-        N::keeps_rule(self.row, out)
+        N::keeps_rule(self.row, |index| out.slots().values[index])
     }
 }
 
@@ -187,6 +167,13 @@ impl Entry {
     #[inline(always)]
     fn matches(&self, word: u32) -> bool {
         (word ^ self.flips) & self.mask == 0
+    }
+
+    /// One of the values that [`Self::fill`] stores.
+    #[inline(always)]
+    fn stored(&self, word: u32, index: usize) -> u64 {
+        let bits = u64::from(word ^ self.flips) & self.masks.0[index];
+        self.lowest.0.values[index].wrapping_add((bits * self.factors.0[index]) >> TOP)
     }
 
     #[inline(always)]
@@ -236,13 +223,22 @@ impl<N: Notation> DecodeTable<N> {
             }
         }
 
+        let mut groups = [Group::default(); GROUPS];
+        let mut key_count = 0;
+        for (group, patterns) in groups.iter_mut().zip(&by_major) {
+            let key = Key::for_rows(patterns.iter().map(|pattern| pattern.known_bits()));
+            *group = Group { factor: key.factor, mask: key.mask, start: key_count as u32 };
+            key_count += key.index(u32::MAX) + 1;
+        }
+
         let mut table = Self {
             major_shift,
-            groups: [Group::default(); GROUPS],
+            groups,
             ends: [0; GROUPS],
-            candidates: vec![[NONE; 2]],
+            candidates: vec![[NONE; 2]; key_count],
             entries: Vec::with_capacity(all.len()),
             patterns: Vec::with_capacity(all.len()),
+            guarded: Vec::new(),
         };
         for (major, patterns) in by_major.iter().enumerate() {
             table.add_group(major, patterns);
@@ -251,38 +247,60 @@ impl<N: Notation> DecodeTable<N> {
     }
 
     fn add_group(&mut self, major: usize, patterns: &[&Pattern<N>]) {
-        let known: Vec<_> = patterns.iter().map(|pattern| pattern.known_bits()).collect();
-        let key = Key::for_rows(&known);
-        let start = self.candidates.len();
-        self.groups[major] = Group { factor: key.factor, mask: key.mask, start: start as u32 };
-        self.candidates.resize(start + key.index(u32::MAX) + 1, [NONE; 2]);
-        let candidates = &mut self.candidates[start..];
-
         let first = self.entries.len();
-        self.entries.extend(patterns.iter().map(|pattern| pattern.entry()));
         self.patterns.extend(patterns.iter().copied());
-        assert!(self.entries.len() < usize::from(!UNSURE), "a decode table has too many rows");
+        assert!(self.patterns.len() < usize::from(!UNSURE), "a decode table has too many rows");
+        self.entries.extend(patterns.iter().map(|pattern| pattern.entry()));
         self.ends[major] = self.entries.len() as u16;
-
-        let mut scratch = MCInst::default();
         // Backwards, so that the earliest entries are the ones that stay.
         for index in (first..self.entries.len()).rev() {
-            let pattern = &self.patterns[index];
+            self.add_candidate(index, self.groups[major]);
+        }
+    }
+
+    /// Puts pattern `index` before the other candidates, at each value of the key that it allows.
+    fn add_candidate(&mut self, index: usize, Group { factor, mask, start }: Group) {
+        let key = Key { mask, factor };
+        let pattern = self.patterns[index];
+        let row = pattern.row;
+        let candidates = &mut self.candidates[start as usize..];
+        let words = subsets(key.mask & !pattern.mask).map(|free| pattern.bits | free);
+        let listed = index as u16;
+        let mut guarded = NONE;
+
+        if pattern.has_lanes {
             let entry = &self.entries[index];
-            // A rule about bits of the key is settled here, once for each key.
-            let is_settled = pattern.ruled & !pattern.mask & !key.mask == 0;
-            let asks = is_settled && pattern.ruled != 0 && pattern.extraction != Extraction::Fields;
-            let has_short_cut =
-                matches!(pattern.extraction, Extraction::Lanes | Extraction::LanesWithCopy { .. });
-            let listed = index as u16 | if is_settled && has_short_cut { 0 } else { UNSURE };
-            for free in subsets(key.mask & !pattern.mask) {
-                let word = pattern.bits | free;
-                if !asks || pattern.decode_lanes(entry, word, &mut scratch) {
+            let has_end = row.fields.iter().any(|field| field.is_end);
+            if pattern.ruled & !pattern.mask & !key.mask == 0 && !has_end {
+                let mut add = |word| {
                     let pair = &mut candidates[key.index(word)];
-                    // The short cut must not pass over an unsure candidate.
-                    *pair = [listed, pair[0] | listed & UNSURE];
+                    // An unsure entry's place among the guarded stays where it is.
+                    *pair = [listed, if pair[0] & UNSURE == 0 { pair[0] } else { pair[1] }];
+                };
+                if pattern.ruled == 0 {
+                    return words.for_each(add);
                 }
+                // A rule about bits of the key is settled here, once for each key.
+                let copy = Guard::of_copy(row);
+                for word in words {
+                    let agrees = copy.is_none_or(|copy| copy.holds(word));
+                    if agrees && N::keeps_rule(row, |index| entry.stored(word, index)) {
+                        add(word);
+                    }
+                }
+                return;
             }
+            if let Some(guard) = Guard::of(row) {
+                guarded = self.guarded.len() as u16 | UNSURE;
+                self.guarded.push(Guarded {
+                    entry: *entry,
+                    guard,
+                    last: row.fields.len().saturating_sub(1) as u8,
+                });
+            }
+        }
+        for word in words {
+            candidates[key.index(word)] = [listed | UNSURE, guarded];
         }
     }
 
@@ -312,11 +330,22 @@ impl<N: Notation> DecodeTable<N> {
     #[inline(always)]
     pub fn decode(&self, word: u32, out: &mut MCInst) -> bool {
         let candidates = self.candidates(word);
-        let Some(entry) = self.sure_entry(word, candidates) else {
-            return self.decode_unsure(word, candidates[0], out);
-        };
-        entry.fill(word, out);
-        true
+        if let Some(entry) = self.sure_entry(word, candidates) {
+            entry.fill(word, out);
+            return true;
+        }
+        core::hint::cold_path();
+        if let Some(Guarded { entry, guard, last }) = self.guarded.get(usize::from(candidates[1] ^ UNSURE))
+            && entry.matches(word)
+            && guard.holds(word)
+        {
+            let slots = entry.fill(word, out);
+            if let Some(size) = guard.size(word) {
+                slots.values[usize::from(*last) % INLINE] = size.into();
+            }
+            return true;
+        }
+        self.search(word, candidates, out)
     }
 
     /// The opcode of `word`, if it can be told without taking an operand out. `None` leaves the question to
@@ -326,28 +355,14 @@ impl<N: Notation> DecodeTable<N> {
         self.sure_entry(word, self.candidates(word)).map(|entry| entry.opcode)
     }
 
-    /// Tries the first candidate. It is apart from the search, so that it needs few registers.
     #[cold]
     #[inline(never)]
-    fn decode_unsure(&self, word: u32, listed: u16, out: &mut MCInst) -> bool {
-        let index = usize::from(listed & !UNSURE);
-        if let Some(pattern) = self.patterns.get(index)
-            && let Some(entry) = self.entries.get(index)
-            && entry.matches(word)
-            && pattern.extraction != Extraction::Fields
-            && pattern.decode_lanes(entry, word, out)
-        {
-            return true;
-        }
-        self.search(word, index, out)
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn search(&self, word: u32, first: usize, out: &mut MCInst) -> bool {
-        (first..self.ends[self.major(word)].into()).any(|index| {
-            let pattern = &self.patterns[index];
-            word & pattern.mask == pattern.bits && pattern.decode_fields(word, out)
+    fn search(&self, word: u32, candidates: &[u16; 2], out: &mut MCInst) -> bool {
+        // A sure second candidate follows a sure first one, and the word is neither.
+        let first = if candidates[1] & UNSURE == 0 { candidates[1] + 1 } else { candidates[0] & !UNSURE };
+        (first..self.ends[self.major(word)]).any(|index| {
+            let pattern = &self.patterns[usize::from(index)];
+            word & pattern.mask == pattern.bits && pattern.decode(word, out)
         })
     }
 }

@@ -45,20 +45,29 @@ fn span(mask: u32) -> u32 {
     u32::BITS.saturating_sub(mask.leading_zeros() + mask.trailing_zeros())
 }
 
+/// Adds one to the count of each bit that is set.
+fn count_bits(mut bits: u32, counts: &mut [u32; 32]) {
+    while bits != 0 {
+        counts[bits.trailing_zeros() as usize] += 1;
+        bits &= bits - 1;
+    }
+}
+
 impl Key {
     /// The key that splits `rows` best. If not all useful bits fit, it takes those that divide the rows most evenly.
-    pub fn for_rows(rows: &[KnownBits]) -> Self {
-        let contested = contested(rows.iter().copied());
-        if let Some(key) = Self::of(rows.iter().fold(contested, |bits, row| bits | row.ruled)) {
+    pub fn for_rows(rows: impl Iterator<Item = KnownBits> + Clone) -> Self {
+        let contested = contested(rows.clone());
+        if let Some(key) = Self::of(rows.clone().fold(contested, |bits, row| bits | row.ruled)) {
             return key;
         }
-        let minority = |bit: &u32| {
-            let zeros: u32 = rows.iter().map(|row| row.zeros >> bit & 1).sum();
-            let ones: u32 = rows.iter().map(|row| row.ones >> bit & 1).sum();
-            Reverse(zeros.min(ones))
-        };
-        let mut bits: Vec<u32> = (0..u32::BITS).filter(|bit| contested >> bit & 1 != 0).collect();
-        bits.sort_by_cached_key(minority);
+        let mut zeros = [0; 32];
+        let mut ones = [0; 32];
+        for row in rows {
+            count_bits(row.zeros & contested, &mut zeros);
+            count_bits(row.ones & contested, &mut ones);
+        }
+        let mut bits: Vec<usize> = (0..32).filter(|bit| contested >> bit & 1 != 0).collect();
+        bits.sort_by_key(|bit| Reverse(zeros[*bit].min(ones[*bit])));
         let mut key = Self::default();
         for bit in bits {
             key = Self::of(key.mask | 1 << bit).unwrap_or(key);

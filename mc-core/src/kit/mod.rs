@@ -41,6 +41,7 @@
 mod decode;
 mod encode;
 mod field;
+mod guard;
 mod key;
 mod plain;
 mod print;
@@ -52,10 +53,10 @@ use core::fmt::Debug;
 pub use self::decode::{DecodeTable, Lanes};
 pub use self::encode::{Encoding, Packer};
 pub use self::field::{Choices, Field, Omit, RESERVED};
+pub use self::guard::Relation;
 pub use self::plain::{Alias, Given, Look, Plain, Registers};
 pub use self::row::{OPERANDS, Row, Value};
 pub use self::table::Table;
-use crate::MCInst;
 
 /// The types in which a target writes its fields and rows, and its rules between operands. Most targets use [`Plain`].
 #[expect(unused_variables, reason = "the names document the defaults' parameters")]
@@ -82,9 +83,16 @@ pub trait Notation: Copy + Debug + 'static {
         0
     }
 
-    /// Whether `inst`, which is decoded by `row`, keeps the row's rule. If not, decoding tries the later rows.
-    fn keeps_rule(row: &Row<Self>, inst: &MCInst) -> bool {
+    /// Whether an instruction of `row` keeps its rule. If not, decoding tries the later rows.
+    ///
+    /// `stored` gives one of the first four operands, as [`Operand::split`](crate::Operand::split) does.
+    fn keeps_rule(row: &Row<Self>, stored: impl Fn(usize) -> u64) -> bool {
         true
+    }
+
+    /// The row's whole rule, if it is of a kind that decodes faster.
+    fn relation(row: &Row<Self>) -> Option<Relation> {
+        None
     }
 
     /// A mask and its bits, for common words that surely keep the row's rule. They are decoded without asking.

@@ -1,8 +1,8 @@
 //! MIPS's notation for the kit's fields and rows.
 
-use mc_core::kit::{self, Notation};
+use mc_core::Role;
+use mc_core::kit::{self, Notation, Relation};
 pub(crate) use mc_core::kit::{Choices, Omit, RESERVED};
-use mc_core::{MCInst, Role};
 
 use super::row::{Row, Traits};
 use super::rule::Rule;
@@ -27,17 +27,27 @@ impl Notation for Mips {
         class.names().1
     }
 
+    #[inline]
     fn ruled_bits(row: &Row) -> u32 {
         row.traits.rule.operands().iter().fold(0, |bits, index| bits | row.fields[*index].mask())
     }
 
     #[inline(always)]
-    fn keeps_rule(row: &Row, inst: &MCInst) -> bool {
+    fn keeps_rule(row: &Row, stored: impl Fn(usize) -> u64) -> bool {
         // Rules are about small numbers and the indices of registers, which are the low bits of what is stored.
-        let number = |index: usize| i64::from(inst.slots().values[index] as i16);
-        row.traits.rule == Rule::Any || row.traits.rule.check(number).is_ok()
+        let number = |index: usize| i64::from(stored(index) as i16);
+        row.traits.rule.check(number).is_ok()
     }
 
+    fn relation(row: &Row) -> Option<Relation> {
+        match row.traits.rule {
+            Rule::Different => Some(Relation::Different),
+            Rule::FieldWithin(bits) => Some(Relation::EndsWithin(bits)),
+            _ => None,
+        }
+    }
+
+    #[inline]
     fn usual_words(row: &Row) -> Option<(u32, u32)> {
         // The usual `jalr` links to `$ra`, and a source such as `$25` differs from that in bit 1.
         match (row.traits.rule, row.fields) {

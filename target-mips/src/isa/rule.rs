@@ -28,6 +28,7 @@ pub(crate) enum Rule {
 
 impl Rule {
     /// The operands that the rule is about.
+    #[inline]
     pub fn operands(self) -> &'static [usize] {
         match self {
             Self::Any | Self::MovePair => &[],
