@@ -225,10 +225,9 @@ impl Subtarget {
         let Some(plan) = PLANS[direction as usize].get(inst.opcode().index_in(Arch::Mips)) else {
             return RegSet::default();
         };
-        // With MSA, a floating-point result spoils a vector register too.
         if direction == Direction::Write && self.has(MSA) && plan.floats != 0 {
             core::hint::cold_path();
-            return self.registers_in_general(inst, direction);
+            return self.results_with_vector(inst, plan);
         }
         match plan.kind {
             Kind::Named => self.named_registers(inst, plan),
@@ -256,6 +255,21 @@ impl Subtarget {
             }
             holders => self.half_registers(inst, plan, holders),
         }
+    }
+
+    /// With MSA, a floating-point result spoils a vector register too.
+    #[inline(never)]
+    fn results_with_vector(&self, inst: &MCInst, plan: &Plan) -> RegSet {
+        if plan.kind == Kind::FirstFloat
+            && plan.count == 1
+            && plan.part.holders(self) == Holders::Named
+            && let Some(float) = plan.operand(inst, 0, 0)
+            && float.first.index() < Class::Fpr.count()
+        {
+            let vector = Listed { first: Class::Vector.reg(float.first.index()), is_pair: false };
+            return plan.with_implicit([float, vector]);
+        }
+        self.registers_in_general(inst, plan.direction)
     }
 
     /// The move of a high half, where that is a register of its own.
