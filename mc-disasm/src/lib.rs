@@ -34,6 +34,7 @@ mod subject;
 mod template;
 mod text;
 mod windows;
+mod words;
 
 pub use binary::Binary;
 pub use error::{Error, Result};

@@ -6,9 +6,9 @@ use mc_core::support::Recent;
 
 /// Keeps texts of up to `ROOM` bytes, padded so that one fixed move copies them.
 #[derive(Default)]
-pub struct Recall<const ROOM: usize>(Recent<([u8; ROOM], u8), 1, 1024>);
+pub struct Recall<const ROOM: usize, const SLOTS: usize = 1024>(Recent<([u8; ROOM], u8), 1, SLOTS>);
 
-impl<const ROOM: usize> Recall<ROOM> {
+impl<const ROOM: usize, const SLOTS: usize> Recall<ROOM, SLOTS> {
     /// Appends what `write` appends. It must give the same text for the same key.
     #[inline(always)]
     pub fn push(&mut self, key: u64, text: &mut TextBuf, write: impl FnOnce(&mut TextBuf)) {

@@ -1,111 +1,168 @@
 //! A quick way through long code, which a machine may offer.
 //!
 //! A library of 360,000 instructions has some 75,000 different words, but without their registers and numbers
-//! a few hundred are left. What is left is a word's *shape*. Listings and JSON print one word of each shape, and
-//! keep that text as a template with holes. Most words are then neither decoded nor printed.
+//! a few hundred cover nine tenths of it. What is left is a word's *shape*. Listings and JSON print one word of
+//! each shape, and keep that text as a template with holes. Most words are then neither decoded nor printed.
+
+use foldhash::HashMap;
 
 use mc_core::{MCInst, TextBuf};
 
-/// A word of four bytes, parted into its shape and its operands.
-#[derive(Clone, Copy, Debug)]
-pub struct Word {
-    /// Below [`Shapes::count`]. Words of one shape have the same opcode, flags and [`Stencil`].
-    pub shape: usize,
-    /// By operand, the index of its register, which is below 32. It is 0 for a number.
-    pub registers: [u8; 3],
-    /// The one operand that is a number, or 0.
-    pub number: i32,
+/// Learning the shapes takes longer than decoding less code than this.
+pub const LEAST_CODE: usize = 8 << 10;
+
+/// Finds the shapes of words of four bytes. Their [setting](crate::machine::Setting) is 0.
+pub trait Shapes {
+    /// A number that words share only if one [`Stencil`] holds for them all. It is never `u64::MAX`.
+    fn shape(&self, word: u32) -> u64;
+
+    /// The stencil of the shape of `word`, as it is printed with or without an address. `None` if it has none.
+    fn stencil(&self, word: u32, has_address: bool) -> Option<Stencil>;
 }
 
-/// What the words of one shape have in common.
+/// What the words of one shape have in common: their opcode, their flags, and their text but for its holes.
 #[derive(Clone, Debug)]
 pub struct Stencil {
     /// One of them.
     pub inst: MCInst,
-    /// Their text with its pieces. Each operand in it is one of the holes below.
+    /// Their text with its pieces, and with a byte in place of each hole.
     pub text: TextBuf,
+    /// By operand.
+    pub holes: Vec<Hole>,
+    /// Where the number lies that is a hole or a target.
+    pub number: Number,
+    /// How that number gives the place that they branch to or call.
+    pub target: Option<Destination>,
     /// Whether `defs` and `uses` of all of them list the same operands and the same other registers, and each
-    /// operand is printed under its unique name.
+    /// register is printed under its unique name.
     pub has_same_queries: bool,
 }
 
 impl Stencil {
-    /// The bytes that stand for the names of [`Word::registers`].
-    pub const REGISTERS: [u8; 3] = [1, 2, 3];
-    /// The byte that stands for [`Word::number`] in decimal.
-    pub const NUMBER: u8 = 4;
-    /// The byte that stands for [`Shapes::target`] in hexadecimal. It is the last of the text.
-    pub const TARGET: u8 = 5;
+    /// The bytes that stand for registers, by operand.
+    pub const REGISTERS: [u8; 5] = [1, 2, 3, 4, 5];
+    /// The byte that stands for the number, in decimal.
+    pub const NUMBER: u8 = 6;
+    /// The byte that stands for the target's hexadecimal digits. It ends the text.
+    pub const TARGET: u8 = 7;
 }
 
-/// Parts words into shapes and operands. Their [setting](crate::machine::Setting) is 0.
-pub trait Shapes {
-    /// How many shapes there may be.
-    fn count(&self) -> usize;
+/// How an operand differs among the words of one shape.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hole {
+    /// It does not.
+    None,
+    /// It is a register, whose index is the five bits from this one on.
+    Register(u8),
+    /// It is [`Stencil::number`].
+    Number,
+}
 
-    /// `None` for a word that must be decoded.
-    fn split(&self, bytes: [u8; 4]) -> Option<Word>;
+/// A number in the low bits of a word.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Number {
+    /// The bits that differ.
+    pub mask: u32,
+    /// What the lowest of them is worth.
+    pub unit: u32,
+    /// The number when they are all 0.
+    pub base: i32,
+}
 
-    /// Where the branch or call `word` at `address` leads.
-    fn target(&self, word: &Word, address: u64) -> u64;
+impl Number {
+    /// Its value in `word`.
+    #[inline(always)]
+    pub fn of(&self, word: u32) -> i32 {
+        self.base.wrapping_add_unsigned((word & self.mask).wrapping_mul(self.unit))
+    }
+}
 
-    /// The stencil of a word that [`Self::split`] takes, with or without an address. `None` if the shape has none.
-    fn stencil(&self, bytes: [u8; 4], has_address: bool) -> Option<Stencil>;
+/// A target is `(((address + skip) & region) + number) & width`.
+#[derive(Clone, Copy, Debug)]
+pub struct Destination {
+    /// Where a jump's region is taken from.
+    pub skip: u64,
+    /// The bits of the address that count. For a branch, all do.
+    pub region: u64,
+    /// The bits that an address has.
+    pub width: u64,
+}
+
+impl Destination {
+    /// Where `number` leads from `address`.
+    #[inline(always)]
+    pub fn of(&self, number: i32, address: u64) -> u64 {
+        (address.wrapping_add(self.skip) & self.region).wrapping_add_signed(number.into()) & self.width
+    }
 }
 
 /// The shapes of a machine that has none.
 pub(crate) enum NoShapes {}
 
 impl Shapes for NoShapes {
-    fn count(&self) -> usize {
+    fn shape(&self, _: u32) -> u64 {
         match *self {}
     }
 
-    fn split(&self, _: [u8; 4]) -> Option<Word> {
-        match *self {}
-    }
-
-    fn target(&self, _: &Word, _: u64) -> u64 {
-        match *self {}
-    }
-
-    fn stencil(&self, _: [u8; 4], _: bool) -> Option<Stencil> {
+    fn stencil(&self, _: u32, _: bool) -> Option<Stencil> {
         match *self {}
     }
 }
 
-/// A value for each shape that has been met.
+const RECENT: usize = 2048;
+/// Bytes that are no code have shapes without end, so no more are kept.
+const MOST_SHAPES: usize = 8192;
+
+/// A value for each shape that has one, from its second word on.
 #[derive(Debug)]
 pub struct ByShape<T> {
-    /// One more than each value's index, so that a new table is all zero pages.
-    places: Vec<u32>,
+    /// The last shape for each hash, with the index of its value. An index past the end means none.
+    recent: Box<[(u64, usize); RECENT]>,
+    indices: HashMap<u64, usize>,
     values: Vec<T>,
 }
 
-impl<T> ByShape<T> {
-    /// Learning the shapes takes longer than decoding less code than this.
-    pub const LEAST_CODE: usize = 8 << 10;
+const HAS_NONE: usize = usize::MAX;
+const SEEN_ONCE: usize = usize::MAX - 1;
 
-    /// An empty table for `shapes`.
-    pub fn new(shapes: &impl Shapes) -> Self {
-        Self { places: vec![0; shapes.count()], values: Vec::new() }
+impl<T> Default for ByShape<T> {
+    fn default() -> Self {
+        Self { recent: Box::new([(u64::MAX, HAS_NONE); _]), indices: HashMap::default(), values: Vec::new() }
     }
+}
 
-    /// The value for the shape of `word`, which `learn` gives the first time.
+impl<T> ByShape<T> {
+    /// The value for `shape`. `learn` is asked at most once for each.
     #[inline(always)]
-    pub fn get(&mut self, word: &Word, learn: impl FnOnce() -> T) -> &T {
-        let mut index = (self.places[word.shape] as usize).wrapping_sub(1);
-        if index >= self.values.len() {
-            index = self.add(word.shape, learn);
+    pub fn get(&mut self, shape: u64, learn: impl FnOnce() -> Option<T>) -> Option<&T> {
+        let place = (shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2())) as usize;
+        let (known, index) = self.recent[place];
+        if known == shape && index < self.values.len() {
+            return Some(&self.values[index]);
         }
-        &self.values[index]
+        self.look_up(shape, place, learn)
     }
 
     #[cold]
     #[inline(never)]
-    fn add(&mut self, shape: usize, learn: impl FnOnce() -> T) -> usize {
-        self.values.push(learn());
-        self.places[shape] = self.values.len() as u32;
-        self.values.len() - 1
+    fn look_up(&mut self, shape: u64, place: usize, learn: impl FnOnce() -> Option<T>) -> Option<&T> {
+        if self.recent[place] == (shape, HAS_NONE) {
+            return None;
+        }
+        let is_full = self.indices.len() >= MOST_SHAPES;
+        let index = match self.indices.get_mut(&shape) {
+            Some(index @ &mut SEEN_ONCE) => {
+                *index = learn().map_or(HAS_NONE, |value| {
+                    self.values.push(value);
+                    self.values.len() - 1
+                });
+                *index
+            }
+            Some(index) => *index,
+            None if is_full => return None,
+            None => *self.indices.entry(shape).or_insert(SEEN_ONCE),
+        };
+        self.recent[place] = (shape, index);
+        self.values.get(index)
     }
 }

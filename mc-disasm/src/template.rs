@@ -1,238 +1,234 @@
 //! The text of a [shape](crate::shape), in the form that is quickest to fill in.
+//!
+//! Real code changes form with every word, so a processor mispredicts any branch on it. A template is therefore a
+//! fixed sequence, of which any part may be empty: a text, two registers, a number, a text and a register.
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
-use mc_core::support::short_decimal;
+use foldhash::HashMap;
+use mc_core::support::{Burst, short_decimal};
 use mc_core::{InstPrinter, PrintContext, Reg, RegClassId, TextBuf};
 
-use crate::error::Result;
-use crate::machine::{Machine, Sink};
-use crate::region::{Block, Region};
-use crate::shape::{ByShape, Shapes, Stencil, Word};
+use crate::shape::{ByShape, Destination, Hole, Number, Shapes, Stencil};
 
-/// Up to seven bytes of text, with their length in the last byte.
-type Short = [u8; 8];
-/// The names of a class of registers.
-type Names = [Short; 32];
+/// The largest number that [`short_decimal`] writes.
+const LARGEST: i32 = 999_999;
+/// No register's name in a template is longer.
+const LONGEST_NAME: usize = 6;
 
-/// The largest number whose text is [`Short`].
-const LARGEST: u32 = 999_999;
-const SLOT_TEXT: usize = 30;
-/// Every template has at least this many slots, so that most lines take the same number of turns.
-const USUAL_SLOTS: usize = 4;
-/// No filled template is longer.
-const LONGEST: usize = 1024;
+/// Fewer than `N` bytes, with their length in the last one.
+#[derive(Clone, Copy)]
+struct Text<const N: usize>([u8; N]);
 
-/// Some fixed text, and then an operand.
-#[derive(Clone, Copy, Default)]
-#[repr(C, align(32))]
-struct Slot {
-    /// The text, its length, and the hole after it or else 0. They are one array, so that one move copies it.
-    bytes: [u8; SLOT_TEXT + 2],
+impl<const N: usize> Text<N> {
+    const EMPTY: Self = Self([0; N]);
+
+    fn new(text: &[u8]) -> Self {
+        let mut padded = Self::EMPTY;
+        padded.0[..text.len()].copy_from_slice(text);
+        padded.0[N - 1] = text.len() as u8;
+        padded
+    }
+
+    #[inline(always)]
+    fn push(&self, out: &mut Burst<'_>) {
+        out.partial(&self.0, self.0[N - 1]);
+    }
 }
 
-pub struct Template {
-    usual: [Slot; USUAL_SLOTS],
-    more: Vec<Slot>,
-    /// By operand.
-    names: [Rc<Names>; 3],
-    /// No word with a larger number fits.
-    largest: u32,
-    /// The text ends where the target's digits go.
-    pub has_target: bool,
+/// Each register of one class, with the text that follows it.
+type Names<const N: usize> = Rc<[Text<N>; 32]>;
+
+/// One turn of the fixed sequence.
+pub struct Group<const N: usize> {
+    head: Text<N>,
+    after_number: Text<N>,
+    names: [Names<N>; 3],
+    shifts: [u8; 3],
+    /// All ones if it has the number.
+    number_mask: u8,
+}
+
+impl<const N: usize> Group<N> {
+    /// Appends its text for `word`, whose number has these `digits`.
+    #[inline(always)]
+    pub fn push(&self, word: u32, digits: &[u8; 8], out: &mut Burst<'_>) {
+        let name =
+            |index: usize| &self.names[index][word.wrapping_shr(self.shifts[index].into()) as usize % 32];
+        self.head.push(out);
+        name(0).push(out);
+        name(1).push(out);
+        out.partial(digits, digits[7] & self.number_mask);
+        self.after_number.push(out);
+        name(2).push(out);
+    }
+}
+
+pub struct Template<const N: usize> {
+    pub first: Group<N>,
+    pub more: Vec<Group<N>>,
+    number: Number,
+    /// It holds for the numbers from `least` to `least + spread`.
+    least: i32,
+    spread: u32,
+    pub target: Option<Destination>,
     /// How many of its bytes take no room on a terminal.
     pub hidden: usize,
+}
+
+/// A template with the number of one word.
+pub struct Match<'t, const N: usize> {
+    pub template: &'t Template<N>,
+    pub number: i32,
+}
+
+impl<const N: usize> Match<'_, N> {
+    /// Appends the text for `word`, up to its target's digits if it has those.
+    #[inline(always)]
+    pub fn push(&self, word: u32, text: &mut TextBuf) {
+        let digits = short_decimal(self.number);
+        text.burst(
+            #[inline(always)]
+            |out| self.template.first.push(word, &digits, out),
+        );
+        for group in &self.template.more {
+            text.burst(
+                #[inline(always)]
+                |out| group.push(word, &digits, out),
+            );
+        }
+    }
+
+    #[inline(always)]
+    pub fn target(&self, address: u64) -> Option<u64> {
+        self.template.target.map(|destination| destination.of(self.number, address))
+    }
 }
 
 /// The text of a stencil in one form, with [`Template::hidden`].
 pub type Cut = Option<(TextBuf, usize)>;
 
-/// The templates of one form.
-pub struct Templates<'a, S> {
+/// The templates of one form, whose texts have fewer than `N` bytes.
+pub struct Templates<'a, S, const N: usize> {
     pub shapes: &'a S,
-    known: ByShape<Option<Template>>,
-    names: HashMap<Option<RegClassId>, Option<Rc<Names>>>,
+    known: ByShape<Template<N>>,
+    /// By class and by the text that follows.
+    names: HashMap<(Option<RegClassId>, Vec<u8>), Option<Names<N>>>,
     has_address: bool,
 }
 
-impl<'a, S: Shapes> Templates<'a, S> {
+impl<'a, S: Shapes, const N: usize> Templates<'a, S, N> {
     pub fn new(shapes: &'a S, has_address: bool) -> Self {
-        Self { shapes, known: ByShape::new(shapes), names: HashMap::new(), has_address }
+        Self { shapes, known: ByShape::default(), names: HashMap::default(), has_address }
     }
 
-    /// The word in `bytes` and its template, if it has one. `cut` is asked once for each shape.
+    /// The template of `word`, if it has one. `cut` is asked at most once for each shape.
     #[inline(always)]
     pub fn find(
         &mut self,
-        machine: &impl Machine,
-        bytes: [u8; 4],
+        word: u32,
+        printer: &impl InstPrinter,
         cut: impl FnOnce(&Stencil) -> Cut,
-    ) -> Option<(Word, &Template)> {
-        let word = self.shapes.split(bytes)?;
-        let learn = || {
-            let stencil = self.shapes.stencil(bytes, self.has_address)?;
-            let names_of = |operand: usize| {
-                let class = stencil.inst.reg(operand).map(|reg| reg.class());
-                self.names.entry(class).or_insert_with(|| names(machine.printer(0), class)).clone()
-            };
-            let [first, second, third] = [0, 1, 2].map(names_of);
+    ) -> Option<Match<'_, N>> {
+        let Self { shapes, known, names, has_address } = self;
+        let template = known.get(shapes.shape(word), move || {
+            let stencil = shapes.stencil(word, *has_address)?;
             let (text, hidden) = cut(&stencil)?;
-            Template::new(text.as_bytes(), [first?, second?, third?], hidden)
-        };
-        let template = self.known.get(&word, learn).as_ref()?;
-        (word.number.unsigned_abs() <= template.largest).then_some((word, template))
+            let names_of = |class, after: &[u8]| {
+                names
+                    .entry((class, after.to_vec()))
+                    .or_insert_with(|| all_names(printer, class, after))
+                    .clone()
+            };
+            Template::new(&stencil, word, text.as_bytes(), hidden, names_of)
+        })?;
+        let number = template.number.of(word);
+        (number.wrapping_sub(template.least) as u32 <= template.spread).then_some(Match { template, number })
     }
 }
 
-/// The names of `class`, if they are short and need no quoting.
-fn names(printer: &impl InstPrinter, class: Option<RegClassId>) -> Option<Rc<Names>> {
-    let mut names = Names::default();
-    let Some(class) = class else { return Some(Rc::new(names)) };
+/// The names of `class`, if they are short and need no quoting, each with the text `after` it.
+fn all_names<const N: usize>(
+    printer: &impl InstPrinter,
+    class: Option<RegClassId>,
+    after: &[u8],
+) -> Option<Names<N>> {
+    let mut names = [Text::EMPTY; 32];
     let mut text = TextBuf::new();
     for (index, name) in (0..).zip(&mut names) {
         text.clear();
-        // A class may have fewer registers.
-        _ = printer.print_reg(Reg::new(class, index), &PrintContext::default(), &mut text);
-        if !text.as_bytes().iter().all(|byte| byte.is_ascii_alphanumeric() || b"$%._".contains(byte)) {
+        if let Some(class) = class {
+            printer.print_reg(Reg::new(class, index), &PrintContext::default(), &mut text).ok()?;
+        }
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"$%._".contains(byte);
+        if text.len() > LONGEST_NAME || !text.as_bytes().iter().all(is_plain) {
             return None;
         }
-        name[..7].get_mut(..text.len())?.copy_from_slice(text.as_bytes());
-        name[7] = text.len() as u8;
+        text.push_bytes(after);
+        *name = Text::new(text.as_bytes());
     }
     Some(Rc::new(names))
 }
 
-impl Template {
-    fn new(text: &[u8], names: [Rc<Names>; 3], hidden: usize) -> Option<Self> {
-        let target = text.iter().position(|byte| *byte == Stencil::TARGET);
-        let text = &text[..target.unwrap_or(text.len())];
-        let is_hole = |byte: &u8| Stencil::REGISTERS.contains(byte) || *byte == Stencil::NUMBER;
-        let mut slots = Vec::new();
-        for part in text.split_inclusive(is_hole) {
-            let hole = part.last().copied().filter(is_hole);
-            let mut rest = &part[..part.len() - usize::from(hole.is_some())];
-            loop {
-                let (own, later) = rest.split_at(rest.len().min(SLOT_TEXT));
-                let mut bytes = [0; _];
-                bytes[..own.len()].copy_from_slice(own);
-                bytes[SLOT_TEXT] = own.len() as u8;
-                bytes[SLOT_TEXT + 1] = hole.filter(|_| later.is_empty()).unwrap_or(0);
-                slots.push(Slot { bytes });
-                rest = later;
-                if rest.is_empty() {
-                    break;
-                }
-            }
+/// Takes up to `room` bytes off `text`, as far as its first hole.
+fn take_fixed<'t>(text: &mut &'t [u8], room: usize) -> &'t [u8] {
+    let is_fixed = |byte: &&u8| !Stencil::REGISTERS.contains(byte) && **byte != Stencil::NUMBER;
+    let (fixed, rest) = text.split_at(text.iter().take(room).take_while(is_fixed).count());
+    *text = rest;
+    fixed
+}
+
+impl<const N: usize> Template<N> {
+    fn new(
+        stencil: &Stencil,
+        word: u32,
+        text: &[u8],
+        hidden: usize,
+        mut names_of: impl FnMut(Option<RegClassId>, &[u8]) -> Option<Names<N>>,
+    ) -> Option<Self> {
+        let mut rest = text.split(|byte| *byte == Stencil::TARGET).next()?;
+        // A place that no register takes holds more of the fixed text.
+        let mut take_register = |rest: &mut &[u8]| {
+            let Some(operand) = Stencil::REGISTERS.iter().position(|hole| rest.first() == Some(hole)) else {
+                return Some((names_of(None, take_fixed(rest, N - 1))?, 0));
+            };
+            let Hole::Register(shift) = *stencil.holes.get(operand)? else { return None };
+            rest.split_off_first();
+            let class = stencil.inst.reg(operand)?.class();
+            Some((names_of(Some(class), take_fixed(rest, N - 1 - LONGEST_NAME))?, shift))
+        };
+        let mut groups = Vec::new();
+        while !rest.is_empty() {
+            let head = Text::new(take_fixed(&mut rest, N - 1));
+            let first = take_register(&mut rest)?;
+            let second = take_register(&mut rest)?;
+            let has_number = rest.first() == Some(&Stencil::NUMBER);
+            rest = &rest[usize::from(has_number)..];
+            let after_number = Text::new(take_fixed(&mut rest, N - 1));
+            let third = take_register(&mut rest)?;
+            groups.push(Group {
+                head,
+                after_number,
+                shifts: [first.1, second.1, third.1],
+                names: [first.0, second.0, third.0],
+                number_mask: if has_number { u8::MAX } else { 0 },
+            });
         }
-        if slots.len() * (SLOT_TEXT + size_of::<Short>()) >= LONGEST {
-            return None;
-        }
-        slots.resize(slots.len().max(USUAL_SLOTS), Slot::default());
-        let (usual, more) = slots.split_first_chunk()?;
-        let largest = if text.contains(&Stencil::NUMBER) { LARGEST } else { u32::MAX };
+        // What stands before a number's digits may depend on its sign.
+        let (least, greatest) = match stencil.number.of(word) {
+            _ if !text.contains(&Stencil::NUMBER) => (i32::MIN, i32::MAX),
+            0.. => (0, LARGEST),
+            _ => (-LARGEST, -1),
+        };
+        let mut groups = groups.into_iter();
         Some(Self {
-            usual: *usual,
-            more: more.to_vec(),
-            names,
-            largest,
-            has_target: target.is_some(),
+            first: groups.next()?,
+            more: groups.collect(),
+            number: stencil.number,
+            least,
+            spread: greatest.abs_diff(least),
+            target: stencil.target,
             hidden,
         })
     }
-
-    /// Appends the text of `word`.
-    #[inline(always)]
-    pub fn push(&self, word: &Word, text: &mut TextBuf) {
-        let name = |operand: usize| self.names[operand][usize::from(word.registers[operand] % 32)];
-        // By hole.
-        let values: [Short; 5] = [[0; _], name(0), name(1), name(2), short_decimal(word.number)];
-        text.fill(
-            #[inline(always)]
-            |line: &mut [u8; 2 * LONGEST]| {
-                let mut end = 0;
-                for slot in &self.usual {
-                    end = slot.write(&values, line, end);
-                }
-                for slot in &self.more {
-                    end = slot.write(&values, line, end);
-                }
-                (end, ())
-            },
-        );
-    }
-}
-
-impl Slot {
-    /// Writes at `start`, and returns the end. The line is so long that no copy needs a check.
-    #[inline(always)]
-    fn write(&self, values: &[Short; 5], line: &mut [u8; 2 * LONGEST], start: usize) -> usize {
-        let [.., length, hole] = self.bytes;
-        let start = start % LONGEST;
-        line[start..][..self.bytes.len()].copy_from_slice(&self.bytes);
-        let middle = start + usize::from(length);
-        let value = &values[usize::from(hole)];
-        line[middle..][..value.len()].copy_from_slice(value);
-        middle + usize::from(value[7])
-    }
-}
-
-/// A sink that can take some words without their being decoded.
-pub trait WordSink: Sink {
-    /// Takes the word at `offset` in the region and returns true, or else writes nothing.
-    fn take_word(
-        &mut self,
-        templates: &mut Templates<'_, impl Shapes>,
-        offset: usize,
-        bytes: [u8; 4],
-    ) -> Result<bool>;
-}
-
-/// The templates for the selected part of `region`, if that is long enough to repay them.
-pub fn for_region<'a>(
-    machine: &'a impl Machine,
-    region: &Region<'_>,
-    has_address: bool,
-) -> Option<Templates<'a, impl Shapes>> {
-    let is_long = region.selected_in(&(0..usize::MAX)) >= ByShape::<()>::LEAST_CODE;
-    Some(Templates::new(is_long.then(|| machine.shapes())??, has_address))
-}
-
-/// Gives `sink` the items of `block`, as words where it can.
-#[inline(never)]
-pub fn scan(
-    machine: &impl Machine,
-    region: &Region<'_>,
-    block: &Block<'_, '_>,
-    templates: Option<&mut Templates<'_, impl Shapes>>,
-    sink: &mut impl WordSink,
-) -> Result {
-    let has_words = machine.has_shapes(block.lead) && block.range == block.shown;
-    let Some(templates) = templates.filter(|_| has_words) else {
-        return decode(machine, region, block, sink);
-    };
-    let part = |range: std::ops::Range<usize>| Block { range: range.clone(), shown: range, ..*block };
-    let mut offset = block.range.start;
-    for bytes in region.bytes[block.range.clone()].as_chunks().0 {
-        if !sink.take_word(templates, offset, *bytes)? {
-            decode(machine, region, &part(offset..offset + 4), sink)?;
-        }
-        offset += 4;
-    }
-    decode(machine, region, &part(offset..block.range.end), sink)
-}
-
-#[inline(never)]
-fn decode(
-    machine: &impl Machine,
-    region: &Region<'_>,
-    block: &Block<'_, '_>,
-    sink: &mut impl Sink,
-) -> Result {
-    region.scan(
-        machine,
-        block,
-        #[inline(always)]
-        |range, item: crate::machine::Item<'_>| sink.take(range, item),
-    )
 }

@@ -95,7 +95,7 @@ impl<'a, M: Machine> Texts<'a, M> {
     }
 
     /// Appends the name of the target of the branch at `address`, if it has one.
-    #[inline(never)]
+    #[inline]
     pub fn push_target(&mut self, address: u64, target: u64, text: &mut TextBuf) {
         let Self { image, region, recent, .. } = self;
         let key = image.key(region, target);

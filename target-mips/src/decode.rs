@@ -50,13 +50,6 @@ impl MipsDecoder {
         Err(DecodeError::Invalid { skip: if is_short { 2 } else { 4 } })
     }
 
-    /// The opcode of most words, without their operands. `None` leaves the question to [`Self::decode_word`].
-    #[cfg(feature = "disasm")]
-    #[inline(always)]
-    pub(crate) fn opcode_of(&self, word: u32) -> Option<mc_core::Opcode> {
-        self.table.opcode(word)
-    }
-
     /// Decodes microMIPS, or finds that standard code ends early. The length is a byte, so that the result stays in a
     /// register.
     #[cold]

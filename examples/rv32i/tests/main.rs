@@ -184,7 +184,18 @@ fn text_has_pieces_and_names() {
 fn the_manual_quotes_this_code() {
     let read =
         |path: &str| std::fs::read_to_string(format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    let code = squeeze(&["src/fields.rs", "src/isa.rs", "src/backend.rs", "src/asm.rs", "src/driver.rs", "src/bin/rv32i-dis.rs"].map(read).concat());
+    let code = squeeze(
+        &[
+            "src/fields.rs",
+            "src/isa.rs",
+            "src/backend.rs",
+            "src/asm.rs",
+            "src/driver.rs",
+            "src/bin/rv32i-dis.rs",
+        ]
+        .map(read)
+        .concat(),
+    );
     let manual = read("../../docs/extending.md");
     for block in manual.split("```rs\n").skip(1) {
         for line in block.lines().take_while(|line| *line != "```") {

@@ -348,13 +348,6 @@ impl<N: Notation> DecodeTable<N> {
         self.search(word, candidates, out)
     }
 
-    /// The opcode of `word`, if it can be told without taking an operand out. `None` leaves the question to
-    /// [`Self::decode`]: the word may still be an instruction.
-    #[inline(always)]
-    pub fn opcode(&self, word: u32) -> Option<Opcode> {
-        self.sure_entry(word, self.candidates(word)).map(|entry| entry.opcode)
-    }
-
     #[cold]
     #[inline(never)]
     fn search(&self, word: u32, candidates: &[u16; 2], out: &mut MCInst) -> bool {

@@ -167,8 +167,11 @@ impl<'a> Burst<'a> {
     /// Appends four bytes as `27 bd ff e0`.
     #[inline(always)]
     pub fn spaced_hex(&mut self, bytes: [u8; 4]) {
-        let [a, b, c, d] = bytes.map(|byte| u128::from(SPACED_HEX[usize::from(byte)]));
-        self.partial(&(a | b << 24 | c << 48 | d << 72).to_le_bytes(), 11);
+        let room = &mut self.window[usize::from(self.at)..][..13];
+        for (index, byte) in bytes.into_iter().enumerate() {
+            room[3 * index..][..4].copy_from_slice(&SPACED_HEX[usize::from(byte)].to_le_bytes());
+        }
+        self.at += 11;
     }
 
     /// Appends lower-case hexadecimal digits, padded with zeros to `min_digits` (at most 16).

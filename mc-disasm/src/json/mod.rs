@@ -20,7 +20,8 @@ use crate::recall::Recall;
 use crate::region::{Block, Region};
 use crate::shape::{Shapes, Stencil};
 use crate::subject::Subject;
-use crate::template::{self, Templates, WordSink};
+use crate::template::Templates;
+use crate::words::{self, WordSink};
 
 pub(crate) fn write(
     subject: &Subject<'_, impl Machine>,
@@ -44,7 +45,8 @@ pub(crate) fn write(
                 is_data: false,
                 out,
             };
-            let mut templates = template::for_region(subject.machine, region, false);
+            let mut templates =
+                words::shapes_for(subject.machine, region).map(|shapes| Templates::new(shapes, false));
             region.blocks_in(span).try_for_each(|block| writer.block(&block, templates.as_mut()))
         })?;
     }
@@ -67,10 +69,14 @@ struct Writer<'a, 'o, M> {
 }
 
 impl<'a, M: Machine> Writer<'a, '_, M> {
-    fn block(&mut self, block: &Block<'_, 'a>, templates: Option<&mut Templates<'_, impl Shapes>>) -> Result {
+    fn block(
+        &mut self,
+        block: &Block<'_, 'a>,
+        templates: Option<&mut Templates<'_, impl Shapes, 32>>,
+    ) -> Result {
         self.symbol = block.symbols.first().map(|(offset, symbol)| (*offset, symbol.name));
         self.is_data = block.is_data();
-        template::scan(self.subject.machine, self.region, block, templates.filter(|_| !self.is_data), self)
+        words::scan(self.subject.machine, self.region, block, templates.filter(|_| !self.is_data), self)
     }
 
     /// Appends what the instruction at `range` reaches. Its bytes name `target`.
@@ -125,28 +131,23 @@ impl<M: Machine> Sink for Writer<'_, '_, M> {
     }
 }
 
-impl<M: Machine> WordSink for Writer<'_, '_, M> {
+impl<M: Machine, S: Shapes> WordSink<Templates<'_, S, 32>> for Writer<'_, '_, M> {
     #[inline(always)]
     fn take_word(
         &mut self,
-        templates: &mut Templates<'_, impl Shapes>,
+        templates: &mut Templates<'_, S, 32>,
         offset: usize,
-        bytes: [u8; 4],
+        bytes: &[u8; 4],
+        word: u32,
     ) -> Result<bool> {
         let machine = self.subject.machine;
-        let shapes = templates.shapes;
-        let cut = |stencil: &Stencil| {
-            let mut text = self.records.cut(machine.info(0), machine.printer(0), stencil)?;
-            if machine.target(&stencil.inst, 0, 0).is_some() {
-                text.push(Stencil::TARGET);
-            }
-            Some((text, 0))
-        };
-        let Some((word, template)) = templates.find(machine, bytes, cut) else { return Ok(false) };
+        let cut =
+            |stencil: &Stencil| Some((self.records.cut(machine.info(0), machine.printer(0), stencil)?, 0));
+        let Some(found) = templates.find(word, machine.printer(0), cut) else { return Ok(false) };
         let address = self.region.address_of(offset);
-        Records::open(address, &bytes, &mut self.out.text);
-        template.push(&word, &mut self.out.text);
-        self.push_reach(&(offset..offset + 4), template.has_target.then(|| shapes.target(&word, address)));
+        Records::open(address, bytes, &mut self.out.text);
+        found.push(word, &mut self.out.text);
+        self.push_reach(&(offset..offset + 4), found.target(address));
         self.close(offset)?;
         Ok(true)
     }

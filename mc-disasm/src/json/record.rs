@@ -4,7 +4,7 @@ use mc_core::{InstPrinter, InstrInfo, MCInst, Operand, PrintContext, PrintError,
 
 use super::value::{push_printed, push_signed, push_string, push_unsigned};
 use crate::recall::Recall;
-use crate::shape::Stencil;
+use crate::shape::{Hole, Stencil};
 
 /// Writes the fields that all targets' records share. Keep one for each input, as it remembers names.
 #[derive(Default)]
@@ -43,7 +43,7 @@ impl Records {
         printer.print(inst, cx, &mut self.scratch)?;
         push_printed(&mut self.scratch, out);
         let Self { scratch, registers, flags } = self;
-        push_fields(info, inst, flags, out, |operand, out| {
+        push_fields(info, inst, flags, out, |_, operand, out| {
             let mut printed = Ok(());
             let mut push_text = |print: &dyn Fn(&mut TextBuf) -> Result<(), PrintError>,
                                  out: &mut TextBuf| {
@@ -82,17 +82,22 @@ impl Records {
         }
         let mut out = TextBuf::new();
         out.push_str(&format!("\"{text}\""));
-        let push_value = |operand: Operand, out: &mut TextBuf| {
-            let Operand::Reg(reg) = operand else {
-                out.push(Stencil::NUMBER);
-                return Ok(());
-            };
-            out.push(b'"');
-            match stencil.inst.operands().zip(Stencil::REGISTERS).find(|(own, _)| *own == operand) {
-                Some((_, hole)) => out.push(hole),
-                None => printer.print_unique_reg(reg, &PrintContext::default(), out)?,
+        let push_value = |index: Option<usize>, operand: Operand, out: &mut TextBuf| {
+            // Registers that are the same in one word of a shape are so in all.
+            let index = index.or_else(|| stencil.inst.operands().position(|own| own == operand));
+            match (operand, index.and_then(|index| Some((index, *stencil.holes.get(index)?)))) {
+                (_, Some((_, Hole::Number))) => out.push(Stencil::NUMBER),
+                (_, Some((index, Hole::Register(_)))) => {
+                    out.push_bytes(&[b'"', Stencil::REGISTERS[index], b'"'])
+                }
+                (Operand::Imm(value), _) => push_signed("imm", value, out),
+                (Operand::Reg(reg), _) => {
+                    self.scratch.clear();
+                    printer.print_unique_reg(reg, &PrintContext::default(), &mut self.scratch)?;
+                    push_string(self.scratch.as_bytes(), out);
+                }
+                _ => return Err(PrintError::WrongOperand),
             }
-            out.push(b'"');
             Ok(())
         };
         push_fields(info, &stencil.inst, &mut self.flags, &mut out, push_value).ok()?;
@@ -100,19 +105,20 @@ impl Records {
     }
 }
 
-/// Appends the fields from `opcode` to `flags`. `push_value` appends each operand and register.
+/// Appends the fields from `opcode` to `flags`. `push_value` appends each operand, given its index, and each
+/// register that is read or written.
 #[inline(always)]
 fn push_fields(
     info: &impl InstrInfo,
     inst: &MCInst,
     flag_lists: &mut Recall<78>,
     out: &mut TextBuf,
-    mut push_value: impl FnMut(Operand, &mut TextBuf) -> Result<(), PrintError>,
+    mut push_value: impl FnMut(Option<usize>, Operand, &mut TextBuf) -> Result<(), PrintError>,
 ) -> Result<(), PrintError> {
     out.push_str(",\"opcode\":");
     push_string(info.desc(inst.opcode()).ok_or(PrintError::ForeignOpcode)?.name().as_bytes(), out);
     out.push_str(",\"operands\":[");
-    for operand in inst.operands() {
+    for (index, operand) in inst.operands().enumerate() {
         match operand {
             Operand::Reg(_) => out.push_str("{\"reg\":"),
             Operand::Imm(_) => out.push_str("{\"imm\":"),
@@ -125,14 +131,14 @@ fn push_fields(
                 continue;
             }
         }
-        push_value(operand, out)?;
+        push_value(Some(index), operand, out)?;
         out.push_str("},");
     }
     for (start, registers) in [("],\"defs\":[", info.defs(inst)), ("],\"uses\":[", info.uses(inst))] {
         drop_comma(out);
         out.push_str(start);
         for reg in registers.iter() {
-            push_value(Operand::Reg(*reg), out)?;
+            push_value(None, Operand::Reg(*reg), out)?;
             out.push(b',');
         }
     }

@@ -5,10 +5,11 @@ use std::ops::Range;
 use mc_core::{InstFlags, InstrInfo, TextBuf};
 
 use crate::error::Result;
-use crate::machine::{Item, Machine};
+use crate::machine::{Item, Machine, Sink};
 use crate::region::{Block, Region};
-use crate::shape::{ByShape, Shapes, Stencil};
+use crate::shape::{ByShape, Destination, Number, Shapes};
 use crate::style::{Palette, Style};
+use crate::words::{self, WordSink};
 
 const LANES: usize = 6;
 /// A branch over more bytes has no arrow, as the eye could not follow it.
@@ -26,93 +27,94 @@ pub struct Gutter {
     head: u8,
 }
 
+/// For each shape, how its words branch, if they do.
+type BranchShapes<'s, S> = (&'s S, ByShape<Option<(Number, Destination)>>);
+
 /// Finds the branches of one region.
-pub struct Arrows<'a, M, S> {
+pub struct Arrows<'a, M> {
     machine: &'a M,
     region: &'a Region<'a>,
-    /// With whether each shape is a branch to a place that it names, if that is known.
-    shapes: Option<(&'a S, ByShape<Option<bool>>)>,
     /// The offset of each line of the block.
     starts: Vec<usize>,
     /// Each is the offset of the target, and the line of the branch.
     branches: Vec<(usize, usize)>,
 }
 
-impl<'a, M: Machine, S: Shapes> Arrows<'a, M, S> {
-    pub fn new(machine: &'a M, region: &'a Region<'a>, shapes: Option<&'a S>) -> Self {
-        let shapes = shapes.map(|shapes| (shapes, ByShape::new(shapes)));
-        Self { machine, region, shapes, starts: Vec::new(), branches: Vec::new() }
+impl<'a, M: Machine> Arrows<'a, M> {
+    pub fn new(machine: &'a M, region: &'a Region<'a>) -> Self {
+        Self { machine, region, starts: Vec::new(), branches: Vec::new() }
     }
 
     /// The gutters of the items of `block`, for the branches that stay in it.
-    pub fn gutters(&mut self, block: &Block<'_, '_>) -> Result<Vec<Gutter>> {
+    pub fn gutters(
+        &mut self,
+        block: &Block<'_, '_>,
+        shapes: Option<&mut BranchShapes<'_, impl Shapes>>,
+    ) -> Result<Vec<Gutter>> {
         self.starts.clear();
         self.branches.clear();
-        let mut left = block.range.clone();
-        if self.machine.has_shapes(block.lead) && block.range == block.shown {
-            while let Some(unshaped) = self.read_words(&mut left) {
-                self.decode(&Block { range: unshaped.clone(), shown: unshaped, ..*block })?;
-            }
-        }
-        self.decode(&Block { range: left, shown: block.shown.clone(), ..*block })?;
+        words::scan(self.machine, self.region, block, shapes, self)?;
         self.branches.sort_unstable();
         Ok(lay_out(&self.starts, &self.branches))
     }
 
-    /// Takes words off `left`, up to and with the first that must be decoded, which it returns.
-    fn read_words(&mut self, left: &mut Range<usize>) -> Option<Range<usize>> {
-        let (shapes, known) = self.shapes.as_mut()?;
-        for bytes in self.region.bytes[left.clone()].as_chunks().0 {
-            let offset = left.start;
-            left.start += 4;
-            let Some(word) = shapes.split(*bytes) else { return Some(offset..offset + 4) };
-            let has_arrow = |stencil: Stencil| {
-                let is_call = self.machine.info(0).flags(&stencil.inst).contains(InstFlags::CALL);
-                !is_call && stencil.text.as_bytes().ends_with(&[Stencil::TARGET])
-            };
-            match known.get(&word, || shapes.stencil(*bytes, true).map(has_arrow)) {
-                Some(false) => {}
-                Some(true) => {
-                    let target = shapes.target(&word, self.region.address_of(offset));
-                    let near = near_offset(self.region, offset..offset + 4, target);
-                    self.branches.extend(near.map(|target| (target, self.starts.len())));
-                }
-                None => return Some(offset..offset + 4),
-            }
-            self.starts.push(offset);
+    /// Notes that the next line, at `range`, branches to `target`.
+    #[inline]
+    fn add_branch(&mut self, range: Range<usize>, target: u64) {
+        if let Some(offset) = self.region.offset_of(target)
+            && offset.abs_diff(range.start) <= LONGEST
+            && self.region.relocations_in(range).is_empty()
+        {
+            self.branches.push((offset, self.starts.len()));
         }
-        None
-    }
-
-    fn decode(&mut self, block: &Block<'_, '_>) -> Result {
-        let Self { machine, region, starts, branches, .. } = self;
-        region.scan(*machine, block, |range: Range<usize>, item: Item<'_>| {
-            if let Item::Inst(inst, setting) = item
-                && let Some(target) = machine.target(inst, region.address_of(range.start), setting)
-                && !machine.info(setting).flags(inst).contains(InstFlags::CALL)
-            {
-                branches
-                    .extend(near_offset(region, range.clone(), target).map(|target| (target, starts.len())));
-            }
-            if !range.is_empty() {
-                starts.push(range.start);
-            }
-            Ok(())
-        })
     }
 }
 
-/// The offset of the `target` of the branch at `range`, if it gets an arrow.
-#[inline]
-fn near_offset(region: &Region<'_>, range: Range<usize>, target: u64) -> Option<usize> {
-    let offset = region.offset_of(target).filter(|offset| offset.abs_diff(range.start) <= LONGEST)?;
-    region.relocations_in(range).is_empty().then_some(offset)
+impl<M: Machine> Sink for Arrows<'_, M> {
+    fn take(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
+        if let Item::Inst(inst, setting) = item
+            && let Some(target) = self.machine.target(inst, self.region.address_of(range.start), setting)
+            && !self.machine.info(setting).flags(inst).contains(InstFlags::CALL)
+        {
+            self.add_branch(range.clone(), target);
+        }
+        if !range.is_empty() {
+            self.starts.push(range.start);
+        }
+        Ok(())
+    }
+}
+
+impl<M: Machine, S: Shapes> WordSink<BranchShapes<'_, S>> for Arrows<'_, M> {
+    #[inline(always)]
+    fn take_word(
+        &mut self,
+        (shapes, known): &mut BranchShapes<'_, S>,
+        offset: usize,
+        _: &[u8; 4],
+        word: u32,
+    ) -> Result<bool> {
+        let learn = || {
+            let stencil = shapes.stencil(word, true)?;
+            let is_call = self.machine.info(0).flags(&stencil.inst).contains(InstFlags::CALL);
+            Some(stencil.target.filter(|_| !is_call).map(|destination| (stencil.number, destination)))
+        };
+        let Some(branch) = known.get(shapes.shape(word), learn) else { return Ok(false) };
+        if let Some((number, destination)) = branch {
+            self.add_branch(
+                offset..offset + 4,
+                destination.of(number.of(word), self.region.address_of(offset)),
+            );
+        }
+        self.starts.push(offset);
+        Ok(true)
+    }
 }
 
 /// Gives each of the sorted `branches` a lane.
 fn lay_out(starts: &[usize], branches: &[(usize, usize)]) -> Vec<Gutter> {
     // All branches to one target share an arrow.
-    let mut arrows = Vec::new();
+    let mut arrows = Vec::with_capacity(branches.len());
     for sources in branches.chunk_by(|a, b| a.0 == b.0) {
         let (target, first_source) = sources[0];
         let (_, last_source) = sources[sources.len() - 1];
@@ -121,23 +123,31 @@ fn lay_out(starts: &[usize], branches: &[(usize, usize)]) -> Vec<Gutter> {
         }
     }
     // Short arrows choose first, so that they nest inside long ones. One that finds no lane is left out.
-    arrows.sort_by_key(|(first, last, ..)| starts[*last] - starts[*first]);
+    arrows.sort_unstable_by_key(|(first, last, head, _)| (starts[*last] - starts[*first], *head));
+    // By line. A lane is taken from the first line of its arrow to the last.
+    let mut taken = vec![0_u8; starts.len()];
     let mut gutters = vec![Gutter::default(); starts.len()];
     for (first, last, head, sources) in arrows {
-        let taken = gutters[first..=last].iter().fold(0, |taken, line| taken | line.down | line.stops);
-        let lane = taken.trailing_ones() as usize;
-        if lane >= LANES {
+        let lane = taken[first..=last].iter().fold(0, |lanes, line| lanes | line).trailing_ones();
+        if lane as usize >= LANES {
             continue;
         }
-        for line in first..last {
-            gutters[line].down |= 1 << lane;
-            gutters[line + 1].up |= 1 << lane;
+        let bit = 1 << lane;
+        for line in &mut taken[first..=last] {
+            *line |= bit;
         }
         for (_, line) in sources {
-            gutters[*line].stops |= 1 << lane;
+            gutters[*line].stops |= bit;
         }
-        gutters[head].stops |= 1 << lane;
-        gutters[head].head = 1 << lane;
+        gutters[head].stops |= bit;
+        gutters[head].head = bit;
+        // For now, these are the lanes that do not come from above or go on below.
+        gutters[first].up |= bit;
+        gutters[last].down |= bit;
+    }
+    for (gutter, taken) in gutters.iter_mut().zip(taken) {
+        gutter.up ^= taken;
+        gutter.down ^= taken;
     }
     gutters
 }

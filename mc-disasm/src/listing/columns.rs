@@ -24,28 +24,38 @@ impl Columns {
     /// Appends the columns, of which all but the address is in `style`, and then `blank`.
     #[inline(always)]
     pub fn push(&mut self, address: u64, bytes: &[u8], style: Option<&Style>, blank: u8, text: &mut TextBuf) {
+        self.move_to(address);
+        text.burst(
+            #[inline(always)]
+            |out| self.write(address, bytes, style, blank, out),
+        );
+    }
+
+    /// Must come before [`Self::write`].
+    #[inline(always)]
+    pub fn move_to(&mut self, address: u64) {
         if address >> 8 != self.page {
             self.turn_page(address >> 8);
         }
-        text.burst(
-            #[inline(always)]
-            |out| {
-                out.partial(&self.page_text, self.digits as u8);
-                out.hex_byte(address as u8);
-                if let Some(style) = style {
-                    out.name(&style.start);
-                }
-                out.text(b":  ");
-                match <[u8; 4]>::try_from(bytes) {
-                    Ok(word) => out.spaced_hex(word),
-                    Err(_) => push_any(bytes, out),
-                }
-                if let Some(style) = style {
-                    out.name(&style.end);
-                }
-                out.text(&[blank]);
-            },
-        );
+    }
+
+    /// What [`Self::push`] appends, as the start of a longer burst.
+    #[inline(always)]
+    pub fn write(&self, address: u64, bytes: &[u8], style: Option<&Style>, blank: u8, out: &mut Burst<'_>) {
+        out.partial(&self.page_text, self.digits as u8 & 0x18);
+        out.hex_byte(address as u8);
+        if let Some(style) = style {
+            out.name(&style.start);
+        }
+        out.partial(b":   ", 3);
+        match <[u8; 4]>::try_from(bytes) {
+            Ok(word) => out.spaced_hex(word),
+            Err(_) => push_any(bytes, out),
+        }
+        if let Some(style) = style {
+            out.name(&style.end);
+        }
+        out.text(&[blank]);
     }
 
     /// How wide the columns of that many bytes are.

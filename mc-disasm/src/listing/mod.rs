@@ -6,7 +6,7 @@ mod terminal;
 
 use std::ops::Range;
 
-use mc_core::support::escaped;
+use mc_core::support::{escaped, short_decimal};
 use mc_core::{DecodeError, TextBuf};
 use mc_object::elf::read::Relocation;
 
@@ -20,8 +20,9 @@ use crate::output::Output;
 use crate::region::{Block, Region};
 use crate::shape::Shapes;
 use crate::subject::Subject;
-use crate::template::{self, Templates, WordSink};
+use crate::template::Templates;
 use crate::text::{Texts, push_name, push_offset, push_place};
+use crate::words::{self, WordSink};
 
 /// Data in code is listed in lines of this many bytes.
 const DATA_WORD: usize = 4;
@@ -58,11 +59,11 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
                 is_annotated: options.show_inst || options.show_encoding,
                 out,
             };
-            let mut templates =
-                template::for_region(subject.machine, region, true).filter(|_| !listing.is_annotated);
+            let shapes = words::shapes_for(subject.machine, region).filter(|_| !listing.is_annotated);
             if options.colour || options.arrows {
-                return Terminal::new(listing).write(span, templates);
+                return Terminal::new(listing).write(span, shapes);
             }
+            let mut templates = shapes.map(|shapes| Templates::new(shapes, true));
             region.blocks_in(span).try_for_each(|block| {
                 listing.heading(&block);
                 scan(subject.machine, region, &block, templates.as_mut(), &mut listing)
@@ -73,15 +74,15 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
 }
 
 /// Gives `sink` the items of `block`, or its words if it is data.
-fn scan(
+fn scan<Q>(
     machine: &impl Machine,
     region: &Region<'_>,
     block: &Block<'_, '_>,
-    templates: Option<&mut Templates<'_, impl Shapes>>,
-    sink: &mut impl WordSink,
+    quick: Option<&mut Q>,
+    sink: &mut impl WordSink<Q>,
 ) -> Result {
     if !block.is_data() {
-        return template::scan(machine, region, block, templates, sink);
+        return words::scan(machine, region, block, quick, sink);
     }
     for start in block.shown.clone().step_by(DATA_WORD) {
         let word = start..block.shown.end.min(start + DATA_WORD);
@@ -109,6 +110,22 @@ impl<M: Machine> Listing<'_, '_, M> {
             push_place(name, (first - origin) as i64, text);
             text.push(b':');
         });
+        text.push(b'\n');
+    }
+
+    /// Goes on with the line of the word at `offset`, which has just ended: with its `target`, and its note.
+    #[inline(never)]
+    fn add_names(&mut self, offset: usize, target: Option<u64>) {
+        let text = &mut self.out.text;
+        text.truncate(text.len() - 1);
+        if let Some(target) = target {
+            text.push_hex(target, 1);
+            self.texts.push_target(self.region.address_of(offset), target, text);
+        }
+        if let (Some(note), _) = self.texts.marks.take(&(offset..offset + 4)) {
+            text.push(b'\t');
+            self.texts.push_comment(note, text);
+        }
         text.push(b'\n');
     }
 
@@ -151,33 +168,36 @@ impl<M: Machine> Listing<'_, '_, M> {
     }
 }
 
-impl<M: Machine> WordSink for Listing<'_, '_, M> {
+impl<M: Machine, S: Shapes> WordSink<Templates<'_, S, 16>> for Listing<'_, '_, M> {
     #[inline(always)]
     fn take_word(
         &mut self,
-        templates: &mut Templates<'_, impl Shapes>,
+        templates: &mut Templates<'_, S, 16>,
         offset: usize,
-        bytes: [u8; 4],
+        bytes: &[u8; 4],
+        word: u32,
     ) -> Result<bool> {
-        let shapes = templates.shapes;
-        let found = templates.find(self.subject.machine, bytes, |stencil| Some((stencil.text.clone(), 0)));
-        let Some((word, template)) = found.filter(|_| !self.texts.marks.is_relocated(offset + 4)) else {
+        let printer = self.subject.machine.printer(0);
+        let Some(found) = templates.find(word, printer, |stencil| Some((stencil.text.clone(), 0))) else {
             return Ok(false);
         };
+        let is_clear = self.texts.marks.is_clear(offset + 4);
+        if !found.template.more.is_empty() || (!is_clear && self.texts.marks.is_relocated(offset + 4)) {
+            return Ok(false);
+        }
         let address = self.region.address_of(offset);
-        let text = &mut self.out.text;
-        self.columns.push(address, &bytes, None, b'\t', text);
-        template.push(&word, text);
-        if template.has_target {
-            let target = shapes.target(&word, address);
-            text.push_hex(target, 1);
-            self.texts.push_target(address, target, text);
+        self.columns.move_to(address);
+        self.out.text.burst(
+            #[inline(always)]
+            |out| {
+                self.columns.write(address, bytes, None, b'\t', out);
+                found.template.first.push(word, &short_decimal(found.number), out);
+                out.text(b"\n");
+            },
+        );
+        if !is_clear || found.template.target.is_some() {
+            self.add_names(offset, found.target(address));
         }
-        if let (Some(note), _) = self.texts.marks.take(&(offset..offset + 4)) {
-            text.push(b'\t');
-            self.texts.push_comment(note, text);
-        }
-        text.push(b'\n');
         self.out.flush_if_full()?;
         Ok(true)
     }

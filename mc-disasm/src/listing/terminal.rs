@@ -11,10 +11,11 @@ use crate::image::Note;
 use crate::lines;
 use crate::machine::{Item, Machine, Sink};
 use crate::recall::Recall;
-use crate::shape::{Shapes, Stencil};
+use crate::shape::{ByShape, Shapes, Stencil};
 use crate::source::push_data;
 use crate::style::{Palette, Style};
-use crate::template::{Templates, WordSink};
+use crate::template::Templates;
+use crate::words::WordSink;
 
 const MNEMONIC_WIDTH: usize = 9;
 const OPERANDS_WIDTH: usize = 22;
@@ -23,7 +24,7 @@ pub(super) struct Terminal<'a, 'o, M> {
     listing: Listing<'a, 'o, M>,
     /// Those of the block's remaining lines.
     gutters: std::vec::IntoIter<Gutter>,
-    gutter_texts: Recall<94>,
+    gutter_texts: Recall<86, 4096>,
     /// The text of the current item, with its pieces.
     item: TextBuf,
 }
@@ -38,14 +39,15 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         }
     }
 
-    pub fn write(mut self, span: Range<usize>, mut templates: Option<Templates<'_, impl Shapes>>) -> Result {
+    pub fn write(mut self, span: Range<usize>, shapes: Option<&impl Shapes>) -> Result {
         let Listing { subject, region, .. } = self.listing;
-        let mut arrows =
-            Arrows::new(subject.machine, region, templates.as_ref().map(|templates| templates.shapes));
+        let mut templates = shapes.map(|shapes| Templates::new(shapes, true));
+        let mut arrows = Arrows::new(subject.machine, region);
+        let mut branch_shapes = shapes.map(|shapes| (shapes, ByShape::default()));
         for block in region.blocks_in(span) {
             self.listing.heading(&block);
             if subject.job.options.arrows && !block.is_data() {
-                self.gutters = arrows.gutters(&block)?.into_iter();
+                self.gutters = arrows.gutters(&block, branch_shapes.as_mut())?.into_iter();
             }
             super::scan(subject.machine, region, &block, templates.as_mut(), &mut self)?;
         }
@@ -148,15 +150,15 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
     }
 }
 
-impl<M: Machine> WordSink for Terminal<'_, '_, M> {
+impl<M: Machine, S: Shapes> WordSink<Templates<'_, S, 32>> for Terminal<'_, '_, M> {
     #[inline(always)]
     fn take_word(
         &mut self,
-        templates: &mut Templates<'_, impl Shapes>,
+        templates: &mut Templates<'_, S, 32>,
         offset: usize,
-        bytes: [u8; 4],
+        bytes: &[u8; 4],
+        word: u32,
     ) -> Result<bool> {
-        let shapes = templates.shapes;
         let Listing { subject, region, texts, .. } = &self.listing;
         let cut = |stencil: &Stencil| {
             let mnemonic =
@@ -166,17 +168,17 @@ impl<M: Machine> WordSink for Terminal<'_, '_, M> {
             let hidden = painted.len() - width;
             Some((painted, hidden))
         };
-        let found = templates.find(subject.machine, bytes, cut);
-        let Some((word, template)) = found.filter(|_| !texts.marks.is_relocated(offset + 4)) else {
+        let found = templates.find(word, subject.machine.printer(0), cut);
+        let Some(found) = found.filter(|_| !texts.marks.is_relocated(offset + 4)) else {
             return Ok(false);
         };
         let address = region.address_of(offset);
-        self.start_line(address, &bytes);
+        self.start_line(address, bytes);
 
         let text = &mut self.listing.out.text;
-        let start = text.len() + template.hidden;
-        template.push(&word, text);
-        let target = template.has_target.then(|| shapes.target(&word, address));
+        let start = text.len() + found.template.hidden;
+        found.push(word, text);
+        let target = found.target(address);
         if let Some(target) = target {
             text.push_hex(target, 1);
             text.push_name(&self.listing.texts.palette.number.end);

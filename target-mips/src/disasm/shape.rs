@@ -1,8 +1,11 @@
-//! The [shapes](mc_disasm::shape) of standard words, made from the rows. The decoder gives a word's row, and the
-//! row's fields give its operands.
+//! The [shapes](mc_disasm::shape) of standard words, made from the rows.
+//!
+//! A shape is a word without the bits that are a register or a wide number in every row that the word could be.
+//! In their place it has all that rules, aliases and queries ask of those: which registers are `$zero`, `$ra` or the
+//! same, which of the first two is lower, and whether the number is 0.
 
-use mc_core::{Arch, Decoder, Endian, MCInst, Operand, PieceKind, PrintError, TextBuf};
-use mc_disasm::shape::{Shapes, Stencil, Word};
+use mc_core::{MCInst, Operand, PieceKind, PrintError, TextBuf};
+use mc_disasm::shape::{Destination, Hole, Number, Shapes, Stencil};
 
 use super::encoding::Encoding;
 use crate::isa::field::{Field, Look};
@@ -10,14 +13,17 @@ use crate::isa::row::Row;
 use crate::reg::Class;
 use crate::{PrintOptions, Subtarget};
 
-/// Aliases and queries may ask whether a register is `$zero`, `$ra` or the same as another, and a number's sign.
-/// That gives each row this many shapes at most.
-const ROW_SHAPES: usize = 3 * 5 * 5 * SIGNS;
-const SIGNS: usize = 3;
+/// Where the major opcode lies, and the function that some majors have.
+const MAJOR_SHIFT: u32 = 26;
+const FUNCTION: u32 = 0x3f;
+/// Where the three fields start that usually hold registers.
+const REGISTER_SHIFTS: [u8; 3] = [21, 16, 11];
+const REGISTER: u32 = 31;
+/// Narrower numbers, such as a shift's amount, stay in the shape.
+const WIDE_NUMBER: u8 = 16;
 
-/// For each three registers, a number that says which of them are `$zero`, `$ra` and the same.
+/// By the bits of the three fields, a number that says how their registers are related.
 static RELATIONS: [u8; 1 << 15] = {
-    /// 0 and 1 are those two, and the others count up as they first appear.
     const fn kind(register: usize, earlier: [usize; 2]) -> usize {
         match register {
             0 => 0,
@@ -30,119 +36,163 @@ static RELATIONS: [u8; 1 << 15] = {
     let mut relations = [0; _];
     let mut index = 0;
     while index < relations.len() {
-        let [first, second, third] = [index >> 10, index >> 5 & 31, index & 31];
-        let kinds = [kind(first, [first, 0]), kind(second, [first, 0]), kind(third, [first, second])];
-        relations[index] = (25 * kinds[0] + 5 * kinds[1] + kinds[2]) as u8;
+        let [rs, rt, rd] = [index >> 10, index >> 5 & 31, index & 31];
+        let kinds = 25 * kind(rs, [rs, 0]) + 5 * kind(rt, [rs, 0]) + kind(rd, [rs, rt]);
+        relations[index] = 2 * kinds as u8 + (rs < rt) as u8;
         index += 1;
     }
     relations
 };
 
-/// Where the operands of one row lie.
-#[derive(Clone, Copy, Default)]
-#[repr(align(32))]
-struct Places {
-    /// The number's bits are flipped by `sign` and multiplied by `unit`, and then count from `lowest`.
-    number_mask: u32,
-    sign: u32,
-    unit: u32,
-    lowest: i32,
-    number_shift: u8,
-    register_shifts: [u8; 3],
-    register_masks: [u8; 3],
-    /// It starts at 1, as 0 means that the row has no shapes.
-    ordinal: u16,
+/// The bits that are no part of a shape.
+#[derive(Clone, Copy)]
+struct Holes {
+    all: u32,
+    /// A sign stays in the shape, so that the number rises steadily with these.
+    number: u32,
 }
 
-/// The shapes of one processor.
-pub struct RowShapes {
-    /// By opcode.
-    places: Vec<Places>,
-    /// By ordinal, the look of the row's last operand.
-    looks: Vec<Look>,
-    is_big: bool,
-}
-
-impl Places {
-    /// `None` unless the row has at most three plain operands, of which at most one is a number.
-    fn of(row: &Row) -> Option<Self> {
-        let mut places = Self::default();
-        let is_plain = |field: &Field| field.runs.is_empty() && field.choices.is_none() && !field.is_end;
-        if row.fields.len() > 3 || !row.fields.iter().all(is_plain) {
-            return None;
-        }
-        for (index, field) in row.fields.iter().enumerate() {
-            let mask = (1 << field.width) - 1;
-            let is_target = matches!(field.look, Look::Branch | Look::Jump(_));
-            if field.class().is_some() && field.range() == (0, mask.into()) && mask < 32 {
-                places.register_shifts[index] = field.shift;
-                places.register_masks[index] = mask as u8;
-            } else if (is_target || matches!(field.look, Look::Number | Look::Literal)) && places.unit == 0 {
-                places.number_shift = field.shift;
-                places.number_mask = mask;
-                places.sign = if field.signed { 1 << (field.width - 1) } else { 0 };
-                places.unit = 1 << field.scale;
-                places.lowest = field.range().0.try_into().ok()?;
-            } else {
-                return None;
+impl Holes {
+    /// The bits that `row` lets a shape leave out.
+    fn of(row: &Row) -> Self {
+        const LOW: u32 = (1 << (WIDE_NUMBER - 1)) - 1;
+        let number = match row.fields.iter().find(|field| is_wide_number(field)) {
+            Some(field) => field.mask() >> u32::from(field.signed),
+            // A shape says whether these are 0.
+            None if row.mask & LOW == LOW && row.bits & LOW == 0 => LOW,
+            None => 0,
+        };
+        let mut all = number;
+        for shift in REGISTER_SHIFTS.into_iter().filter(|_| !row.traits.rule.names_a_register()) {
+            let place = REGISTER << shift;
+            let is_register =
+                row.fields.iter().any(|field| field.mask() & place == place && is_any_register(field));
+            let is_told_by_relation = row.mask & place == place && [0, place].contains(&(row.bits & place));
+            if is_register || is_told_by_relation {
+                all |= place;
             }
         }
-        Some(places)
+        Self { all, number }
     }
+
+    /// The bits that both let a shape leave out. A register goes whole or not at all.
+    fn and(self, other: Self) -> Self {
+        let number = self.number & other.number;
+        let registers = self.all & !self.number & other.all & !other.number;
+        let places = REGISTER_SHIFTS.map(|shift| REGISTER << shift);
+        Self {
+            all: places
+                .into_iter()
+                .filter(|place| registers & place == *place)
+                .fold(number, |all, place| all | place),
+            number,
+        }
+    }
+}
+
+fn is_plain(field: &Field) -> bool {
+    field.runs.is_empty() && field.choices.is_none() && !field.is_end
+}
+
+fn is_any_register(field: &Field) -> bool {
+    is_plain(field) && field.class().is_some() && field.range() == (0, REGISTER.into())
+}
+
+fn is_target(field: &Field) -> bool {
+    matches!(field.look, Look::Branch | Look::Jump(_))
+}
+
+fn is_wide_number(field: &Field) -> bool {
+    let is_number = is_target(field) || matches!(field.look, Look::Number | Look::Literal);
+    is_number && is_plain(field) && field.shift == 0 && field.width >= WIDE_NUMBER
+}
+
+/// The holes of all words of one processor.
+pub struct RowShapes {
+    /// By major opcode: the bits of the function, if it has one, and where its holes start.
+    majors: [(u16, u16); 64],
+    holes: Box<[Holes; 1024]>,
 }
 
 impl RowShapes {
     pub fn new(subtarget: &Subtarget) -> Self {
-        let mut shapes =
-            Self { places: Vec::new(), looks: vec![Look::Number], is_big: subtarget.endian() == Endian::Big };
-        for (opcode, row) in subtarget.rows() {
-            let Some(places) = Places::of(row) else { continue };
-            shapes.places.resize(opcode.index_in(Arch::Mips), Places::default());
-            shapes.places.push(Places { ordinal: shapes.looks.len() as u16, ..places });
-            shapes.looks.push(row.fields.last().map_or(Look::Number, |field| field.look));
+        let mut by_major = [const { Vec::new() }; 64];
+        for (_, row) in subtarget.rows().filter(|(_, row)| row.traits.is_decoded) {
+            by_major[(row.bits >> MAJOR_SHIFT) as usize].push((row, Holes::of(row)));
         }
-        shapes
+        // The first leaves every word whole, for a major that finds no room.
+        let mut all = vec![Holes { all: 0, number: 0 }];
+        let mut majors = [(0, 0); 64];
+        for (major, rows) in majors.iter_mut().zip(by_major) {
+            let function = if rows.iter().all(|(row, _)| row.mask & FUNCTION != 0) { FUNCTION } else { 0 };
+            if all.len() + function as usize >= 1024 || rows.is_empty() {
+                continue;
+            }
+            *major = (function as u16, all.len() as u16);
+            for bits in 0..=function {
+                let possible = rows.iter().filter(|(row, _)| (row.bits ^ bits) & row.mask & function == 0);
+                all.push(possible.map(|(_, holes)| *holes).reduce(Holes::and).unwrap_or(all[0]));
+            }
+        }
+        Self { majors, holes: Box::new(std::array::from_fn(|index| *all.get(index).unwrap_or(&all[0]))) }
+    }
+
+    #[inline(always)]
+    fn holes(&self, word: u32) -> Holes {
+        let (function, start) = self.majors[(word >> MAJOR_SHIFT) as usize];
+        self.holes[(usize::from(start) + (word as usize & usize::from(function))) % self.holes.len()]
     }
 }
 
 impl Shapes for Encoding {
-    fn count(&self) -> usize {
-        self.shapes.looks.len() * ROW_SHAPES
-    }
-
     #[inline(always)]
-    fn split(&self, bytes: [u8; 4]) -> Option<Word> {
-        let word = if self.shapes.is_big { u32::from_be_bytes(bytes) } else { u32::from_le_bytes(bytes) };
-        let places = self.shapes.places.get(self.decoder.opcode_of(word)?.index_in(Arch::Mips))?;
-        if places.ordinal == 0 {
-            return None;
-        }
-        let register = |index: usize| {
-            word.wrapping_shr(places.register_shifts[index].into()) as u8 & places.register_masks[index]
-        };
-        let registers = [register(0), register(1), register(2)];
-        let bits = word.wrapping_shr(places.number_shift.into()) & places.number_mask;
-        let number = places.lowest.wrapping_add_unsigned((bits ^ places.sign) * places.unit);
-        let [first, second, third] = registers.map(usize::from);
-        let relation = usize::from(RELATIONS[(first << 10 | second << 5 | third) % RELATIONS.len()]);
-        let within_row = relation * SIGNS + (number.signum() + 1) as usize;
-        Some(Word { shape: usize::from(places.ordinal) * ROW_SHAPES + within_row, registers, number })
+    fn shape(&self, word: u32) -> u64 {
+        let holes = self.shapes.holes(word);
+        let relation = RELATIONS[((word & !holes.number) >> REGISTER_SHIFTS[2]) as usize % RELATIONS.len()];
+        let facts = 2 * u64::from(relation) + u64::from(word & holes.number != 0);
+        facts << 32 | u64::from(word & !holes.all)
     }
 
-    #[inline]
-    fn target(&self, word: &Word, address: u64) -> u64 {
-        self.subtarget.destination(self.shapes.looks[word.shape / ROW_SHAPES], word.number.into(), address)
-    }
-
-    fn stencil(&self, bytes: [u8; 4], has_address: bool) -> Option<Stencil> {
+    fn stencil(&self, word: u32, has_address: bool) -> Option<Stencil> {
         let mut inst = MCInst::default();
-        self.decoder.decode(&bytes, &mut inst).ok()?;
-        let push_hole = |index: usize, field: &Field, operand: Operand, out: &mut TextBuf| {
-            let is_target = matches!(field.look, Look::Branch | Look::Jump(_));
-            let (kind, prefix, hole) = match operand {
-                Operand::Reg(_) => (PieceKind::Register, "", Stencil::REGISTERS[index]),
-                _ if is_target && has_address => (PieceKind::Address, "0x", Stencil::TARGET),
-                Operand::Imm(value) if !self.options.contains(PrintOptions::HEX_IMMEDIATES) => {
+        self.decoder.decode_word(word, &mut inst).ok()?;
+        let row = self.subtarget.row(inst.opcode())?;
+        let free = self.shapes.holes(word);
+        let mut stencil = Stencil {
+            text: TextBuf::with_pieces(),
+            holes: Vec::new(),
+            number: Number::default(),
+            target: row.fields.last().filter(|field| is_target(field)).map(|field| self.destination(field)),
+            has_same_queries: row.traits.reach == 1,
+            inst,
+        };
+        for (index, field) in row.fields.iter().enumerate() {
+            stencil.holes.push(if is_wide_number(field) {
+                let mask = field.mask() & free.number;
+                let unit = 1 << field.scale;
+                let base = stencil.inst.imm(index)? - i64::from((word & mask) * unit);
+                stencil.number = Number { mask, unit, base: base.try_into().ok()? };
+                Hole::Number
+            } else if is_any_register(field) && field.mask() & free.all != 0 {
+                Hole::Register(field.shift)
+            } else if field.mask() & free.all == 0 && !is_target(field) {
+                Hole::None
+            } else {
+                return None;
+            });
+            // Any other register may stand for a pair, or be known in JSON by another name.
+            let is_related = field.class() == Some(Class::Gpr) && REGISTER_SHIFTS.contains(&field.shift);
+            stencil.has_same_queries &= is_related || field.class().is_none();
+        }
+
+        let push_operand = |index: usize, field: &Field, operand: Operand, out: &mut TextBuf| {
+            let (kind, prefix, hole) = match (stencil.holes[index], operand) {
+                (Hole::None, _) => {
+                    return self.printer.print_operand(field, operand, &Default::default(), out);
+                }
+                (Hole::Register(_), _) => (PieceKind::Register, "", Stencil::REGISTERS[index]),
+                _ if is_target(field) && has_address => (PieceKind::Address, "0x", Stencil::TARGET),
+                (_, Operand::Imm(value)) if !self.options.contains(PrintOptions::HEX_IMMEDIATES) => {
                     (PieceKind::Number, self.printer.number_prefix(field.look, value), Stencil::NUMBER)
                 }
                 _ => return Err(PrintError::WrongOperand),
@@ -153,12 +203,18 @@ impl Shapes for Encoding {
             });
             Ok(())
         };
-        let mut text = TextBuf::with_pieces();
-        self.printer.print_with(&inst, &mut text, push_hole).ok()?;
-        // Any other register may stand for a pair, or be known in JSON by another name.
-        let has_same_queries =
-            inst.operands().filter_map(Operand::reg).all(|reg| reg.class() == Class::Gpr.id());
-        let reaches_one = self.subtarget.row(inst.opcode())?.traits.reach == 1;
-        Some(Stencil { inst, text, has_same_queries: has_same_queries && reaches_one })
+        self.printer.print_with(&stencil.inst, &mut stencil.text, push_operand).ok()?;
+        Some(stencil)
+    }
+}
+
+impl Encoding {
+    fn destination(&self, field: &Field) -> Destination {
+        let width = self.subtarget.wrap(u64::MAX);
+        match field.look {
+            // A jump stays in the region of its delay slot.
+            Look::Jump(bits) => Destination { skip: 4, region: u64::MAX << bits, width },
+            _ => Destination { skip: 0, region: u64::MAX, width },
+        }
     }
 }

@@ -44,6 +44,12 @@ impl Rule {
         }
     }
 
+    /// Whether it asks for one particular register other than `$zero` and `$ra`.
+    #[cfg(feature = "disasm")]
+    pub fn names_a_register(self) -> bool {
+        self == Self::ThreadPointer
+    }
+
     /// `number` gives an operand's number or register index. The error states the rule.
     #[inline(always)]
     pub fn check(self, number: impl Fn(usize) -> i64) -> Result<(), &'static str> {

@@ -75,7 +75,7 @@ impl MipsPrinter {
     }
 
     #[inline]
-    fn print_operand(
+    pub(crate) fn print_operand(
         &self,
         field: &Field,
         operand: Operand,

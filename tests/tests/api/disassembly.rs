@@ -24,7 +24,9 @@ fn with_functions(bytes: &[u8], options: &Options, look: impl FnOnce(&[Function<
 
 fn written(bytes: &[u8], form: Form, options: &Options) -> String {
     let (input, mut text) = (Input::new("input", bytes), Vec::new());
-    Registry::default().disassemble(&input, form, options, &mut Output::new(&mut text), &mut Diagnostics::new()).unwrap();
+    Registry::default()
+        .disassemble(&input, form, options, &mut Output::new(&mut text), &mut Diagnostics::new())
+        .unwrap();
     String::from_utf8(text).unwrap()
 }
 
@@ -111,7 +113,9 @@ fn templates_give_the_text_of_the_printer_in_every_form() {
     let image: Vec<u8> = (0..12_288).flat_map(&mut word).collect();
     let choices: [(&str, &str, fn(&mut Options)); 4] = [
         ("mips", "mips2", |_| {}),
-        ("mips64", "octeon", |options| (options.base, options.abi_names) = (Some(0xffff_ffff_8000_0000), true)),
+        ("mips64", "octeon", |options| {
+            (options.base, options.abi_names) = (Some(0xffff_ffff_8000_0000), true)
+        }),
         ("mips64", "mips64r6", |options| options.syntax = mc_disasm::Syntax::Llvm),
         ("mips", "mips32r6", |options| (options.hex_immediates, options.no_aliases) = (true, true)),
     ];
@@ -127,7 +131,9 @@ fn templates_give_the_text_of_the_printer_in_every_form() {
             let mut lines = whole.lines();
             for (offset, part) in (0..).step_by(4096).zip(image.chunks(4096)) {
                 options.base = Some(base + offset);
-                written(part, form, &options).lines().for_each(|line| assert_eq!(lines.next(), Some(line), "{cpu}"));
+                written(part, form, &options)
+                    .lines()
+                    .for_each(|line| assert_eq!(lines.next(), Some(line), "{cpu}"));
             }
             assert_eq!(lines.next(), None);
         }

@@ -91,7 +91,6 @@ fn the_short_cuts_of_any_table_agree_with_a_search_of_its_rows() {
             let first = numbered().find(|(_, row)| word & row.mask == row.bits);
             let mut inst = MCInst::default();
             assert_eq!(table.decode(word, &mut inst), first.is_some(), "{word:#x}");
-            assert!(table.opcode(word).is_none_or(|opcode| first.is_some() && opcode == inst.opcode()));
             let Some((opcode, row)) = first else { continue };
             let operands = row.fields.iter().map(|field| field.extract(word).unwrap());
             assert_eq!(inst, operands.fold(MCInst::new(opcode), MCInst::with), "{word:#x}");

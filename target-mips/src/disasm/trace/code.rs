@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::op;
-use mc_core::{Arch, Decoder, InstrInfo, MCInst, Opcode};
+use mc_core::{Arch, Decoder, Endian, InstrInfo, MCInst, Opcode};
 
 use super::step::{
     Action, CALLER_SAVED, Marks, Recipe, Step, TRANSFERS, is_general, is_system_call, transfer,
@@ -15,7 +15,7 @@ use crate::disasm::{Disassembler, STANDARD};
 use mc_disasm::machine::Region;
 use mc_disasm::machine::{Machine, Setting};
 use mc_disasm::machine::{Note, Place};
-use mc_disasm::shape::{ByShape, Shapes};
+use mc_disasm::shape::{ByShape, LEAST_CODE, Shapes};
 
 /// Makes the steps of one region.
 pub struct StepMaker<'a> {
@@ -24,14 +24,14 @@ pub struct StepMaker<'a> {
     /// By opcode, for those that have been seen.
     recipes: Vec<Option<Recipe>>,
     /// `None` for short code, and where steps are halfwords.
-    by_shape: Option<ByShape<Option<WordRecipe>>>,
+    by_shape: Option<ByShape<WordRecipe>>,
     inst: MCInst,
 }
 
 impl<'a> StepMaker<'a> {
     pub fn new(machine: &'a Disassembler, region: &'a Region<'a>) -> Self {
-        let has_shapes = region.bytes.len() >= ByShape::<()>::LEAST_CODE && !machine.has_micromips();
-        let by_shape = has_shapes.then(|| ByShape::new(machine.encoding(STANDARD)));
+        let has_shapes = region.bytes.len() >= LEAST_CODE && !machine.has_micromips();
+        let by_shape = has_shapes.then(ByShape::default);
         Self { machine, region, by_shape, recipes: Vec::new(), inst: MCInst::default() }
     }
 }
@@ -102,20 +102,24 @@ impl Code {
     fn read_words(
         &mut self,
         encoding: &Encoding,
-        by_shape: &mut ByShape<Option<WordRecipe>>,
+        by_shape: &mut ByShape<WordRecipe>,
         words: &[[u8; 4]],
         first: usize,
         steps: &mut [Step],
     ) -> usize {
+        let is_big = encoding.subtarget.endian() == Endian::Big;
         let mut done = 0;
         for (words, steps) in words.chunks(64).zip(steps[first..].chunks_mut(64)) {
             // No processor can guess which words are transfers, so they are gathered as bits.
             let mut transfers = 0_u64;
             let mut count = 0;
             for (bytes, step) in words.iter().zip(steps) {
-                let Some(word) = encoding.split(*bytes) else { break };
-                let Some(recipe) = by_shape.get(&word, || WordRecipe::of(encoding, *bytes)) else { break };
-                *step = recipe.step(&word, first + done + count);
+                let word = if is_big { u32::from_be_bytes(*bytes) } else { u32::from_le_bytes(*bytes) };
+                let Some(recipe) = by_shape.get(encoding.shape(word), move || WordRecipe::of(encoding, word))
+                else {
+                    break;
+                };
+                *step = recipe.step(word, first + done + count);
                 transfers |= u64::from(step.action >= Action::Branch) << count;
                 count += 1;
             }

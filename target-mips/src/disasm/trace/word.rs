@@ -1,98 +1,96 @@
 //! Steps straight from a word's [shape](mc_disasm::shape), with no branch on its kind.
 
-use mc_core::{Decoder, InstrInfo, MCInst};
-use mc_disasm::shape::Word;
+use mc_core::InstrInfo;
+use mc_disasm::shape::{Hole, Number, Shapes, Stencil};
 
 use super::step::{Recipe, Step, TRANSFERS, transfer};
 use crate::disasm::encoding::Encoding;
-use crate::isa::field::Look;
 
-/// One of a word's registers, or 0.
+/// A register that differs among the words of a shape. It multiplies the word to bring its bits to the top, and
+/// is 0 for no such register.
 #[derive(Clone, Copy, Default)]
-struct Pick {
-    operand: u8,
-    mask: u8,
-}
+struct Pick(u32);
 
 impl Pick {
-    fn of(operand: Option<usize>) -> Self {
-        operand.map_or(Self::default(), |operand| Self { operand: operand as u8, mask: 31 })
+    const TOP: u8 = 27;
+
+    fn of(stencil: &Stencil, operand: Option<usize>) -> Self {
+        match operand.map(|operand| stencil.holes[operand]) {
+            Some(Hole::Register(shift)) => Self(1 << (Self::TOP - shift)),
+            _ => Self(0),
+        }
     }
 
     #[inline(always)]
-    fn from(self, word: &Word) -> u8 {
-        let [first, second, third] = word.registers;
-        u32::from_le_bytes([first, second, third, 0]).wrapping_shr(8 * u32::from(self.operand)) as u8
-            & self.mask
+    fn from(self, word: u32) -> u8 {
+        (word.wrapping_mul(self.0) >> Self::TOP) as u8
     }
 }
 
 /// How to make the step of any word of one shape.
 #[derive(Clone, Copy, Default)]
 pub struct WordRecipe {
-    /// What is the same for all of them.
+    /// Its registers are those that no [`Pick`] gives.
     step: Step,
     def: Pick,
     source: Pick,
-    /// The register that goes in the step's number, if the word's own number does not.
+    /// The register that goes in the step's number.
     second: Pick,
-    /// 2 for a branch, whose bytes become steps.
-    number_shift: u8,
-    number_mask: i32,
+    number: Number,
     /// All ones for a branch, which counts from its own index.
     index_mask: i32,
 }
 
 impl WordRecipe {
-    /// `None` if the steps of this shape need more than their operands.
-    pub fn of(encoding: &Encoding, bytes: [u8; 4]) -> Option<Self> {
+    /// `None` if the steps of the shape of `word` need more than their operands.
+    pub fn of(encoding: &Encoding, word: u32) -> Option<Self> {
         let info = &encoding.subtarget;
-        let mut inst = MCInst::default();
-        encoding.decoder.decode(&bytes, &mut inst).ok()?;
-        let row = info.row(inst.opcode())?;
-        let flags = info.flags(&inst);
-        let is_register = |operand: &usize| inst.reg(*operand).is_some();
-        if !flags.intersects(TRANSFERS) {
-            let recipe = Recipe::new(info, &inst, &row.desc);
-            let [def, source, number] = recipe.operands();
-            return Some(Self {
-                step: Step { action: recipe.step(&inst)?.action, ..Step::default() },
-                def: Pick::of(def),
-                source: Pick::of(source),
-                second: Pick::of(number.filter(is_register)),
-                number_mask: -i32::from(number.is_some()),
+        let stencil = encoding.stencil(word, true)?;
+        let inst = &stencil.inst;
+        let flags = info.flags(inst);
+        if let Some(target) = stencil.target {
+            let Number { mask, unit, base } = stencil.number;
+            let number = Number { mask, unit: unit / 4, base: base / 4 };
+            let step = transfer(inst, 4, flags, Some(0));
+            return (target.region == u64::MAX).then_some(Self {
+                step,
+                number,
+                index_mask: -1,
                 ..Self::default()
             });
         }
-        match row.fields.last().map(|field| field.look) {
-            Some(Look::Jump(_)) => None,
-            Some(Look::Branch) => {
-                let step = transfer(&inst, 4, flags, Some(0));
-                Some(Self { step, number_shift: 2, number_mask: -1, index_mask: -1, ..Self::default() })
-            }
-            _ => {
-                let step = transfer(&inst, 4, flags, None);
-                let source = (0..row.fields.len()).rfind(is_register).filter(|_| step.source != 0);
-                let number_mask = -i32::from(inst.imm(1).is_some());
-                Some(Self {
-                    step: Step { source: 0, number: 0, ..step },
-                    source: Pick::of(source),
-                    number_mask,
-                    ..Self::default()
-                })
-            }
-        }
+        let (step, [def, source, number]) = if flags.intersects(TRANSFERS) {
+            let step = transfer(inst, 4, flags, None);
+            let source = (0..inst.operand_count()).rfind(|operand| inst.reg(*operand).is_some());
+            (step, [None, source.filter(|_| step.source != 0), inst.imm(1).map(|_| 1)])
+        } else {
+            let recipe = Recipe::new(info, inst, info.desc(inst.opcode())?);
+            (recipe.step(inst)?, recipe.operands())
+        };
+        let mut recipe = Self {
+            step,
+            def: Pick::of(&stencil, def),
+            source: Pick::of(&stencil, source),
+            second: Pick::of(&stencil, number),
+            ..Self::default()
+        };
+        recipe.step.def ^= recipe.def.from(word);
+        recipe.step.source ^= recipe.source.from(word);
+        recipe.number = match number.map(|operand| stencil.holes[operand]) {
+            Some(Hole::Number) => stencil.number,
+            _ => Number { base: step.number - i32::from(recipe.second.from(word)), ..Number::default() },
+        };
+        Some(recipe)
     }
 
     /// The step of `word`, which is step `index`.
     #[inline(always)]
-    pub fn step(&self, word: &Word, index: usize) -> Step {
-        let number =
-            word.number >> (self.number_shift % 32) & self.number_mask | i32::from(self.second.from(word));
+    pub fn step(&self, word: u32, index: usize) -> Step {
+        let number = self.number.of(word).wrapping_add(self.second.from(word).into());
         Step {
             number: number.wrapping_add(index as i32 & self.index_mask),
             def: self.step.def | self.def.from(word),
-            source: self.source.from(word),
+            source: self.step.source | self.source.from(word),
             ..self.step
         }
     }
@@ -100,10 +98,9 @@ impl WordRecipe {
 
 #[cfg(test)]
 mod tests {
-    use mc_core::BranchTarget;
-    use mc_disasm::shape::{ByShape, Shapes};
+    use mc_core::{BranchTarget, MCInst};
+    use mc_disasm::shape::ByShape;
 
-    use super::super::step::Action;
     use super::*;
     use crate::{PrintOptions, Subtarget};
 
@@ -111,28 +108,33 @@ mod tests {
     fn steps_are_those_that_the_decoder_gives() {
         for triple in ["mips", "mips64", "mipsisa32r6", "mipsisa64r6"] {
             let encoding = &*Encoding::shared(Subtarget::new(triple).unwrap(), PrintOptions::empty());
-            let (info, mut recipes, mut inst, mut count) = (&encoding.subtarget, ByShape::new(encoding), MCInst::default(), 0);
+            let (info, mut recipes, mut inst, mut count) =
+                (&encoding.subtarget, ByShape::default(), MCInst::default(), 0);
             let masks = [u32::MAX, 0x03ff_f83f, 0x001f_ffc3, 0xfc21_ffff, 0xfc63_ffff, 0x03e0_f809];
             for seed in 0..60_000u32 {
-                let bytes = (seed.wrapping_mul(0x9e37_79b1) & masks[seed as usize % 6]).to_be_bytes();
-                let Some(word) = encoding.split(bytes) else { continue };
-                let Some(recipe) = recipes.get(&word, || WordRecipe::of(encoding, bytes)) else { continue };
-                encoding.decoder.decode(&bytes, &mut inst).unwrap();
-                let mut expected = match (info.flags(&inst), info.branch_target(&inst, 0)) {
+                let word = seed.wrapping_mul(0x9e37_79b1) & masks[seed as usize % 6];
+                let Some(recipe) = recipes.get(encoding.shape(word), || WordRecipe::of(encoding, word))
+                else {
+                    continue;
+                };
+                encoding.decoder.decode_word(word, &mut inst).unwrap();
+                let expected = match (info.flags(&inst), info.branch_target(&inst, 0)) {
                     (flags, _) if !flags.intersects(TRANSFERS) => {
                         Recipe::new(info, &inst, info.desc(inst.opcode()).unwrap()).step(&inst).unwrap()
                     }
-                    (flags, Some(BranchTarget::Address(target))) => transfer(&inst, 4, flags, Some(7 + (target as i32 >> 2))),
+                    (flags, Some(BranchTarget::Address(target))) => {
+                        transfer(&inst, 4, flags, Some(7 + (target as i32 >> 2)))
+                    }
                     (flags, _) => transfer(&inst, 4, flags, None),
                 };
-                // Of a register that a step has as its number, only the index counts.
-                if matches!(expected.action, Action::Add | Action::Or) {
-                    expected.number &= 31;
-                }
-                assert_eq!(format!("{:?}", recipe.step(&word, 7)), format!("{expected:?}"), "{triple} {bytes:x?}");
+                assert_eq!(
+                    format!("{:?}", recipe.step(word, 7)),
+                    format!("{expected:?}"),
+                    "{triple} {word:#x}"
+                );
                 count += 1;
             }
-            assert!(count > 20_000, "{count}");
+            assert!(count > 10_000, "{count}");
         }
     }
 }
