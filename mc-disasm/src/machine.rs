@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::graph::Graph;
 pub use crate::image::{Area, Image, Note, Place};
 pub use crate::region::{Block, Region};
-use crate::shape::{NoShapes, Shapes};
+use crate::shape::{NoShapes, ShapeMap, Shapes};
 
 /// What a machine must know besides an instruction to read it, such as which of two encodings it is in.
 /// A machine that needs nothing gives 0.
@@ -163,8 +163,8 @@ pub fn boundary_by_scan(
 
 /// Knows how a target's code builds addresses.
 pub trait Tracer: Send + Sync {
-    /// What the instructions in `range` reach, in order of offset.
-    fn notes(&self, region: &Region<'_>, range: Range<usize>) -> Vec<Note>;
+    /// What the instructions in `range` reach, in order of offset. `shapes` may cover that code.
+    fn notes(&self, region: &Region<'_>, range: Range<usize>, shapes: &ShapeMap) -> Vec<Note>;
 
     /// The offsets in `region` that data points to, in order. A jump through a table may lead there.
     fn pointed_at(&self, region: &Region<'_>) -> Vec<usize>;

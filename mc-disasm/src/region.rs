@@ -166,7 +166,12 @@ impl<'a> Region<'a> {
     fn block_before(&self, after: usize, offset: usize) -> Block<'_, 'a> {
         let mut start = after.checked_sub(1).map_or(0, |last| self.symbols[last].0);
         let mut end = self.symbols.get(after).map_or(self.bytes.len(), |(start, _)| *start);
-        let mut symbols = &self.symbols[self.symbols[..after].partition_point(|(at, _)| *at < start)..after];
+        let before = &self.symbols[..after];
+        // Few symbols have more than one other name, so a search is seldom needed.
+        let is_near = |back: usize| after <= back || before[after - back - 1].0 < start;
+        let aliases = (0..4).find(|back| is_near(*back));
+        let mut symbols = &before
+            [aliases.map_or_else(|| before.partition_point(|(at, _)| *at < start), |count| after - count)..];
         let lead = symbols.first().map(|(_, symbol)| *symbol);
         let size = lead.filter(|_| self.is_stripped).map_or(0, |symbol| symbol.size) as usize;
         let rest = self.bytes.get(start.saturating_add(size)..end).unwrap_or_default();
@@ -193,6 +198,12 @@ impl<'a> Region<'a> {
             at = part.end;
             Some(Block { range: part.clone(), shown: part, ..block })
         })
+    }
+
+    /// The part of `span` from the first selected byte to the last.
+    pub(crate) fn selected_part(&self, span: &Range<usize>) -> Range<usize> {
+        let start = self.selected.first().map_or(span.start, |first| first.start).clamp(span.start, span.end);
+        start..self.selected.last().map_or(start, |last| last.end).clamp(start, span.end)
     }
 
     /// How many bytes of `span` are selected.

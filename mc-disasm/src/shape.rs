@@ -4,16 +4,15 @@
 //! a few hundred cover nine tenths of it. What is left is a word's *shape*. Listings and JSON print one word of
 //! each shape, and keep that text as a template with holes. Most words are then neither decoded nor printed.
 
-use foldhash::HashMap;
+use std::ops::Range;
 
-use mc_core::{MCInst, TextBuf};
+use mc_core::{Endian, MCInst, TextBuf};
 
-/// Learning the shapes takes longer than decoding less code than this.
-pub const LEAST_CODE: usize = 8 << 10;
+use crate::machine::Machine;
 
 /// Finds the shapes of words of four bytes. Their [setting](crate::machine::Setting) is 0.
 pub trait Shapes {
-    /// A number that words share only if one [`Stencil`] holds for them all. It is never `u64::MAX`.
+    /// A number of at most 48 bits that words share only if one [`Stencil`] holds for them all.
     fn shape(&self, word: u32) -> u64;
 
     /// The stencil of the shape of `word`, as it is printed with or without an address. `None` if it has none.
@@ -41,7 +40,7 @@ pub struct Stencil {
 impl Stencil {
     /// The bytes that stand for registers, by operand.
     pub const REGISTERS: [u8; 5] = [1, 2, 3, 4, 5];
-    /// The byte that stands for the number, in decimal.
+    /// The byte that stands for the number, in decimal. Without an address, the text may hold only for its sign.
     pub const NUMBER: u8 = 6;
     /// The byte that stands for the target's hexadecimal digits. It ends the text.
     pub const TARGET: u8 = 7;
@@ -109,60 +108,101 @@ impl Shapes for NoShapes {
     }
 }
 
-const RECENT: usize = 2048;
-/// Bytes that are no code have shapes without end, so no more are kept.
-const MOST_SHAPES: usize = 8192;
-
-/// A value for each shape that has one, from its second word on.
-#[derive(Debug)]
-pub struct ByShape<T> {
-    /// The last shape for each hash, with the index of its value. An index past the end means none.
-    recent: Box<[(u64, usize); RECENT]>,
-    indices: HashMap<u64, usize>,
-    values: Vec<T>,
+/// The shapes of the words in a stretch of code. They are found in a pass of their own, which no other work
+/// holds up, and then serve the tracer, the arrows and the text.
+#[derive(Debug, Default)]
+pub struct ShapeMap {
+    /// The offset of the first word in its region.
+    start: usize,
+    /// By word, its shape's index in `stencils`.
+    indices: Vec<u16>,
+    /// Each after one word of its shape.
+    stencils: Vec<Option<(u32, Stencil)>>,
 }
 
-const HAS_NONE: usize = usize::MAX;
-const SEEN_ONCE: usize = usize::MAX - 1;
+impl ShapeMap {
+    /// The map of the bytes `range`. It is empty if the machine has no shapes, or there is little code.
+    pub(crate) fn new(machine: &impl Machine, code: &[u8], range: Range<usize>, has_address: bool) -> Self {
+        let Some(shapes) = machine.shapes().filter(|_| range.len() >= LEAST_CODE) else {
+            return Self::default();
+        };
+        let mut finder =
+            Finder { table: Box::new([0; _]), count: 0, stencils: vec![None; RARE.into()], has_address };
+        let words = code[range.clone()].as_chunks().0;
+        let indices = match machine.endian() {
+            Endian::Big => words.iter().map(|word| finder.index(shapes, u32::from_be_bytes(*word))).collect(),
+            Endian::Little => {
+                words.iter().map(|word| finder.index(shapes, u32::from_le_bytes(*word))).collect()
+            }
+        };
+        Self { start: range.start, indices, stencils: finder.stencils }
+    }
 
-impl<T> Default for ByShape<T> {
-    fn default() -> Self {
-        Self { recent: Box::new([(u64::MAX, HAS_NONE); _]), indices: HashMap::default(), values: Vec::new() }
+    /// The indices of the shapes of the whole words in `range`, if it has those.
+    #[inline]
+    pub fn indices(&self, range: Range<usize>) -> Option<&[u16]> {
+        let distance = range.start.checked_sub(self.start).filter(|distance| distance % 4 == 0)?;
+        self.indices.get(distance / 4..)?.get(..range.len() / 4)
+    }
+
+    /// By index, what `learn` makes of one word of the shape and of its stencil.
+    pub fn learn<T>(&self, mut learn: impl FnMut(u32, &Stencil) -> Option<T>) -> Vec<Option<T>> {
+        let learn =
+            |known: &Option<(u32, Stencil)>| known.as_ref().and_then(|(word, stencil)| learn(*word, stencil));
+        self.stencils.iter().map(learn).collect()
     }
 }
 
-impl<T> ByShape<T> {
-    /// The value for `shape`. `learn` is asked at most once for each.
+/// Learning the shapes takes longer than decoding less code than this.
+const LEAST_CODE: usize = 8 << 10;
+/// A shape gets a stencil once it has been met this often. Until then, its index is that count.
+const RARE: u16 = 4;
+const TABLE_SIZE: usize = 8192;
+
+struct Finder {
+    /// A hash table of shapes, each with its index in the low 16 bits. 0 is a free place.
+    table: Box<[u64; TABLE_SIZE]>,
+    count: usize,
+    stencils: Vec<Option<(u32, Stencil)>>,
+    has_address: bool,
+}
+
+impl Finder {
     #[inline(always)]
-    pub fn get(&mut self, shape: u64, learn: impl FnOnce() -> Option<T>) -> Option<&T> {
-        let place = (shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - RECENT.ilog2())) as usize;
-        let (known, index) = self.recent[place];
-        if known == shape && index < self.values.len() {
-            return Some(&self.values[index]);
+    fn index(&mut self, shapes: &impl Shapes, word: u32) -> u16 {
+        let shape = shapes.shape(word);
+        let place = (shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TABLE_SIZE.ilog2())) as usize;
+        let entry = self.table[place];
+        if entry >> 16 == shape && entry as u16 >= RARE {
+            entry as u16
+        } else {
+            self.search(shapes, word, place)
         }
-        self.look_up(shape, place, learn)
     }
 
     #[cold]
     #[inline(never)]
-    fn look_up(&mut self, shape: u64, place: usize, learn: impl FnOnce() -> Option<T>) -> Option<&T> {
-        if self.recent[place] == (shape, HAS_NONE) {
-            return None;
+    fn search(&mut self, shapes: &impl Shapes, word: u32, first: usize) -> u16 {
+        let shape = shapes.shape(word);
+        let mut place = first;
+        while self.table[place] != 0 && self.table[place] >> 16 != shape {
+            place = (place + 1) % TABLE_SIZE;
         }
-        let is_full = self.indices.len() >= MOST_SHAPES;
-        let index = match self.indices.get_mut(&shape) {
-            Some(index @ &mut SEEN_ONCE) => {
-                *index = learn().map_or(HAS_NONE, |value| {
-                    self.values.push(value);
-                    self.values.len() - 1
-                });
-                *index
-            }
-            Some(index) => *index,
-            None if is_full => return None,
-            None => *self.indices.entry(shape).or_insert(SEEN_ONCE),
-        };
-        self.recent[place] = (shape, index);
-        self.values.get(index)
+        let mut index = self.table[place] as u16;
+        // Bytes that are no code have shapes without end.
+        if index == 0 && self.count >= TABLE_SIZE * 3 / 4 {
+            return 0;
+        }
+        self.count += usize::from(index == 0);
+        if index < RARE - 1 {
+            index += 1;
+        } else if index < RARE {
+            index = self.stencils.len() as u16;
+            self.stencils.push(shapes.stencil(word, self.has_address).map(|stencil| (word, stencil)));
+        }
+        self.table[place] = shape << 16 | u64::from(index);
+        // The first place goes to whichever shape asked last. The other one is still found, as no gap lies between.
+        self.table.swap(first, place);
+        index
     }
 }

@@ -18,7 +18,7 @@ impl Style {
     }
 
     /// Colours what `write` appends.
-    #[inline]
+    #[inline(always)]
     pub fn paint<T>(&self, text: &mut TextBuf, write: impl FnOnce(&mut TextBuf) -> T) -> T {
         let outside = text.len();
         text.push_name(&self.start);

@@ -9,15 +9,17 @@ use foldhash::HashMap;
 use mc_core::support::{Burst, short_decimal};
 use mc_core::{InstPrinter, PrintContext, Reg, RegClassId, TextBuf};
 
-use crate::shape::{ByShape, Destination, Hole, Number, Shapes, Stencil};
+use crate::shape::{Destination, Hole, Number, ShapeMap, Stencil};
 
 /// The largest number that [`short_decimal`] writes.
 const LARGEST: i32 = 999_999;
+const LEAST_COMMON: i32 = -256;
+const COMMON_NUMBERS: usize = 1024;
 /// No register's name in a template is longer.
 const LONGEST_NAME: usize = 6;
 
 /// Fewer than `N` bytes, with their length in the last one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Text<const N: usize>([u8; N]);
 
 impl<const N: usize> Text<N> {
@@ -66,84 +68,91 @@ impl<const N: usize> Group<N> {
 
 pub struct Template<const N: usize> {
     pub first: Group<N>,
-    pub more: Vec<Group<N>>,
     number: Number,
-    /// It holds for the numbers from `least` to `least + spread`.
+    /// All ones if the number is a hole.
+    digits_mask: i32,
+    /// Whether a line needs no more than `first`, for any word of its shape.
+    pub is_plain: bool,
+    /// It holds for these numbers.
     least: i32,
-    spread: u32,
-    pub target: Option<Destination>,
+    greatest: i32,
+    more: Vec<Group<N>>,
+    target: Option<Destination>,
     /// How many of its bytes take no room on a terminal.
     pub hidden: usize,
 }
 
-/// A template with the number of one word.
-pub struct Match<'t, const N: usize> {
-    pub template: &'t Template<N>,
-    pub number: i32,
-}
-
-impl<const N: usize> Match<'_, N> {
-    /// Appends the text for `word`, up to its target's digits if it has those.
+impl<const N: usize> Template<N> {
     #[inline(always)]
-    pub fn push(&self, word: u32, text: &mut TextBuf) {
-        let digits = short_decimal(self.number);
+    pub fn fits(&self, word: u32) -> bool {
+        (self.least..=self.greatest).contains(&self.number.of(word))
+    }
+
+    /// Appends the text of a `word` that fits, up to its target's digits if it has those.
+    #[inline(always)]
+    pub fn push(&self, word: u32, digits: &[u8; 8], text: &mut TextBuf) {
         text.burst(
             #[inline(always)]
-            |out| self.template.first.push(word, &digits, out),
+            |out| self.first.push(word, digits, out),
         );
-        for group in &self.template.more {
+        for group in &self.more {
             text.burst(
                 #[inline(always)]
-                |out| group.push(word, &digits, out),
+                |out| group.push(word, digits, out),
             );
         }
     }
 
     #[inline(always)]
-    pub fn target(&self, address: u64) -> Option<u64> {
-        self.template.target.map(|destination| destination.of(self.number, address))
+    pub fn target(&self, word: u32, address: u64) -> Option<u64> {
+        self.target.map(|destination| destination.of(self.number.of(word), address))
     }
 }
-
-/// The text of a stencil in one form, with [`Template::hidden`].
-pub type Cut = Option<(TextBuf, usize)>;
 
 /// The templates of one form, whose texts have fewer than `N` bytes.
-pub struct Templates<'a, S, const N: usize> {
-    pub shapes: &'a S,
-    known: ByShape<Template<N>>,
-    /// By class and by the text that follows.
-    names: HashMap<(Option<RegClassId>, Vec<u8>), Option<Names<N>>>,
-    has_address: bool,
+pub struct Templates<const N: usize> {
+    by_shape: Vec<Option<Template<N>>>,
+    /// The texts of the numbers from [`LEAST_COMMON`] on, which are most of them.
+    common: Vec<[u8; 8]>,
 }
 
-impl<'a, S: Shapes, const N: usize> Templates<'a, S, N> {
-    pub fn new(shapes: &'a S, has_address: bool) -> Self {
-        Self { shapes, known: ByShape::default(), names: HashMap::default(), has_address }
-    }
-
-    /// The template of `word`, if it has one. `cut` is asked at most once for each shape.
-    #[inline(always)]
-    pub fn find(
-        &mut self,
-        word: u32,
+impl<const N: usize> Templates<N> {
+    /// `cut` gives the text of a stencil in this form, and [`Template::hidden`].
+    pub fn new(
+        shapes: &ShapeMap,
         printer: &impl InstPrinter,
-        cut: impl FnOnce(&Stencil) -> Cut,
-    ) -> Option<Match<'_, N>> {
-        let Self { shapes, known, names, has_address } = self;
-        let template = known.get(shapes.shape(word), move || {
-            let stencil = shapes.stencil(word, *has_address)?;
-            let (text, hidden) = cut(&stencil)?;
+        mut cut: impl FnMut(&Stencil) -> Option<(TextBuf, usize)>,
+    ) -> Self {
+        // By class, and by the text that follows.
+        let mut names: HashMap<(Option<RegClassId>, Text<N>), Option<Names<N>>> = HashMap::default();
+        let by_shape = shapes.learn(|word, stencil| {
+            let (text, hidden) = cut(stencil)?;
             let names_of = |class, after: &[u8]| {
                 names
-                    .entry((class, after.to_vec()))
+                    .entry((class, Text::new(after)))
                     .or_insert_with(|| all_names(printer, class, after))
                     .clone()
             };
-            Template::new(&stencil, word, text.as_bytes(), hidden, names_of)
-        })?;
-        let number = template.number.of(word);
-        (number.wrapping_sub(template.least) as u32 <= template.spread).then_some(Match { template, number })
+            Template::new(stencil, word, text.as_bytes(), hidden, names_of)
+        });
+        let count = if by_shape.is_empty() { 0 } else { COMMON_NUMBERS };
+        Self { by_shape, common: (LEAST_COMMON..).take(count).map(short_decimal).collect() }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, shape: usize) -> Option<&Template<N>> {
+        self.by_shape.get(shape)?.as_ref()
+    }
+
+    /// The text of the number in `word`, which may be put in `room`.
+    #[inline(always)]
+    pub fn digits<'a>(&'a self, template: &Template<N>, word: u32, room: &'a mut [u8; 8]) -> &'a [u8; 8] {
+        // A target is no hole, and is seldom small.
+        let number = template.number.of(word) & template.digits_mask;
+        self.common.get(number.wrapping_sub(LEAST_COMMON) as usize).unwrap_or_else(|| {
+            *room = short_decimal(number);
+            room
+        })
     }
 }
 
@@ -214,19 +223,25 @@ impl<const N: usize> Template<N> {
                 number_mask: if has_number { u8::MAX } else { 0 },
             });
         }
+        let has_number = text.contains(&Stencil::NUMBER);
+        let ends = [0, u32::MAX].map(|word| stencil.number.of(word));
         // What stands before a number's digits may depend on its sign.
         let (least, greatest) = match stencil.number.of(word) {
-            _ if !text.contains(&Stencil::NUMBER) => (i32::MIN, i32::MAX),
+            _ if !has_number => (i32::MIN, i32::MAX),
             0.. => (0, LARGEST),
             _ => (-LARGEST, -1),
         };
+        let always_fits = ends.iter().all(|end| (least..=greatest).contains(end));
+        let is_plain = always_fits && groups.len() == 1 && stencil.target.is_none();
         let mut groups = groups.into_iter();
         Some(Self {
             first: groups.next()?,
             more: groups.collect(),
             number: stencil.number,
+            digits_mask: -i32::from(has_number),
+            is_plain,
             least,
-            spread: greatest.abs_diff(least),
+            greatest,
             target: stencil.target,
             hidden,
         })

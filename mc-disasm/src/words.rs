@@ -7,51 +7,85 @@ use mc_core::Endian;
 use crate::error::Result;
 use crate::machine::{Item, Machine, Sink};
 use crate::region::{Block, Region};
-use crate::shape::{LEAST_CODE, Shapes};
+use crate::shape::ShapeMap;
 
-/// A sink that can take some words without their being decoded. `Q` is what it needs for that.
-pub trait WordSink<Q>: Sink {
-    /// Takes `word`, which is `bytes` at `offset` in the region, and returns true; or else does nothing.
-    fn take_word(&mut self, quick: &mut Q, offset: usize, bytes: &[u8; 4], word: u32) -> Result<bool>;
+/// The addresses of a [`Run`] differ only in their lowest byte.
+const PAGE: usize = 256;
+
+/// Words that follow each other.
+#[derive(Clone, Copy)]
+pub struct Run<'a> {
+    /// That of the first in its region.
+    pub offset: usize,
+    pub address: u64,
+    words: &'a [[u8; 4]],
+    shapes: &'a [u16],
+    is_big: bool,
 }
 
-/// The machine's shapes, if the selected part of `region` is long enough to repay them.
-pub fn shapes_for<'a>(machine: &'a impl Machine, region: &Region<'_>) -> Option<&'a impl Shapes> {
-    (region.selected_in(&(0..usize::MAX)) >= LEAST_CODE).then(|| machine.shapes())?
+/// One word of a [`Run`].
+pub struct Word<'a> {
+    pub offset: usize,
+    pub address: u64,
+    pub bytes: &'a [u8; 4],
+    pub bits: u32,
+    pub shape: usize,
 }
 
-/// Gives `sink` the items of `block`.
-pub fn scan<Q>(
-    machine: &impl Machine,
-    region: &Region<'_>,
-    block: &Block<'_, '_>,
-    quick: Option<&mut Q>,
-    sink: &mut impl WordSink<Q>,
-) -> Result {
-    let has_words = machine.has_shapes(block.lead) && block.range == block.shown;
-    match (quick.filter(|_| has_words), machine.endian()) {
-        (None, _) => decode(machine, region, block, sink),
-        (Some(quick), Endian::Big) => scan_words(machine, region, block, quick, sink, u32::from_be_bytes),
-        (Some(quick), Endian::Little) => scan_words(machine, region, block, quick, sink, u32::from_le_bytes),
+impl<'a> Run<'a> {
+    /// Gives `take` each word until it returns false, and returns how many it took.
+    #[inline(always)]
+    pub fn take_while(self, mut take: impl FnMut(Word<'a>) -> bool) -> usize {
+        for (index, (bytes, shape)) in self.words.iter().zip(self.shapes).enumerate() {
+            let little = u32::from_le_bytes(*bytes);
+            let word = Word {
+                offset: self.offset + 4 * index,
+                address: self.address.wrapping_add(4 * index as u64),
+                bytes,
+                bits: if self.is_big { little.swap_bytes() } else { little },
+                shape: usize::from(*shape),
+            };
+            if !take(word) {
+                return index;
+            }
+        }
+        self.words.len()
     }
 }
 
-#[inline(never)]
-fn scan_words<Q>(
+/// A sink that can take some words without their being decoded. `Q` is what it knows of each shape.
+pub trait WordSink<Q: ?Sized>: Sink {
+    /// Takes as many of the first words of `run` as it can, and returns how many that is.
+    fn take_words(&mut self, known: &Q, run: Run<'_>) -> Result<usize>;
+}
+
+/// Gives `sink` the items of `block`.
+pub fn scan<Q: ?Sized>(
     machine: &impl Machine,
     region: &Region<'_>,
     block: &Block<'_, '_>,
-    quick: &mut Q,
+    shapes: &ShapeMap,
+    known: &Q,
     sink: &mut impl WordSink<Q>,
-    read: impl Fn([u8; 4]) -> u32,
 ) -> Result {
+    let has_words = machine.has_shapes(block.lead) && block.range == block.shown;
+    let Some(mut shapes) = shapes.indices(block.range.clone()).filter(|_| has_words) else {
+        return decode(machine, region, block, sink);
+    };
     let part = |range: Range<usize>| Block { range: range.clone(), shown: range, ..*block };
     let mut offset = block.range.start;
-    for bytes in region.bytes[block.range.clone()].as_chunks().0 {
-        if !sink.take_word(quick, offset, bytes, read(*bytes))? {
-            decode(machine, region, &part(offset..offset + 4), sink)?;
+    while !shapes.is_empty() {
+        let address = region.address_of(offset);
+        let count = (PAGE - address as usize % PAGE).div_ceil(4).min(shapes.len());
+        let words = region.bytes[offset..offset + 4 * count].as_chunks().0;
+        let run = Run { offset, address, words, shapes, is_big: machine.endian() == Endian::Big };
+        let mut taken = sink.take_words(known, run)?;
+        if taken < count {
+            decode(machine, region, &part(offset + 4 * taken..offset + 4 * taken + 4), sink)?;
+            taken += 1;
         }
-        offset += 4;
+        offset += 4 * taken;
+        shapes = &shapes[taken..];
     }
     decode(machine, region, &part(offset..block.range.end), sink)
 }

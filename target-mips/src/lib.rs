@@ -41,7 +41,7 @@ mod disasm;
 mod driver;
 mod effects;
 #[cfg(feature = "asm")]
-mod elf;
+pub mod elf;
 mod encode;
 mod extension;
 pub mod feature;

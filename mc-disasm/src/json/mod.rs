@@ -18,10 +18,10 @@ use crate::marks::Marks;
 use crate::output::Output;
 use crate::recall::Recall;
 use crate::region::{Block, Region};
-use crate::shape::{Shapes, Stencil};
+use crate::shape::ShapeMap;
 use crate::subject::Subject;
 use crate::template::Templates;
-use crate::words::{self, WordSink};
+use crate::words::{self, Run, WordSink};
 
 pub(crate) fn write(
     subject: &Subject<'_, impl Machine>,
@@ -33,7 +33,7 @@ pub(crate) fn write(
         if let Some((_, section)) = region.section {
             push_field("section", section.name, &mut origin);
         }
-        subject.write_spans(region, out, |span, notes, out| {
+        subject.write_spans(region, false, out, |span, notes, shapes, out| {
             let mut writer = Writer {
                 subject,
                 region,
@@ -45,9 +45,11 @@ pub(crate) fn write(
                 is_data: false,
                 out,
             };
-            let mut templates =
-                words::shapes_for(subject.machine, region).map(|shapes| Templates::new(shapes, false));
-            region.blocks_in(span).try_for_each(|block| writer.block(&block, templates.as_mut()))
+            let machine = subject.machine;
+            let templates = Templates::new(shapes, machine.printer(0), |stencil| {
+                Some((writer.records.cut(machine.info(0), machine.printer(0), stencil)?, 0))
+            });
+            region.blocks_in(span).try_for_each(|block| writer.block(&block, shapes, &templates))
         })?;
     }
     Ok(())
@@ -69,14 +71,10 @@ struct Writer<'a, 'o, M> {
 }
 
 impl<'a, M: Machine> Writer<'a, '_, M> {
-    fn block(
-        &mut self,
-        block: &Block<'_, 'a>,
-        templates: Option<&mut Templates<'_, impl Shapes, 32>>,
-    ) -> Result {
+    fn block(&mut self, block: &Block<'_, 'a>, shapes: &ShapeMap, templates: &Templates<32>) -> Result {
         self.symbol = block.symbols.first().map(|(offset, symbol)| (*offset, symbol.name));
         self.is_data = block.is_data();
-        words::scan(self.subject.machine, self.region, block, templates.filter(|_| !self.is_data), self)
+        words::scan(self.subject.machine, self.region, block, shapes, templates, self)
     }
 
     /// Appends what the instruction at `range` reaches. Its bytes name `target`.
@@ -98,14 +96,13 @@ impl<'a, M: Machine> Writer<'a, '_, M> {
     }
 
     #[inline(always)]
-    fn close(&mut self, offset: usize) -> Result {
+    fn close(&mut self, offset: usize) {
         let text = &mut self.out.text;
         text.push_bytes(self.origin);
         if let Some((_, name)) = self.symbol.filter(|(start, _)| *start == offset) {
             push_field("symbol", name, text);
         }
         text.push_str("}\n");
-        self.out.flush_if_full()
     }
 }
 
@@ -127,29 +124,33 @@ impl<M: Machine> Sink for Writer<'_, '_, M> {
             Item::Other(line) if !self.is_data => push_string(line, text),
             _ => text.push_str("null"),
         }
-        self.close(range.start)
+        self.close(range.start);
+        self.out.flush_if_full()
     }
 }
 
-impl<M: Machine, S: Shapes> WordSink<Templates<'_, S, 32>> for Writer<'_, '_, M> {
-    #[inline(always)]
-    fn take_word(
-        &mut self,
-        templates: &mut Templates<'_, S, 32>,
-        offset: usize,
-        bytes: &[u8; 4],
-        word: u32,
-    ) -> Result<bool> {
-        let machine = self.subject.machine;
-        let cut =
-            |stencil: &Stencil| Some((self.records.cut(machine.info(0), machine.printer(0), stencil)?, 0));
-        let Some(found) = templates.find(word, machine.printer(0), cut) else { return Ok(false) };
-        let address = self.region.address_of(offset);
-        Records::open(address, bytes, &mut self.out.text);
-        found.push(word, &mut self.out.text);
-        self.push_reach(&(offset..offset + 4), found.target(address));
-        self.close(offset)?;
-        Ok(true)
+impl<M: Machine> WordSink<Templates<32>> for Writer<'_, '_, M> {
+    #[inline(never)]
+    fn take_words(&mut self, templates: &Templates<32>, run: Run<'_>) -> Result<usize> {
+        let taken = run.take_while(
+            #[inline(always)]
+            |word| {
+                let template =
+                    templates.get(word.shape).filter(|template| template.fits(word.bits) && !self.is_data);
+                let Some(template) = template else { return false };
+                Records::open(word.address, word.bytes, &mut self.out.text);
+                template.push(
+                    word.bits,
+                    templates.digits(template, word.bits, &mut [0; 8]),
+                    &mut self.out.text,
+                );
+                self.push_reach(&(word.offset..word.offset + 4), template.target(word.bits, word.address));
+                self.close(word.offset);
+                true
+            },
+        );
+        self.out.flush_if_full()?;
+        Ok(taken)
     }
 }
 

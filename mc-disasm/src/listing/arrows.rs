@@ -7,9 +7,9 @@ use mc_core::{InstFlags, InstrInfo, TextBuf};
 use crate::error::Result;
 use crate::machine::{Item, Machine, Sink};
 use crate::region::{Block, Region};
-use crate::shape::{ByShape, Destination, Number, Shapes};
+use crate::shape::{Destination, Number, ShapeMap};
 use crate::style::{Palette, Style};
-use crate::words::{self, WordSink};
+use crate::words::{self, Run, WordSink};
 
 const LANES: usize = 6;
 /// A branch over more bytes has no arrow, as the eye could not follow it.
@@ -27,8 +27,16 @@ pub struct Gutter {
     head: u8,
 }
 
-/// For each shape, how its words branch, if they do.
-type BranchShapes<'s, S> = (&'s S, ByShape<Option<(Number, Destination)>>);
+/// How the words of a shape branch. `None` if they get no arrow.
+type Branch = Option<(Number, Destination)>;
+
+/// By shape, how its words branch, if that is known.
+pub fn branches(machine: &impl Machine, shapes: &ShapeMap) -> Vec<Option<Branch>> {
+    shapes.learn(|_, stencil| {
+        let is_call = machine.info(0).flags(&stencil.inst).contains(InstFlags::CALL);
+        Some(stencil.target.filter(|_| !is_call).map(|destination| (stencil.number, destination)))
+    })
+}
 
 /// Finds the branches of one region.
 pub struct Arrows<'a, M> {
@@ -49,11 +57,12 @@ impl<'a, M: Machine> Arrows<'a, M> {
     pub fn gutters(
         &mut self,
         block: &Block<'_, '_>,
-        shapes: Option<&mut BranchShapes<'_, impl Shapes>>,
+        shapes: &ShapeMap,
+        branches: &[Option<Branch>],
     ) -> Result<Vec<Gutter>> {
         self.starts.clear();
         self.branches.clear();
-        words::scan(self.machine, self.region, block, shapes, self)?;
+        words::scan(self.machine, self.region, block, shapes, branches, self)?;
         self.branches.sort_unstable();
         Ok(lay_out(&self.starts, &self.branches))
     }
@@ -85,29 +94,22 @@ impl<M: Machine> Sink for Arrows<'_, M> {
     }
 }
 
-impl<M: Machine, S: Shapes> WordSink<BranchShapes<'_, S>> for Arrows<'_, M> {
-    #[inline(always)]
-    fn take_word(
-        &mut self,
-        (shapes, known): &mut BranchShapes<'_, S>,
-        offset: usize,
-        _: &[u8; 4],
-        word: u32,
-    ) -> Result<bool> {
-        let learn = || {
-            let stencil = shapes.stencil(word, true)?;
-            let is_call = self.machine.info(0).flags(&stencil.inst).contains(InstFlags::CALL);
-            Some(stencil.target.filter(|_| !is_call).map(|destination| (stencil.number, destination)))
-        };
-        let Some(branch) = known.get(shapes.shape(word), learn) else { return Ok(false) };
-        if let Some((number, destination)) = branch {
-            self.add_branch(
-                offset..offset + 4,
-                destination.of(number.of(word), self.region.address_of(offset)),
-            );
-        }
-        self.starts.push(offset);
-        Ok(true)
+impl<M: Machine> WordSink<[Option<Branch>]> for Arrows<'_, M> {
+    fn take_words(&mut self, branches: &[Option<Branch>], run: Run<'_>) -> Result<usize> {
+        Ok(run.take_while(
+            #[inline(always)]
+            |word| {
+                let Some(Some(branch)) = branches.get(word.shape) else { return false };
+                if let Some((number, destination)) = branch {
+                    self.add_branch(
+                        word.offset..word.offset + 4,
+                        destination.of(number.of(word.bits), word.address),
+                    );
+                }
+                self.starts.push(word.offset);
+                true
+            },
+        ))
     }
 }
 

@@ -31,7 +31,7 @@ impl Columns {
         );
     }
 
-    /// Must come before [`Self::write`].
+    /// Must come before [`Self::write`], for any address with the same high bytes.
     #[inline(always)]
     pub fn move_to(&mut self, address: u64) {
         if address >> 8 != self.page {

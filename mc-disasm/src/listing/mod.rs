@@ -6,7 +6,7 @@ mod terminal;
 
 use std::ops::Range;
 
-use mc_core::support::{escaped, short_decimal};
+use mc_core::support::escaped;
 use mc_core::{DecodeError, TextBuf};
 use mc_object::elf::read::Relocation;
 
@@ -18,11 +18,11 @@ use crate::machine::{Item, Machine, Sink};
 use crate::marks::Marks;
 use crate::output::Output;
 use crate::region::{Block, Region};
-use crate::shape::Shapes;
+use crate::shape::ShapeMap;
 use crate::subject::Subject;
 use crate::template::Templates;
 use crate::text::{Texts, push_name, push_offset, push_place};
-use crate::words::{self, WordSink};
+use crate::words::{self, Run, Word, WordSink};
 
 /// Data in code is listed in lines of this many bytes.
 const DATA_WORD: usize = 4;
@@ -50,7 +50,7 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
         }
         let last = region.selected.last().map_or(0, |selected| selected.end - 1);
         let digits = if (region.address | region.address_of(last)) >> 32 == 0 { 8 } else { 16 };
-        subject.write_spans(region, out, |span, notes, out| {
+        subject.write_spans(region, true, out, |span, notes, shapes, out| {
             let mut listing = Listing {
                 subject,
                 region,
@@ -59,14 +59,16 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
                 is_annotated: options.show_inst || options.show_encoding,
                 out,
             };
-            let shapes = words::shapes_for(subject.machine, region).filter(|_| !listing.is_annotated);
+            let none = ShapeMap::default();
+            let shapes = if listing.is_annotated { &none } else { shapes };
             if options.colour || options.arrows {
                 return Terminal::new(listing).write(span, shapes);
             }
-            let mut templates = shapes.map(|shapes| Templates::new(shapes, true));
+            let templates =
+                Templates::new(shapes, subject.machine.printer(0), |stencil| Some((stencil.text.clone(), 0)));
             region.blocks_in(span).try_for_each(|block| {
                 listing.heading(&block);
-                scan(subject.machine, region, &block, templates.as_mut(), &mut listing)
+                scan(subject.machine, region, &block, shapes, &templates, &mut listing)
             })
         })?;
     }
@@ -78,11 +80,12 @@ fn scan<Q>(
     machine: &impl Machine,
     region: &Region<'_>,
     block: &Block<'_, '_>,
-    quick: Option<&mut Q>,
+    shapes: &ShapeMap,
+    known: &Q,
     sink: &mut impl WordSink<Q>,
 ) -> Result {
     if !block.is_data() {
-        return words::scan(machine, region, block, quick, sink);
+        return words::scan(machine, region, block, shapes, known, sink);
     }
     for start in block.shown.clone().step_by(DATA_WORD) {
         let word = start..block.shown.end.min(start + DATA_WORD);
@@ -113,20 +116,30 @@ impl<M: Machine> Listing<'_, '_, M> {
         text.push(b'\n');
     }
 
-    /// Goes on with the line of the word at `offset`, which has just ended: with its `target`, and its note.
+    /// Writes the line of a word that has a target or a note, if its template fits.
     #[inline(never)]
-    fn add_names(&mut self, offset: usize, target: Option<u64>) {
+    fn named_line(&mut self, templates: &Templates<16>, word: Word<'_>) -> bool {
+        let range = word.offset..word.offset + 4;
+        let template = templates.get(word.shape).filter(|template| template.fits(word.bits));
+        let Some(template) = template.filter(|_| !self.texts.marks.is_relocated(range.end)) else {
+            return false;
+        };
         let text = &mut self.out.text;
-        text.truncate(text.len() - 1);
-        if let Some(target) = target {
+        text.burst(
+            #[inline(always)]
+            |out| self.columns.write(word.address, word.bytes, None, b'\t', out),
+        );
+        template.push(word.bits, templates.digits(template, word.bits, &mut [0; 8]), text);
+        if let Some(target) = template.target(word.bits, word.address) {
             text.push_hex(target, 1);
-            self.texts.push_target(self.region.address_of(offset), target, text);
+            self.texts.push_target(word.address, target, text);
         }
-        if let (Some(note), _) = self.texts.marks.take(&(offset..offset + 4)) {
+        if let (Some(note), _) = self.texts.marks.take(&range) {
             text.push(b'\t');
             self.texts.push_comment(note, text);
         }
         text.push(b'\n');
+        true
     }
 
     #[inline(never)]
@@ -168,38 +181,32 @@ impl<M: Machine> Listing<'_, '_, M> {
     }
 }
 
-impl<M: Machine, S: Shapes> WordSink<Templates<'_, S, 16>> for Listing<'_, '_, M> {
-    #[inline(always)]
-    fn take_word(
-        &mut self,
-        templates: &mut Templates<'_, S, 16>,
-        offset: usize,
-        bytes: &[u8; 4],
-        word: u32,
-    ) -> Result<bool> {
-        let printer = self.subject.machine.printer(0);
-        let Some(found) = templates.find(word, printer, |stencil| Some((stencil.text.clone(), 0))) else {
-            return Ok(false);
-        };
-        let is_clear = self.texts.marks.is_clear(offset + 4);
-        if !found.template.more.is_empty() || (!is_clear && self.texts.marks.is_relocated(offset + 4)) {
-            return Ok(false);
-        }
-        let address = self.region.address_of(offset);
-        self.columns.move_to(address);
-        self.out.text.burst(
+impl<M: Machine> WordSink<Templates<16>> for Listing<'_, '_, M> {
+    #[inline(never)]
+    fn take_words(&mut self, templates: &Templates<16>, run: Run<'_>) -> Result<usize> {
+        self.columns.move_to(run.address);
+        let taken = run.take_while(
             #[inline(always)]
-            |out| {
-                self.columns.write(address, bytes, None, b'\t', out);
-                found.template.first.push(word, &short_decimal(found.number), out);
-                out.text(b"\n");
+            |word| {
+                let Some(template) = templates.get(word.shape) else { return false };
+                if !(template.is_plain & self.texts.marks.is_clear(word.offset + 4)) {
+                    return self.named_line(templates, word);
+                }
+                let room = &mut [0; 8];
+                let digits = templates.digits(template, word.bits, room);
+                self.out.text.burst(
+                    #[inline(always)]
+                    |out| {
+                        self.columns.write(word.address, word.bytes, None, b'\t', out);
+                        template.first.push(word.bits, digits, out);
+                        out.text(b"\n");
+                    },
+                );
+                true
             },
         );
-        if !is_clear || found.template.target.is_some() {
-            self.add_names(offset, found.target(address));
-        }
         self.out.flush_if_full()?;
-        Ok(true)
+        Ok(taken)
     }
 }
 

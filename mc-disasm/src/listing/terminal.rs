@@ -5,17 +5,17 @@ use std::ops::Range;
 use mc_core::{DecodeError, InstFlags, InstPrinter, InstrInfo, PieceKind, PrintContext, TextBuf};
 
 use super::Listing;
-use super::arrows::{Arrows, Gutter};
+use super::arrows::{self, Arrows, Gutter};
 use crate::error::Result;
 use crate::image::Note;
 use crate::lines;
 use crate::machine::{Item, Machine, Sink};
 use crate::recall::Recall;
-use crate::shape::{ByShape, Shapes, Stencil};
+use crate::shape::ShapeMap;
 use crate::source::push_data;
 use crate::style::{Palette, Style};
 use crate::template::Templates;
-use crate::words::WordSink;
+use crate::words::{Run, Word, WordSink};
 
 const MNEMONIC_WIDTH: usize = 9;
 const OPERANDS_WIDTH: usize = 22;
@@ -24,7 +24,7 @@ pub(super) struct Terminal<'a, 'o, M> {
     listing: Listing<'a, 'o, M>,
     /// Those of the block's remaining lines.
     gutters: std::vec::IntoIter<Gutter>,
-    gutter_texts: Recall<86, 4096>,
+    gutter_texts: Recall<86, 2048>,
     /// The text of the current item, with its pieces.
     item: TextBuf,
 }
@@ -39,19 +39,69 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         }
     }
 
-    pub fn write(mut self, span: Range<usize>, shapes: Option<&impl Shapes>) -> Result {
+    pub fn write(mut self, span: Range<usize>, shapes: &ShapeMap) -> Result {
         let Listing { subject, region, .. } = self.listing;
-        let mut templates = shapes.map(|shapes| Templates::new(shapes, true));
-        let mut arrows = Arrows::new(subject.machine, region);
-        let mut branch_shapes = shapes.map(|shapes| (shapes, ByShape::default()));
+        let machine = subject.machine;
+        let palette = &self.listing.texts.palette;
+        let templates = Templates::new(shapes, machine.printer(0), |stencil| {
+            let mnemonic = mnemonic_style(machine.info(0).flags(&stencil.inst), &stencil.text, palette);
+            let mut painted = TextBuf::new();
+            let width = paint(&stencil.text, mnemonic, palette, &mut painted);
+            let hidden = painted.len() - width;
+            Some((painted, hidden))
+        });
+        let branches = arrows::branches(machine, shapes);
+        let mut arrows = Arrows::new(machine, region);
         for block in region.blocks_in(span) {
             self.listing.heading(&block);
             if subject.job.options.arrows && !block.is_data() {
-                self.gutters = arrows.gutters(&block, branch_shapes.as_mut())?.into_iter();
+                self.gutters = arrows.gutters(&block, shapes, &branches)?.into_iter();
             }
-            super::scan(subject.machine, region, &block, templates.as_mut(), &mut self)?;
+            super::scan(machine, region, &block, shapes, &templates, &mut self)?;
         }
         Ok(())
+    }
+
+    /// Writes the line of `word`, if its template fits.
+    #[inline(always)]
+    fn word_line(&mut self, templates: &Templates<32>, word: Word<'_>) -> bool {
+        let range = word.offset..word.offset + 4;
+        let Some(template) = templates.get(word.shape) else { return false };
+        let is_plain = template.is_plain & self.listing.texts.marks.is_clear(range.end);
+        if !is_plain && (!template.fits(word.bits) || self.listing.texts.marks.is_relocated(range.end)) {
+            return false;
+        }
+        let room = &mut [0; 8];
+        let digits = templates.digits(template, word.bits, room);
+        self.start_line(word.address, word.bytes);
+        let text = &mut self.listing.out.text;
+        if is_plain {
+            text.burst(
+                #[inline(always)]
+                |out| {
+                    template.first.push(word.bits, digits, out);
+                    out.text(b"\n");
+                },
+            );
+            return true;
+        }
+
+        let start = text.len() + template.hidden;
+        template.push(word.bits, digits, text);
+        let target = template.target(word.bits, word.address);
+        if let Some(target) = target {
+            text.push_hex(target, 1);
+            text.push_name(&self.listing.texts.palette.number.end);
+        }
+        let mut width = text.len() - start;
+        if let Some(target) = target {
+            width += self.push_target(word.address, target);
+        }
+        if let (Some(note), _) = self.listing.texts.marks.take(&range) {
+            self.start_comments(width, Some(note));
+        }
+        self.listing.out.text.push(b'\n');
+        true
     }
 
     /// Starts the line of `bytes`, up to its text.
@@ -150,49 +200,15 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
     }
 }
 
-impl<M: Machine, S: Shapes> WordSink<Templates<'_, S, 32>> for Terminal<'_, '_, M> {
-    #[inline(always)]
-    fn take_word(
-        &mut self,
-        templates: &mut Templates<'_, S, 32>,
-        offset: usize,
-        bytes: &[u8; 4],
-        word: u32,
-    ) -> Result<bool> {
-        let Listing { subject, region, texts, .. } = &self.listing;
-        let cut = |stencil: &Stencil| {
-            let mnemonic =
-                mnemonic_style(subject.machine.info(0).flags(&stencil.inst), &stencil.text, &texts.palette);
-            let mut painted = TextBuf::new();
-            let width = paint(&stencil.text, mnemonic, &texts.palette, &mut painted);
-            let hidden = painted.len() - width;
-            Some((painted, hidden))
-        };
-        let found = templates.find(word, subject.machine.printer(0), cut);
-        let Some(found) = found.filter(|_| !texts.marks.is_relocated(offset + 4)) else {
-            return Ok(false);
-        };
-        let address = region.address_of(offset);
-        self.start_line(address, bytes);
-
-        let text = &mut self.listing.out.text;
-        let start = text.len() + found.template.hidden;
-        found.push(word, text);
-        let target = found.target(address);
-        if let Some(target) = target {
-            text.push_hex(target, 1);
-            text.push_name(&self.listing.texts.palette.number.end);
-        }
-        let mut width = text.len() - start;
-        if let Some(target) = target {
-            width += self.push_target(address, target);
-        }
-        if let (Some(note), _) = self.listing.texts.marks.take(&(offset..offset + 4)) {
-            self.start_comments(width, Some(note));
-        }
-        self.listing.out.text.push(b'\n');
+impl<M: Machine> WordSink<Templates<32>> for Terminal<'_, '_, M> {
+    #[inline(never)]
+    fn take_words(&mut self, templates: &Templates<32>, run: Run<'_>) -> Result<usize> {
+        let taken = run.take_while(
+            #[inline(always)]
+            |word| self.word_line(templates, word),
+        );
         self.listing.out.flush_if_full()?;
-        Ok(true)
+        Ok(taken)
     }
 }
 

@@ -10,12 +10,11 @@ use super::step::{
 };
 use super::value::Value;
 use super::word::WordRecipe;
-use crate::disasm::encoding::Encoding;
 use crate::disasm::{Disassembler, STANDARD};
 use mc_disasm::machine::Region;
 use mc_disasm::machine::{Machine, Setting};
 use mc_disasm::machine::{Note, Place};
-use mc_disasm::shape::{ByShape, LEAST_CODE, Shapes};
+use mc_disasm::shape::ShapeMap;
 
 /// Makes the steps of one region.
 pub struct StepMaker<'a> {
@@ -23,16 +22,16 @@ pub struct StepMaker<'a> {
     region: &'a Region<'a>,
     /// By opcode, for those that have been seen.
     recipes: Vec<Option<Recipe>>,
-    /// `None` for short code, and where steps are halfwords.
-    by_shape: Option<ByShape<WordRecipe>>,
+    shapes: &'a ShapeMap,
+    /// By shape.
+    word_recipes: Vec<Option<WordRecipe>>,
     inst: MCInst,
 }
 
 impl<'a> StepMaker<'a> {
-    pub fn new(machine: &'a Disassembler, region: &'a Region<'a>) -> Self {
-        let has_shapes = region.bytes.len() >= LEAST_CODE && !machine.has_micromips();
-        let by_shape = has_shapes.then(ByShape::default);
-        Self { machine, region, by_shape, recipes: Vec::new(), inst: MCInst::default() }
+    pub fn new(machine: &'a Disassembler, region: &'a Region<'a>, shapes: &'a ShapeMap) -> Self {
+        let word_recipes = shapes.learn(|word, stencil| WordRecipe::of(machine.subtarget(), word, stencil));
+        Self { machine, region, shapes, word_recipes, recipes: Vec::new(), inst: MCInst::default() }
     }
 }
 
@@ -75,10 +74,9 @@ impl Code {
                 at = end;
             }
             while at < end {
-                if let Some(by_shape) = &mut maker.by_shape {
-                    let first = (at - code.start) >> scale;
-                    let words = region.bytes[at..end].as_chunks().0;
-                    at += 4 * code.read_words(machine.encoding(STANDARD), by_shape, words, first, &mut steps);
+                // With microMIPS, steps are halfwords.
+                if !machine.has_micromips() {
+                    at = code.read_words(maker, at..end, &mut steps);
                     if at == end {
                         break;
                     }
@@ -97,39 +95,32 @@ impl Code {
         Self { steps, ..code }
     }
 
-    /// Makes the steps of `words` from step `first` on, as far as their shapes are enough. Returns how far that is.
+    /// Makes the steps of the words in `range`, as far as their shapes are enough. Returns the offset after those.
     #[inline(never)]
-    fn read_words(
-        &mut self,
-        encoding: &Encoding,
-        by_shape: &mut ByShape<WordRecipe>,
-        words: &[[u8; 4]],
-        first: usize,
-        steps: &mut [Step],
-    ) -> usize {
-        let is_big = encoding.subtarget.endian() == Endian::Big;
-        let mut done = 0;
-        for (words, steps) in words.chunks(64).zip(steps[first..].chunks_mut(64)) {
+    fn read_words(&mut self, maker: &StepMaker<'_>, range: Range<usize>, steps: &mut [Step]) -> usize {
+        /// A set of that many words is a `u64`.
+        const BATCH: usize = 64;
+        let is_big = maker.machine.endian() == Endian::Big;
+        let words = maker.region.bytes[range.clone()].as_chunks().0;
+        let shapes = maker.shapes.indices(range.clone()).unwrap_or_default();
+        let mut next = (range.start - self.start) / 4;
+        for (words, shapes) in words.chunks(BATCH).zip(shapes.chunks(BATCH)) {
+            let first = next;
             // No processor can guess which words are transfers, so they are gathered as bits.
             let mut transfers = 0_u64;
-            let mut count = 0;
-            for (bytes, step) in words.iter().zip(steps) {
-                let word = if is_big { u32::from_be_bytes(*bytes) } else { u32::from_le_bytes(*bytes) };
-                let Some(recipe) = by_shape.get(encoding.shape(word), move || WordRecipe::of(encoding, word))
-                else {
-                    break;
-                };
-                *step = recipe.step(word, first + done + count);
-                transfers |= u64::from(step.action >= Action::Branch) << count;
-                count += 1;
+            for ((bytes, shape), step) in words.iter().zip(shapes).zip(&mut steps[first..]) {
+                let Some(Some(recipe)) = maker.word_recipes.get(usize::from(*shape)) else { break };
+                let little = u32::from_le_bytes(*bytes);
+                *step = recipe.step(if is_big { little.swap_bytes() } else { little }, next);
+                transfers |= u64::from(step.action >= Action::Branch) << (next - first);
+                next += 1;
             }
-            self.transfers.extend(super::ones(transfers).map(|bit| (first + done + bit) as u32));
-            done += count;
-            if count < words.len() {
+            self.transfers.extend(super::ones(transfers).map(|bit| (first + bit) as u32));
+            if next - first < words.len() {
                 break;
             }
         }
-        done
+        range.start + 4 * (next - (range.start - self.start) / 4)
     }
 
     /// The index of the step at `offset` in the region.

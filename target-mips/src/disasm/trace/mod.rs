@@ -23,6 +23,7 @@ use self::code::{Code, StepMaker};
 pub use self::layout::Layout;
 use mc_disasm::machine::Region;
 use mc_disasm::machine::{Note, Tracer};
+use mc_disasm::shape::ShapeMap;
 
 /// Code is followed in pieces of whole functions, of about this size, so that the steps stay in the cache.
 const PIECE: usize = 16 << 10;
@@ -68,7 +69,7 @@ fn ones(set: impl Into<u64>) -> impl Iterator<Item = usize> {
 }
 
 impl Tracer for Layout<'_> {
-    fn notes(&self, region: &Region<'_>, range: Range<usize>) -> Vec<Note> {
+    fn notes(&self, region: &Region<'_>, range: Range<usize>, shapes: &ShapeMap) -> Vec<Note> {
         let object = self.image.elf().filter(|file| file.is_relocatable);
         let pieces = if object.is_some() { vec![range.clone(); 1] } else { pieces(region, &range) };
         // The places that other pieces or data lead to, and those where that would change nothing.
@@ -77,7 +78,7 @@ impl Tracer for Layout<'_> {
         for offset in self.pointers_into(region, range.clone()) {
             entries.insert(offset);
         }
-        let mut maker = StepMaker::new(self.machine, region);
+        let mut maker = StepMaker::new(self.machine, region, shapes);
         let mut follow = |piece: &Range<usize>, entries: &mut Places, open: &mut Places| {
             let mut code = Code::decode(&mut maker, piece.clone());
             if let Some(file) = object {

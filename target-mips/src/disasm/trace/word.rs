@@ -1,10 +1,10 @@
 //! Steps straight from a word's [shape](mc_disasm::shape), with no branch on its kind.
 
 use mc_core::InstrInfo;
-use mc_disasm::shape::{Hole, Number, Shapes, Stencil};
+use mc_disasm::shape::{Hole, Number, Stencil};
 
 use super::step::{Recipe, Step, TRANSFERS, transfer};
-use crate::disasm::encoding::Encoding;
+use crate::Subtarget;
 
 /// A register that differs among the words of a shape. It multiplies the word to bring its bits to the top, and
 /// is 0 for no such register.
@@ -43,9 +43,7 @@ pub struct WordRecipe {
 
 impl WordRecipe {
     /// `None` if the steps of the shape of `word` need more than their operands.
-    pub fn of(encoding: &Encoding, word: u32) -> Option<Self> {
-        let info = &encoding.subtarget;
-        let stencil = encoding.stencil(word, true)?;
+    pub fn of(info: &Subtarget, word: u32, stencil: &Stencil) -> Option<Self> {
         let inst = &stencil.inst;
         let flags = info.flags(inst);
         if let Some(target) = stencil.target {
@@ -69,9 +67,9 @@ impl WordRecipe {
         };
         let mut recipe = Self {
             step,
-            def: Pick::of(&stencil, def),
-            source: Pick::of(&stencil, source),
-            second: Pick::of(&stencil, number),
+            def: Pick::of(stencil, def),
+            source: Pick::of(stencil, source),
+            second: Pick::of(stencil, number),
             ..Self::default()
         };
         recipe.step.def ^= recipe.def.from(word);
@@ -98,22 +96,27 @@ impl WordRecipe {
 
 #[cfg(test)]
 mod tests {
+    use std::collections::HashMap;
+
     use mc_core::{BranchTarget, MCInst};
-    use mc_disasm::shape::ByShape;
+    use mc_disasm::shape::Shapes;
 
     use super::*;
-    use crate::{PrintOptions, Subtarget};
+    use crate::PrintOptions;
+    use crate::disasm::encoding::Encoding;
 
     #[test]
     fn steps_are_those_that_the_decoder_gives() {
         for triple in ["mips", "mips64", "mipsisa32r6", "mipsisa64r6"] {
             let encoding = &*Encoding::shared(Subtarget::new(triple).unwrap(), PrintOptions::empty());
             let (info, mut recipes, mut inst, mut count) =
-                (&encoding.subtarget, ByShape::default(), MCInst::default(), 0);
+                (&encoding.subtarget, HashMap::new(), MCInst::default(), 0);
             let masks = [u32::MAX, 0x03ff_f83f, 0x001f_ffc3, 0xfc21_ffff, 0xfc63_ffff, 0x03e0_f809];
             for seed in 0..60_000u32 {
                 let word = seed.wrapping_mul(0x9e37_79b1) & masks[seed as usize % 6];
-                let Some(recipe) = recipes.get(encoding.shape(word), || WordRecipe::of(encoding, word))
+                let Some(recipe) = recipes
+                    .entry(encoding.shape(word))
+                    .or_insert_with(|| WordRecipe::of(info, word, &encoding.stencil(word, true)?))
                 else {
                     continue;
                 };
