@@ -62,7 +62,7 @@ impl<'a> Binary<'a> {
         self.code.elf()
     }
 
-    /// The functions that the options select, by section and address. Symbols tell them apart, so code that
+    /// The functions that the options select, by section and address, and cut to their start and stop. Symbols tell them apart, so code that
     /// has none is one function without a name.
     pub fn functions(&self) -> Result<Vec<Function<'_>>> {
         self.code.functions()
@@ -77,7 +77,7 @@ impl<'a> Binary<'a> {
     /// Writes what the options select, and flushes `out`. Hex that decodes to nothing goes to `diagnostics`.
     pub fn write(&self, form: Form, out: &mut Output<'_>, diagnostics: &mut Diagnostics) -> Result {
         self.code.write(form, out, diagnostics)?;
-        out.flush()
+        self.job.options.finish(self.job.input.name(), out, diagnostics)
     }
 }
 

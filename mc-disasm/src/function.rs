@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 use mc_core::{InstFlags, InstPrinter, InstrInfo, MCInst, PrintContext};
 use mc_object::elf::read::{Relocation, Symbol};
 
+use crate::demangle::demangled;
 use crate::error::Result;
 use crate::graph::{self, Graph};
 use crate::image::{Description, Note};
@@ -45,7 +46,10 @@ impl<'b> Function<'b> {
 
     /// Whether `name` is one of its names. A demangled name's parameters may be left out.
     pub fn is_called(&self, name: &str) -> bool {
-        self.names.iter().any(|own| is_called(own.as_bytes(), name.as_bytes()))
+        let plain = demangled(name.as_bytes());
+        self.names
+            .iter()
+            .any(|own| is_called(own.as_bytes(), name.as_bytes()) || plain.as_deref() == Some(own))
     }
 
     /// Its instructions in order of address, with the bytes among them that are none.
@@ -263,25 +267,30 @@ pub fn find<'b, M: Machine>(subject: Subject<'b, M>, regions: Vec<Region<'b>>) -
     let mut functions = Vec::new();
     for (index, region) in analysis.regions.iter().enumerate().filter(|(_, region)| region.is_code()) {
         let mut covered = 0;
-        for block in region.blocks().filter(|block| !block.is_data() && block.shown.start == block.start) {
+        for block in region.blocks().filter(|block| !block.is_data()) {
+            let start = block.shown.start;
             let lead = block.symbols.first().map(|(_, symbol)| symbol);
             // A label inside a function starts no other.
-            if block.start < covered && lead.is_none_or(|symbol| symbol.kind != Symbol::FUNCTION) {
+            if start < covered && lead.is_none_or(|symbol| symbol.kind != Symbol::FUNCTION) {
                 continue;
             }
-            let end = match lead.map_or(0, |symbol| symbol.size) {
-                0 => block.range.end,
-                size => block.start.saturating_add(size as usize).min(region.bytes.len()),
+            let own_end = match lead.map_or(0, |symbol| symbol.size as usize) {
+                size if block.start.saturating_add(size) > start && size != 0 => {
+                    block.start.saturating_add(size)
+                }
+                _ => region.next_name(start).unwrap_or(usize::MAX),
             };
+            let selected = &region.selected[region.selected.partition_point(|range| range.end <= start)];
+            let end = own_end.min(selected.end);
             covered = covered.max(end);
             functions.push(Function {
                 names: block.symbols.iter().map(|(_, symbol)| String::from_utf8_lossy(symbol.name)).collect(),
                 section: region.section.map(|(_, section)| String::from_utf8_lossy(section.name)),
-                address: region.address_of(block.start),
-                bytes: &region.bytes[block.start..end],
+                address: region.address_of(start),
+                bytes: &region.bytes[start..end],
                 code: analysis.clone(),
                 region: index,
-                start: block.start,
+                start,
             });
         }
     }

@@ -171,16 +171,12 @@ pub fn rank(symbol: &Symbol<'_>) -> impl Ord {
     // The first symbol also says how the code is encoded, so one that is marked goes before one that is not.
     (
         symbol.kind != Symbol::FUNCTION,
-        !is_compressed(symbol),
+        !symbol.is_compressed,
         is_the_linkers,
         symbol.size == 0,
         symbol.binding == 0,
         underscores,
     )
-}
-
-fn is_compressed(symbol: &Symbol<'_>) -> bool {
-    symbol.other & Symbol::MICROMIPS != 0
 }
 
 fn key(elf: &Elf<'_>, section: usize, address: u64) -> u64 {
@@ -246,7 +242,7 @@ impl<'a> Image<'a> {
                 size,
                 name: symbol.name,
                 is_function: symbol.kind == Symbol::FUNCTION,
-                is_compressed: is_compressed(symbol),
+                is_compressed: symbol.is_compressed,
             });
         }
         let starts = Starts::new(landmarks.iter().map(|landmark| landmark.keys.start).collect());

@@ -41,5 +41,5 @@ pub use error::{Error, Result};
 pub use function::{Function, Instruction, Reach};
 pub use input::{Format, Input};
 pub use options::{Form, Options, Progress, Syntax, TargetOptions};
-pub use output::Output;
+pub use output::{ClosedPipe, Output};
 pub use selection::{Part, Selection};

@@ -3,9 +3,11 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use mc_core::Limits;
+use mc_core::{Diagnostics, Limits};
 
+use crate::error::Result;
 use crate::input::Format;
+use crate::output::Output;
 use crate::selection::{Part, Selection};
 
 /// Which processor to use. What is left out comes from the input, or is the target's default.
@@ -60,8 +62,9 @@ pub struct Options {
     pub show_encoding: bool,
     /// Adds each instruction's `MCInst` as a comment.
     pub show_inst: bool,
-    /// Says in the output which input it is about, for when several share one output.
-    pub show_input_name: bool,
+    /// The input is one of several that share an output, so the text says which it is about. It may then lack a
+    /// selected name: call [`Selection::check_found`] after the last one.
+    pub is_one_of_several: bool,
     /// What hex text and modules may cost.
     pub limits: Limits,
     /// Is told how far a long listing has come.
@@ -69,6 +72,16 @@ pub struct Options {
 }
 
 impl Options {
+    /// Ends the writing of the input called `name`: flushes `out`, and fails if a selected name was not found.
+    pub fn finish(&self, name: &str, out: &mut Output<'_>, diagnostics: &Diagnostics) -> Result {
+        out.flush()?;
+        // An error may have hidden the name.
+        if self.is_one_of_several || diagnostics.check().is_err() {
+            return Ok(());
+        }
+        self.selection.check_found(name)
+    }
+
     /// Whether only a part of an object is wanted.
     pub(crate) fn selects_parts(&self) -> bool {
         let by_name = self.selection.filters(Part::Section) || self.selection.filters(Part::Symbol);
@@ -94,7 +107,7 @@ pub enum Form {
     Listing,
     /// JSON Lines, with a record for each instruction.
     Json,
-    /// Assembly that gives the same bytes back.
+    /// Assembly that gives the same bytes back, unless [`Syntax::Llvm`] loses some.
     Source,
     /// Graphviz text for each function that [`Options::selection`] names.
     Graph,

@@ -10,6 +10,17 @@ use crate::error::{Error, Result};
 /// exactly this size let the kernel fill large pages.
 pub const CHUNK: usize = 128 << 10;
 
+/// What happens once the reader of an [`Output`] has left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClosedPipe {
+    /// The write fails.
+    Fail,
+    /// It fails, unless the input is of a kind that may still turn out to be wrong.
+    FindErrors,
+    /// The text is dropped, and the work goes on.
+    GoOn,
+}
+
 /// A buffer in front of a writer.
 pub struct Output<'w> {
     /// Text that is not written yet.
@@ -18,8 +29,8 @@ pub struct Output<'w> {
     pub threads: usize,
     /// The stack of each of those threads, in bytes.
     pub stack_size: usize,
-    /// Whether the work goes on after a pipe's reader has left, because it may still find an error.
-    pub outlasts_reader: bool,
+    /// What happens once a pipe's reader has left.
+    pub closed_pipe: ClosedPipe,
     writer: Box<dyn Write + 'w>,
 }
 
@@ -27,7 +38,14 @@ impl<'w> Output<'w> {
     /// An output that uses only the calling thread.
     pub fn new(writer: impl Write + 'w) -> Self {
         let writer = Box::new(writer);
-        Self { text: TextBuf::new(), threads: 1, stack_size: 8 << 20, outlasts_reader: false, writer }
+        Self { text: TextBuf::new(), threads: 1, stack_size: 8 << 20, closed_pipe: ClosedPipe::Fail, writer }
+    }
+
+    /// Says that the input may still turn out to be wrong, for [`ClosedPipe::FindErrors`].
+    pub fn expect_errors(&mut self) {
+        if self.closed_pipe == ClosedPipe::FindErrors {
+            self.closed_pipe = ClosedPipe::GoOn;
+        }
     }
 
     /// Writes the pending text if there is much of it. Call it after each line.
@@ -62,7 +80,9 @@ impl<'w> Output<'w> {
 
     fn judge(&self, written: io::Result<()>) -> Result {
         match written {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.outlasts_reader => Ok(()),
+            Err(error) if error.kind() == ErrorKind::BrokenPipe && self.closed_pipe == ClosedPipe::GoOn => {
+                Ok(())
+            }
             _ => written.map_err(Error::Write),
         }
     }

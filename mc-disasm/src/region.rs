@@ -157,6 +157,12 @@ impl<'a> Region<'a> {
         &self.relocations[before(range.start)..before(range.end)]
     }
 
+    /// The offset of the first symbol after `offset` that is more than an assembler's own label.
+    pub(crate) fn next_name(&self, offset: usize) -> Option<usize> {
+        let later = &self.symbols[self.symbols.partition_point(|(start, _)| *start <= offset)..];
+        later.iter().find(|(_, symbol)| !is_private_label(symbol)).map(|(start, _)| *start)
+    }
+
     /// The whole block that holds `offset`.
     pub fn block_at(&self, offset: usize) -> Block<'_, 'a> {
         self.block_before(self.symbols.partition_point(|(start, _)| *start <= offset), offset)
@@ -277,6 +283,11 @@ impl<S: Sink> Sink for Shown<S> {
     }
 }
 
+/// Some objects keep these for their relocations.
+fn is_private_label(symbol: &Symbol<'_>) -> bool {
+    symbol.name.starts_with(b".L") && symbol.binding == 0 && symbol.kind != Symbol::FUNCTION
+}
+
 /// By section, its symbols with their offsets.
 fn symbols_by_section<'a>(elf: &'a Elf<'a>) -> Vec<Vec<(usize, &'a Symbol<'a>)>> {
     let mut symbols = vec![Vec::new(); elf.sections.len()];
@@ -343,13 +354,11 @@ fn select_symbols(region: &mut Region<'_>, size: usize, selection: &Selection, a
     for place in 0..region.symbols.len() {
         let (offset, symbol) = region.symbols[place];
         if selection.selects(Part::Symbol, symbol.name) {
-            let next = || {
-                region
-                    .symbols
-                    .get(region.symbols.partition_point(|(start, _)| *start <= offset))
-                    .map(|next| next.0)
+            let end = if symbol.size == 0 {
+                region.next_name(offset)
+            } else {
+                offset.checked_add(symbol.size as usize)
             };
-            let end = if symbol.size == 0 { next() } else { offset.checked_add(symbol.size as usize) };
             region.select(offset..end.unwrap_or(usize::MAX).min(size), addresses);
         }
     }

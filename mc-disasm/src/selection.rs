@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::demangle::demangled;
+use crate::error::{Error, Result};
 use crate::source::plain_name;
 
 /// What can be selected by name.
@@ -65,6 +66,14 @@ impl Selection {
             }
         }
         is_selected
+    }
+
+    /// Fails if a name has not been found. The message calls the inputs `name`.
+    pub fn check_found(&self, name: &str) -> Result {
+        match self.missing().next() {
+            Some((part, missing)) => Err(Error::Input(format!("{name} has no {part} '{missing}'"))),
+            None => Ok(()),
+        }
     }
 
     /// The names that no input has had so far.

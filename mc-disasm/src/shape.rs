@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use mc_core::{Endian, MCInst, TextBuf};
+use mc_core::{Endian, MCInst, Piece};
 
 use crate::machine::Machine;
 
@@ -24,8 +24,10 @@ pub trait Shapes {
 pub struct Stencil {
     /// One of them.
     pub inst: MCInst,
-    /// Their text with its pieces, and with a byte in place of each hole.
-    pub text: TextBuf,
+    /// Their text, with a byte in place of each hole.
+    pub text: Vec<u8>,
+    /// The pieces of that text.
+    pub pieces: Vec<Piece>,
     /// By operand.
     pub holes: Vec<Hole>,
     /// Where the number lies that is a hole or a target.
@@ -117,7 +119,7 @@ pub struct ShapeMap {
     /// By word, its shape's index in `stencils`.
     indices: Vec<u16>,
     /// Each after one word of its shape.
-    stencils: Vec<Option<(u32, Stencil)>>,
+    stencils: Vec<Option<Box<(u32, Stencil)>>>,
 }
 
 impl ShapeMap {
@@ -147,23 +149,22 @@ impl ShapeMap {
 
     /// By index, what `learn` makes of one word of the shape and of its stencil.
     pub fn learn<T>(&self, mut learn: impl FnMut(u32, &Stencil) -> Option<T>) -> Vec<Option<T>> {
-        let learn =
-            |known: &Option<(u32, Stencil)>| known.as_ref().and_then(|(word, stencil)| learn(*word, stencil));
-        self.stencils.iter().map(learn).collect()
+        let known = self.stencils.iter().map(Option::as_deref);
+        known.map(|known| known.and_then(|(word, stencil)| learn(*word, stencil))).collect()
     }
 }
 
 /// Learning the shapes takes longer than decoding less code than this.
 const LEAST_CODE: usize = 8 << 10;
 /// A shape gets a stencil once it has been met this often. Until then, its index is that count.
-const RARE: u16 = 4;
+const RARE: u16 = 6;
 const TABLE_SIZE: usize = 8192;
 
 struct Finder {
     /// A hash table of shapes, each with its index in the low 16 bits. 0 is a free place.
     table: Box<[u64; TABLE_SIZE]>,
     count: usize,
-    stencils: Vec<Option<(u32, Stencil)>>,
+    stencils: Vec<Option<Box<(u32, Stencil)>>>,
     has_address: bool,
 }
 
@@ -198,7 +199,8 @@ impl Finder {
             index += 1;
         } else if index < RARE {
             index = self.stencils.len() as u16;
-            self.stencils.push(shapes.stencil(word, self.has_address).map(|stencil| (word, stencil)));
+            self.stencils
+                .push(shapes.stencil(word, self.has_address).map(|stencil| Box::new((word, stencil))));
         }
         self.table[place] = shape << 16 | u64::from(index);
         // The first place goes to whichever shape asked last. The other one is still found, as no gap lies between.

@@ -1,8 +1,9 @@
 //! The text of a [shape](crate::shape), in the form that is quickest to fill in.
 //!
 //! Real code changes form with every word, so a processor mispredicts any branch on it. A template is therefore a
-//! fixed sequence, of which any part may be empty: a text, two registers, a number, a text and a register.
+//! fixed sequence, of which any part may be empty: a text, two registers, a number and a register.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -38,13 +39,13 @@ impl<const N: usize> Text<N> {
     }
 }
 
-/// Each register of one class, with the text that follows it.
+/// Each register of one class, with the text around it.
 type Names<const N: usize> = Rc<[Text<N>; 32]>;
 
 /// One turn of the fixed sequence.
+#[repr(C)]
 pub struct Group<const N: usize> {
     head: Text<N>,
-    after_number: Text<N>,
     names: [Names<N>; 3],
     shifts: [u8; 3],
     /// All ones if it has the number.
@@ -61,21 +62,21 @@ impl<const N: usize> Group<N> {
         name(0).push(out);
         name(1).push(out);
         out.partial(digits, digits[7] & self.number_mask);
-        self.after_number.push(out);
         name(2).push(out);
     }
 }
 
+/// What a plain line needs comes first, and lies in one cache line.
+#[repr(C, align(64))]
 pub struct Template<const N: usize> {
     pub first: Group<N>,
-    number: Number,
-    /// All ones if the number is a hole.
-    digits_mask: i32,
+    /// The number that is a hole, counted from [`LEAST_COMMON`].
+    hole: Number,
     /// Whether a line needs no more than `first`, for any word of its shape.
     pub is_plain: bool,
+    number: Number,
     /// It holds for these numbers.
-    least: i32,
-    greatest: i32,
+    fitting: RangeInclusive<i32>,
     more: Vec<Group<N>>,
     target: Option<Destination>,
     /// How many of its bytes take no room on a terminal.
@@ -85,7 +86,7 @@ pub struct Template<const N: usize> {
 impl<const N: usize> Template<N> {
     #[inline(always)]
     pub fn fits(&self, word: u32) -> bool {
-        (self.least..=self.greatest).contains(&self.number.of(word))
+        self.fitting.contains(&self.number.of(word))
     }
 
     /// Appends the text of a `word` that fits, up to its target's digits if it has those.
@@ -107,76 +108,116 @@ impl<const N: usize> Template<N> {
     pub fn target(&self, word: u32, address: u64) -> Option<u64> {
         self.target.map(|destination| destination.of(self.number.of(word), address))
     }
+
+    /// One that no word fits.
+    fn none(nothing: &Names<N>) -> Self {
+        Self {
+            first: Group {
+                head: Text::EMPTY,
+                names: [(); 3].map(|()| nothing.clone()),
+                shifts: [0; 3],
+                number_mask: 0,
+            },
+            hole: Number::default(),
+            is_plain: false,
+            number: Number::default(),
+            fitting: 1..=1,
+            more: Vec::new(),
+            target: None,
+            hidden: 0,
+        }
+    }
+
+    fn new(
+        stencil: &Stencil,
+        word: u32,
+        text: &[u8],
+        hidden: usize,
+        tables: &mut NameTables<'_, N>,
+    ) -> Option<Self> {
+        let mut rest = text.split(|byte| *byte == Stencil::TARGET).next()?;
+        let mut groups = Vec::new();
+        while !rest.is_empty() {
+            let head = Text::new(take_fixed(&mut rest, N - 1));
+            let (first, first_shift) = tables.take(stencil, &mut rest)?;
+            let (second, second_shift) = tables.take(stencil, &mut rest)?;
+            let has_number = rest.first() == Some(&Stencil::NUMBER);
+            rest = &rest[usize::from(has_number)..];
+            let (third, third_shift) = tables.take(stencil, &mut rest)?;
+            groups.push(Group {
+                head,
+                names: [first, second, third],
+                shifts: [first_shift, second_shift, third_shift],
+                number_mask: if has_number { u8::MAX } else { 0 },
+            });
+        }
+        let number = stencil.number;
+        let has_number = text.contains(&Stencil::NUMBER);
+        // What stands before a number's digits may depend on its sign.
+        let fitting = match number.of(word) {
+            _ if !has_number => i32::MIN..=i32::MAX,
+            0.. => 0..=LARGEST,
+            _ => -LARGEST..=-1,
+        };
+        let always_fits = fitting.contains(&number.of(0)) && fitting.contains(&number.of(u32::MAX));
+        let hole = if has_number { number } else { Number::default() };
+        Some(Self {
+            is_plain: always_fits && groups.len() == 1 && stencil.target.is_none(),
+            first: (!groups.is_empty()).then(|| groups.remove(0))?,
+            more: groups,
+            hole: Number { base: hole.base.wrapping_sub(LEAST_COMMON), ..hole },
+            number,
+            fitting,
+            target: stencil.target,
+            hidden,
+        })
+    }
 }
 
 /// The templates of one form, whose texts have fewer than `N` bytes.
 pub struct Templates<const N: usize> {
-    by_shape: Vec<Option<Template<N>>>,
+    by_shape: Vec<Template<N>>,
     /// The texts of the numbers from [`LEAST_COMMON`] on, which are most of them.
     common: Vec<[u8; 8]>,
 }
 
 impl<const N: usize> Templates<N> {
-    /// `cut` gives the text of a stencil in this form, and [`Template::hidden`].
+    /// `cut` appends the text of a stencil in this form, and gives [`Template::hidden`].
     pub fn new(
         shapes: &ShapeMap,
-        printer: &impl InstPrinter,
-        mut cut: impl FnMut(&Stencil) -> Option<(TextBuf, usize)>,
+        printer: &dyn InstPrinter,
+        mut cut: impl FnMut(&Stencil, &mut TextBuf) -> Option<usize>,
     ) -> Self {
-        // By class, and by the text that follows.
-        let mut names: HashMap<(Option<RegClassId>, Text<N>), Option<Names<N>>> = HashMap::default();
+        let mut tables = NameTables { printer, known: HashMap::default() };
+        let nothing = Rc::new([Text::EMPTY; 32]);
+        let mut text = TextBuf::new();
         let by_shape = shapes.learn(|word, stencil| {
-            let (text, hidden) = cut(stencil)?;
-            let names_of = |class, after: &[u8]| {
-                names
-                    .entry((class, Text::new(after)))
-                    .or_insert_with(|| all_names(printer, class, after))
-                    .clone()
-            };
-            Template::new(stencil, word, text.as_bytes(), hidden, names_of)
+            text.clear();
+            let hidden = cut(stencil, &mut text)?;
+            Template::new(stencil, word, text.as_bytes(), hidden, &mut tables)
         });
+        let by_shape: Vec<_> = by_shape
+            .into_iter()
+            .map(|template| template.unwrap_or_else(|| Template::none(&nothing)))
+            .collect();
         let count = if by_shape.is_empty() { 0 } else { COMMON_NUMBERS };
         Self { by_shape, common: (LEAST_COMMON..).take(count).map(short_decimal).collect() }
     }
 
     #[inline(always)]
     pub fn get(&self, shape: usize) -> Option<&Template<N>> {
-        self.by_shape.get(shape)?.as_ref()
+        self.by_shape.get(shape)
     }
 
     /// The text of the number in `word`, which may be put in `room`.
     #[inline(always)]
     pub fn digits<'a>(&'a self, template: &Template<N>, word: u32, room: &'a mut [u8; 8]) -> &'a [u8; 8] {
-        // A target is no hole, and is seldom small.
-        let number = template.number.of(word) & template.digits_mask;
-        self.common.get(number.wrapping_sub(LEAST_COMMON) as usize).unwrap_or_else(|| {
-            *room = short_decimal(number);
+        let place = template.hole.of(word);
+        self.common.get(place as u32 as usize).unwrap_or_else(|| {
+            *room = short_decimal(place.wrapping_add(LEAST_COMMON));
             room
         })
     }
-}
-
-/// The names of `class`, if they are short and need no quoting, each with the text `after` it.
-fn all_names<const N: usize>(
-    printer: &impl InstPrinter,
-    class: Option<RegClassId>,
-    after: &[u8],
-) -> Option<Names<N>> {
-    let mut names = [Text::EMPTY; 32];
-    let mut text = TextBuf::new();
-    for (index, name) in (0..).zip(&mut names) {
-        text.clear();
-        if let Some(class) = class {
-            printer.print_reg(Reg::new(class, index), &PrintContext::default(), &mut text).ok()?;
-        }
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"$%._".contains(byte);
-        if text.len() > LONGEST_NAME || !text.as_bytes().iter().all(is_plain) {
-            return None;
-        }
-        text.push_bytes(after);
-        *name = Text::new(text.as_bytes());
-    }
-    Some(Rc::new(names))
 }
 
 /// Takes up to `room` bytes off `text`, as far as its first hole.
@@ -187,63 +228,48 @@ fn take_fixed<'t>(text: &mut &'t [u8], room: usize) -> &'t [u8] {
     fixed
 }
 
-impl<const N: usize> Template<N> {
-    fn new(
-        stencil: &Stencil,
-        word: u32,
-        text: &[u8],
-        hidden: usize,
-        mut names_of: impl FnMut(Option<RegClassId>, &[u8]) -> Option<Names<N>>,
-    ) -> Option<Self> {
-        let mut rest = text.split(|byte| *byte == Stencil::TARGET).next()?;
-        // A place that no register takes holds more of the fixed text.
-        let mut take_register = |rest: &mut &[u8]| {
-            let Some(operand) = Stencil::REGISTERS.iter().position(|hole| rest.first() == Some(hole)) else {
-                return Some((names_of(None, take_fixed(rest, N - 1))?, 0));
-            };
-            let Hole::Register(shift) = *stencil.holes.get(operand)? else { return None };
-            rest.split_off_first();
-            let class = stencil.inst.reg(operand)?.class();
-            Some((names_of(Some(class), take_fixed(rest, N - 1 - LONGEST_NAME))?, shift))
+/// The tables of names that the templates of one form share.
+struct NameTables<'a, const N: usize> {
+    printer: &'a dyn InstPrinter,
+    /// By class, and by the texts before and after.
+    known: HashMap<(Option<RegClassId>, [Text<N>; 2]), Option<Names<N>>>,
+}
+
+impl<const N: usize> NameTables<'_, N> {
+    /// Takes a register with the text around it off `text`, or else only text. Gives its table and its shift.
+    fn take(&mut self, stencil: &Stencil, text: &mut &[u8]) -> Option<(Names<N>, u8)> {
+        let room = N - 1 - LONGEST_NAME;
+        let mut rest = *text;
+        let before = take_fixed(&mut rest, room);
+        let Some(operand) = Stencil::REGISTERS.iter().position(|hole| rest.first() == Some(hole)) else {
+            return Some((self.table(None, [take_fixed(text, N - 1), &[]])?, 0));
         };
-        let mut groups = Vec::new();
-        while !rest.is_empty() {
-            let head = Text::new(take_fixed(&mut rest, N - 1));
-            let first = take_register(&mut rest)?;
-            let second = take_register(&mut rest)?;
-            let has_number = rest.first() == Some(&Stencil::NUMBER);
-            rest = &rest[usize::from(has_number)..];
-            let after_number = Text::new(take_fixed(&mut rest, N - 1));
-            let third = take_register(&mut rest)?;
-            groups.push(Group {
-                head,
-                after_number,
-                shifts: [first.1, second.1, third.1],
-                names: [first.0, second.0, third.0],
-                number_mask: if has_number { u8::MAX } else { 0 },
-            });
-        }
-        let has_number = text.contains(&Stencil::NUMBER);
-        let ends = [0, u32::MAX].map(|word| stencil.number.of(word));
-        // What stands before a number's digits may depend on its sign.
-        let (least, greatest) = match stencil.number.of(word) {
-            _ if !has_number => (i32::MIN, i32::MAX),
-            0.. => (0, LARGEST),
-            _ => (-LARGEST, -1),
+        let Hole::Register(shift) = *stencil.holes.get(operand)? else { return None };
+        *text = &rest[1..];
+        let after = take_fixed(text, room - before.len());
+        Some((self.table(Some(stencil.inst.reg(operand)?.class()), [before, after])?, shift))
+    }
+
+    /// `None` unless the names of `class` are short and need no quoting.
+    fn table(&mut self, class: Option<RegClassId>, [before, after]: [&[u8]; 2]) -> Option<Names<N>> {
+        let make = || {
+            let mut names = [Text::EMPTY; 32];
+            let mut name = TextBuf::new();
+            for (index, text) in (0..).zip(&mut names) {
+                name.clear();
+                if let Some(class) = class {
+                    self.printer
+                        .print_reg(Reg::new(class, index), &PrintContext::default(), &mut name)
+                        .ok()?;
+                }
+                let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"$%._".contains(byte);
+                if name.len() > LONGEST_NAME || !name.as_bytes().iter().all(is_plain) {
+                    return None;
+                }
+                *text = Text::new(&[before, name.as_bytes(), after].concat());
+            }
+            Some(Rc::new(names))
         };
-        let always_fits = ends.iter().all(|end| (least..=greatest).contains(end));
-        let is_plain = always_fits && groups.len() == 1 && stencil.target.is_none();
-        let mut groups = groups.into_iter();
-        Some(Self {
-            first: groups.next()?,
-            more: groups.collect(),
-            number: stencil.number,
-            digits_mask: -i32::from(has_number),
-            is_plain,
-            least,
-            greatest,
-            target: stencil.target,
-            hidden,
-        })
+        self.known.entry((class, [before, after].map(Text::new))).or_insert_with(make).clone()
     }
 }

@@ -25,10 +25,10 @@ pub struct Texts<'a, M> {
     /// The one that the last branch lay in.
     recent: Landmark<'a>,
     /// By the kind of note.
-    comments: [Recall<62>; Note::KINDS],
-    far_targets: Recall<46>,
+    comments: [Recall<79>; Note::KINDS],
+    far_targets: Recall<47>,
     /// By where the name lies in its string table.
-    near_names: Recall<46>,
+    near_names: Recall<47, 256>,
 }
 
 impl<'a, M: Machine> Texts<'a, M> {

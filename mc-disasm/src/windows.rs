@@ -58,10 +58,12 @@ pub struct Stream<'a, R> {
 }
 
 impl<'a, R: Read> Stream<'a, R> {
-    /// Reads the first 64 MiB. A right `size_hint` saves copying them.
-    pub fn new(name: &'a str, reader: R, size_hint: u64) -> Result<Self> {
-        let bytes = Vec::with_capacity(size_hint.min(SIZE as u64) as usize);
-        let mut stream = Self { name, reader, bytes, has_more: true };
+    /// How many bytes it reads at a time.
+    pub const WINDOW: usize = SIZE;
+
+    /// Reads the first window.
+    pub fn new(name: &'a str, reader: R) -> Result<Self> {
+        let mut stream = Self { name, reader, bytes: Vec::new(), has_more: true };
         stream.fill(SIZE)?;
         Ok(stream)
     }

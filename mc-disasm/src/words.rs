@@ -33,19 +33,28 @@ pub struct Word<'a> {
 }
 
 impl<'a> Run<'a> {
-    /// Gives `take` each word until it returns false, and returns how many it took.
+    #[inline(always)]
+    pub fn word(&self, index: usize) -> Word<'a> {
+        self.word_of(index, &self.words[index], self.shapes[index])
+    }
+
+    #[inline(always)]
+    fn word_of(&self, index: usize, bytes: &'a [u8; 4], shape: u16) -> Word<'a> {
+        let little = u32::from_le_bytes(*bytes);
+        Word {
+            offset: self.offset + 4 * index,
+            address: self.address.wrapping_add(4 * index as u64),
+            bytes,
+            bits: if self.is_big { little.swap_bytes() } else { little },
+            shape: shape.into(),
+        }
+    }
+
+    /// Gives `take` each word until it returns false, and returns how many it took. That is at most 64.
     #[inline(always)]
     pub fn take_while(self, mut take: impl FnMut(Word<'a>) -> bool) -> usize {
         for (index, (bytes, shape)) in self.words.iter().zip(self.shapes).enumerate() {
-            let little = u32::from_le_bytes(*bytes);
-            let word = Word {
-                offset: self.offset + 4 * index,
-                address: self.address.wrapping_add(4 * index as u64),
-                bytes,
-                bits: if self.is_big { little.swap_bytes() } else { little },
-                shape: usize::from(*shape),
-            };
-            if !take(word) {
+            if !take(self.word_of(index, bytes, *shape)) {
                 return index;
             }
         }

@@ -68,12 +68,13 @@ pub struct Language<B: 'static> {
     backend: B,
     specifiers: &'static [&'static Specifier],
     macros: &'static [Macro<B>],
+    numbers_are_addresses: bool,
 }
 
 impl<B: Backend> Language<B> {
     /// The rows and aliases of `table`. Each run starts with a copy of `backend`.
     pub const fn new(table: &'static Table, backend: B) -> Self {
-        Self { table, backend, specifiers: &[], macros: &[] }
+        Self { table, backend, specifiers: &[], macros: &[], numbers_are_addresses: false }
     }
 
     /// This language with relocation operators, such as `%hi`.
@@ -90,13 +91,21 @@ impl<B: Backend> Language<B> {
         self
     }
 
+    /// This language, in which a bare number as a branch target is an address and not a distance.
+    #[must_use]
+    pub const fn with_numbers_as_addresses(mut self, numbers_are_addresses: bool) -> Self {
+        self.numbers_are_addresses = numbers_are_addresses;
+        self
+    }
+
     /// Reads what follows the mnemonic `name`. Gives the instruction, and the index of its macro if it is one.
+    /// `expression` is told whether it reads a branch target.
     fn read(
         &self,
         name: &[u8],
         macros: &[Macro<B>],
         cursor: &mut Cursor<'_>,
-        expression: impl FnMut(&mut Cursor<'_>) -> Result<Operand, ParseError>,
+        mut expression: impl FnMut(&mut Cursor<'_>, bool) -> Result<Operand, ParseError>,
     ) -> Result<(MCInst, Option<usize>), ParseError> {
         let is_named = |mnemonic: &str| name.eq_ignore_ascii_case(mnemonic.as_bytes());
         let rows = self.table.rows().filter(|(_, row)| is_named(row.mnemonic));
@@ -114,6 +123,9 @@ impl<B: Backend> Language<B> {
         }
         let name_span = cursor.at.saturating_sub(name.len())..cursor.at;
         let takes_letters = |place| forms.iter().any(|form| form.takes_letters(place));
+        let expression = |cursor: &mut Cursor<'_>, place| {
+            expression(cursor, forms.iter().any(|form| form.takes_target(place)))
+        };
         let args = operand::list(self.table, cursor, takes_letters, expression)?;
         matcher::choose(self.table, &forms, &args, name_span)
     }
@@ -132,9 +144,15 @@ impl<B: Backend + Clone> Target for Language<B> {
         parser: &mut Parser<'_, B>,
         cursor: &mut Cursor<'_>,
     ) -> target::Result {
-        let expression = |cursor: &mut Cursor<'_>| {
+        let expression = |cursor: &mut Cursor<'_>, is_target: bool| {
             let value = parser.specified_expression(cursor, self.specifiers)?;
-            Ok(parser.out.constant(value).map_or(value, Operand::Imm))
+            Ok(match parser.out.constant(value) {
+                // As an expression, it waits for layout to give its distance.
+                Some(address) if is_target && self.numbers_are_addresses => {
+                    parser.out.context_mut().add(mc_core::Expr::Const(address)).into()
+                }
+                number => number.map_or(value, Operand::Imm),
+            })
         };
         match self.read(name, self.macros, cursor, expression)? {
             (inst, None) => parser.out.instruction(&inst)?,
@@ -157,7 +175,7 @@ impl<B: Backend> InstParser for Language<B> {
         let mut cursor = Cursor::new(text.as_bytes(), B::COMMENT.bytes().next().unwrap_or(b'#'));
         cursor.skip_blanks();
         let name = cursor.take(&NAME);
-        let expression = |cursor: &mut Cursor<'_>| specified_expression(context, cursor, self.specifiers);
+        let expression = |cursor: &mut Cursor<'_>, _| specified_expression(context, cursor, self.specifiers);
         let (inst, _) = self.read(name, &[], &mut cursor, expression)?;
         cursor.take_statement();
         if !cursor.rest().trim_ascii().is_empty() {

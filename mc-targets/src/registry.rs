@@ -155,10 +155,12 @@ impl Registry {
         } else {
             let driver = self.disassembler_for(&job, form)?;
             // Any binary code has a listing, but hex text and modules can be wrong up to their last line.
-            out.outlasts_reader |= job.format == Format::Text || driver.module_ending().is_some();
+            if job.format == Format::Text || driver.module_ending().is_some() {
+                out.expect_errors();
+            }
             driver.disassemble(job, form, out, diagnostics)?;
         }
-        out.flush()
+        options.finish(input.name(), out, diagnostics)
     }
 
     /// Like [`Self::disassemble`], but a listing or JSON of a raw image needs no more memory as that grows.
@@ -178,8 +180,9 @@ impl Registry {
                 && let driver = self.disassembler_for(&job, form)?
                 && driver.module_ending().is_none()
             {
+                let name = start.name().to_owned();
                 stream.write_in_windows(driver, form, options, out, diagnostics)?;
-                return out.flush();
+                return options.finish(&name, out, diagnostics);
             }
         }
         self.disassemble(&stream.whole()?, form, options, out, diagnostics)
@@ -205,7 +208,7 @@ impl Registry {
         let mut options = options.clone();
         options.format = None;
         // A later member may be bad.
-        out.outlasts_reader = true;
+        out.expect_errors();
         out.for_each_input(&members, diagnostics, |member, out, diagnostics| {
             if self.by_header(member).is_none() {
                 let message = format!("skipped {}, which is no object of a known target", member.name());
@@ -225,6 +228,10 @@ impl Registry {
             None if reads_header && let Some(driver) = self.by_header(job.input) => driver,
             None => self.by_name(job.input.name()).ok_or_else(|| self.untargeted(job.input, reads_header))?,
         };
+        // Text with no binary form has only graphs, and says so itself whatever the options are.
+        if driver.object_ending().is_none() && !matches!(form, Form::Graph | Form::GraphFrom(_)) {
+            return Ok(driver);
+        }
         let for_machine_code = [
             ("--base", options.base.is_some()),
             ("--input=hex", options.format == Some(Format::Text)),

@@ -7,8 +7,8 @@ use std::sync::OnceLock;
 
 use clap::{Parser, ValueEnum};
 use mc_core::Diagnostics;
-use mc_disasm::Output;
 use mc_disasm::driver::{AsmOptions, Driver};
+use mc_disasm::{ClosedPipe, Output};
 use mc_object::Annotations;
 use mc_syntax::FileLog;
 
@@ -239,7 +239,7 @@ fn write_together(files: &[File<'_>], path: Option<&Path>, file_type: FileType) 
     destination.is_program = file_type == FileType::Exe;
     let mut out = destination.output();
     // Other outputs may be still to come.
-    out.outlasts_reader = true;
+    out.closed_pipe = ClosedPipe::GoOn;
     for piece in files.iter().filter_map(|file| file.result.get()).flatten() {
         out.write(piece)?;
     }

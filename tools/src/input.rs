@@ -24,7 +24,7 @@ fn open(path: Option<&Path>) -> io::Result<File> {
     path.map_or_else(|| descriptor::duplicate(io::stdin()), File::open)
 }
 
-fn unreadable(path: Option<&Path>, error: io::Error) -> Error {
+pub fn unreadable(path: Option<&Path>, error: io::Error) -> Error {
     Error::Input(format!("cannot read {}: {error}", name_of(path)))
 }
 
@@ -50,18 +50,29 @@ impl SteadyFile {
         Ok(Self { opened_version: version(&file), file })
     }
 
-    /// 0 for a pipe.
-    pub fn size(&self) -> u64 {
-        self.opened_version.map_or(0, |(size, _)| size)
+    /// All of a regular file that has at most `limit` bytes.
+    pub fn read_if_small(&mut self, limit: usize) -> io::Result<Option<Vec<u8>>> {
+        if self.opened_version.is_none_or(|(size, _)| size > limit as u64) {
+            return Ok(None);
+        }
+        let mut bytes = Vec::new();
+        self.file.read_to_end(&mut bytes)?;
+        self.check()?;
+        Ok(Some(bytes))
+    }
+
+    fn check(&self) -> io::Result<()> {
+        if self.opened_version.is_some() && version(&self.file) != self.opened_version {
+            return Err(io::Error::other("the file changed while it was being read"));
+        }
+        Ok(())
     }
 }
 
 impl Read for SteadyFile {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.file.read(buffer)?;
-        if self.opened_version.is_some() && version(&self.file) != self.opened_version {
-            return Err(io::Error::other("the file changed while it was being read"));
-        }
+        self.check()?;
         Ok(length)
     }
 }

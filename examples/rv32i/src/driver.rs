@@ -39,7 +39,8 @@ impl Driver for Rv32 {
         options: &AsmOptions,
         diagnostics: &mut Diagnostics,
     ) -> Result<Vec<Vec<u8>>> {
-        Ok(vec![target::assemble(language(), source, &options.syntax, diagnostics)?])
+        let language = language().with_numbers_as_addresses(options.has_base);
+        Ok(vec![target::assemble(language, source, &options.syntax, diagnostics)?])
     }
 
     fn load<'a>(&self, job: Job<'a>, diagnostics: &mut Diagnostics) -> Result<Binary<'a>> {

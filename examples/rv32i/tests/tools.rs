@@ -19,9 +19,11 @@ fn a_listing_has_names_relocations_and_colours() {
     let scratch = with_greeting();
     let list = |flags| squeeze(&scratch.run(DIS, flags, "").text());
     assert!(list("greeting.o").contains("00000000: 97 05 00 00 auipc a1, 0 00000000: R_RISCV_PCREL_HI20"));
-    assert!(list("greeting --symbol=factorial").contains("bgtz a0, 0x400260 <factorial+0x4>"));
+    assert!(list("greeting --symbol=factorial").contains("bgtz a0, 0x400268 <factorial+0x4>"));
     let terminal = list("greeting --symbol=factorial --color=always --arrows=always");
     assert!(terminal.contains("\x1b[36mt0\x1b[0m") && terminal.contains("╭►"));
+    assert!(list("greeting.o --symbol=_start").contains("ecall"));
+    assert_eq!(scratch.run(ASM, "-filetype=bin --base=0x1000", "j 0x1010").bytes(), [0x6f, 0, 0, 1]);
     assert_eq!(scratch.run(DIS, "", "0x00a00293").text(), "\tli\tt0, 10\n");
 }
 
@@ -38,7 +40,7 @@ fn records_graphs_and_source_follow_from_the_rows() {
     assert_eq!(edges, ["b0 -> b1", "b1 -> b1 [color=forestgreen]", "b1 -> b4 [color=firebrick]"]);
 
     let source = scratch.run(DIS, "greeting.bin --source", "").text();
-    assert!(source.contains("bgtz\ta0, .L60"));
+    assert!(source.contains("bgtz\ta0, .L68"));
     assert_eq!(scratch.run(ASM, "-filetype=bin", source).bytes(), scratch.read("greeting.bin"));
 }
 

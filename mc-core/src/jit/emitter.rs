@@ -134,7 +134,7 @@ impl<T: Target> Emitter<T> {
         self.emit_in_general(inst)
     }
 
-    /// Gives `register` exactly this value, and changes no other register.
+    /// Gives `register` exactly this value, if it can hold any, and changes no other register.
     pub fn li(&mut self, register: T::Register, value: impl Into<i128>) -> Result {
         let value = value.into();
         self.sequence(|target, code| target.load_constant(register, value, code))
@@ -190,7 +190,8 @@ impl<T: Target> Emitter<T> {
         if self.slot.is_some() {
             return Err(EmitError::EmptySlot);
         }
-        if self.here() < self.base || self.target.address(self.here()).is_none() {
+        let last = self.base.checked_add((self.size() as u64).saturating_sub(1));
+        if last.and_then(|last| self.target.address(last)).is_none() {
             return Err(EmitError::DoesNotFit(i128::from(self.base) + self.size() as i128));
         }
         for reference in &self.references {

@@ -157,7 +157,7 @@ impl<'a> Scanner<'a> {
             self.at += 1;
             self.take_exponent().ok_or_else(|| self.error_since(before.at, "the exponent has no digits"))?
         } else if radix == 16 {
-            return Err(self.error_since(before.at, "a hexadecimal fraction needs an exponent, such as p0"));
+            return Err(self.error_since(before.at, "a hexadecimal float needs an exponent, such as p0"));
         } else {
             0
         };

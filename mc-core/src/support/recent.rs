@@ -10,13 +10,15 @@ use alloc::vec::Vec;
 /// is done before the table would have paid for itself.
 #[derive(Clone, Debug)]
 pub struct Recent<T, const WORDS: usize, const SLOTS: usize> {
-    slots: Vec<Option<([u64; WORDS], T)>>,
+    /// Apart from the values, so that a comparison need not wait for a value to arrive in the cache.
+    keys: Vec<[u64; WORDS]>,
+    values: Vec<T>,
     offered: usize,
 }
 
 impl<T, const WORDS: usize, const SLOTS: usize> Default for Recent<T, WORDS, SLOTS> {
     fn default() -> Self {
-        Self { slots: Vec::new(), offered: 0 }
+        Self { keys: Vec::new(), values: Vec::new(), offered: 0 }
     }
 }
 
@@ -24,18 +26,22 @@ impl<T: Clone, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
     /// The value of `key`, if it is still there.
     #[inline(always)]
     pub fn get(&self, key: &[u64; WORDS]) -> Option<&T> {
-        let (known, value) = self.slots.get(Self::slot(key))?.as_ref()?;
-        (known == key).then_some(value)
+        let slot = Self::slot(key);
+        if self.keys.get(slot)? == key { self.values.get(slot) } else { None }
     }
 
     /// Offers a value, which displaces any other in its slot.
     pub fn offer(&mut self, key: [u64; WORDS], value: T) {
-        if let Some(slot) = self.slots.get_mut(Self::slot(&key)) {
-            *slot = Some((key, value));
+        let slot = Self::slot(&key);
+        if slot < self.keys.len() {
+            self.keys[slot] = key;
+            self.values[slot] = value;
         } else if self.offered < SLOTS / 4 {
             self.offered += 1;
         } else {
-            self.slots = vec![None; SLOTS];
+            // A copy in another slot than its own is never found, and so marks that slot as free.
+            self.keys = vec![key; SLOTS];
+            self.values = vec![value; SLOTS];
         }
     }
 

@@ -46,8 +46,8 @@ pub(crate) fn write(
                 out,
             };
             let machine = subject.machine;
-            let templates = Templates::new(shapes, machine.printer(0), |stencil| {
-                Some((writer.records.cut(machine.info(0), machine.printer(0), stencil)?, 0))
+            let templates = Templates::new(shapes, machine.printer(0), |stencil, text| {
+                writer.records.cut(machine.info(0), machine.printer(0), stencil, text).map(|()| 0)
             });
             region.blocks_in(span).try_for_each(|block| writer.block(&block, shapes, &templates))
         })?;
@@ -157,7 +157,7 @@ impl<M: Machine> WordSink<Templates<32>> for Writer<'_, '_, M> {
 /// The fields that say which input a record is from.
 pub fn origin(job: &Job<'_>) -> TextBuf {
     let mut fields = TextBuf::new();
-    if job.options.show_input_name {
+    if job.options.is_one_of_several {
         let file = job.input.member.map_or(job.input.name(), |(archive, _)| archive);
         push_field("file", file.as_bytes(), &mut fields);
     }

@@ -69,18 +69,18 @@ impl Records {
         })
     }
 
-    /// What [`Self::instruction`] writes for any word of the stencil's shape, with its holes.
+    /// Appends what [`Self::instruction`] does for any word of the stencil's shape, with its holes.
     pub(super) fn cut(
         &mut self,
         info: &impl InstrInfo,
         printer: &impl InstPrinter,
         stencil: &Stencil,
-    ) -> Option<TextBuf> {
-        let text = stencil.text.to_string().replace('\t', " ");
+        out: &mut TextBuf,
+    ) -> Option<()> {
+        let text = String::from_utf8_lossy(&stencil.text).replace('\t', " ");
         if !stencil.has_same_queries || text.contains(['"', '\\']) {
             return None;
         }
-        let mut out = TextBuf::new();
         out.push_str(&format!("\"{text}\""));
         let push_value = |index: Option<usize>, operand: Operand, out: &mut TextBuf| {
             // Registers that are the same in one word of a shape are so in all.
@@ -100,8 +100,7 @@ impl Records {
             }
             Ok(())
         };
-        push_fields(info, &stencil.inst, &mut self.flags, &mut out, push_value).ok()?;
-        Some(out)
+        push_fields(info, &stencil.inst, &mut self.flags, out, push_value).ok()
     }
 }
 

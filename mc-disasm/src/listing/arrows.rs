@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::machine::{Item, Machine, Sink};
 use crate::region::{Block, Region};
 use crate::shape::{Destination, Number, ShapeMap};
-use crate::style::{Palette, Style};
+use crate::style::Palette;
 use crate::words::{self, Run, WordSink};
 
 const LANES: usize = 6;
@@ -67,14 +67,14 @@ impl<'a, M: Machine> Arrows<'a, M> {
         Ok(lay_out(&self.starts, &self.branches))
     }
 
-    /// Notes that the next line, at `range`, branches to `target`.
+    /// Notes that `line`, at `range`, branches to `target`.
     #[inline]
-    fn add_branch(&mut self, range: Range<usize>, target: u64) {
+    fn add_branch(&mut self, line: usize, range: Range<usize>, target: u64) {
         if let Some(offset) = self.region.offset_of(target)
             && offset.abs_diff(range.start) <= LONGEST
             && self.region.relocations_in(range).is_empty()
         {
-            self.branches.push((offset, self.starts.len()));
+            self.branches.push((offset, line));
         }
     }
 }
@@ -85,7 +85,7 @@ impl<M: Machine> Sink for Arrows<'_, M> {
             && let Some(target) = self.machine.target(inst, self.region.address_of(range.start), setting)
             && !self.machine.info(setting).flags(inst).contains(InstFlags::CALL)
         {
-            self.add_branch(range.clone(), target);
+            self.add_branch(self.starts.len(), range.clone(), target);
         }
         if !range.is_empty() {
             self.starts.push(range.start);
@@ -96,20 +96,25 @@ impl<M: Machine> Sink for Arrows<'_, M> {
 
 impl<M: Machine> WordSink<[Option<Branch>]> for Arrows<'_, M> {
     fn take_words(&mut self, branches: &[Option<Branch>], run: Run<'_>) -> Result<usize> {
-        Ok(run.take_while(
-            #[inline(always)]
-            |word| {
-                let Some(Some(branch)) = branches.get(word.shape) else { return false };
-                if let Some((number, destination)) = branch {
-                    self.add_branch(
-                        word.offset..word.offset + 4,
-                        destination.of(number.of(word.bits), word.address),
-                    );
-                }
-                self.starts.push(word.offset);
-                true
-            },
-        ))
+        // No processor can guess which words branch, so they are gathered as bits.
+        let mut found = 0_u64;
+        let taken = run.take_while(|word| {
+            let Some(Some(branch)) = branches.get(word.shape) else { return false };
+            found |= u64::from(branch.is_some()) << ((word.offset - run.offset) / 4);
+            true
+        });
+        let first_line = self.starts.len();
+        self.starts.extend((0..taken).map(|index| run.offset + 4 * index));
+        while found != 0 {
+            let index = found.trailing_zeros() as usize;
+            found &= found - 1;
+            let word = run.word(index);
+            if let Some(Some((number, destination))) = branches[word.shape] {
+                let target = destination.of(number.of(word.bits), word.address);
+                self.add_branch(first_line + index, word.offset..word.offset + 4, target);
+            }
+        }
+        Ok(taken)
     }
 }
 
@@ -120,7 +125,10 @@ fn lay_out(starts: &[usize], branches: &[(usize, usize)]) -> Vec<Gutter> {
     for sources in branches.chunk_by(|a, b| a.0 == b.0) {
         let (target, first_source) = sources[0];
         let (_, last_source) = sources[sources.len() - 1];
-        if let Ok(head) = starts.binary_search(&target) {
+        // Most code has only words.
+        let guess =
+            Some(target.wrapping_sub(starts[0]) / 4).filter(|line| starts.get(*line) == Some(&target));
+        if let Some(head) = guess.or_else(|| starts.binary_search(&target).ok()) {
             arrows.push((first_source.min(head), last_source.max(head), head, sources));
         }
     }
@@ -165,6 +173,7 @@ impl Gutter {
         u32::from_le_bytes([self.up, self.down, self.stops, self.head]).into()
     }
 
+    /// Appends it, and a space.
     pub fn push(self, palette: &Palette, text: &mut TextBuf) {
         let mut cells = [(' ', None); LANES + 1];
         // The lane whose line runs across to the text.
@@ -191,14 +200,18 @@ impl Gutter {
             Some(_) => ('─', across),
             None => (' ', None),
         };
-        for run in cells.chunk_by(|a, b| a.1 == b.1) {
-            let (_, lane) = run[0];
-            let style = lane.map_or(Style::PLAIN, |lane| palette.lanes[lane % palette.lanes.len()]);
-            style.paint(text, |text| {
-                for (glyph, _) in run {
-                    text.push_str(glyph.encode_utf8(&mut [0; 4]));
-                }
-            });
+        // A colour lasts until the next one, since a space has none.
+        let mut coloured = None;
+        for (glyph, lane) in cells {
+            if let Some(lane) = lane.filter(|_| lane != coloured) {
+                text.push_name(&palette.lanes[lane % palette.lanes.len()].start);
+                coloured = Some(lane);
+            }
+            text.push_str(glyph.encode_utf8(&mut [0; 4]));
         }
+        if coloured.is_some() {
+            text.push_name(&palette.lanes[0].end);
+        }
+        text.push(b' ');
     }
 }

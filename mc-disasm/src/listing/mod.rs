@@ -40,7 +40,7 @@ struct Listing<'a, 'o, M> {
 pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: &mut Output<'_>) -> Result {
     let job = subject.job;
     let options = job.options;
-    let is_named = options.show_input_name || job.input.member.is_some();
+    let is_named = options.is_one_of_several || job.input.member.is_some();
     if is_named && job.window.offset == 0 && !regions.is_empty() {
         out.text.push_str(&format!("\n{}:\n", escaped(job.input.name())));
     }
@@ -64,8 +64,11 @@ pub fn write<M: Machine>(subject: &Subject<'_, M>, regions: &[Region<'_>], out: 
             if options.colour || options.arrows {
                 return Terminal::new(listing).write(span, shapes);
             }
-            let templates =
-                Templates::new(shapes, subject.machine.printer(0), |stencil| Some((stencil.text.clone(), 0)));
+            let templates = Templates::new(shapes, subject.machine.printer(0), |stencil, text| {
+                text.push_bytes(&stencil.text);
+                text.push(b'\n');
+                Some(0)
+            });
             region.blocks_in(span).try_for_each(|block| {
                 listing.heading(&block);
                 scan(subject.machine, region, &block, shapes, &templates, &mut listing)
@@ -133,6 +136,8 @@ impl<M: Machine> Listing<'_, '_, M> {
         if let Some(target) = template.target(word.bits, word.address) {
             text.push_hex(target, 1);
             self.texts.push_target(word.address, target, text);
+        } else {
+            text.truncate(text.len() - 1);
         }
         if let (Some(note), _) = self.texts.marks.take(&range) {
             text.push(b'\t');
@@ -199,7 +204,6 @@ impl<M: Machine> WordSink<Templates<16>> for Listing<'_, '_, M> {
                     |out| {
                         self.columns.write(word.address, word.bytes, None, b'\t', out);
                         template.first.push(word.bits, digits, out);
-                        out.text(b"\n");
                     },
                 );
                 true

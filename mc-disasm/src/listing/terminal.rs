@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mc_core::{DecodeError, InstFlags, InstPrinter, InstrInfo, PieceKind, PrintContext, TextBuf};
+use mc_core::{DecodeError, InstFlags, InstPrinter, InstrInfo, Piece, PieceKind, PrintContext, TextBuf};
 
 use super::Listing;
 use super::arrows::{self, Arrows, Gutter};
@@ -24,7 +24,7 @@ pub(super) struct Terminal<'a, 'o, M> {
     listing: Listing<'a, 'o, M>,
     /// Those of the block's remaining lines.
     gutters: std::vec::IntoIter<Gutter>,
-    gutter_texts: Recall<86, 2048>,
+    gutter_texts: Recall<63, 2048>,
     /// The text of the current item, with its pieces.
     item: TextBuf,
 }
@@ -43,12 +43,12 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         let Listing { subject, region, .. } = self.listing;
         let machine = subject.machine;
         let palette = &self.listing.texts.palette;
-        let templates = Templates::new(shapes, machine.printer(0), |stencil| {
-            let mnemonic = mnemonic_style(machine.info(0).flags(&stencil.inst), &stencil.text, palette);
-            let mut painted = TextBuf::new();
-            let width = paint(&stencil.text, mnemonic, palette, &mut painted);
-            let hidden = painted.len() - width;
-            Some((painted, hidden))
+        let templates = Templates::new(shapes, machine.printer(0), |stencil, text| {
+            let mnemonic = mnemonic_style(machine.info(0).flags(&stencil.inst), &stencil.pieces, palette);
+            let width = paint(&stencil.text, &stencil.pieces, mnemonic, palette, text);
+            let hidden = text.len() - width;
+            text.push(b'\n');
+            Some(hidden)
         });
         let branches = arrows::branches(machine, shapes);
         let mut arrows = Arrows::new(machine, region);
@@ -80,7 +80,6 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
                 #[inline(always)]
                 |out| {
                     template.first.push(word.bits, digits, out);
-                    out.text(b"\n");
                 },
             );
             return true;
@@ -92,6 +91,8 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         if let Some(target) = target {
             text.push_hex(target, 1);
             text.push_name(&self.listing.texts.palette.number.end);
+        } else {
+            text.truncate(text.len() - 1);
         }
         let mut width = text.len() - start;
         if let Some(target) = target {
@@ -130,7 +131,7 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
     #[inline]
     fn start_comments(&mut self, width: usize, note: Option<&Note>) {
         let Listing { texts, out, .. } = &mut self.listing;
-        pad((MNEMONIC_WIDTH + OPERANDS_WIDTH).saturating_sub(width), &mut out.text);
+        pad::<32>((MNEMONIC_WIDTH + OPERANDS_WIDTH).saturating_sub(width), &mut out.text);
         if let Some(note) = note {
             out.text.push(b' ');
             texts.push_comment(note, &mut out.text);
@@ -142,8 +143,9 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         let Listing { subject, texts, out, .. } = &mut self.listing;
         if subject.job.options.arrows {
             self.gutter_texts.push(gutter.key(), &mut out.text, |text| gutter.push(&texts.palette, text));
+        } else {
+            out.text.push(b' ');
         }
-        out.text.push(b' ');
     }
 
     fn line(&mut self, range: Range<usize>, item: Item<'_>) -> Result {
@@ -164,8 +166,10 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
                 let cx =
                     if is_placed { PrintContext::default().at(address) } else { PrintContext::default() };
                 machine.printer(setting).print(inst, &cx, &mut self.item)?;
-                let mnemonic = mnemonic_style(machine.info(setting).flags(inst), &self.item, &texts.palette);
-                let mut width = paint(&self.item, mnemonic, &texts.palette, text);
+                let mnemonic =
+                    mnemonic_style(machine.info(setting).flags(inst), self.item.pieces(), &texts.palette);
+                let mut width =
+                    paint(self.item.as_bytes(), self.item.pieces(), mnemonic, &texts.palette, text);
                 if let Some(target) = machine.target(inst, address, setting).filter(|_| is_placed) {
                     width += self.push_target(address, target);
                 }
@@ -181,8 +185,15 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
             Item::Other(line) => texts.palette.faint.paint(text, |text| text.push_bytes(line)),
             Item::Undecoded(error, _) => {
                 push_data(bytes, machine.endian(), &mut self.item);
-                paint(&self.item, &texts.palette.faint, &texts.palette, text);
+                let width = paint(
+                    self.item.as_bytes(),
+                    self.item.pieces(),
+                    &texts.palette.faint,
+                    &texts.palette,
+                    text,
+                );
                 if matches!(error, DecodeError::Truncated { .. }) {
+                    pad::<32>((MNEMONIC_WIDTH + OPERANDS_WIDTH).saturating_sub(width), text);
                     texts
                         .palette
                         .faint
@@ -192,7 +203,7 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         }
         for relocation in relocations {
             self.listing.out.text.push(b'\n');
-            pad(self.listing.columns.width(bytes.len()) + 1, &mut self.listing.out.text);
+            pad::<80>(self.listing.columns.width(bytes.len()) + 1, &mut self.listing.out.text);
             self.push_gutter(gutter.below());
             self.listing.push_relocation(relocation, b' ');
         }
@@ -223,8 +234,8 @@ impl<M: Machine> Sink for Terminal<'_, '_, M> {
     }
 }
 
-fn mnemonic_style<'p>(flags: InstFlags, item: &TextBuf, palette: &'p Palette) -> &'p Style {
-    let does_nothing = flags.is_empty() && item.pieces().len() == 1;
+fn mnemonic_style<'p>(flags: InstFlags, pieces: &[Piece], palette: &'p Palette) -> &'p Style {
+    let does_nothing = flags.is_empty() && pieces.len() == 1;
     match flags {
         _ if flags.contains(InstFlags::CALL) => &palette.call,
         _ if flags.intersects(InstFlags::BRANCH | InstFlags::RETURN) => &palette.branch,
@@ -233,13 +244,12 @@ fn mnemonic_style<'p>(flags: InstFlags, item: &TextBuf, palette: &'p Palette) ->
     }
 }
 
-/// Appends `item` with each piece in its colour, and with its operands aligned. Returns how wide that is.
-fn paint(item: &TextBuf, mnemonic: &Style, palette: &Palette, text: &mut TextBuf) -> usize {
-    let length = item.len();
-    let plain = item.as_bytes();
+/// Appends `plain` with each piece in its colour, and with its operands aligned. Returns how wide that is.
+fn paint(plain: &[u8], pieces: &[Piece], mnemonic: &Style, palette: &Palette, text: &mut TextBuf) -> usize {
+    let length = plain.len();
     let mut done = 0;
     let mut width = length;
-    for piece in item.pieces() {
+    for piece in pieces {
         let style = match piece.kind {
             PieceKind::Mnemonic => mnemonic,
             PieceKind::Register => &palette.register,
@@ -252,7 +262,7 @@ fn paint(item: &TextBuf, mnemonic: &Style, palette: &Palette, text: &mut TextBuf
         if piece.kind == PieceKind::Mnemonic && done < length {
             // Spaces take the place of the blank after it.
             let spaces = MNEMONIC_WIDTH.saturating_sub(done).max(1);
-            pad(spaces, text);
+            pad::<16>(spaces, text);
             width += spaces - 1;
             done += 1;
         }
@@ -261,10 +271,10 @@ fn paint(item: &TextBuf, mnemonic: &Style, palette: &Palette, text: &mut TextBuf
     width
 }
 
-/// Appends up to 80 spaces.
+/// Appends up to `N` spaces.
 #[inline(always)]
-fn pad(count: usize, text: &mut TextBuf) {
-    text.fill(|room: &mut [u8; 80]| {
+fn pad<const N: usize>(count: usize, text: &mut TextBuf) {
+    text.fill(|room: &mut [u8; N]| {
         room.fill(b' ');
         (count.min(room.len()), ())
     });

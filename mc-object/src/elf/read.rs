@@ -143,6 +143,8 @@ pub struct Symbol<'a> {
     pub binding: u8,
     /// `st_other`.
     pub other: u8,
+    /// It is code in a compressed encoding, to which pointers have the low bit set.
+    pub is_compressed: bool,
 }
 
 impl Symbol<'_> {
@@ -315,11 +317,25 @@ fn symbol_of<'a, H: FileHeader<Endian = Endianness>>(
         (None, elf::SHN_MIPS_SUNDEFINED) if file.is_mips() => Home::Undefined,
         (None, index) => Home::Unknown(index.0),
     };
-    let (mut value, kind, mut other) = (entry.st_value(endian).into(), entry.st_type().0, entry.st_other().0);
-    if file.is_mips() && value & 1 != 0 && (kind == Symbol::FUNCTION || other & Symbol::MICROMIPS != 0) {
-        (value, other) = (value - 1, other | Symbol::MICROMIPS);
+    let kind = entry.st_type().0;
+    let mut value: u64 = entry.st_value(endian).into();
+    let mut other = entry.st_other().0;
+    let is_marked = other & Symbol::MICROMIPS != 0;
+    let is_compressed = file.is_mips() && (is_marked || (value & 1 != 0 && kind == Symbol::FUNCTION));
+    if is_compressed {
+        value &= !1;
+        other |= Symbol::MICROMIPS;
     }
-    Symbol { name, home, value, size: entry.st_size(endian).into(), kind, binding: entry.st_bind().0, other }
+    Symbol {
+        name,
+        home,
+        value,
+        size: entry.st_size(endian).into(),
+        kind,
+        binding: entry.st_bind().0,
+        other,
+        is_compressed,
+    }
 }
 
 /// The offset, type, symbol and addend of each relocation.

@@ -3,7 +3,9 @@
 use std::ops::Range;
 
 use mc_core::kit::{Alias, Field, Given, Look, Notation, Omit, Plain, Row, Table};
-use mc_core::{CodeBuf, EncodeError, Encoder, Features, MCInst, MCInstrDesc, Opcode, Operand, ParseError};
+use mc_core::{
+    CodeBuf, EncodeError, Encoder, Features, MCInst, MCInstrDesc, Opcode, Operand, ParseError, Role,
+};
 
 use super::operand::{Arg, Kind};
 
@@ -80,6 +82,10 @@ impl Form {
 
     pub fn takes_letters(&self, place: usize) -> bool {
         self.written.get(place).is_some_and(|field| matches!(field.look, Look::Letters(_)))
+    }
+
+    pub fn takes_target(&self, place: usize) -> bool {
+        self.written.get(place).is_some_and(|field| field.info.role() == Role::Target)
     }
 
     fn is_base(&self, place: usize) -> bool {

@@ -28,7 +28,7 @@ pub(super) fn list<'t>(
     table: &Table,
     cursor: &mut Cursor<'t>,
     takes_letters: impl Fn(usize) -> bool,
-    mut expression: impl FnMut(&mut Cursor<'_>) -> Result<Operand, ParseError>,
+    mut expression: impl FnMut(&mut Cursor<'_>, usize) -> Result<Operand, ParseError>,
 ) -> Result<Vec<Arg<'t>>, ParseError> {
     let mut args = Vec::new();
     cursor.skip_blanks();
@@ -47,7 +47,7 @@ pub(super) fn list<'t>(
         } else if takes_letters(args.len()) && cursor.peek().is_ascii_alphabetic() {
             Kind::Letters(str::from_utf8(cursor.word()).unwrap_or_default())
         } else {
-            Kind::Value(expression(cursor)?)
+            Kind::Value(expression(cursor, args.len())?)
         };
         args.push(Arg { kind, span: span_since(cursor, start) });
         let start = cursor.at;

@@ -52,8 +52,9 @@ impl Disassembler {
         let default = if wants_micromips.unwrap_or(is_announced) { MICROMIPS } else { STANDARD };
         // In a stripped program only the entry point has a symbol, and that must not outweigh the flags.
         let is_bare = file.is_some_and(|file| file.is_stripped && file.dynamic.symbols.is_empty());
-        let is_marked =
-            has_marks && !(is_bare && wants_micromips.is_some()) || is_announced && wants_micromips.is_none();
+        let flags_decide = wants_micromips.is_some();
+        let trusts_marks = has_marks && !(is_bare && flags_decide);
+        let is_marked = trusts_marks || (is_announced && !flags_decide);
         let standard = Encoding::shared(subtarget.with_features("-micromips")?, options);
         let micromips = match subtarget.with_features("+micromips") {
             Ok(subtarget) if is_marked || default == MICROMIPS => Encoding::shared(subtarget, options),

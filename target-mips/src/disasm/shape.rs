@@ -159,7 +159,8 @@ impl Shapes for Encoding {
         let row = self.subtarget.row(inst.opcode())?;
         let free = self.shapes.holes(word);
         let mut stencil = Stencil {
-            text: TextBuf::with_pieces(),
+            text: Vec::new(),
+            pieces: Vec::new(),
             holes: Vec::new(),
             number: Number::default(),
             target: row.fields.last().filter(|field| is_target(field)).map(|field| self.destination(field)),
@@ -203,8 +204,9 @@ impl Shapes for Encoding {
             });
             Ok(())
         };
-        self.printer.print_with(&stencil.inst, &mut stencil.text, push_operand).ok()?;
-        Some(stencil)
+        let mut text = TextBuf::with_pieces();
+        self.printer.print_with(&stencil.inst, &mut text, push_operand).ok()?;
+        Some(Stencil { text: text.as_bytes().to_vec(), pieces: text.pieces().to_vec(), ..stencil })
     }
 }
 

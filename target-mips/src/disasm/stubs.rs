@@ -34,6 +34,7 @@ pub fn find(file: &Elf<'_>) -> Vec<Stub> {
                 kind: Symbol::FUNCTION,
                 binding: 1,
                 other,
+                is_compressed: other != 0,
             };
             stubs.push(Stub { name: [name, suffix].concat(), symbol });
         }

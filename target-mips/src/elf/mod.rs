@@ -1,4 +1,4 @@
-//! MIPS in ELF files, for the streamer and this project's tools. It is not part of the promised API.
+//! MIPS in ELF files: the streamer's back end, and what a file says about its processor.
 
 mod header;
 mod names;
@@ -15,7 +15,9 @@ use mc_object::backend::{
 };
 use mc_object::{Error, Section, SectionFlags, SectionType};
 
-pub use self::header::{MACHINE, is_generated, source_directives, subtarget_of};
+pub use self::header::{MACHINE, subtarget_of};
+#[cfg(feature = "disasm")]
+pub(crate) use self::header::{is_generated, source_directives};
 pub use self::names::relocation_names;
 pub(crate) use self::patch::{Datum, fold};
 pub(crate) use self::sections::SMALL_DATA;

@@ -141,6 +141,33 @@ fn templates_give_the_text_of_the_printer_in_every_form() {
 }
 
 #[test]
+fn a_range_cuts_functions_and_a_missing_name_or_a_closed_pipe_is_an_error() {
+    let mut options = Options::default();
+    (options.target.triple, options.start, options.stop) = (Some("mips".into()), Some(8), Some(20));
+    with_functions(&[0; 32], &options, |functions| {
+        assert_eq!(functions[0].instructions().map(|one| one.address).collect::<Vec<_>>(), [8, 12, 16]);
+    });
+
+    let write = |bytes: &[u8], options: &Options, writer: &mut dyn std::io::Write| {
+        let out = &mut Output::new(writer);
+        Registry::default().disassemble(
+            &Input::new("f", bytes),
+            Form::Listing,
+            options,
+            out,
+            &mut Diagnostics::new(),
+        )
+    };
+    let (reader, mut closed) = std::io::pipe().unwrap();
+    drop(reader);
+    options.start = None;
+    assert!(matches!(write(b"27 bd ff e0", &options, &mut closed), Err(Error::Write(_))));
+    let mut options = Options::default();
+    options.selection.add(mc_disasm::Part::Symbol, "main");
+    assert_eq!(write(HELLO, &options, &mut Vec::new()).unwrap_err().to_string(), "f has no symbol 'main'");
+}
+
+#[test]
 fn what_has_no_machine_code_is_a_typed_error() {
     let (registry, options) = (Registry::default(), Options::default());
     for (bytes, reason) in

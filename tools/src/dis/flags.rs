@@ -160,7 +160,7 @@ impl DisArgs {
         options.arrows = self.arrows.holds(|| is_terminal);
         options.show_encoding = common.show_encoding;
         options.show_inst = common.show_inst;
-        options.show_input_name = common.inputs.len() > 1;
+        options.is_one_of_several = common.inputs.len() > 1;
         options.limits = common.limits();
         options
     }

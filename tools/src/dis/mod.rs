@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use mc_core::Diagnostics;
 use mc_disasm::driver::Stream;
-use mc_disasm::{Error, Form, Result};
+use mc_disasm::{ClosedPipe, Error, Form, Input, Result};
 
 use self::flags::DisArgs;
 use crate::destination::Destination;
@@ -54,19 +54,26 @@ fn run(tool: &Tool, args: &DisArgs, diagnostics: &mut Diagnostics) -> Result {
     let mut out = destination.output();
     common.share_threads(&mut out);
     // A later input may be bad, and a name is known to be missing only at the end.
-    out.outlasts_reader = paths.len() > 1 || options.selection.missing().next().is_some();
+    let may_fail_late = paths.len() > 1 || options.selection.missing().next().is_some();
+    out.closed_pipe = if may_fail_late { ClosedPipe::GoOn } else { ClosedPipe::FindErrors };
     out.for_each_input(&paths, diagnostics, |path, out, diagnostics| {
-        let file = SteadyFile::open(*path)?;
+        let mut file = SteadyFile::open(*path)?;
         let name = input::name_of(*path);
-        let size = file.size();
-        tool.registry.disassemble_stream(Stream::new(&name, file, size)?, form, &options, out, diagnostics)
+        match file
+            .read_if_small(Stream::<SteadyFile>::WINDOW)
+            .map_err(|error| input::unreadable(*path, error))?
+        {
+            Some(bytes) => {
+                tool.registry.disassemble(&Input::new(&name, &bytes), form, &options, out, diagnostics)
+            }
+            None => {
+                tool.registry.disassemble_stream(Stream::new(&name, file)?, form, &options, out, diagnostics)
+            }
+        }
     })?;
     out.flush()?;
     drop(out);
     diagnostics.check()?;
-    if let Some((part, name)) = options.selection.missing().next() {
-        let input = if let [only] = &common.inputs[..] { only.to_string_lossy() } else { "the input".into() };
-        return Err(Error::Input(format!("{input} has no {part} '{name}'")));
-    }
+    options.selection.check_found("the input")?;
     destination.commit()
 }
