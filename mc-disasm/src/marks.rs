@@ -40,7 +40,7 @@ impl<'a> Marks<'a> {
         end <= self.next
     }
 
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, range: &Range<usize>) -> (Option<&'a Note>, &'a [Relocation]) {
         let mut note = None;
         while let [first, rest @ ..] = self.notes
@@ -53,6 +53,11 @@ impl<'a> Marks<'a> {
         if self.relocations.is_empty() {
             return (note, &[]);
         }
+        (note, self.take_relocations(range))
+    }
+
+    #[inline(never)]
+    fn take_relocations(&mut self, range: &Range<usize>) -> &'a [Relocation] {
         let before =
             |end: usize| self.relocations.iter().take_while(|entry| entry.offset < end as u64).count();
         let own = &self.relocations[before(range.start)..before(range.end)];
@@ -60,6 +65,6 @@ impl<'a> Marks<'a> {
         if let Some(entry) = self.relocations.first() {
             self.next = self.next.min(entry.offset as usize);
         }
-        (note, own)
+        own
     }
 }

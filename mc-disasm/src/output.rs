@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 
 /// Large enough to make system calls cheap, and small enough to stay in the cache. Writes of
 /// exactly this size let the kernel fill large pages.
-pub const CHUNK: usize = 128 << 10;
+pub const CHUNK: usize = 256 << 10;
 
 /// What happens once the reader of an [`Output`] has left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,7 +13,8 @@ use crate::machine::Machine;
 /// Finds the shapes of words of four bytes. Their [setting](crate::machine::Setting) is 0.
 pub trait Shapes {
     /// A number of at most 48 bits that words share only if one [`Stencil`] holds for them all.
-    fn shape(&self, word: u32) -> u64;
+    /// With an address, `defs` and `uses` are not shown, so more words may share it.
+    fn shape(&self, word: u32, has_address: bool) -> u64;
 
     /// The stencil of the shape of `word`, as it is printed with or without an address. `None` if it has none.
     fn stencil(&self, word: u32, has_address: bool) -> Option<Stencil>;
@@ -34,7 +35,7 @@ pub struct Stencil {
     pub number: Number,
     /// How that number gives the place that they branch to or call.
     pub target: Option<Destination>,
-    /// Whether `defs` and `uses` of all of them list the same operands and the same other registers, and each
+    /// Without an address: whether `defs` and `uses` of all of them list the same operands and the same other registers, and each
     /// register is printed under its unique name.
     pub has_same_queries: bool,
 }
@@ -101,7 +102,7 @@ impl Destination {
 pub(crate) enum NoShapes {}
 
 impl Shapes for NoShapes {
-    fn shape(&self, _: u32) -> u64 {
+    fn shape(&self, _: u32, _: bool) -> u64 {
         match *self {}
     }
 
@@ -171,7 +172,7 @@ struct Finder {
 impl Finder {
     #[inline(always)]
     fn index(&mut self, shapes: &impl Shapes, word: u32) -> u16 {
-        let shape = shapes.shape(word);
+        let shape = shapes.shape(word, self.has_address);
         let place = (shape.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - TABLE_SIZE.ilog2())) as usize;
         let entry = self.table[place];
         if entry >> 16 == shape && entry as u16 >= RARE {
@@ -184,7 +185,7 @@ impl Finder {
     #[cold]
     #[inline(never)]
     fn search(&mut self, shapes: &impl Shapes, word: u32, first: usize) -> u16 {
-        let shape = shapes.shape(word);
+        let shape = shapes.shape(word, self.has_address);
         let mut place = first;
         while self.table[place] != 0 && self.table[place] >> 16 != shape {
             place = (place + 1) % TABLE_SIZE;

@@ -26,7 +26,7 @@ pub struct Texts<'a, M> {
     recent: Landmark<'a>,
     /// By the kind of note.
     comments: [Recall<79>; Note::KINDS],
-    far_targets: Recall<47>,
+    far_targets: Recall<47, 2048>,
     /// By where the name lies in its string table.
     near_names: Recall<47, 256>,
 }
@@ -95,7 +95,7 @@ impl<'a, M: Machine> Texts<'a, M> {
     }
 
     /// Appends the name of the target of the branch at `address`, if it has one.
-    #[inline]
+    #[inline(always)]
     pub fn push_target(&mut self, address: u64, target: u64, text: &mut TextBuf) {
         let Self { image, region, recent, .. } = self;
         let key = image.key(region, target);
@@ -161,8 +161,13 @@ pub fn push_place(name: &[u8], offset: i64, text: &mut TextBuf) {
 #[inline(always)]
 pub fn push_offset(offset: i64, text: &mut TextBuf) {
     if offset != 0 {
-        text.push_bytes(if offset < 0 { b"-0x" } else { b"+0x" });
-        text.push_hex(offset.unsigned_abs(), 1);
+        text.burst(
+            #[inline(always)]
+            |out| {
+                out.text(if offset < 0 { b"-0x" } else { b"+0x" });
+                out.hex(offset.unsigned_abs(), 1);
+            },
+        );
     }
 }
 

@@ -96,7 +96,11 @@ pub fn scan<Q: ?Sized>(
         offset += 4 * taken;
         shapes = &shapes[taken..];
     }
-    decode(machine, region, &part(offset..block.range.end), sink)
+    if offset == block.range.end {
+        Ok(())
+    } else {
+        decode(machine, region, &part(offset..block.range.end), sink)
+    }
 }
 
 #[inline(never)]

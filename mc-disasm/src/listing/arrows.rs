@@ -38,14 +38,33 @@ pub fn branches(machine: &impl Machine, shapes: &ShapeMap) -> Vec<Option<Branch>
     })
 }
 
+/// Two numbers in one, which sorts quicker than a tuple does.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Pair(u64);
+
+impl Pair {
+    /// Both are far below 2^32, as they count within one span.
+    fn new(first: usize, second: usize) -> Self {
+        Self((first as u64) << 32 | second as u64)
+    }
+
+    fn first(self) -> usize {
+        (self.0 >> 32) as usize
+    }
+
+    fn second(self) -> usize {
+        self.0 as u32 as usize
+    }
+}
+
 /// Finds the branches of one region.
 pub struct Arrows<'a, M> {
     machine: &'a M,
     region: &'a Region<'a>,
     /// The offset of each line of the block.
     starts: Vec<usize>,
-    /// Each is the offset of the target, and the line of the branch.
-    branches: Vec<(usize, usize)>,
+    /// Each is the distance of the target from the first line, and the line of the branch.
+    branches: Vec<Pair>,
 }
 
 impl<'a, M: Machine> Arrows<'a, M> {
@@ -72,9 +91,10 @@ impl<'a, M: Machine> Arrows<'a, M> {
     fn add_branch(&mut self, line: usize, range: Range<usize>, target: u64) {
         if let Some(offset) = self.region.offset_of(target)
             && offset.abs_diff(range.start) <= LONGEST
+            && let Some(distance) = offset.checked_sub(*self.starts.first().unwrap_or(&range.start))
             && self.region.relocations_in(range).is_empty()
         {
-            self.branches.push((offset, line));
+            self.branches.push(Pair::new(distance, line));
         }
     }
 }
@@ -119,25 +139,29 @@ impl<M: Machine> WordSink<[Option<Branch>]> for Arrows<'_, M> {
 }
 
 /// Gives each of the sorted `branches` a lane.
-fn lay_out(starts: &[usize], branches: &[(usize, usize)]) -> Vec<Gutter> {
+fn lay_out(starts: &[usize], branches: &[Pair]) -> Vec<Gutter> {
     // All branches to one target share an arrow.
     let mut arrows = Vec::with_capacity(branches.len());
-    for sources in branches.chunk_by(|a, b| a.0 == b.0) {
-        let (target, first_source) = sources[0];
-        let (_, last_source) = sources[sources.len() - 1];
+    for sources in branches.chunk_by(|a, b| a.first() == b.first()) {
+        let target = starts[0] + sources[0].first();
+        let first_source = sources[0].second();
+        let last_source = sources[sources.len() - 1].second();
         // Most code has only words.
-        let guess =
-            Some(target.wrapping_sub(starts[0]) / 4).filter(|line| starts.get(*line) == Some(&target));
+        let guess = Some(sources[0].first() / 4).filter(|line| starts.get(*line) == Some(&target));
         if let Some(head) = guess.or_else(|| starts.binary_search(&target).ok()) {
             arrows.push((first_source.min(head), last_source.max(head), head, sources));
         }
     }
     // Short arrows choose first, so that they nest inside long ones. One that finds no lane is left out.
-    arrows.sort_unstable_by_key(|(first, last, head, _)| (starts[*last] - starts[*first], *head));
+    let length_of = |(index, (first, last, ..)): (usize, &(usize, usize, _, _))| {
+        Pair::new(starts[*last] - starts[*first], index)
+    };
+    let mut order: Vec<Pair> = arrows.iter().enumerate().map(length_of).collect();
+    order.sort_unstable();
     // By line. A lane is taken from the first line of its arrow to the last.
     let mut taken = vec![0_u8; starts.len()];
     let mut gutters = vec![Gutter::default(); starts.len()];
-    for (first, last, head, sources) in arrows {
+    for (first, last, head, sources) in order.into_iter().map(|place| arrows[place.second()]) {
         let lane = taken[first..=last].iter().fold(0, |lanes, line| lanes | line).trailing_ones();
         if lane as usize >= LANES {
             continue;
@@ -146,8 +170,8 @@ fn lay_out(starts: &[usize], branches: &[(usize, usize)]) -> Vec<Gutter> {
         for line in &mut taken[first..=last] {
             *line |= bit;
         }
-        for (_, line) in sources {
-            gutters[*line].stops |= bit;
+        for source in sources {
+            gutters[source.second()].stops |= bit;
         }
         gutters[head].stops |= bit;
         gutters[head].head = bit;

@@ -24,7 +24,7 @@ pub(super) struct Terminal<'a, 'o, M> {
     listing: Listing<'a, 'o, M>,
     /// Those of the block's remaining lines.
     gutters: std::vec::IntoIter<Gutter>,
-    gutter_texts: Recall<63, 2048>,
+    gutter_texts: Recall<63, 4096>,
     /// The text of the current item, with its pieces.
     item: TextBuf,
 }
@@ -109,7 +109,10 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
     #[inline(always)]
     fn start_line(&mut self, address: u64, bytes: &[u8]) -> Gutter {
         let Listing { texts, columns, out, .. } = &mut self.listing;
-        columns.push(address, bytes, Some(&texts.palette.faint), b' ', &mut out.text);
+        out.text.burst(
+            #[inline(always)]
+            |out| columns.write(address, bytes, Some(&texts.palette.faint), b' ', out),
+        );
         let gutter = self.gutters.next().unwrap_or_default();
         self.push_gutter(gutter);
         gutter
@@ -154,6 +157,7 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
         let address = region.address_of(range.start);
         let bytes = &region.bytes[range.clone()];
         let (note, relocations) = self.listing.texts.marks.take(&range);
+        self.listing.columns.move_to(address);
         let gutter = self.start_line(address, bytes);
 
         let Listing { texts, out, .. } = &mut self.listing;
@@ -214,6 +218,7 @@ impl<'a, 'o, M: Machine> Terminal<'a, 'o, M> {
 impl<M: Machine> WordSink<Templates<32>> for Terminal<'_, '_, M> {
     #[inline(never)]
     fn take_words(&mut self, templates: &Templates<32>, run: Run<'_>) -> Result<usize> {
+        self.listing.columns.move_to(run.address);
         let taken = run.take_while(
             #[inline(always)]
             |word| self.word_line(templates, word),

@@ -30,11 +30,9 @@ impl Encoding {
         }
         let decoder = MipsDecoder::new(&subtarget);
         let printer = MipsPrinter::with_options(&subtarget, options);
+        let shapes = RowShapes::new(&subtarget, &printer);
         recent.truncate(KEPT - 1);
-        recent.insert(
-            0,
-            Arc::new(Self { subtarget, decoder, printer, options, shapes: RowShapes::new(&subtarget) }),
-        );
+        recent.insert(0, Arc::new(Self { subtarget, decoder, printer, options, shapes }));
         recent[0].clone()
     }
 

@@ -4,14 +4,14 @@
 //! In their place it has all that rules, aliases and queries ask of those: which registers are `$zero`, `$ra` or the
 //! same, which of the first two is lower, and whether the number is 0.
 
-use mc_core::{MCInst, Operand, PieceKind, PrintError, TextBuf};
+use mc_core::{Features, InstFlags, MCInst, Operand, PieceKind, PrintError, TextBuf};
 use mc_disasm::shape::{Destination, Hole, Number, Shapes, Stencil};
 
 use super::encoding::Encoding;
 use crate::isa::field::{Field, Look};
-use crate::isa::row::Row;
+use crate::isa::row::{Row, Rule};
 use crate::reg::Class;
-use crate::{PrintOptions, Subtarget};
+use crate::{MipsPrinter, PrintOptions, Subtarget};
 
 /// Where the major opcode lies, and the function that some majors have.
 const MAJOR_SHIFT: u32 = 26;
@@ -50,11 +50,13 @@ struct Holes {
     all: u32,
     /// A sign stays in the shape, so that the number rises steadily with these.
     number: u32,
+    /// Whether the row, the text or the flags may depend on what stands for them.
+    needs_facts: bool,
 }
 
 impl Holes {
     /// The bits that `row` lets a shape leave out.
-    fn of(row: &Row) -> Self {
+    fn of(row: &Row, has_one_spelling: bool) -> Self {
         const LOW: u32 = (1 << (WIDE_NUMBER - 1)) - 1;
         let number = match row.fields.iter().find(|field| is_wide_number(field)) {
             Some(field) => field.mask() >> u32::from(field.signed),
@@ -72,21 +74,25 @@ impl Holes {
                 all |= place;
             }
         }
-        Self { all, number }
+        let is_transfer =
+            row.desc.flags().intersects(InstFlags::BRANCH | InstFlags::CALL | InstFlags::RETURN);
+        let is_free = |field: &Field| field.copy.is_none() && field.needs == Features::NONE;
+        let is_unconditional =
+            row.traits.rule == Rule::Any && all & row.mask == 0 && row.fields.iter().all(is_free);
+        Self { all, number, needs_facts: is_transfer || !is_unconditional || !has_one_spelling }
     }
 
     /// The bits that both let a shape leave out. A register goes whole or not at all.
     fn and(self, other: Self) -> Self {
         let number = self.number & other.number;
         let registers = self.all & !self.number & other.all & !other.number;
-        let places = REGISTER_SHIFTS.map(|shift| REGISTER << shift);
-        Self {
-            all: places
-                .into_iter()
-                .filter(|place| registers & place == *place)
-                .fold(number, |all, place| all | place),
-            number,
+        let mut all = number;
+        for place in REGISTER_SHIFTS.map(|shift| REGISTER << shift) {
+            if registers & place == place {
+                all |= place;
+            }
         }
+        Self { all, number, needs_facts: true }
     }
 }
 
@@ -115,13 +121,14 @@ pub struct RowShapes {
 }
 
 impl RowShapes {
-    pub fn new(subtarget: &Subtarget) -> Self {
+    pub fn new(subtarget: &Subtarget, printer: &MipsPrinter) -> Self {
         let mut by_major = [const { Vec::new() }; 64];
-        for (_, row) in subtarget.rows().filter(|(_, row)| row.traits.is_decoded) {
-            by_major[(row.bits >> MAJOR_SHIFT) as usize].push((row, Holes::of(row)));
+        for (opcode, row) in subtarget.rows().filter(|(_, row)| row.traits.is_decoded) {
+            by_major[(row.bits >> MAJOR_SHIFT) as usize]
+                .push((row, Holes::of(row, printer.has_one_spelling(opcode))));
         }
         // The first leaves every word whole, for a major that finds no room.
-        let mut all = vec![Holes { all: 0, number: 0 }];
+        let mut all = vec![Holes { all: 0, number: 0, needs_facts: false }];
         let mut majors = [(0, 0); 64];
         for (major, rows) in majors.iter_mut().zip(by_major) {
             let function = if rows.iter().all(|(row, _)| row.mask & FUNCTION != 0) { FUNCTION } else { 0 };
@@ -146,10 +153,11 @@ impl RowShapes {
 
 impl Shapes for Encoding {
     #[inline(always)]
-    fn shape(&self, word: u32) -> u64 {
+    fn shape(&self, word: u32, has_address: bool) -> u64 {
         let holes = self.shapes.holes(word);
         let relation = RELATIONS[((word & !holes.number) >> REGISTER_SHIFTS[2]) as usize % RELATIONS.len()];
         let facts = 2 * u64::from(relation) + u64::from(word & holes.number != 0);
+        let facts = std::hint::select_unpredictable(holes.needs_facts | !has_address, facts, 0);
         facts << 32 | u64::from(word & !holes.all)
     }
 

@@ -111,6 +111,12 @@ impl MipsPrinter {
         }
     }
 
+    /// Whether `opcode` is written one way, whatever its operands are.
+    #[cfg(feature = "disasm")]
+    pub(crate) fn has_one_spelling(&self, opcode: mc_core::Opcode) -> bool {
+        self.shapes.get(opcode.index_in(Arch::Mips)).is_some_and(|shape| shape.spelling_count == 1)
+    }
+
     /// The shortest way to write the instruction with these register numbers and immediates.
     fn spelling(&self, inst: &MCInst, numbers: &[i64]) -> Option<Spelling> {
         match self.shapes.get(inst.opcode().index_in(Arch::Mips)).filter(|shape| shape.spelling_count != 0) {

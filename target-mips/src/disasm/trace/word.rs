@@ -115,7 +115,7 @@ mod tests {
             for seed in 0..60_000u32 {
                 let word = seed.wrapping_mul(0x9e37_79b1) & masks[seed as usize % 6];
                 let Some(recipe) = recipes
-                    .entry(encoding.shape(word))
+                    .entry(encoding.shape(word, true))
                     .or_insert_with(|| WordRecipe::of(info, word, &encoding.stencil(word, true)?))
                 else {
                     continue;
