@@ -111,7 +111,8 @@ fn templates_give_the_text_of_the_printer_in_every_form() {
         (major << 26 | rs << 21 | rt << 16 | low).to_be_bytes()
     };
     let image: Vec<u8> = (0..12_288).flat_map(&mut word).collect();
-    let choices: [(&str, &str, fn(&mut Options)); 4] = [
+    type Choose = fn(&mut Options);
+    let choices: [(&str, &str, Choose); 4] = [
         ("mips", "mips2", |_| {}),
         ("mips64", "octeon", |options| {
             (options.base, options.abi_names) = (Some(0xffff_ffff_8000_0000), true)
