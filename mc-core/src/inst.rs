@@ -192,16 +192,15 @@ impl MCInst {
         &self.slots
     }
 
-    /// Replaces the whole instruction, for table-driven targets.
-    #[doc(hidden)]
+    /// Replaces the whole instruction with one of at most four operands, for a table-driven decoder.
     #[inline]
     pub fn fill(&mut self, opcode: Opcode, modifiers: u64, slots: Slots) {
         *self.refill(opcode) = slots;
         self.modifiers = modifiers;
     }
 
-    /// Like [`Self::reset`], but leaves the inline operands for the caller to overwrite.
-    #[doc(hidden)]
+    /// Like [`Self::reset`], but leaves the inline operands for a table-driven decoder or parser to overwrite.
+    /// Until it has, they are those of the previous instruction.
     #[inline]
     pub fn refill(&mut self, opcode: Opcode) -> &mut Slots {
         if let Some(more) = &mut self.overflow {
