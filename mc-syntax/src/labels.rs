@@ -7,6 +7,10 @@ use mc_object::backend::{Backend, Known, TargetStreamer};
 use crate::parser::Parser;
 use crate::target::Result;
 
+/// What stands between the number and the instance in the name of a label such as `1:`, and of one such as `1$`.
+const NUMBERED: char = '\x02';
+const DOLLAR: char = '\x01';
+
 /// A label, and the site to blame if it is never defined.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct FirstUse {
@@ -15,8 +19,10 @@ pub(crate) struct FirstUse {
 }
 
 impl FirstUse {
-    fn here<B: Backend>(out: &mut TargetStreamer<B>) -> Self {
-        Self { symbol: out.temporary(), site: out.site() }
+    /// Starts the next instance of the label `number`, under the name that GNU as gives it.
+    fn here<B: Backend>(out: &mut TargetStreamer<B>, number: u64, separator: char, count: &mut u64) -> Self {
+        *count += 1;
+        Self { symbol: out.named_temporary(&format!(".L{number}{separator}{count}")), site: out.site() }
     }
 }
 
@@ -25,13 +31,17 @@ impl FirstUse {
 pub(crate) struct Numbered {
     last: Option<SymbolId>,
     next: Option<FirstUse>,
+    count: u64,
+    /// How many instances the same number has had with `$`.
+    dollar_count: u64,
 }
 
 impl<B: Backend> Parser<'_, B> {
     /// The symbol for the numeric label that is being defined.
     pub(crate) fn define_numbered(&mut self, number: u64) -> SymbolId {
         let entry = self.numbered.entry(number).or_default();
-        let symbol = entry.next.take().map_or_else(|| self.out.temporary(), |next| next.symbol);
+        let first_use = || FirstUse::here(&mut self.out, number, NUMBERED, &mut entry.count);
+        let symbol = entry.next.take().unwrap_or_else(first_use).symbol;
         entry.last = Some(symbol);
         symbol
     }
@@ -43,13 +53,16 @@ impl<B: Backend> Parser<'_, B> {
         }
         let entry = self.numbered.entry(number).or_default();
         if suffix == b'f' {
-            return Ok(entry.next.get_or_insert_with(|| FirstUse::here(&mut self.out)).symbol);
+            let first_use = || FirstUse::here(&mut self.out, number, NUMBERED, &mut entry.count);
+            return Ok(entry.next.get_or_insert_with(first_use).symbol);
         }
         entry.last.ok_or_else(|| format!("no label '{number}:' comes before this '{number}b'"))
     }
 
     pub(crate) fn dollar_label(&mut self, number: u64) -> SymbolId {
-        self.dollar_labels.entry(number).or_insert_with(|| FirstUse::here(&mut self.out)).symbol
+        let count = &mut self.numbered.entry(number).or_default().dollar_count;
+        let first_use = || FirstUse::here(&mut self.out, number, DOLLAR, count);
+        self.dollar_labels.entry(number).or_insert_with(first_use).symbol
     }
 
     /// Ends the scope of labels such as `1$`, and reports those that it named but did not define.

@@ -19,13 +19,18 @@ impl<B: Backend> Streamer<B> {
 
     /// A new symbol that has no name in the object. It must be defined before the end, as by [`Self::label`].
     pub fn temporary(&mut self) -> SymbolId {
+        self.named_temporary(".L")
+    }
+
+    /// Like [`Self::temporary`], with the name that the object shows if a relocation has to keep the symbol.
+    pub fn named_temporary(&mut self, name: &str) -> SymbolId {
         let context = &mut self.unit.context;
         let symbol = if self.echo.is_some() {
             let mut names = (context.symbols().len()..).map(|number| format!(".L__{number}"));
             let name = names.find(|name| context.find(name).is_none());
             context.unlisted_symbol(&name.unwrap_or_default())
         } else {
-            context.unlisted_symbol(".L")
+            context.unlisted_symbol(name)
         };
         self.note_use(symbol);
         self.unit.symbol_mut(symbol).temporary = true;

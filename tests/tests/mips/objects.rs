@@ -224,3 +224,13 @@ fn nop_rounds_its_size_up_and_nops_keeps_it() {
     let bytes = built(&Assembler::new(&cpu("mips32r2")), source, Output::Flat { base: 0 });
     assert_eq!(bytes, [&[1; 4][..], &[0; 4 + 8 + 8], &[2]].concat());
 }
+
+#[test]
+fn a_numeric_label_that_a_relocation_keeps_has_the_name_that_gnu_as_gives_it() {
+    let source = "1: nop\nbc 1b\nbc 1f\nnop\n1: nop\nbc 1$\n1$: nop\nx: bc 1$\nnop\n1$: nop\n";
+    let object = built(&Assembler::new(&cpu("mips32r6")).with_gnu_layout(true), source, Output::Object);
+    let file = Elf::parse(&object).unwrap();
+    let relocations = file.sections.iter().flat_map(|section| &section.relocations);
+    let names: Vec<_> = relocations.map(|entry| file.symbols[entry.symbol.unwrap()].name).collect();
+    assert_eq!(names, [b".L1\x021", b".L1\x022", b".L1\x011", b".L1\x012"]);
+}
