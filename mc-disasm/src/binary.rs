@@ -47,6 +47,7 @@ impl<'a> Binary<'a> {
                 return Self::of_firmware(machine, job, firmware, diagnostics);
             }
             let mut hex = hex::parse(&source, machine.endian(), &job.options.limits, diagnostics)?;
+            hex.check_order(&machine, &source, diagnostics)?;
             bytes = job.input.keep(std::mem::take(&mut hex.bytes));
             let runs = listed_runs(&mut hex, bytes.len(), &job, &addresses, diagnostics);
             if let [(_, address)] = runs[..] {

@@ -224,17 +224,27 @@ impl Processor {
         } else {
             let mut options = self.options.clone();
             options.format = Some(Format::Text);
-            let mut undecoded = diagnostics.emptied().with_warnings_as(None);
-            // Only its diagnostics are wanted.
-            _ = self.registry.text(
-                &Input::new(hex.name(), hex.text()),
-                Form::Listing,
-                &options,
-                &mut undecoded,
-            );
-            for mut diagnostic in undecoded.as_slice().iter().cloned() {
-                diagnostic.severity = Severity::Warning;
+            let input = Input::new(hex.name(), hex.text());
+            let mut found = diagnostics.emptied().with_warnings_as(None);
+            let binary = self.registry.load(&input, &options, &mut found);
+            // Only the decoder can tell that the byte order is open, and that stays an error.
+            let is_refused = found.check().is_err();
+            if let Ok(binary) = binary {
+                // Only its diagnostics are wanted.
+                _ = binary.write(
+                    Form::Listing,
+                    &mut mc_disasm::Output::new(&mut std::io::sink()),
+                    &mut found,
+                );
+            }
+            for mut diagnostic in found.as_slice().iter().cloned() {
+                if !is_refused {
+                    diagnostic.severity = Severity::Warning;
+                }
                 diagnostics.push(diagnostic);
+            }
+            if is_refused {
+                return Err(mc_core::Failed.into());
             }
         }
         Ok(read)

@@ -26,6 +26,7 @@ pub fn read(text: &[u8], endian: Endian, hex: &mut Hex, mut report: impl FnMut(P
     if let Some(error) = unreadable_od(text, numbered) {
         return report(error);
     }
+    hex.may_be_words = true;
     let mut reader = Reader { text, endian, hex };
     for (line, tokens) in token_lines(text) {
         reader.line(line, &tokens, numbered).unwrap_or_else(&mut report);
@@ -143,6 +144,7 @@ impl Reader<'_> {
         };
         let after = &self.text[token.span.end..];
         self.hex.start_token(token.span.clone());
+        self.hex.may_be_words &= !token.has_prefix && token.digits.len() == 8;
         match (token.has_prefix, token.digits.len(), token.value(16)) {
             _ if !token.is_hex() => return refuse("is not a hexadecimal number; start a comment with #"),
             (_, 4.., _) if token.has_colon && after.starts_with(b": ") => {

@@ -6,6 +6,7 @@ mod bytes;
 mod comments;
 mod dump;
 mod listing;
+mod order;
 mod tokens;
 mod words;
 
@@ -24,6 +25,8 @@ pub struct Hex {
     pub runs: Vec<(usize, u64)>,
     /// For each token: the index of its first byte, and its place in the text, which is under 4 GiB.
     tokens: Vec<(u32, Range<u32>)>,
+    /// It has only groups of eight digits without `0x`, which were taken in file order but may be words.
+    may_be_words: bool,
     /// The first thing that was skipped, with what it is, and how many there were.
     skipped: Option<(Range<usize>, &'static str, usize)>,
 }

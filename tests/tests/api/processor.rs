@@ -105,6 +105,13 @@ fn hex_that_decodes_to_nothing_is_kept_with_a_warning_at_its_place() {
 }
 
 #[test]
+fn hex_whose_byte_order_is_open_is_refused() {
+    let mut diagnostics = Diagnostics::new();
+    let read = processor("mipsel", None, "").read_hex(&Source::new("", "27bdffe0"), &mut diagnostics);
+    assert!(read.is_err() && diagnostics.as_slice()[0].message.contains("byte order"), "{diagnostics:?}");
+}
+
+#[test]
 fn text_depends_on_the_address_only_where_a_step_says_so() {
     let choices = [
         ("mips64r6", "+msa"),

@@ -97,7 +97,9 @@ fn check(scratch: &Scratch, shows: Shows, command: &str, bytes: &[u8], text: &st
     match read(scratch, text) {
         Ok(found) => assert_eq!(found, mc_tests::hex(bytes), "{command}\n{text}"),
         Err(complaint) => {
-            let may_be_refused = shows == Shows::TooLittle || is_order_hidden || hides_its_base(text);
+            let may_be_words = text.split_whitespace().all(|group| group.len() == 8);
+            let may_be_refused =
+                shows == Shows::TooLittle || is_order_hidden || may_be_words || hides_its_base(text);
             assert!(may_be_refused && complaint.contains("cannot be told"), "{command}\n{text}{complaint}");
         }
     }

@@ -11,6 +11,8 @@ fn hex_is_read_as_people_paste_it() {
         "0x9b 0x20 0x20 0x46",
         "[0X9B,0X20,0X20,0X46] // one word",
         "9b20 2046",
+        // As a word, it is no instruction.
+        "9b202046",
         "```text\n9b;20;\x1b[1;31m20\x1b[0m;46 ; class.d\n```",
         "0x4620209b",
         "{0x4620209bUL}",
@@ -73,6 +75,22 @@ fn ambiguous_or_invalid_hex_is_an_error_with_its_cause() {
         let ran = tool!(scratch, format!("mc-dis {R6}"), text);
         assert!(ran.status == Some(1) && ran.stderr.contains(says), "{text}: {ran:?}");
     }
+}
+
+#[test]
+fn bare_words_are_not_taken_for_bytes() {
+    let scratch = Scratch::new();
+    for form in ["", "--json", "--source"] {
+        for words in ["27bdffe0", "00000000\n27bdffe0 afbf001c", "27bdffe0, 03e00008"] {
+            let ran = tool!(scratch, format!("mc-dis -triple=mipsel {form}"), words);
+            let advice = "write a word as 0x27bdffe0, and bytes in file order as 27 bd ff e0";
+            assert!(ran.status == Some(1) && ran.stderr.contains(advice), "{words}: {ran:?}");
+        }
+    }
+    let addiu = "\taddiu\t$sp, $sp, -32\n";
+    assert_eq!(tool!(scratch, "mc-dis -triple=mips", "27bdffe0").text(), addiu);
+    assert_eq!(tool!(scratch, "mc-dis -triple=mipsel", "e0ff bd27").text(), addiu);
+    assert_eq!(tool!(scratch, "mc-dis -triple=mipsel", "00000000").text(), "\tnop\n");
 }
 
 #[test]
