@@ -46,6 +46,8 @@ bitflags::bitflags! {
         const CHEAP_AS_A_MOVE = 1 << 18;
         /// Involves other lanes, so must not be moved across control flow.
         const CONVERGENT = 1 << 19;
+        /// Runs under a predicate, so the registers that it writes may keep their old values. No descriptor has it.
+        const PREDICATED = 1 << 20;
     }
 }
 

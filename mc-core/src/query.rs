@@ -93,7 +93,10 @@ pub trait InstrInfo {
 
     /// The flags of this very instruction. On MIPS, `jr $ra` is a return and `jr $2` is a branch.
     fn flags(&self, inst: &MCInst) -> InstFlags {
-        self.desc(inst.opcode()).map_or(InstFlags::empty(), MCInstrDesc::flags)
+        let Some(desc) = self.desc(inst.opcode()) else { return InstFlags::empty() };
+        let mut operands = desc.operands().iter().take(inst.operand_count());
+        let is_guarded = operands.any(|operand| operand.role() == Role::Guard);
+        if is_guarded { desc.flags() | InstFlags::PREDICATED } else { desc.flags() }
     }
 
     /// The class, size, role and direction of operand `index` of this very instruction.

@@ -130,7 +130,7 @@ impl InstrInfo for Subtarget {
         if flags.contains(InstFlags::CALL) && inst.modifiers() & NEVER_RETURNS != 0 {
             flags |= InstFlags::TERMINATOR | InstFlags::BARRIER;
         }
-        if inst.guard().is_some() { flags - InstFlags::BARRIER } else { flags }
+        if inst.guard().is_some() { (flags - InstFlags::BARRIER) | InstFlags::PREDICATED } else { flags }
     }
 
     /// A value has the size that the instruction's type gives it, even in a wider register.

@@ -92,6 +92,7 @@ impl InstrInfo for Subtarget {
         if has_relative_operand(inst) {
             flags |= InstFlags::UNMODELED_SIDE_EFFECTS;
         }
+        flags.set(InstFlags::PREDICATED, self.is_predicated(inst));
         const LAST_STORE: i64 = RatOp::StoreRawFdenorm as i64;
         if flags.contains(InstFlags::MAY_STORE)
             && RAT_OP
@@ -127,6 +128,12 @@ impl InstrInfo for Subtarget {
         let in_fields =
             [INDEX_GPR.get(inst).filter(|_| is_indexed), SRC2_GPR.get(inst).filter(|number| *number != 0)];
         uses.extend(in_fields.into_iter().flatten().map(|number| reg::source_reg(number as u32, 0)));
+        // The index may lead past the register that a relative result counts from.
+        let has_relative_result = row.form.slots.first().is_some_and(|slot| slot.info.is_def())
+            && inst.marks(0) & mark::RELATIVE != 0;
+        if has_relative_result && !MASKED.is_set(inst) {
+            uses.extend(operand_registers(inst, row, true).iter().copied());
+        }
         if reads_address_register(inst) {
             uses.insert(reg::ADDRESS);
         }

@@ -62,6 +62,14 @@ fn records_and_listings_choose_and_demangle_functions() {
 }
 
 #[test]
+fn a_record_says_that_its_result_is_guarded() {
+    let text = ".version 8.0 .target sm_80 .entry k() { .reg .pred %p; .reg .b32 %r; mov.b32 %r, 0; @%p mov.b32 %r, 1; }";
+    let json = tool!(Scratch::new(), "mc-dis -triple=nvptx64 --json", text).text();
+    let marked: Vec<bool> = json.lines().map(|record| record.contains(r#""predicated""#)).collect();
+    assert_eq!(marked, [false, true]);
+}
+
+#[test]
 fn a_function_may_have_param_in_its_name() {
     let scratch = Scratch::new();
     scratch.write(

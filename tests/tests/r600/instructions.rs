@@ -79,6 +79,7 @@ fn registers_are_reported_by_channel() {
     let cases = [
         ("MULADD * T0.X, KC0[1].Y, 0.5, T(2 + AR.x).Z+ Pred_sel_one", "T0.X",      "KC0[1].Y T2.Z AR.x PredicateBit"),
         ("PRED_SETE * ExecMask,Pred,PredicateBit (MASKED), PV.X, literal.y", "PredicateBit ExecMask", "PV.X"),
+        ("MOV * T(2 + AR.x).Z+, T0.X",                    "T2.Z",      "T0.X T2.Z AR.x"),
         ("MOVA_INT * AR.x (MASKED), PS",                  "AR.x",      "PS"),
         ("LDS_READ_RET * OQAP, T4.W",                     "OQAP",      "T4.W"),
         ("TEX_SAMPLE T1.X_1_, T2.WW0Y",                   "T1.X T1.Z", "T2.Y T2.W"),
@@ -191,5 +192,7 @@ fn predicates_and_relative_operands_warn_passes() {
     let insts = [build::mov(x, x), build::mov(x, x).set(Predicate::One), build::mov(x.relative(), x)];
     let is_opaque = |inst| target.flags(inst).contains(mc_core::InstFlags::UNMODELED_SIDE_EFFECTS);
     assert_eq!(insts.each_ref().map(|inst| target.is_predicated(inst)), [false, true, false]);
+    let has_flag = |inst| target.flags(inst).contains(mc_core::InstFlags::PREDICATED);
+    assert_eq!(insts.each_ref().map(has_flag), [false, true, false]);
     assert_eq!(insts.each_ref().map(is_opaque), [false, false, true]);
 }
