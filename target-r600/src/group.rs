@@ -57,6 +57,10 @@ pub enum GroupError {
 pub(crate) const MOST_SLOTS: usize = 5;
 pub(crate) const SCALAR_SLOT: u8 = 4;
 
+pub(crate) fn slot_name(slot: u8) -> char {
+    b"XYZWT"[usize::from(slot)].into()
+}
+
 impl Generation {
     /// The slots of an ALU group.
     pub(crate) fn slot_count(self) -> usize {
@@ -105,7 +109,7 @@ impl Occupancy {
         if self.slots.count_ones() == limit.into() {
             GroupError::TooManySlots { limit }
         } else {
-            GroupError::SlotUsedTwice { slot: char::from(b"XYZWT"[slot as usize]) }
+            GroupError::SlotUsedTwice { slot: slot_name(slot) }
         }
     }
 

@@ -36,9 +36,12 @@ pub const ADDRESS: Reg = Reg::new(class::ADDRESS, 0);
 /// R600 has other sources there.
 pub(crate) mod sel {
     pub const KCACHE: [u32; 4] = [128, 160, 512, 544];
+    /// The constants in each set.
+    pub const KCACHE_SIZE: u32 = 32;
     /// The end of the first two sets.
     pub const KCACHE_END: u32 = 192;
     pub const FIRST_SPECIAL: u32 = 219;
+    pub const QUEUE_A: u32 = 219;
     pub const QUEUE_A_POP: u32 = 221;
     pub const QUEUE_B_POP: u32 = 222;
     /// The first of two.

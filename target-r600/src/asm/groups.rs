@@ -100,11 +100,14 @@ impl Statements {
         if checker.lacks_slot {
             return checker.forget();
         }
-        if let Err(violation) = checker.history.advance(&checker.issue, generation) {
+        let issue = &checker.issue;
+        let results =
+            [issue.check_order(), checker.history.advance(issue, generation), issue.check_ports(generation)];
+        for violation in results.into_iter().filter_map(Result::err) {
             parser.warn(last.mnemonic.clone(), violation.to_string());
         }
-        if let Err(violation) = checker.issue.check_ports(generation) {
-            parser.warn(last.mnemonic.clone(), violation.to_string());
+        if let Some(clause) = self.layout.clauses.last_mut() {
+            clause.constants.add(issue, parser.out.site());
         }
         checker.issue.clear();
     }

@@ -5,6 +5,7 @@ use mc_core::SymbolId;
 use mc_object::{SectionId, Site};
 use mc_syntax::target::Result;
 
+use super::locks::{Locks, Reads};
 use super::statement::Parser;
 use crate::ClauseKind;
 use crate::outline::UNIT;
@@ -25,6 +26,12 @@ pub(super) struct Program {
     /// The first export, until one says that it is the last of its type.
     pub unfinished_export: Option<Site>,
     pub has_export_done: bool,
+    /// It runs a clause by its count and a numeric address, as llc's text does.
+    pub is_numbered: bool,
+    /// If it is llc's text: the first place where each kind of field may have been lost, with what to say.
+    pub omissions: Vec<(Site, &'static str)>,
+    /// Those of an `ALU_EXTENDED` that is its last control-flow instruction so far.
+    pub extended_locks: Locks,
 }
 
 #[derive(Debug)]
@@ -38,6 +45,7 @@ pub(super) struct Clause {
     /// A label or heading starts it, so only another ends it.
     pub is_named: bool,
     pub is_run: bool,
+    pub constants: Reads,
 }
 
 impl Clause {
@@ -73,6 +81,7 @@ pub(super) struct Reference {
     pub place: Place,
     /// The clause that it runs, unless it jumps.
     pub runs: Option<(ClauseKind, Count)>,
+    pub locks: Locks,
     pub program: usize,
     pub site: Site,
 }
@@ -108,6 +117,14 @@ impl Layout {
                     if let Some((_, Count::Wanted(count))) = reference.runs {
                         parser.out.silently(|out| out.assign(count, length - 1))?;
                     }
+                    if let (Place::Offset(..), Some((_, Count::Given(_)))) = (reference.place, reference.runs)
+                    {
+                        self.programs[reference.program].is_numbered = true;
+                    }
+                    let clause = &mut self.clauses[self.clause_at[&reference.place]];
+                    for (site, message) in clause.constants.take_unlocked(reference.locks) {
+                        parser.warn_at(site, message);
+                    }
                 }
                 Ok(None) => {
                     if reference.runs.is_some() && has_clauses.contains(&reference.program) && !is_unchecked {
@@ -124,13 +141,25 @@ impl Layout {
                 parser.warn_at(clause.site, "no control-flow instruction runs the clause that starts here");
             }
         }
+        self.warn_of_omissions(parser);
+        Ok(())
+    }
+
+    /// Names each kind of field that llc's text may have lost, once.
+    fn warn_of_omissions(&self, parser: &mut Parser<'_>) {
+        let mut said = HashSet::default();
+        let numbered = self.programs.iter().filter(|program| program.is_numbered);
+        for (site, message) in numbered.flat_map(|program| &program.omissions) {
+            if said.insert(message) {
+                parser.warn_at(*site, *message);
+            }
+        }
         let unfinished = self.programs.iter().filter(|program| program.has_ended && !program.has_export_done);
         if let Some(site) = { unfinished }.find_map(|program| program.unfinished_export) {
             let message = "no export of this program is EXPORT_DONE; llc's text leaves that out, along with each \
                            export's TYPE and BASE";
             parser.warn_at(site, message);
         }
-        Ok(())
     }
 
     /// The length of the clause that `reference` runs, if one starts there.

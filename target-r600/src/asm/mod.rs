@@ -18,6 +18,8 @@ mod backend;
 mod directive;
 mod groups;
 mod layout;
+mod locks;
+mod omissions;
 mod placement;
 mod statement;
 

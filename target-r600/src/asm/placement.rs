@@ -4,6 +4,7 @@ use mc_object::{Output, SymbolType};
 use mc_syntax::target::Result;
 
 use super::layout::{Clause, Place, Program};
+use super::locks::{Locks, Reads};
 use super::statement::{Parser, Statements};
 use crate::outline::UNIT;
 use crate::rules::History;
@@ -44,6 +45,9 @@ impl Statements {
                 is_unchecked: false,
                 unfinished_export: None,
                 has_export_done: false,
+                is_numbered: false,
+                omissions: Vec::new(),
+                extended_locks: Locks::default(),
             });
         }
         let number = self.layout.programs.len() - 1;
@@ -74,6 +78,7 @@ impl Statements {
             site: parser.out.site(),
             is_named,
             is_run: false,
+            constants: Reads::default(),
         });
         // A bare list of instructions may be a piece from the middle of a clause.
         let is_whole = is_named || self.layout.programs[program].has_control_flow;

@@ -6,10 +6,10 @@ use mc_core::{BinaryOp, InstFlags, InstrInfo, Operand, ParseError, SymbolId};
 use mc_object::Site;
 use mc_syntax::target::{Cursor, Error, Result, Target};
 
-use super::R600Backend;
 use super::directive::common;
 use super::groups::Checker;
 use super::layout::{Count, Layout, Place, Reference};
+use super::{R600Backend, omissions};
 use crate::group::GroupBuilder;
 use crate::isa::form::Kind;
 use crate::isa::{self, Row};
@@ -122,10 +122,24 @@ impl Statements {
                 self.end_group(parser)?;
                 self.enter_clause(parser, ClauseKind::Fetch)?;
                 self.emit(parser, &parsed)?;
+                self.note_omission(parser, cursor, &parsed, row);
                 self.grow_clause(parser, ClauseKind::Fetch.size())
             }
-            (_, Some(ClauseKind::ControlFlow)) => self.control_flow(parser, &parsed, row),
+            (_, Some(ClauseKind::ControlFlow)) => {
+                self.control_flow(parser, &parsed, row)?;
+                self.note_omission(parser, cursor, &parsed, row);
+                Ok(())
+            }
             (_, None) => self.emit(parser, &parsed),
+        }
+    }
+
+    fn note_omission(&mut self, parser: &Parser<'_>, cursor: &Cursor<'_>, parsed: &Parsed, row: &Row) {
+        if let Some(message) = omissions::of(parsed, &cursor.text[parsed.mnemonic.clone()], row)
+            && let Some(program) = self.layout.programs.last_mut()
+            && program.omissions.iter().all(|(_, known)| *known != message)
+        {
+            program.omissions.push((parser.out.site(), message));
         }
     }
 
@@ -164,6 +178,10 @@ impl Statements {
         if inst.opcode() == op::EXPORT {
             program.unfinished_export.get_or_insert(parser.out.site());
         }
+        let locks = mem::take(&mut program.extended_locks).with(inst);
+        if inst.opcode() == op::CF_ALU_EXTENDED {
+            program.extended_locks = locks;
+        }
         let Some(slot) = row.form.slots.iter().position(|slot| matches!(slot.kind, Kind::Address { .. }))
         else {
             return self.emit(parser, parsed);
@@ -193,7 +211,7 @@ impl Statements {
         self.emit(parser, parsed)?;
         if let Some(place) = place {
             let site = parser.site(parsed.operands[slot].start);
-            self.layout.refer(Reference { place, runs, program: number, site });
+            self.layout.refer(Reference { place, runs, locks, program: number, site });
         }
         Ok(())
     }

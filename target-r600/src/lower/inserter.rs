@@ -71,7 +71,7 @@ fn without_result(row: &Row) -> Option<Opcode> {
 
 pub(super) fn reads_queue(inst: &MCInst) -> bool {
     inst.operands()
-        .any(|source| matches!(reg::source_parts(source), Some((sel::FIRST_SPECIAL..=sel::QUEUE_B_POP, _))))
+        .any(|source| matches!(reg::source_parts(source), Some((sel::QUEUE_A..=sel::QUEUE_B_POP, _))))
 }
 
 impl Subtarget {

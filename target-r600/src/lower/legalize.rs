@@ -135,7 +135,7 @@ fn keep_whole(insts: &Insts, generation: Generation) -> Option<Vec<Insts>> {
             let Marked(operand, marks) = Marked::of(inst, place);
             let list = match Source::of(inst, place) {
                 Source::Previous { .. } => &mut passed_on,
-                Source::Portless => continue,
+                Source::Queue { .. } | Source::Portless => continue,
                 _ if marks & mark::RELATIVE != 0 => continue,
                 _ => &mut candidates,
             };

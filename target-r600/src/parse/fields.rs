@@ -65,6 +65,7 @@ impl Parser<'_, '_> {
             seen |= modifier.mask();
             self.modifiers = modifier.replace(self.modifiers, value);
         }
+        self.parsed.given |= seen;
         Ok(())
     }
 

@@ -34,6 +34,8 @@ pub(crate) struct Parsed {
     pub scale: Option<Range<usize>>,
     /// The place of `BS:AUTO`.
     pub automatic_swizzle: Option<Range<usize>>,
+    /// The modifier bits of the named fields that the text gives, and of a mask after a register.
+    pub given: u64,
 }
 
 impl Parsed {
@@ -152,6 +154,7 @@ impl Parser<'_, '_> {
         let form = entry.row.form;
         self.parsed.inst.reset(opcode);
         self.modifiers = form.defaults;
+        self.parsed.given = 0;
         if clamp {
             if !form.modifiers().any(|modifier| modifier == CLAMP) {
                 return Err(ParseError::new(

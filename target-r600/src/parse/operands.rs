@@ -185,6 +185,7 @@ impl Parser<'_, '_> {
         if self.text.eat(b'.') {
             let mask =
                 channel_mask(self.word()).ok_or_else(|| before.expected("channels in order, such as .XY"))?;
+            self.parsed.given |= COMP_MASK.mask();
             if (code, mask) != (RatOp::Mskor as i64, MSKOR_CHANNELS) {
                 self.modifiers = COMP_MASK.replace(self.modifiers, mask);
             }

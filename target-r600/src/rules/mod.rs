@@ -11,11 +11,12 @@ use mc_core::{MCInst, Opcode};
 use smallvec::SmallVec;
 
 pub(crate) use self::ports::Source;
-use crate::group::{MOST_SLOTS, Occupancy, SCALAR_SLOT};
+use crate::group::{MOST_SLOTS, Occupancy, SCALAR_SLOT, slot_name};
 use crate::info::reads_address_register;
 use crate::isa::{self, Row, Span};
-use crate::modifiers::{BANK_SWIZZLE, BankSwizzle};
-use crate::{Generation, Group, GroupError, Subtarget, reg};
+use crate::modifiers::{BANK_SWIZZLE, BankSwizzle, MASKED, PRED_SEL};
+use crate::reg::Marked;
+use crate::{Generation, Group, GroupError, Subtarget, mark, reg};
 
 /// Why the hardware cannot run an ALU group.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,6 +33,29 @@ pub enum Violation {
         /// The slots that it needs, in words.
         slots: &'static str,
     },
+    /// The instructions are not in the order of their slots.
+    #[error(
+        "slot {later} follows slot {earlier} in this ALU group; the order must be X, Y, Z, W, and the scalar slot T"
+    )]
+    SlotOrder {
+        /// `Y`, `Z`, `W` or `T`.
+        earlier: char,
+        /// The slot of the next instruction.
+        later: char,
+    },
+    /// The scalar slot writes the channel of a register that a vector slot writes.
+    #[error(
+        "T{register}.{channel} is written twice in this ALU group; end the group with '*' between the two"
+    )]
+    WrittenTwice {
+        /// The register's number.
+        register: u32,
+        /// `X`, `Y`, `Z` or `W`.
+        channel: char,
+    },
+    /// A queue of the local data share is read while it holds nothing.
+    #[error("a result queue is read, but no earlier group of this clause has left a result in it")]
+    EmptyQueue,
     /// A group both loads the address register and uses it.
     #[error("AR.x is used in the group that loads it; it is ready only in the next group")]
     AddressNotReady,
@@ -107,6 +131,35 @@ struct Member {
     slot: u8,
     swizzle: u8,
     sources: [Source; 3],
+    write: Option<Write>,
+}
+
+/// The channel of a general register that an instruction writes.
+#[derive(Clone, Copy, Debug)]
+struct Write {
+    register: u32,
+    channel: u32,
+    is_relative: bool,
+    /// Its [`PRED_SEL`], which is 0 if it always runs.
+    condition: u8,
+}
+
+impl Write {
+    fn of(inst: &MCInst, row: &Row) -> Option<Self> {
+        if !row.has_result || MASKED.is_in(inst.modifiers()) {
+            return None;
+        }
+        let Marked(destination, marks) = Marked::of(inst, 0);
+        let (register, channel) = reg::source_parts(destination)?;
+        let condition = PRED_SEL.value(inst.modifiers()) as u8;
+        Some(Self { register, channel, is_relative: marks & mark::RELATIVE != 0, condition })
+    }
+
+    fn collides_with(self, other: Self) -> bool {
+        let place = |write: Self| (write.register, write.channel, write.is_relative);
+        let takes_turns = self.condition != 0 && other.condition != 0 && self.condition != other.condition;
+        place(self) == place(other) && !takes_turns
+    }
 }
 
 /// A group as the hardware issues it: each instruction in its slot.
@@ -121,6 +174,8 @@ pub(crate) struct Issue {
     has_wide_member: bool,
     loads_address: bool,
     uses_address: bool,
+    /// How many results it puts in the queues of the local data share.
+    queued: u8,
 }
 
 impl Issue {
@@ -156,7 +211,9 @@ impl Issue {
         self.loads_address |= row.desc.implicit_defs().contains(&reg::ADDRESS);
         self.uses_address |= reads_address_register(inst);
         let swizzle = BANK_SWIZZLE.value(inst.modifiers()) as u8;
-        self.members.push(Member { opcode: inst.opcode(), slot, swizzle, sources });
+        self.queued += u8::from(row.queues_result);
+        let write = Write::of(inst, row);
+        self.members.push(Member { opcode: inst.opcode(), slot, swizzle, sources, write });
         Ok(())
     }
 
@@ -168,6 +225,34 @@ impl Issue {
     /// The bank swizzle of the instruction at `place`.
     pub fn swizzle(&self, place: usize) -> i64 {
         self.members[place].swizzle.into()
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = Source> {
+        self.members.iter().flat_map(|member| member.sources)
+    }
+
+    /// Checks that the instructions stand in the order of their slots.
+    pub fn check_order(&self) -> Result<(), Violation> {
+        match self.members.windows(2).find(|pair| pair[0].slot > pair[1].slot) {
+            Some(pair) => {
+                Err(Violation::SlotOrder { earlier: slot_name(pair[0].slot), later: slot_name(pair[1].slot) })
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// Each vector slot writes a channel of its own, so only the scalar slot can collide.
+    fn check_writes(&self) -> Result<(), Violation> {
+        let is_scalar = |member: &&Member| member.slot == SCALAR_SLOT;
+        let Some(scalar) = self.members.iter().find(is_scalar).and_then(|member| member.write) else {
+            return Ok(());
+        };
+        let mut others = self.members.iter().filter(|member| !is_scalar(member));
+        if others.any(|member| member.write.is_some_and(|write| write.collides_with(scalar))) {
+            let channel = slot_name(scalar.channel as u8);
+            return Err(Violation::WrittenTwice { register: scalar.register, channel });
+        }
+        Ok(())
     }
 
     fn check_spans(&self, generation: Generation) -> Result<(), Violation> {
@@ -209,27 +294,40 @@ pub(crate) struct History {
     /// The previous group's [`Issue::results`], if the clause has such a group.
     results: Option<u8>,
     has_address: bool,
+    /// How many results wait in queue A.
+    queued: u8,
+    /// Queue B gets only the second of two results, so it is not counted.
+    has_queued: bool,
 }
 
 impl History {
     /// After code that cannot be seen, which may have left anything.
-    pub const UNKNOWN: Self = Self { results: Some(u8::MAX), has_address: true };
+    pub const UNKNOWN: Self =
+        Self { results: Some(u8::MAX), has_address: true, queued: u8::MAX, has_queued: true };
 
     /// Checks the rules that no choice of swizzles affects, and moves past the group.
     pub fn advance(&mut self, issue: &Issue, generation: Generation) -> Result<(), Violation> {
         let before = *self;
         self.results = Some(issue.results);
         self.has_address |= issue.loads_address;
+        let pops = issue.sources().any(|source| source == Source::Queue { is_first: true, pops: true });
+        self.queued = self.queued.saturating_sub(pops.into()).saturating_add(issue.queued);
+        self.has_queued |= issue.queued != 0;
         issue.check_spans(generation)?;
+        issue.check_writes()?;
         if issue.uses_address && issue.loads_address {
             return Err(Violation::AddressNotReady);
         }
         if issue.uses_address && !before.has_address {
             return Err(Violation::AddressNotLoaded);
         }
-        for source in issue.members.iter().flat_map(|member| &member.sources) {
-            if let Source::Previous { slot } = *source {
-                before.check_result(slot, generation)?;
+        for source in issue.sources() {
+            match source {
+                Source::Previous { slot } => before.check_result(slot, generation)?,
+                Source::Queue { is_first, .. } if !before.has_queued || is_first && before.queued == 0 => {
+                    return Err(Violation::EmptyQueue);
+                }
+                _ => {}
             }
         }
         Ok(())
@@ -272,7 +370,11 @@ impl Subtarget {
         for (place, group) in groups.iter().enumerate() {
             match Issue::of(group.insts(), generation) {
                 Ok(issue) => {
-                    let results = [history.advance(&issue, generation), issue.check_ports(generation)];
+                    let results = [
+                        issue.check_order(),
+                        history.advance(&issue, generation),
+                        issue.check_ports(generation),
+                    ];
                     violations.extend(results.into_iter().filter_map(Result::err).map(|it| (place, it)));
                 }
                 Err(error) => {

@@ -40,7 +40,12 @@ pub(crate) enum Source {
     Previous {
         slot: u8,
     },
-    /// A queue, a parameter, the hardware's state, or no source at all.
+    /// A result queue of the local data share: A, which is the first, or B.
+    Queue {
+        is_first: bool,
+        pops: bool,
+    },
+    /// A parameter, the hardware's state, or no source at all.
     Portless,
 }
 
@@ -63,6 +68,10 @@ impl Source {
         match number {
             ..GPR_COUNT => Self::Register { address, channel },
             sel::FIRST_CONSTANT..=sel::LITERAL => Self::Immediate,
+            sel::QUEUE_A..=sel::QUEUE_B_POP => Self::Queue {
+                is_first: matches!(number, sel::QUEUE_A | sel::QUEUE_A_POP),
+                pops: number >= sel::QUEUE_A_POP,
+            },
             sel::PV => Self::Previous { slot: channel },
             sel::PS => Self::Previous { slot: SCALAR_SLOT },
             GPR_COUNT..sel::KCACHE_END | sel::CONSTANT_FILE..sel::PARAMETER => {
@@ -70,6 +79,13 @@ impl Source {
             }
             _ => Self::Portless,
         }
+    }
+
+    /// The set and the index, if it reads the constant cache.
+    pub fn in_cache(self) -> Option<(usize, u32)> {
+        let Self::Constant { address, .. } = self else { return None };
+        let indices = sel::KCACHE.into_iter().map(|first| (address & !RELATIVE).wrapping_sub(first));
+        indices.enumerate().find(|(_, index)| *index < sel::KCACHE_SIZE)
     }
 }
 

@@ -44,7 +44,9 @@ fn labels_give_addresses_counts_and_literal_slots() {
     ];
     let code = assemble("rv770", LABELLED);
     assert_eq!(listing(&target("rv770"), &code), expected);
-    assert_eq!(assemble("rv770", &expected.join("\n").replace("gap of", ".zero")), code);
+    // With numbers for addresses it may be llc's text, which has no texel offsets.
+    let numbered = expected.join("\n").replace("gap of", ".zero") + " OFFSET_X:0";
+    assert_eq!(assemble("rv770", &numbered), code);
 }
 
 #[test]

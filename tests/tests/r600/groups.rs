@@ -45,12 +45,43 @@ fn each_rule_has_its_warning() {
         ("cypress", "MOV * T0.X, T1.X / MOV * T2.X, PS",             "no result in its scalar slot"),
         ("cypress", "MOV * T0.X, T1.X / ALU_NOP * T0.X / MOV * T2.X, PV.X", "no result in slot X"),
         ("cypress", "LDS_WRITE * T0.X, T1.Y / MOV * T2.X, PV.X",     "no result in slot X"),
+        ("cypress", "MOV T0.Y, T1.Y / MOV * T0.X, T1.X",             "slot X follows slot Y"),
+        ("cypress", "SIN T0.X, T1.X / MOV * T0.Y, T1.Y",             "slot Y follows slot T"),
+        ("cypress", "MOV T3.Z, T1.X / SIN * T3.Z, T1.Y",             "T3.Z is written twice"),
+        ("cypress", "MOV * T0.X, OQAP",                              "has left a result in it"),
+        ("cypress", "MOV * T0.X, OQB",                               "has left a result in it"),
+        ("cypress", "LDS_READ_RET * OQAP, T0.X / MOV * T0.X, OQAP / MOV * T0.X, OQA", "has left a result in it"),
+        ("cypress", "MOV * T0.X, KC0[16].X",                         "such as KC0[CB0:0-32]"),
+        ("cypress", "MOV * T0.X, KC1[0].X",                          "KC1[0] is read, but is not locked"),
+        ("cypress", "MOV * T0.X, KC2[0].X",                          "give an ALU_EXTENDED"),
         ("cayman",  "MOV * T0.X, T1.X / MOV * T2.X, PS",             "Cayman has no scalar slot"),
     ];
     for (cpu, clause, expected) in cases {
         let found = warnings(cpu, clause);
         assert!(matches!(&found[..], [one] if one.contains(expected)), "{clause}: {found:?}");
     }
+}
+
+#[test]
+fn groups_at_the_edge_of_a_rule_have_no_warning() {
+    for clause in [
+        "MOV T3.Z (MASKED), T1.X / SIN * T3.Z, T1.Y",
+        "MOV T3.Z, T1.X Pred_sel_one / SIN * T3.Z, T1.Y Pred_sel_zero",
+        "MOV T0.X, T1.X / MOV T0.W, T1.Y / MOV * T1.X, KC0[15].Z",
+        "LDS_READ2_RET * OQAP, T0.X, T0.Y / MOV * T0.X, OQA / MOV * T0.X, OQAP / MOV * T0.X, OQBP",
+    ] {
+        assert_eq!(warnings("cypress", clause), [""; 0], "{clause}");
+    }
+}
+
+#[test]
+fn each_instruction_that_runs_a_clause_must_lock_its_constants() {
+    let clause = "CF_END\na: ADD * T0.X, KC1[31].X, KC3[2].X";
+    let once = "ALU_EXTENDED KC2[], KC3[CB1:16-32]\nALU @a, KC0[], KC1[CB0:0-32]";
+    assemble("cypress", &format!("{once}\n{clause}"));
+    let twice = format!("{once}\nALU @a, KC0[], KC1[CB0:0-32]\n{clause}");
+    let (_, found) = assemble_as(Output::Object, "cypress", &twice);
+    assert!(matches!(&found[..], [one] if one.contains("KC3[2] is read")), "{found:?}");
 }
 
 #[test]
@@ -72,7 +103,7 @@ fn the_rules_agree_with_llcs_choices() {
         let text = std::fs::read_to_string(mc_tests::data(&format!("r600/llc/{name}.s"))).unwrap();
         let count = |text: &str| {
             let (_, warnings) = assemble_as(Output::Object, cpu, text);
-            warnings.iter().filter(|warning| !warning.contains("EXPORT_DONE")).count()
+            warnings.iter().filter(|warning| !warning.contains("llc's text leaves")).count()
         };
         assert_eq!(count(&text), 0, "{name}");
 

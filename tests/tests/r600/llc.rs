@@ -1,12 +1,13 @@
 //! Whole programs against llc, which writes the text and the object of each but can read neither.
 
 use mc_core::MCInst;
+use mc_object::Output;
 use mc_object::elf::read::Elf;
 use mc_tests::{Scratch, data, squeeze, tool};
 use target_r600::build;
 use target_r600::reg::{Channel::X, Gpr};
 
-use crate::target;
+use crate::{assemble, assemble_as, target};
 
 /// The sources whose results are kept in `data/r600/llc`, each for one processor.
 const RECORDED: [(&str, &str); 6] = [
@@ -108,9 +109,11 @@ fn check(Compiled { cpu, text, object }: &Compiled) {
     );
 
     // llc's text drops fields of these, so then it can give only the same text back.
-    let ours = tool!(scratch, format!("mc-asm -triple=r600 -mcpu={cpu} -filetype=obj"), text).bytes();
+    let ran = tool!(scratch, format!("mc-asm -triple=r600 -mcpu={cpu} -filetype=obj"), text);
+    let has_loss = ran.stderr.contains("llc's text leaves");
+    let ours = ran.bytes();
     assert_eq!(llvm_source(&ours), code_lines(text), "{cpu}");
-    if !["EXPORT", "TEX_", "VTX_READ_eg", "STORE_DWORD"].iter().any(|lossy| text.contains(lossy)) {
+    if !has_loss {
         assert_eq!(contents(&ours), contents(object), "{cpu}");
     }
 }
@@ -140,6 +143,26 @@ fn check_stack_size(compiled: &Compiled) {
     } else {
         assert_eq!(ours, theirs, "{}", compiled.cpu);
     }
+}
+
+#[test]
+fn a_field_that_llc_leaves_out_is_asked_for() {
+    let fetch = "TEX 0 @2\nCF_END\nFetch clause starting at 2:\n{}";
+    let write = "ALU 0, @3\n{}\nCF_END\nALU clause starting at 3:\nMOV * T0.X, 1";
+    let cases = [
+        (fetch, "TEX_SAMPLE T0.XYZW, T0.XY00 RID:0 SID:0 CT:NNNN", "OFFSET_X:0"),
+        (fetch, "VTX_READ_eg T0, T0.X, 0", "BUFFER:0"),
+        (fetch, "TEX_VTX_EXPLICIT_READ T0, T0.X, 0", "BUFFER:0"),
+        (write, "MEM_RAT_CACHELESS STORE_DWORD T0, T1.X", "MASK:XYZW"),
+        (write, "EXPORT T0", "BASE:4"),
+    ];
+    for (program, line, field) in cases {
+        let (_, found) = assemble_as(Output::Object, "cayman", &program.replace("{}", line));
+        assert!(matches!(&found[..], [one] if one.contains(field)), "{line}: {found:?}");
+        assemble("cayman", &program.replace("{}", &format!("{line} {field}")));
+    }
+    assemble("cayman", &write.replace("{}", "MEM_RAT_CACHELESS STORE_DWORD T0.X, T1.X"));
+    assemble("cayman", "TEX @a\nCF_END\na: TEX_SAMPLE T0.XYZW, T0.XY00");
 }
 
 #[test]
