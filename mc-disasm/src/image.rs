@@ -56,6 +56,11 @@ impl Note {
         (usize::from(self.is_symbol) + 2 * usize::from(self.is_pointer), self.bits)
     }
 
+    /// The place whose address the instruction makes, unless it accesses that or jumps there.
+    pub fn pointer(&self) -> Option<Place> {
+        self.is_pointer.then(|| self.place())
+    }
+
     #[inline]
     fn place(&self) -> Place {
         if self.is_symbol {

@@ -194,6 +194,49 @@ fn calls_and_unseen_paths_end_what_is_known() {
 }
 
 #[test]
+fn a_jump_to_a_distance_from_an_address_may_land_anywhere_in_its_function() {
+    let jumps = [
+        ("bal 1f; nop; 1: addiu $8, $ra, 32; jr $8", false),
+        ("bal 1f; nop; 1: addiu $ra, $ra, 32; jr $ra", false),
+        ("bal 1f; lui $8, 0; 1: move $9, $ra; addu $8, $8, $9; move $10, $8; jalr $10", false),
+        ("la $8, 2f; subu $8, $8, $5; jr $8", false),
+        ("la $8, 2f; lh $9, 0($5); addu $8, $9, $8; jr $8", false),
+        ("addiu $8, $25, 32; jr $8", false),
+        ("la $8, 2f; addu $8, $8, $5; lw $8, 0($8); jr $8", true),
+        ("lw $8, 0($5); addu $8, $8, $gp; jr $8", true),
+        ("la $8, 2f; la $9, other; movn $8, $9, $5; jr $8", true),
+        ("bal 1f; nop; 1: addiu $8, $ra, 32; jr $ra", true),
+    ];
+    let scratch = Scratch::new();
+    for (jump, is_named) in jumps {
+        let source = format!(
+            ".set noreorder; .type __start, @function; __start: beqz $4, 3f; nop; {jump}; lui $2, 0x2000
+            3: lui $2, 0x1000; inner: lui $3, 0x1000; lw $4, 0($3); 2: jr $ra; nop
+            .type other, @function; other: lui $2, 0x3000; lw $3, 0($2); jr $ra; .zero 2000"
+        );
+        for features in ["", "-mattr=+micromips"] {
+            let flags = format!("mc-asm -triple=mips -mcpu=mips32r2 {features} -filetype=exe --no-warn");
+            let program = tool!(scratch, flags, &source).bytes();
+            let listing = tool!(scratch, "mc-dis", &program).text();
+            assert_eq!(listing.contains("# 0x10000000"), is_named, "{jump}: {listing}");
+            assert!(listing.contains("# 0x30000000"), "{jump}: {listing}");
+            let alone = tool!(scratch, "mc-dis --symbol=inner", &program).text();
+            assert_eq!(alone.contains("# 0x10000000"), is_named, "{jump}: {alone}");
+        }
+    }
+}
+
+#[test]
+fn a_distance_from_a_symbol_is_a_way_into_its_function() {
+    let code = "
+        lw $25, %got(__start)($gp)  # <__start>
+        addiu $2, $25, 12           # <__start+0xc>
+        lw $25, %call16(puts)($gp)  # <puts>
+        jalr $25";
+    check("-triple=mips -filetype=obj", "", code, ".globl __start");
+}
+
+#[test]
 fn a_branch_from_a_later_function_counts() {
     let code = "
         lui $2, 0x1000
@@ -215,6 +258,7 @@ fn one_function_has_the_names_that_it_has_in_the_whole_listing() {
         ("b 1b", false),
         ("j 1b", false),
         ("la $25, 1b", false),
+        ("la $25, f; addu $25, $25, $4; jr $25", false),
     ];
     for triple in ["mips", "mipsel"] {
         for (transfer, is_named) in transfers {

@@ -90,6 +90,8 @@ pub struct Code {
     pub exits: Vec<usize>,
     /// The indices of steps that know nothing which a caller could have set, so that they may start a function.
     pub open: Vec<usize>,
+    /// The indices of the jumps, calls and returns through a register.
+    pub register_jumps: Vec<usize>,
     /// The offset of the first step in its region.
     start: usize,
     /// How many steps there are, also while [`super::flow`] has taken them out.
@@ -114,6 +116,7 @@ impl Code {
         self.notes.clear();
         self.exits.clear();
         self.open.clear();
+        self.register_jumps.clear();
         self.start = range.start;
         self.count = count;
         self.scale = scale;

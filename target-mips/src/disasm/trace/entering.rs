@@ -2,8 +2,7 @@
 //!
 //! That code has a say only if it leads into the function's middle, as hand-written code may: by a branch, or by
 //! making the address. The low half of every branch or jump counts words, and that of an instruction with `%lo` is the
-//! address's own. So it alone rules out nearly all words, and few need decoding. An address that is a distance from
-//! another one is not looked for.
+//! address's own. So it alone rules out nearly all words, and few need decoding.
 
 use std::ops::Range;
 
@@ -13,7 +12,7 @@ use mc_disasm::shape::ShapeMap;
 
 use super::code::{Code, StepMaker};
 use super::value::Value;
-use super::{Layout, flow};
+use super::{Layout, computed, flow};
 use crate::disasm::STANDARD;
 use crate::isa::operation::Operation;
 use crate::isa::row::Row;
@@ -64,7 +63,7 @@ pub fn is_entered_midway(
     makers.retain(|block| may_make_upper_part(layout, &region.bytes[block.clone()], region, part));
     has_branch
         || makers.iter().map(Range::len).sum::<usize>() > around.len() / MOST_FOLLOWED
-        || exits(layout, region, makers).into_iter().any(is_midway)
+        || exits(layout, region, makers, part).into_iter().any(is_midway)
 }
 
 /// Whether its number may be the low half of an address that it makes or jumps to.
@@ -88,8 +87,14 @@ fn may_make_upper_part(layout: &Layout<'_>, code: &[u8], region: &Region<'_>, pa
     })
 }
 
-/// The offsets outside of each of `blocks` that it leads to. By itself, it knows at least as much as among others.
-fn exits(layout: &Layout<'_>, region: &Region<'_>, blocks: Vec<Range<usize>>) -> Vec<usize> {
+/// The offsets outside of each of `blocks` that it leads to, and one in `part` if a computed jump may land there. By
+/// itself, a block knows at least as much as among others.
+fn exits(
+    layout: &Layout<'_>,
+    region: &Region<'_>,
+    blocks: Vec<Range<usize>>,
+    part: &Range<usize>,
+) -> Vec<usize> {
     let shapes = ShapeMap::default();
     let mut word_recipes = Vec::new();
     let mut maker = StepMaker::new(layout, region, &shapes, &mut word_recipes);
@@ -99,6 +104,11 @@ fn exits(layout: &Layout<'_>, region: &Region<'_>, blocks: Vec<Range<usize>>) ->
         code.decode(&mut maker, block);
         flow::follow(&mut code, layout, region);
         all.append(&mut code.exits);
+        // One place past the start stands for all of them.
+        all.extend(computed::landings(&code, layout, region).into_iter().filter_map(|landing| {
+            let midway = landing.start.max(part.start) + 4;
+            landing.contains(&midway).then_some(midway)
+        }));
     }
     all
 }

@@ -229,9 +229,14 @@ impl Flow<'_> {
             return;
         }
         self.notes.push(Note::new(self.code.offset_of(index), place, is_pointer));
+        let offset = match place {
+            Place::Address(address) => self.region.offset_of(address),
+            // A symbol is an entry already.
+            Place::Symbol(_, 0) => None,
+            Place::Symbol(..) => self.layout.offset_of(self.region, place),
+        };
         // Code whose address is taken can be reached from anywhere.
-        if let Place::Address(address) = place
-            && let Some(offset) = self.region.offset_of(address)
+        if let Some(offset) = offset
             && (is_pointer || steps[index].action >= Action::Branch)
         {
             match self.code.index_of(offset) {

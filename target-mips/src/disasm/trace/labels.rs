@@ -71,6 +71,10 @@ fn find_entries(code: &mut Code, steps: &mut [Step], transfers: &[u32]) -> Vec<u
         if step.action == Action::Branch {
             continue;
         }
+        // Bytes that are no instruction have no size in their step.
+        if step.action >= Action::CallRegister && step.def != 0 {
+            code.register_jumps.push(index);
+        }
         let after = slot.unwrap_or(index) + 1;
         let is_padding =
             |step: &&Step| step.action == Action::ShiftWord && step.def == 0 && step.marks.is_empty();

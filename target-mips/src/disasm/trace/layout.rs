@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use mc_core::Endian;
-use mc_disasm::machine::{Image, Machine, Region};
+use mc_disasm::machine::{Image, Machine, Place, Region};
 use mc_object::SectionFlags;
-use mc_object::elf::read::{Elf, Section};
+use mc_object::elf::read::{Elf, Home, Section};
 
 use super::object;
 use super::value::Value;
@@ -206,6 +206,21 @@ impl<'a> Layout<'a> {
             |offset| self.pointers.partition_point(|pointer| *pointer < (section, region.address_of(offset)));
         let pointers = self.pointers.get(before(range.start)..before(range.end)).unwrap_or_default();
         pointers.iter().filter_map(|(_, address)| region.offset_of(*address))
+    }
+
+    /// The offset of `place` in `region`, if it lies there.
+    pub fn offset_of(&self, region: &Region<'_>, place: Place) -> Option<usize> {
+        match place {
+            Place::Address(address) => region.offset_of(address),
+            Place::Symbol(index, distance) => {
+                let file = self.image.elf()?;
+                let symbols = if file.is_relocatable { &file.symbols } else { &file.dynamic.symbols };
+                let symbol = symbols.get(index as usize)?;
+                let (own, _) = region.section?;
+                let offset = region.offset_of(symbol.value.wrapping_add_signed(distance.into()));
+                offset.filter(|_| symbol.home == Home::Section(own))
+            }
+        }
     }
 
     /// An address as the listing shows it. A 64-bit CPU extends the sign of a 32-bit address, which

@@ -3,9 +3,11 @@
 //! An address is built in steps: `lui` and `addiu`, or a load from the GOT and then `jalr`. So each
 //! instruction is first cut down to a [`step::Step`], and [`flow`] then carries the known values along
 //! every path. A value survives a label only if all paths into it agree, and nothing survives a place
-//! that control can reach from out of sight: a symbol, a call's target, or an address that data holds.
+//! that control can reach from out of sight: a symbol, a call's target, an address that data holds, or
+//! wherever a [`computed`] jump may land.
 
 mod code;
+mod computed;
 mod entering;
 mod flow;
 mod known;
@@ -116,6 +118,11 @@ impl Layout<'_> {
             for offset in &code.exits {
                 entries.insert(*offset);
             }
+            for landing in computed::landings(code, self, region) {
+                for offset in (landing.start.max(range.start)..landing.end.min(range.end)).step_by(2) {
+                    entries.insert(offset);
+                }
+            }
             for index in &code.open {
                 open.insert(code.offset_of(*index));
             }
@@ -154,7 +161,14 @@ impl Tracer for Layout<'_> {
         let has_only_words = !self.machine.has_compressed()
             && self.image.elf().is_none_or(|file| !file.is_relocatable)
             && region.symbols.iter().all(|(offset, _)| offset % 4 == 0);
-        has_only_words && !entering::is_entered_midway(self, region, part, around)
+        // A computed jump may lead past a plain label.
+        let is_cut = |offset: usize| {
+            offset != 0 && offset < region.bytes.len() && computed::has_plain_label(&region.block_at(offset))
+        };
+        has_only_words
+            && !is_cut(part.start)
+            && !is_cut(part.end)
+            && !entering::is_entered_midway(self, region, part, around)
     }
 
     fn pointed_at(&self, region: &Region<'_>) -> Vec<usize> {
