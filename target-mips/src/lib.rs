@@ -38,6 +38,8 @@ mod abi;
 mod access;
 #[cfg(feature = "asm")]
 pub mod asm;
+#[cfg(feature = "asm")]
+mod attributes;
 #[cfg(feature = "vendors")]
 pub mod console;
 pub mod constant;

@@ -9,7 +9,7 @@ use super::encoding::Encoding;
 use super::relocation::stated_gp;
 use crate::asm::Assembler;
 use crate::elf::e_flags;
-use crate::{Abi, PrintOptions, Subtarget, elf};
+use crate::{Abi, PrintOptions, Subtarget, attributes, elf};
 
 /// Where `.MIPS.abiflags` has the floating-point ABI, and the word whose lowest bit allows odd singles.
 const FP_ABI: usize = 7;
@@ -119,7 +119,7 @@ fn write_attributes(object: &Elf<'_>, text: &mut TextBuf) {
         // Bytes that were data may decode as an instruction that has one.
         text.push_str("\t.module\tnooddspreg\n\t.set\toddspreg\n");
     }
-    let mut attributes = attributes(object).unwrap_or_default();
+    let mut attributes = attributes::read(object).unwrap_or_default().to_vec();
     if attributes.iter().all(|[tag, _]| *tag != TAG_FP_ABI) {
         // An object that says nothing goes with any other.
         attributes.push([TAG_FP_ABI, abi_flags.get(FP_ABI).copied().unwrap_or(0)]);
@@ -127,15 +127,6 @@ fn write_attributes(object: &Elf<'_>, text: &mut TextBuf) {
     for [tag, value] in attributes {
         text.push_str(&format!("\t.gnu_attribute\t{tag}, {value}\n"));
     }
-}
-
-/// The tags and values of `.gnu.attributes`, if they are all small numbers for the whole file.
-fn attributes(object: &Elf<'_>) -> Option<Vec<[u8; 2]>> {
-    const TAG_COMPATIBILITY: u8 = 32;
-    let after_vendor = object.section(".gnu.attributes")?.data.get(5..)?.strip_prefix(b"gnu\0\x01")?;
-    let (pairs, []) = after_vendor.get(4..)?.as_chunks() else { return None };
-    let is_number = |tag: u8| tag >= TAG_FP_ABI && tag.is_multiple_of(2) && tag != TAG_COMPATIBILITY;
-    pairs.iter().all(|&[tag, value]| is_number(tag) && tag < 0x80 && value < 0x80).then(|| pairs.to_vec())
 }
 
 /// `ld -r` marks the functions that came from position-independent objects. That is news only if

@@ -6,7 +6,7 @@ use super::e_flags::{CPIC, NAN2008, PIC};
 use super::header::{FP_64, FP_64_NO_ODD, FP_SINGLE, FP_SOFT, FP_XX, stated_name, stated_processor};
 use crate::Subtarget;
 use crate::extension::{EXTENSIONS, Extension};
-use crate::feature::{MIPS3, MSA};
+use crate::feature::{MIPS3, MSA, OCTEON};
 
 /// The directives that make an assembler take disassembled text exactly, and give it the file's flags.
 pub fn source_directives(subtarget: &Subtarget, elf: Option<&Elf<'_>>) -> String {
@@ -41,7 +41,9 @@ pub fn source_directives(subtarget: &Subtarget, elf: Option<&Elf<'_>>) -> String
     let is_stated_in_full = object.is_some_and(|elf| elf.section(".MIPS.abiflags").is_some());
     let stated = if is_stated_in_full { subtarget.added_extensions() } else { subtarget.extensions() };
     let mut unstated = Vec::new();
-    for Extension { name, feature, .. } in EXTENSIONS.iter().filter(|extension| extension.ase != 0) {
+    // The processor's name states Octeon's instructions.
+    let own = EXTENSIONS.iter().filter(|extension| !extension.brings.contains(OCTEON));
+    for Extension { name, feature, .. } in own {
         if stated.contains(*feature) && !implied.contains(*feature) {
             lines.push(format!(".module\t{name}"));
         } else if implied.contains(*feature) && !stated.contains(*feature) {

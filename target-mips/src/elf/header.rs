@@ -17,7 +17,7 @@ use crate::feature::{
 };
 use crate::habits::Habits;
 use crate::subtarget::{Conventions, FpMode};
-use crate::{Abi, Subtarget};
+use crate::{Abi, Subtarget, attributes};
 
 /// `EM_MIPS`.
 pub const MACHINE: u16 = 8;
@@ -173,10 +173,13 @@ impl MipsBackend {
     /// `None` if all attributes are 0, which is what an absent one means.
     pub(super) fn gnu_attributes(&self) -> Option<(Section, Vec<u8>)> {
         let others = self.attributes.iter().copied().filter(|(tag, _)| *tag != TAG_FP_ABI);
+        let is_unstated = |(own, _): &(u32, u32)| self.attributes.iter().all(|(tag, _)| tag != own);
+        let coprocessor = attributes::of_coprocessor(&self.module).filter(is_unstated);
         // Tags and values are below 128, so each is one LEB128 byte.
         let pairs: Vec<u8> = [(TAG_FP_ABI, self.fp_abi().into())]
             .into_iter()
             .chain(others)
+            .chain(coprocessor)
             .filter(|(_, value)| *value != 0)
             .flat_map(|(tag, value)| [tag as u8, value as u8])
             .collect();
@@ -271,6 +274,7 @@ pub fn subtarget_of(elf: &Elf<'_>) -> Result<Subtarget, SubtargetError> {
             None => generic.with_unknown_vendor(),
         }
     };
+    plain = attributes::with_marked_coprocessor(plain, elf)?;
     if elf.flags & HAS_MDMX != 0 {
         plain = plain.with_feature("mdmx", true)?;
     }

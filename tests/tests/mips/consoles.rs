@@ -9,7 +9,7 @@ use mc_core::{
     Reg, TextBuf,
 };
 use mc_object::elf::read::Elf;
-use mc_tests::{Scratch, check_recording, squeeze};
+use mc_tests::{Scratch, check_recording, squeeze, tool};
 use target_mips::asm::{Assembler, Output};
 use target_mips::console::{gte, rsp, vfpu, vu0};
 use target_mips::{Subtarget, build, feature, op, reg};
@@ -519,4 +519,39 @@ fn a_suffix_is_coloured_with_its_mnemonic() {
     let expected =
         [(PieceKind::Mnemonic, "vsqi.xy"), (PieceKind::Register, "$vf1xy"), (PieceKind::Register, "$vi2")];
     assert_eq!(pieces, expected);
+}
+
+/// Each coprocessor that no ELF flag names, with its flags and an instruction.
+const UNFLAGGED: [(&str, &str); 2] =
+    [("-triple=mips -mcpu=rsp", "lqv\t$v1[0], 16($4)"), ("-triple=mips -mcpu=r3000 -mattr=+gte", "rtps")];
+
+#[test]
+fn objects_and_source_name_their_coprocessor() {
+    let scratch = Scratch::new();
+    for (flags, line) in UNFLAGGED {
+        let object = tool!(scratch, format!("mc-asm {flags} -filetype=obj"), line).bytes();
+        assert!(tool!(scratch, "mc-dis", &object).text().contains(line), "{line}");
+        let source = tool!(scratch, "mc-dis --source", &object).text();
+        let again = tool!(scratch, "mc-asm -triple=mips -filetype=obj", source).bytes();
+        assert!(tool!(scratch, "mc-dis", again).text().contains(line), "{line}");
+
+        let code = tool!(scratch, format!("mc-asm {flags} -filetype=bin"), line).bytes();
+        let source = tool!(scratch, format!("mc-dis {flags} --input=raw --source"), &code).text();
+        assert_eq!(tool!(scratch, "mc-asm -triple=mips -filetype=bin", source).bytes(), code);
+    }
+}
+
+#[test]
+#[ignore = "needs mips-linux-gnu binutils"]
+fn the_name_of_a_coprocessor_survives_gnu_ld() {
+    let scratch = Scratch::new();
+    for (flags, line) in UNFLAGGED {
+        tool!(scratch, format!("mc-asm {flags} -o own.o"), line).bytes();
+        scratch.run("mips-linux-gnu-ld", "--fatal-warnings -e 0 own.o -o own", "").bytes();
+        assert!(tool!(scratch, "mc-dis own", "").text().contains(line), "{line}");
+    }
+    tool!(scratch, "mc-asm -triple=mips -mcpu=rsp -o rsp.o", "nop").bytes();
+    tool!(scratch, "mc-asm -triple=mips -mcpu=vr4300 -mattr=+soft-float -o main.o", "mult $2, $3").bytes();
+    scratch.run("mips-linux-gnu-ld", "--fatal-warnings -e 0 rsp.o main.o -o both", "").bytes();
+    assert!(tool!(scratch, "mc-dis both", "").text().contains("mult\t$2, $3"));
 }
