@@ -75,6 +75,13 @@ pub(crate) struct Special {
     pub needs: &'static str,
 }
 
+impl Special {
+    /// Whether it describes the memory that a kernel asks for with `.minperctamemory`.
+    pub fn is_per_cta_memory(&self) -> bool {
+        self.name.starts_with("%perctamemory")
+    }
+}
+
 macro_rules! specials {
     ($($name:literal $count:literal $ty:ident $lanes:literal $narrows:literal $needs:literal;)*) => {
         &[$(Special { name: $name, count: $count, ty: Type::$ty, lanes: $lanes, narrows: $narrows, needs: $needs }),*]

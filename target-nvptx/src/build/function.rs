@@ -264,6 +264,7 @@ impl<'a> FunctionBuilder<'a> {
             return Err(doubt.message);
         }
         for special in self.args.iter().filter_map(|arg| Special::of(arg.operand.reg()?)) {
+            checker.enter(&self.signature);
             checker.special(special, special.name)?;
         }
         if let [Arg { sort: Sort::Label, operand: Operand::Symbol(label), .. }] = self.args[..] {

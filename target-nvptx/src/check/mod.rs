@@ -16,7 +16,7 @@ use mc_core::{MCInst, Operand};
 use self::accepts::Accepts;
 pub use self::call::Prototype;
 use self::operand::{Why, ensure};
-use crate::module::{Header, Variable};
+use crate::module::{Header, Hint, Signature, Tuning, Variable};
 use crate::reg::Special;
 use crate::subtarget::Needs;
 use crate::table::{self, Allows, Form, Kind, Spec, Traits};
@@ -182,6 +182,8 @@ pub struct Checker {
     pub header: Header,
     pub variables: Vec<Storage>,
     pub prototypes: Vec<Prototype>,
+    /// The function being checked is a kernel that asks for no memory with `.minperctamemory`.
+    lacks_per_cta_memory: bool,
     /// A module spells few distinct mnemonics, so each is held against the tables once.
     meanings: HashMap<Box<[u8]>, Meaning, RandomState>,
     candidates: Vec<Candidate>,
@@ -190,7 +192,14 @@ pub struct Checker {
 impl Checker {
     pub fn new(header: Header) -> Self {
         let (variables, prototypes, candidates) = Default::default();
-        Self { header, variables, prototypes, meanings: HashMap::default(), candidates }
+        Self {
+            header,
+            variables,
+            prototypes,
+            lacks_per_cta_memory: false,
+            meanings: HashMap::default(),
+            candidates,
+        }
     }
 
     /// Says why `what` is not legal in this module, if its needs (in the tables' notation) are not met.
@@ -212,9 +221,20 @@ impl Checker {
         if let Sort::Variable(index) = sort { self.variables.get(index as usize) } else { None }
     }
 
+    /// Makes `signature` that of the function whose instructions follow.
+    pub fn enter(&mut self, signature: &Signature) {
+        let asks =
+            |hint: &Hint| matches!(hint, Hint::Tuning(Tuning::MinPerCtaMemory, size) if size[..] != [0]);
+        self.lacks_per_cta_memory = signature.is_kernel && !signature.hints.iter().any(asks);
+    }
+
     /// Checks a special register, and gives its sort.
     pub fn special(&self, special: &Special, name: &str) -> Result<Sort, String> {
-        self.require(name, special.needs).map(|()| Sort::Special(special.ty, special.lanes))
+        self.require(name, special.needs)?;
+        if self.lacks_per_cta_memory && special.is_per_cta_memory() {
+            return Err(format!("{name} needs a .minperctamemory above 0 on its kernel"));
+        }
+        Ok(Sort::Special(special.ty, special.lanes))
     }
 
     /// Looks up a mnemonic with its modifiers.

@@ -70,6 +70,7 @@ impl Reader<'_> {
             self.keep(|| Directive::Function(name, Box::new(signature)));
             return Ok(());
         }
+        self.checker.enter(&signature);
         let shared_before = self.ledger.shared.common;
         let body = is_defined.then(|| self.body(&mut signature, &spans));
         if is_kernel && is_defined {

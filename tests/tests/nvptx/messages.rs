@@ -54,6 +54,26 @@ fn a_register_that_is_too_wide_is_reported_only_where_it_is_declared() {
     assert_eq!(said(text)[0], "4:15: a vector has at most 128 bits");
 }
 
+/// The verdicts are those of ptxas 13.5.
+#[test]
+fn a_kernel_must_ask_for_the_memory_whose_size_it_reads() {
+    let cases = [
+        (".entry k()", 1),
+        (".entry k() .minperctamemory 0", 1),
+        (".entry k() .minperctamemory 4", 0),
+        (".func f()", 0),
+    ];
+    for (head, errors) in cases {
+        let found = said(&format!(
+            ".version 9.4 .target sm_90 {head} {{ .reg .b32 r; mov.u32 r, %perctamemorysize; }}"
+        ));
+        assert!(
+            found.len() == errors && found.iter().all(|it| it.contains(".minperctamemory")),
+            "{head}: {found:?}"
+        );
+    }
+}
+
 #[test]
 fn a_newer_version_is_only_a_warning() {
     let text = ".version 9.7\n.target sm_110a\n.entry k() { tcgen05.fence::after_thread_sync; }";
