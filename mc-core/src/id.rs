@@ -5,36 +5,48 @@
 use core::cmp::Ordering;
 use core::fmt;
 use core::hash::{Hash, Hasher};
+use core::num::NonZeroU64;
 
 /// The brand of an unbranded context's handles, and of those made from an index. Every context takes them.
 pub(crate) const UNBRANDED: u16 = 0;
+
+const ALWAYS_SET: u64 = 1 << 63;
 
 macro_rules! handles {
     ($($(#[$doc:meta])* $name:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy)]
-        // In six bytes, it leaves room for the discriminant of an `Expr`.
-        #[repr(C, packed(2))]
-        pub struct $name {
-            pub(crate) index: u32,
-            pub(crate) brand: u16,
-        }
+        // One word, as a copy of smaller pieces stalls the processor. The bit that is always set makes `None` free.
+        pub struct $name(NonZeroU64);
 
         impl $name {
+            #[inline]
+            pub(crate) const fn new(index: u32, brand: u16) -> Self {
+                Self::from_bits((brand as u64) << 32 | index as u64)
+            }
+
             /// As an `MCInst` stores it.
             #[inline]
             pub(crate) const fn to_bits(self) -> u64 {
-                (self.brand as u64) << 32 | self.index as u64
+                self.0.get() & !ALWAYS_SET
             }
 
             #[inline]
             pub(crate) const fn from_bits(bits: u64) -> Self {
-                Self { index: bits as u32, brand: (bits >> 32) as u16 }
+                match NonZeroU64::new(bits | ALWAYS_SET) {
+                    Some(bits) => Self(bits),
+                    None => Self(NonZeroU64::MAX),
+                }
             }
 
             #[inline]
-            const fn key(self) -> u32 {
-                self.index
+            pub(crate) const fn brand(self) -> u16 {
+                (self.0.get() >> 32) as u16
+            }
+
+            #[inline]
+            pub(crate) const fn key(self) -> u32 {
+                self.0.get() as u32
             }
         }
 
@@ -87,12 +99,12 @@ impl SymbolId {
     /// The symbol's place in order of creation, for tables kept beside the context.
     #[inline]
     pub const fn index(self) -> usize {
-        self.index as usize
+        self.key() as usize
     }
 
     /// The inverse of [`Self::index`].
     #[inline]
     pub const fn from_index(index: usize) -> Self {
-        Self { index: index as u32, brand: UNBRANDED }
+        Self::new(index as u32, UNBRANDED)
     }
 }

@@ -53,6 +53,7 @@ pub mod kit;
 mod limits;
 mod memory;
 pub mod module;
+mod names;
 mod opcode;
 mod operand;
 mod operand_info;

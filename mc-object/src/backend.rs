@@ -12,7 +12,8 @@ pub use crate::condition::{Condition, SmallData, Steps};
 pub use crate::convention::{Convention, Names, STACK_NOTE};
 pub use crate::patch::{Patch, Relocation};
 pub use crate::streamer::{
-    Choice, Finished, LastInstruction, ListedBytes, ListedSymbol, Place, Retracted, TargetStreamer,
+    Choice, ChoiceModel, Finished, LastInstruction, ListedBytes, ListedSymbol, Place, Retracted,
+    TargetStreamer,
 };
 use crate::{Error, Section};
 

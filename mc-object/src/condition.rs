@@ -1,6 +1,6 @@
 //! When an alternative of a choice applies.
 
-use mc_core::Operand;
+use mc_core::{Operand, SymbolId};
 
 use crate::backend::Names;
 use crate::error::Result;
@@ -48,6 +48,27 @@ pub enum Condition {
     Small(Operand, &'static SmallData, u64),
 }
 
+impl Condition {
+    /// What it is about.
+    #[inline]
+    pub(crate) fn value(&self) -> Option<Operand> {
+        match *self {
+            Self::Otherwise => None,
+            Self::Within(value, ..)
+            | Self::Constant(value)
+            | Self::Relocatable(value)
+            | Self::Local(value)
+            | Self::Near(value, ..)
+            | Self::InSection(value, ..)
+            | Self::Among(value, _)
+            | Self::Beside { value, .. }
+            | Self::Global(value)
+            | Self::Undivided(value, _)
+            | Self::Small(value, ..) => Some(value),
+        }
+    }
+}
+
 /// The numbers from `min` to `max` that are a multiple of `unit` above `min`.
 #[derive(Clone, Copy, Debug)]
 pub struct Steps {
@@ -90,26 +111,34 @@ impl SmallData {
 }
 
 impl Unit {
-    /// Whether `condition` holds for the choice that is marker `index` of `chunk`.
-    pub fn holds(&self, condition: Condition, chunk: usize, index: usize) -> Result<bool> {
+    /// Whether `condition` holds for the choice that is marker `index` of `chunk`, which may have a `subject`.
+    pub fn holds(
+        &self,
+        condition: &Condition,
+        subject: Option<SymbolId>,
+        chunk: usize,
+        index: usize,
+    ) -> Result<bool> {
+        let Some(value) = condition.value() else { return Ok(true) };
+        let value = subject.map_or(value, Operand::Symbol);
         let chunk = &self.chunks[chunk];
         let Marker { site, offset, .. } = chunk.markers[index];
         let here =
             || self.section(chunk.section).address.wrapping_add(chunk.section_offset(index, offset)) as i64;
-        Ok(match condition {
+        Ok(match *condition {
             Condition::Otherwise => true,
-            Condition::Within(value, min, max) => {
+            Condition::Within(_, min, max) => {
                 self.evaluate(value, site)?.constant().is_some_and(|number| (min..=max).contains(&number))
             }
-            Condition::Constant(value) => self.evaluate_relative(value, site)?.constant().is_some(),
-            Condition::Relocatable(value) => self.evaluate(value, site)?.constant().is_none(),
-            Condition::Local(value) => self.is_local(self.evaluate_relative(value, site)?),
-            Condition::Near(value, min, max) => {
+            Condition::Constant(_) => self.evaluate_relative(value, site)?.constant().is_some(),
+            Condition::Relocatable(_) => self.evaluate(value, site)?.constant().is_none(),
+            Condition::Local(_) => self.is_local(self.evaluate_relative(value, site)?),
+            Condition::Near(_, min, max) => {
                 // A branch takes no notice of the bit that marks compressed code.
                 let target = self.settled_address(self.evaluate(value, site)?, chunk.section);
                 target.is_some_and(|target| (min..=max).contains(&(target & !1).wrapping_sub(here())))
             }
-            Condition::InSection(value, min, max) => {
+            Condition::InSection(_, min, max) => {
                 let value = self.evaluate_relative(value, site)?;
                 let is_weak = value
                     .plus
@@ -124,19 +153,19 @@ impl Unit {
                 let target = target.or(value.constant().filter(|_| self.is_placed(chunk.section)));
                 target.is_some_and(|target| (min..=max).contains(&target.wrapping_sub(here())))
             }
-            Condition::Among(value, steps) => {
+            Condition::Among(_, steps) => {
                 self.evaluate(value, site)?.constant().is_some_and(|number| steps.contains(number))
             }
-            Condition::Beside { value, steps, alignment } => {
+            Condition::Beside { steps, alignment, .. } => {
                 let start = here() & -i64::from(alignment);
                 let target = self.settled_address(self.evaluate(value, site)?, chunk.section);
                 target.is_some_and(|target| steps.contains(target.wrapping_sub(start)))
             }
-            Condition::Global(value) => {
+            Condition::Global(_) => {
                 let value = self.evaluate_relative(value, site)?;
                 value.plus.is_some() && !self.is_local(value)
             }
-            Condition::Undivided(value, size) => {
+            Condition::Undivided(_, size) => {
                 const BLOCK: u64 = 0x8000;
                 let value = self.evaluate(value, site)?;
                 let (offset, alignment) = match value.place() {
@@ -152,10 +181,26 @@ impl Unit {
                 let block = alignment.clamp(1, BLOCK);
                 offset % block + size <= block
             }
-            Condition::Small(value, rule, limit) => {
+            Condition::Small(_, rule, limit) => {
                 self.is_small(self.evaluate_relative(value, site)?, rule, limit) == Some(true)
             }
         })
+    }
+
+    /// Whether `condition` holds, if that is so in any layout because it asks only what kind of symbol its value is.
+    #[inline]
+    pub fn holds_anywhere(&self, condition: &Condition, subject: Option<SymbolId>) -> Option<bool> {
+        let Some(value) = condition.value() else { return Some(true) };
+        let id = subject.or(value.symbol()).filter(|id| self.stays_symbolic(*id))?;
+        let symbol = self.symbol(id);
+        let is_local = matches!(symbol.definition, Definition::Label(_)) && !symbol.is_exported();
+        match condition {
+            Condition::Within(..) | Condition::Constant(_) | Condition::Among(..) => Some(false),
+            Condition::Relocatable(_) => Some(true),
+            Condition::Local(_) => Some(is_local),
+            Condition::Global(_) => Some(!is_local),
+            _ => None,
+        }
     }
 
     fn is_local(&self, value: Value) -> bool {

@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use mc_core::{CodeBuf, FixupKind, Operand};
+use mc_core::{CodeBuf, FixupKind, Operand, SymbolId};
 
 use crate::backend::Condition;
 use crate::{SectionId, Site};
@@ -73,6 +73,8 @@ pub(crate) struct Alternative {
     /// Their offsets count from the alternative.
     pub holes: Range<usize>,
     pub text: Range<usize>,
+    /// The error if layout ends at this one, and it does not apply.
+    pub otherwise: &'static str,
 }
 
 /// The alternatives of all choices, back to back, so that a choice costs no allocation.
@@ -104,11 +106,13 @@ pub(crate) enum MarkerKind {
         signed: bool,
     },
     /// The numbers are of [`Alternatives::list`]. `chosen` only moves forward, so that layout ends.
-    /// `otherwise` is the error if none applies.
+    /// A `subject` takes the place of the one symbol that they name, so that many choices can share them.
     Choice {
         alternatives: Range<u32>,
         chosen: u32,
-        otherwise: &'static str,
+        subject: Option<SymbolId>,
+        /// No layout can change it.
+        is_settled: bool,
     },
 }
 
@@ -121,6 +125,14 @@ pub(crate) struct Marker {
     pub size: u64,
     /// The sum of the sizes up to and including this marker's.
     pub shift: u64,
+}
+
+impl Marker {
+    /// Whether its size is the same in any layout.
+    #[inline(always)]
+    pub fn is_settled(&self) -> bool {
+        matches!(self.kind, MarkerKind::Choice { is_settled: true, .. })
+    }
 }
 
 /// What a sweep of layout has yet to add to the shifts of a chunk's last markers.
@@ -136,6 +148,10 @@ pub(crate) struct Carry {
 pub(crate) struct Chunk {
     pub section: SectionId,
     pub subsection: u32,
+    /// Whether its section takes room in the file.
+    pub is_stored: bool,
+    /// Whether its section is known to be fit for instructions.
+    pub takes_code: bool,
     /// Its fixups are moved to `holes` after each instruction.
     pub code: CodeBuf,
     /// Zeros that count as fixed bytes but are not stored, in a section that takes no room in the file.
@@ -155,10 +171,12 @@ pub(crate) struct Chunk {
 
 impl Chunk {
     /// A chunk that will start at `address`, if that is known.
-    pub fn new(section: SectionId, subsection: u32, address: Option<u64>) -> Self {
+    pub fn new(section: SectionId, subsection: u32, is_stored: bool, address: Option<u64>) -> Self {
         Self {
             section,
             subsection,
+            is_stored,
+            takes_code: false,
             code: CodeBuf::new(),
             reserved: 0,
             holes: Vec::new(),
@@ -176,6 +194,12 @@ impl Chunk {
         self.code.bytes.len() as u64 + self.reserved
     }
 
+    /// The position after all that it holds, if it is the chunk `number`.
+    #[inline(always)]
+    pub fn end(&self, number: usize) -> Position {
+        Position { chunk: number as u32, markers: self.markers.len() as u32, offset: self.fixed_len() }
+    }
+
     /// The padding to the next multiple of `alignment`, if it is known before layout.
     #[inline]
     pub fn known_padding(&self, alignment: u64) -> Option<u64> {
@@ -184,6 +208,7 @@ impl Chunk {
     }
 
     /// Adds a marker whose size is a multiple of the power of two `granule`.
+    #[inline]
     pub fn push_marker(&mut self, kind: MarkerKind, granule: u64, site: Site) {
         self.known_modulus = self.known_modulus.min(granule);
         self.markers.push(Marker { offset: self.fixed_len(), kind, site, size: 0, shift: 0 });

@@ -19,9 +19,24 @@ const PLAIN_PASSES: usize = 16;
 /// This many are needed only by a gap that depends on its own size, or by a chain that changes direction at each link.
 const MAX_PASSES: usize = 1_000;
 
+impl Marker {
+    /// Gives it `size` after markers that add up to `shift`, and notes its site if that moves anything.
+    #[inline(always)]
+    fn take_size(&mut self, size: u64, shift: &mut u64, moved: &mut Option<Site>) {
+        *shift = shift.saturating_add(size);
+        if moved.is_none() && (self.size != size || self.shift != *shift) {
+            *moved = Some(self.site);
+        }
+        self.size = size;
+        self.shift = *shift;
+    }
+}
+
 impl Unit {
     pub fn lay_out(&mut self) -> Result {
-        self.laid_out = true;
+        if !std::mem::replace(&mut self.laid_out, true) {
+            self.settle_choices();
+        }
         let mut last_moved = Site::default();
         for pass in 0..MAX_PASSES {
             if pass >= PLAIN_PASSES {
@@ -39,6 +54,29 @@ impl Unit {
             last_moved,
             "the size of this depends on itself and never settles",
         ))
+    }
+
+    /// Makes the choices that need no layout, as most need only to know what kind of symbol they are about.
+    fn settle_choices(&mut self) {
+        for chunk in 0..self.chunks.len() {
+            let mut markers = std::mem::take(&mut self.chunks[chunk].markers);
+            for marker in &mut markers {
+                let MarkerKind::Choice { alternatives, chosen, subject, is_settled } = &mut marker.kind
+                else {
+                    continue;
+                };
+                let holds = |next| self.holds_anywhere(&self.alternative(next).condition, *subject);
+                let open = (*chosen..alternatives.end)
+                    .map(|next| (next, holds(next)))
+                    .find(|(_, holds)| *holds != Some(false));
+                if let Some((next, Some(true))) = open {
+                    *chosen = next;
+                    *is_settled = true;
+                    marker.size = self.alternative(next).bytes.len() as u64;
+                }
+            }
+            self.chunks[chunk].markers = markers;
+        }
     }
 
     /// The sections of flat output in address order: those with contents, then those that are only zeros.
@@ -94,22 +132,35 @@ impl Unit {
     fn size_chunk(&mut self, chunk: usize) -> Option<Site> {
         let mut moved = None;
         let mut shift = 0u64;
-        for index in 0..self.chunks[chunk].markers.len() {
+        let mut index = 0;
+        loop {
+            let markers = &mut self.chunks[chunk].markers[index..];
+            for marker in markers.iter_mut().take_while(|marker| marker.is_settled()) {
+                marker.take_size(marker.size, &mut shift, &mut moved);
+                index += 1;
+            }
+            if index == self.chunks[chunk].markers.len() {
+                return moved;
+            }
             // A mistake may vanish as other sizes settle. If not, writing the bytes reports it.
             let size = self.gap_size(chunk, index).unwrap_or(0);
-            shift = shift.saturating_add(size);
-            let marker = &mut self.chunks[chunk].markers[index];
-            if marker.size != size || marker.shift != shift {
-                moved = moved.or(Some(marker.site));
-            }
-            marker.size = size;
-            marker.shift = shift;
+            self.chunks[chunk].markers[index].take_size(size, &mut shift, &mut moved);
+            index += 1;
         }
-        moved
     }
 
     /// The size that a marker has in the present layout.
+    #[inline(always)]
     pub fn gap_size(&self, chunk: usize, index: usize) -> Result<u64> {
+        let marker = &self.chunks[chunk].markers[index];
+        match marker.kind {
+            MarkerKind::Leb128 { .. } => Ok(marker.size.max(1)),
+            MarkerKind::Choice { chosen, .. } => Ok(self.alternative(chosen).bytes.len() as u64),
+            _ => self.padding_size(chunk, index),
+        }
+    }
+
+    fn padding_size(&self, chunk: usize, index: usize) -> Result<u64> {
         let chunk = &self.chunks[chunk];
         let Marker { offset, ref kind, site, size, .. } = chunk.markers[index];
         let here = chunk.section_offset(index, offset);
@@ -138,8 +189,7 @@ impl Unit {
                 };
                 Ok(u64::try_from(count).map_err(negative)?.saturating_mul(pattern.len.into()))
             }
-            MarkerKind::Leb128 { .. } => Ok(size.max(1)),
-            MarkerKind::Choice { chosen, .. } => Ok(self.alternative(chosen).bytes.len() as u64),
+            MarkerKind::Leb128 { .. } | MarkerKind::Choice { .. } => Ok(size),
         }
     }
 
@@ -168,12 +218,15 @@ impl Unit {
         let mut grown = None;
         for chunk in 0..self.chunks.len() {
             for index in 0..self.chunks[chunk].markers.len() {
-                grown = self.grow_marker(chunk, index).or(grown);
+                if !self.chunks[chunk].markers[index].is_settled() {
+                    grown = self.grow_marker(chunk, index).or(grown);
+                }
             }
         }
         grown
     }
 
+    #[inline]
     fn grow_marker(&mut self, chunk: usize, index: usize) -> Option<Site> {
         let marker = &self.chunks[chunk].markers[index];
         let site = marker.site;
@@ -183,8 +236,11 @@ impl Unit {
                 let number = self.evaluate(value, site).ok().and_then(|value| value.constant());
                 number.map(|number| leb128::length(number, signed)).filter(|&needed| needed > size)
             }
-            MarkerKind::Choice { ref alternatives, chosen, .. } => (chosen..alternatives.end)
-                .find(|&next| self.holds(self.alternative(next).condition, chunk, index).unwrap_or(false))
+            MarkerKind::Choice { ref alternatives, chosen, subject, is_settled: false } => (chosen
+                ..alternatives.end)
+                .find(|&next| {
+                    self.holds(&self.alternative(next).condition, subject, chunk, index).unwrap_or(false)
+                })
                 .filter(|&next| next > chosen)
                 .map(|next| next as usize),
             _ => None,

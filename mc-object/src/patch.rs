@@ -1,6 +1,6 @@
 //! Turning one fixup into bits or relocations, with the backend's help.
 
-use mc_core::{Expr, FixupKind, Operand, Specifier, SymbolId};
+use mc_core::{Endian, Expr, FixupKind, Operand, Specifier, SymbolId};
 use smallvec::SmallVec;
 
 use crate::backend::{Backend, Format};
@@ -10,7 +10,7 @@ use crate::resolve::Contents;
 use crate::streamer::check_fits;
 use crate::symbol::Definition;
 use crate::unit::Unit;
-use crate::value::Value;
+use crate::value::{Anchor, Value};
 use crate::{Error, ErrorKind, SectionFlags, SectionId, Site, SymbolType};
 
 /// One entry of a relocation section.
@@ -48,6 +48,16 @@ impl Relocation {
     }
 }
 
+/// The symbol of a fixup's value, after layout.
+#[derive(Clone, Copy, Debug)]
+struct Target {
+    symbol: SymbolId,
+    /// Its section and its offset there, if it lies in this object.
+    place: Option<(SectionId, i64)>,
+    code_mark: Option<u8>,
+    is_local: bool,
+}
+
 /// One fixup with its value, as a backend sees it.
 pub struct Patch<'a> {
     /// Which bits to fill.
@@ -56,9 +66,10 @@ pub struct Patch<'a> {
     unit: &'a Unit,
     section: SectionId,
     offset: u64,
-    /// A subtracted label has been taken out of it, and has set `is_relative`.
-    value: Value,
-    /// The operand that `value` was computed from.
+    /// The value is its symbol plus a number. A subtracted label has been taken out of it, and has set `is_relative`.
+    target: Option<Target>,
+    number: i64,
+    /// The operand that the value was computed from.
     source: Operand,
     is_relative: bool,
     is_explicit: bool,
@@ -70,16 +81,19 @@ pub struct Patch<'a> {
 impl Patch<'_> {
     /// The relocation operators around the value, such as `%hi`, outermost first. The other methods speak of the
     /// value inside them, so a backend must refuse an operator that it does not apply.
+    #[inline]
     pub fn specifiers(&self) -> &[&'static Specifier] {
         &self.specifiers
     }
 
     /// The value, if it is a number. In flat output every value is.
+    #[inline]
     pub fn constant(&self) -> Option<i64> {
-        self.value.constant().filter(|_| !self.is_relative)
+        (self.target.is_none() && !self.is_relative).then_some(self.number)
     }
 
     /// The fixup's own address, in flat output or in a section that is placed.
+    #[inline]
     pub fn address(&self) -> Option<u64> {
         let start = self.unit.is_placed(self.section).then(|| self.unit.section(self.section).address)?;
         Some(start.wrapping_add(self.offset))
@@ -91,33 +105,39 @@ impl Patch<'_> {
     }
 
     /// Whether the value is `symbol - here`, which needs a PC-relative relocation.
+    #[inline]
     pub fn is_relative(&self) -> bool {
         self.is_relative
     }
 
     /// The distance from the fixup to the value, if no linker can change it.
+    #[inline]
     pub fn distance(&self) -> Option<i64> {
         if let Some(address) = self.address() {
             return Some(self.constant()?.wrapping_sub(address as i64));
         }
-        let (position, bias) = self.value.place().filter(|_| self.is_local())?;
-        let distance = self.unit.offset_of(position).wrapping_sub(self.offset) as i64;
-        (self.unit.section_of(position) == self.section).then(|| distance.wrapping_add(bias))
+        let (section, offset) = self.target.filter(|target| target.is_local)?.place?;
+        (section == self.section).then(|| offset.wrapping_add(self.number).wrapping_sub(self.offset as i64))
     }
 
     /// The symbol's offset in its section plus the addend, if it is defined in this object.
+    #[inline]
     pub fn target_offset(&self) -> Option<i64> {
-        self.value.place().map(|(position, bias)| bias.wrapping_add(self.unit.offset_of(position) as i64))
+        Some(self.target?.place?.1.wrapping_add(self.number))
     }
 
     /// The target's mark for the kind of code at the value's label, if that names an instruction.
+    #[inline]
     pub fn code_mark(&self) -> Option<u8> {
-        self.value.plus.or_else(|| self.unit.evaluate_relative(self.source, self.site).ok()?.plus)?.code_mark
+        match self.target {
+            Some(target) => target.code_mark,
+            None => self.unit.evaluate_relative(self.source, self.site).ok()?.plus?.code_mark,
+        }
     }
 
     /// The name of the value's symbol, in quotes.
     pub fn symbol_name(&self) -> Option<String> {
-        self.value.plus.map(|anchor| self.unit.quoted(anchor.symbol))
+        self.target.map(|target| self.unit.quoted(target.symbol))
     }
 
     /// The value of the symbol called `name`, if it is a number.
@@ -126,22 +146,26 @@ impl Patch<'_> {
     }
 
     /// Whether the value is an address in this object that no other object can override.
+    #[inline]
     pub fn is_local(&self) -> bool {
-        self.value.plus.is_some_and(|anchor| {
-            let symbol = self.unit.symbol(anchor.symbol);
-            anchor.place.is_some() && !symbol.is_exported() && symbol.kind != SymbolType::IndirectFunction
-        })
+        self.target.is_some_and(|target| target.is_local)
     }
 
     /// A relocation of the value, for [`Self::push`]. With `via_section`, it names a local symbol's
     /// section where that is safe, which keeps the symbol out of the object. Compressed code keeps its symbol.
+    #[inline]
     pub fn relocation(&self, kind: u32, via_section: bool) -> Relocation {
+        self.relocation_through(kind, self.place_in_section(via_section).filter(|_| !self.is_compressed()))
+    }
+
+    #[inline(always)]
+    fn relocation_through(&self, kind: u32, via_section: Option<(SectionId, i64)>) -> Relocation {
         Relocation {
             offset: self.offset,
             kind,
-            symbol: self.value.plus.map(|anchor| anchor.symbol),
-            addend: self.value.number,
-            via_section: self.place_in_section(via_section).filter(|_| !self.is_compressed()),
+            symbol: self.target.map(|target| target.symbol),
+            addend: self.number,
+            via_section,
             is_local: self.is_local(),
             is_tls: false,
             is_explicit: self.is_explicit,
@@ -150,10 +174,13 @@ impl Patch<'_> {
 
     /// Like [`Self::relocation`], and names the section of compressed code too, with an odd offset. A linker
     /// then cannot tell what kind of code that is.
+    #[inline]
     pub fn relocation_via_section(&self, kind: u32) -> Relocation {
         let odd = i64::from(self.is_compressed());
-        let via_section = self.place_in_section(true).map(|(section, offset)| (section, offset | odd));
-        Relocation { via_section, ..self.relocation(kind, false) }
+        self.relocation_through(
+            kind,
+            self.place_in_section(true).map(|(section, offset)| (section, offset | odd)),
+        )
     }
 
     /// A relocation against the symbol that the source names, if the value is a number only by way of that.
@@ -164,22 +191,21 @@ impl Patch<'_> {
     }
 
     fn is_compressed(&self) -> bool {
-        self.value.plus.is_some_and(|anchor| anchor.is_compressed())
+        self.target.is_some_and(|target| target.code_mark.unwrap_or(0) != 0)
     }
 
     /// The section and offset that a relocation can name in place of the value's symbol.
+    #[inline(always)]
     fn place_in_section(&self, is_wanted: bool) -> Option<(SectionId, i64)> {
-        let anchor = self.value.plus.filter(|_| self.is_local())?;
-        let (position, bias) = anchor.place?;
-        let is_wanted = is_wanted && !self.unit.symbol(anchor.symbol).is_kept;
-        let section = self.unit.section_of(position);
+        let target = self.target.filter(|target| target.is_local)?;
+        let (section, offset) = target.place?;
+        let symbol = self.unit.symbol(target.symbol);
         let flags = self.unit.section(section).spec.flags;
         // The linker finds a merged entry by its offset, which it cannot if that is split or displaced.
-        let is_whole = self.value.number == 0 && matches!(self.kind, FixupKind::Data(_)) && !self.is_relative;
+        let is_whole = self.number == 0 && matches!(self.kind, FixupKind::Data(_)) && !self.is_relative;
         let is_safe =
             !flags.contains(SectionFlags::TLS) && (is_whole || !flags.contains(SectionFlags::MERGE));
-        let offset = bias.wrapping_add(self.unit.offset_of(position) as i64);
-        (self.unit.symbol(anchor.symbol).names_section || (is_wanted && is_safe)).then_some((section, offset))
+        (symbol.names_section || (is_wanted && !symbol.is_kept && is_safe)).then_some((section, offset))
     }
 
     /// Leaves the value to the linker, with a relocation whose `r_type` is `kind`. A format that keeps
@@ -193,6 +219,7 @@ impl Patch<'_> {
     }
 
     /// Adds a relocation to the object. Flat output cannot have one.
+    #[inline]
     pub fn push(&mut self, relocation: Relocation) -> Result {
         if self.unit.base.is_some() {
             return Err(self
@@ -208,16 +235,24 @@ impl Patch<'_> {
     }
 
     /// Replaces the bits `mask` of the `size`-byte word at the fixup.
+    #[inline]
     pub fn write(&mut self, size: usize, mask: u64, bits: u64) -> Result {
         let endian = self.format.endian;
+        let rest = self.contents.data.get_mut(self.offset as usize..).unwrap_or_default();
+        let replace = |word: &mut [u8]| endian.write(endian.read(word) & !mask | bits & mask, word);
+        // The usual size gets code of its own, without a loop.
+        if let (4, Some(word)) = (size, rest.first_chunk_mut::<4>()) {
+            let stored =
+                |bits: u64| if endian == Endian::Big { (bits as u32).swap_bytes() } else { bits as u32 };
+            *word = (u32::from_le_bytes(*word) & !stored(mask) | stored(bits & mask)).to_le_bytes();
+            return Ok(());
+        }
         let past_end = || Error::new(ErrorKind::Range, self.site, "this lies past the end of its section");
-        let word = self.contents.data.get_mut(self.offset as usize..).and_then(|rest| rest.get_mut(..size));
-        let word = word.ok_or_else(past_end)?;
-        endian.write(endian.read(word) & !mask | bits & mask, word);
-        Ok(())
+        rest.get_mut(..size).map(replace).ok_or_else(past_end)
     }
 
     /// Fills `size` whole bytes with a number that must fit them, signed or unsigned.
+    #[inline]
     pub fn write_data(&mut self, size: u8, value: i64) -> Result {
         check_fits(value, size.into(), self.site)?;
         self.write(size.into(), u64::MAX, value as u64)
@@ -234,71 +269,114 @@ impl Patch<'_> {
     }
 }
 
+/// What asked for a fixup.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Statement,
+    /// A choice that repeats another one, with this symbol in the place of that one's.
+    Model(SymbolId),
+    /// `.reloc`
+    Explicit,
+}
+
 impl Unit {
-    /// Applies `hole` to a section's contents. It `is_explicit` if `.reloc` asked for it.
+    /// Applies `hole` to a section's contents.
     pub fn fill(
         &self,
         backend: &impl Backend,
         format: Format,
         section: SectionId,
         hole: &Hole,
-        is_explicit: bool,
+        origin: Origin,
         contents: &mut Contents,
     ) -> Result {
-        let mut source = hole.value;
-        let mut specifiers = SmallVec::new();
-        while let Operand::Expr(id) = source
-            && let Some(Expr::Specified(specifier, inner)) = self.context.expr(id)
-            && inner < id
-        {
-            specifiers.push(specifier);
-            source = inner.into();
-        }
-        let mut value = self.evaluate(source, hole.site)?;
-        if is_explicit && self.base.is_none() && value.constant().is_some() {
-            value = self.exported_number(source).unwrap_or(value);
-        }
-
-        let offset = hole.offset as u64;
-        let (kind, mut is_relative) = match hole.kind {
+        let (kind, is_relative) = match hole.kind {
             FixupKind::PcRelativeData(size) => (FixupKind::Data(size), true),
             kind => (kind, false),
         };
-        // Subtracting a label of this section is subtracting the fixup's own place, and adding a number.
-        if let Some(minus) = value.minus.take() {
-            let label =
-                minus.place.filter(|(position, _)| self.section_of(*position) == section && !is_relative);
-            let (position, bias) = label.ok_or_else(|| self.bad_difference(minus.symbol, hole.site))?;
-            let past_label = offset.wrapping_sub(self.offset_of(position)) as i64;
-            value.number = value.number.wrapping_add(past_label).wrapping_sub(bias);
-            is_relative = true;
-        }
-        if is_relative && self.is_placed(section) && (self.base.is_some() || value.plus.is_none()) {
-            let address = self.section(section).address.wrapping_add(offset);
-            value.number = value.number.wrapping_sub(address as i64);
-            is_relative = false;
-        }
-
         let mut patch = Patch {
             kind,
-            specifiers,
+            specifiers: SmallVec::new(),
             unit: self,
             section,
-            offset,
-            value,
-            source,
+            offset: hole.offset as u64,
+            target: None,
+            number: 0,
+            source: hole.value,
             is_relative,
-            is_explicit,
+            is_explicit: origin == Origin::Explicit,
             format,
             site: hole.site,
             contents,
         };
-        let number = if is_relative { patch.distance() } else { patch.constant() };
-        match (kind, number) {
-            (FixupKind::Data(size), Some(number)) if patch.specifiers.is_empty() => {
-                patch.write_data(size, number)
+        while let Operand::Expr(id) = patch.source
+            && let Some(Expr::Specified(specifier, inner)) = self.context.expr(id)
+            && inner < id
+        {
+            patch.specifiers.push(specifier);
+            patch.source = inner.into();
+        }
+        if let Origin::Model(subject) = origin {
+            patch.source = subject.into();
+        }
+        match self.displaced_symbol(patch.source) {
+            // Nearly every value is a label or another file's symbol, plus a number.
+            Some((symbol, number))
+                if self.context.owns(symbol) && self.stays_symbolic(symbol) && self.base.is_none() =>
+            {
+                patch.target = Some(self.target(self.anchor(symbol)));
+                patch.number = number;
             }
-            _ => backend.apply(&mut patch),
+            _ => self.evaluate_into(&mut patch)?,
+        }
+        if let (FixupKind::Data(size), true) = (kind, patch.specifiers.is_empty())
+            && let Some(number) = if patch.is_relative { patch.distance() } else { patch.constant() }
+        {
+            return patch.write_data(size, number);
+        }
+        backend.apply(&mut patch)
+    }
+
+    /// Gives `patch` the value of its source.
+    #[inline(never)]
+    fn evaluate_into(&self, patch: &mut Patch<'_>) -> Result {
+        let &mut Patch { source, section, offset, site, .. } = patch;
+        let mut value = self.evaluate(source, site)?;
+        if patch.is_explicit && self.base.is_none() && value.constant().is_some() {
+            value = self.exported_number(source).unwrap_or(value);
+        }
+        // Subtracting a label of this section is subtracting the fixup's own place, and adding a number.
+        if let Some(minus) = value.minus {
+            let label = minus
+                .place
+                .filter(|(position, _)| self.section_of(*position) == section && !patch.is_relative);
+            let (position, bias) = label.ok_or_else(|| self.bad_difference(minus.symbol, site))?;
+            let past_label = offset.wrapping_sub(self.offset_of(position)) as i64;
+            value.number = value.number.wrapping_add(past_label).wrapping_sub(bias);
+            patch.is_relative = true;
+        }
+        if patch.is_relative && self.is_placed(section) && (self.base.is_some() || value.plus.is_none()) {
+            let address = self.section(section).address.wrapping_add(offset);
+            value.number = value.number.wrapping_sub(address as i64);
+            patch.is_relative = false;
+        }
+        patch.target = value.plus.map(|anchor| self.target(anchor));
+        patch.number = value.number;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn target(&self, Anchor { symbol, place, code_mark }: Anchor) -> Target {
+        let Some((position, bias)) = place else {
+            return Target { symbol, place: None, code_mark, is_local: false };
+        };
+        let entry = self.symbol(symbol);
+        let place = Some((self.section_of(position), bias.wrapping_add(self.offset_of(position) as i64)));
+        Target {
+            symbol,
+            place,
+            code_mark,
+            is_local: !entry.is_exported() && entry.kind != SymbolType::IndirectFunction,
         }
     }
 

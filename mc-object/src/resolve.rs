@@ -2,9 +2,10 @@
 
 use crate::backend::{Backend, Format, Relocation};
 use crate::error::Result;
-use crate::fragment::{Hole, MarkerKind};
+use crate::fragment::{Hole, Marker, MarkerKind};
+use crate::patch::Origin;
 use crate::streamer::reserve_within_limit;
-use crate::unit::{ExplicitFixup, Unit};
+use crate::unit::{ExplicitFixup, ExplicitPlace, Unit};
 use crate::value::Value;
 use crate::{Error, ErrorKind, SectionId, leb128};
 
@@ -20,17 +21,11 @@ impl Unit {
     pub fn resolve(&mut self, backend: &impl Backend, errors: &mut Vec<Error>) -> Vec<Contents> {
         let format = backend.format();
         let mut all = Vec::with_capacity(self.sections.len());
-        let mut holes = Vec::new();
         for section in (0..self.sections.len()).map(SectionId) {
             let mut contents = Contents::default();
-            holes.clear();
-            if let Err(error) = self.flatten(section, &mut contents.data, &mut holes) {
-                errors.push(error);
-                holes.clear();
-            }
-            contents.relocations.reserve(holes.len());
-            for hole in &holes {
-                errors.extend(self.fill(backend, format, section, hole, false, &mut contents).err());
+            match self.flatten(section, &mut contents.data) {
+                Ok(()) => self.fill_holes(backend, format, section, &mut contents, errors),
+                Err(error) => errors.push(error),
             }
             contents.relocations.sort_by_key(|relocation| relocation.offset);
             all.push(contents);
@@ -44,6 +39,44 @@ impl Unit {
         all
     }
 
+    /// Applies a section's fixups, and those of its chosen alternatives, in the order of their places.
+    fn fill_holes(
+        &self,
+        backend: &impl Backend,
+        format: Format,
+        section: SectionId,
+        contents: &mut Contents,
+        errors: &mut Vec<Error>,
+    ) {
+        let chunks = self.section(section).chunks.values().map(|&chunk| &self.chunks[chunk]);
+        // Room that is not used costs nothing, and growing would copy the largest list of a run.
+        contents
+            .relocations
+            .reserve(chunks.clone().map(|chunk| chunk.holes.len() + 3 * chunk.markers.len()).sum());
+        let mut fill = |hole: Hole, origin| {
+            if let Err(error) = self.fill(backend, format, section, &hole, origin, contents) {
+                errors.push(error);
+            }
+        };
+        for chunk in chunks {
+            let mut waiting = chunk.holes.iter().peekable();
+            for next in 0..=chunk.markers.len() {
+                let marker = chunk.markers.get(next);
+                let end = marker.map_or(usize::MAX, |marker| marker.offset as usize);
+                let shift = chunk.section_offset(next, 0) as usize;
+                while let Some(hole) = waiting.next_if(|hole| hole.offset < end) {
+                    fill(Hole { offset: shift + hole.offset, ..*hole }, Origin::Statement);
+                }
+                if let Some(&Marker { kind: MarkerKind::Choice { chosen, subject, .. }, site, .. }) = marker {
+                    let origin = subject.map_or(Origin::Statement, Origin::Model);
+                    for hole in &self.alternatives.holes[self.alternative(chosen).holes.clone()] {
+                        fill(Hole { offset: shift + end + hole.offset, site, ..*hole }, origin);
+                    }
+                }
+            }
+        }
+    }
+
     fn fill_explicit(
         &self,
         backend: &impl Backend,
@@ -51,10 +84,15 @@ impl Unit {
         fixup: &ExplicitFixup,
         all: &mut [Contents],
     ) -> Result {
-        let &ExplicitFixup { place, kind, value, site, .. } = fixup;
-        let label = self.evaluate_relative(place, site).ok().and_then(Value::place);
-        let section = label.map_or(fixup.section, |(position, _)| self.section_of(position));
-        let offset = self.section_offset(place, section, site, ".reloc")?;
+        let &ExplicitFixup { place, kind, value, site } = fixup;
+        let (section, offset) = match place {
+            ExplicitPlace::At(position) => (self.section_of(position), self.offset_of(position)),
+            ExplicitPlace::Written(current, place) => {
+                let label = self.evaluate_relative(place, site).ok().and_then(Value::place);
+                let section = label.map_or(current, |(position, _)| self.section_of(position));
+                (section, self.section_offset(place, section, site, ".reloc")?)
+            }
+        };
         if offset > self.section(section).size || !self.section(section).is_stored() {
             return Err(Error::new(
                 ErrorKind::Range,
@@ -63,11 +101,11 @@ impl Unit {
             ));
         }
         let hole = Hole { offset: offset as usize, kind, value, site };
-        self.fill(backend, format, section, &hole, true, &mut all[section.0])
+        self.fill(backend, format, section, &hole, Origin::Explicit, &mut all[section.0])
     }
 
-    /// Joins a section's chunks and markers into `data`, and lists its holes by their final offsets.
-    fn flatten(&mut self, id: SectionId, data: &mut Vec<u8>, holes: &mut Vec<Hole>) -> Result {
+    /// Joins a section's chunks and markers into `data`.
+    fn flatten(&mut self, id: SectionId, data: &mut Vec<u8>) -> Result {
         let chunks: Vec<usize> = self.section(id).chunks.values().copied().collect();
         let stored = self.section(id).is_stored();
         let size = self.section(id).size;
@@ -77,9 +115,7 @@ impl Unit {
             && largest_gap.is_none()
             && stored
         {
-            let chunk = &mut self.chunks[only];
-            *data = std::mem::take(&mut chunk.code.bytes);
-            *holes = std::mem::take(&mut chunk.holes);
+            *data = std::mem::take(&mut self.chunks[only].code.bytes);
             return Ok(());
         }
         if stored {
@@ -88,23 +124,19 @@ impl Unit {
         for index in chunks {
             let chunk = &self.chunks[index];
             let mut copied = 0;
-            let mut waiting = chunk.holes.iter().peekable();
             for next in 0..=chunk.markers.len() {
                 if stored {
                     let end = chunk
                         .markers
                         .get(next)
                         .map_or(chunk.code.bytes.len(), |marker| marker.offset as usize);
-                    while let Some(hole) = waiting.next_if(|hole| hole.offset < end) {
-                        holes.push(Hole { offset: hole.offset - copied + data.len(), ..*hole });
-                    }
                     data.extend_from_slice(&chunk.code.bytes[copied..end]);
                     copied = end;
                 }
                 if next < chunk.markers.len() {
                     let size = self.gap_size(index, next)?;
                     if stored {
-                        self.write_marker(index, next, size as usize, data, holes)?;
+                        self.write_marker(index, next, size as usize, data)?;
                     }
                 }
             }
@@ -112,14 +144,7 @@ impl Unit {
         Ok(())
     }
 
-    fn write_marker(
-        &self,
-        chunk: usize,
-        index: usize,
-        size: usize,
-        data: &mut Vec<u8>,
-        holes: &mut Vec<Hole>,
-    ) -> Result {
+    fn write_marker(&self, chunk: usize, index: usize, size: usize, data: &mut Vec<u8>) -> Result {
         let marker = &self.chunks[chunk].markers[index];
         match &marker.kind {
             MarkerKind::Align { pattern, .. }
@@ -131,13 +156,11 @@ impl Unit {
                 let number = self.evaluate_constant(value, marker.site, "a LEB128 value")?;
                 leb128::append(number, signed, size, data);
             }
-            MarkerKind::Choice { chosen, otherwise, .. } => {
-                let alternative = self.alternative(*chosen);
-                if !self.holds(alternative.condition, chunk, index)? {
-                    return Err(Error::new(ErrorKind::Range, marker.site, *otherwise));
+            &MarkerKind::Choice { chosen, subject, is_settled, .. } => {
+                let alternative = self.alternative(chosen);
+                if !is_settled && !self.holds(&alternative.condition, subject, chunk, index)? {
+                    return Err(Error::new(ErrorKind::Range, marker.site, alternative.otherwise));
                 }
-                let own_holes = &self.alternatives.holes[alternative.holes.clone()];
-                holes.extend(own_holes.iter().map(|hole| Hole { offset: hole.offset + data.len(), ..*hole }));
                 data.extend_from_slice(&self.alternatives.bytes[alternative.bytes.clone()]);
             }
         }

@@ -9,7 +9,7 @@ use mc_core::support::escaped;
 use mc_core::{Context, FixupKind, Limits, Operand, SymbolId};
 
 use crate::fragment::{Alternative, Alternatives, Chunk, Position};
-use crate::symbol::Symbol;
+use crate::symbol::{Definition, Symbol};
 use crate::{Section, SectionFlags, SectionId, SectionType, Settings, Site};
 
 pub(crate) type Map<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
@@ -56,11 +56,17 @@ impl SectionState {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ExplicitPlace {
+    /// A label, or an offset in that section.
+    Written(SectionId, Operand),
+    At(Position),
+}
+
 /// A `.reloc` directive.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct ExplicitFixup {
-    pub section: SectionId,
-    pub place: Operand,
+    pub place: ExplicitPlace,
     pub kind: FixupKind,
     pub value: Operand,
     pub site: Site,
@@ -88,7 +94,7 @@ pub(crate) struct Unit {
     pub is_executable: bool,
     /// As [`Backend::follows_gnu`](crate::backend::Backend::follows_gnu) says.
     pub follows_gnu: bool,
-    /// By symbol; shorter than the context where the last ones have no properties yet.
+    /// By symbol; the last ones of the context may be missing, and a few may lie past its end.
     pub symbols: Vec<Symbol>,
     pub sizes: Map<SymbolId, (Operand, Site)>,
     /// What `.extern` says about symbols of other files.
@@ -111,6 +117,9 @@ pub(crate) struct Unit {
     pub has_foreign_symbol: bool,
 }
 
+/// How many symbols get their entries at once.
+const AHEAD: usize = 16;
+
 pub(crate) const FOREIGN_SYMBOL: &str = "a label or symbol belongs to another streamer";
 
 /// A context that tells its symbols from those of the other streamers.
@@ -132,23 +141,28 @@ impl Unit {
         self.base.is_some() || (self.displacement.is_some() && self.section(section).origin.is_some())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
         self.symbols.get(id.index()).unwrap_or(&Symbol::UNKNOWN)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn note_owner(&mut self, id: SymbolId) {
         self.has_foreign_symbol |= !self.context.owns(id);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
         self.note_owner(id);
-        while self.symbols.len() <= id.index() {
-            self.symbols.push(Symbol::UNKNOWN);
+        if self.symbols.len() <= id.index() {
+            self.make_room_for(id);
         }
         &mut self.symbols[id.index()]
+    }
+
+    #[inline(never)]
+    fn make_room_for(&mut self, id: SymbolId) {
+        self.symbols.resize(id.index() + AHEAD, Symbol::UNKNOWN);
     }
 
     /// A symbol's name for a message.
@@ -187,6 +201,16 @@ impl Unit {
     /// The position of the first byte of a section.
     pub fn start_of(&self, section: SectionId) -> Position {
         Position { chunk: self.section(section).chunks[&0] as u32, markers: 0, offset: 0 }
+    }
+
+    /// Whether `symbol` is an address that only a linker turns into a number.
+    #[inline]
+    pub fn stays_symbolic(&self, symbol: SymbolId) -> bool {
+        match self.symbol(symbol).definition {
+            Definition::Label(position) => !self.is_placed(self.section_of(position)),
+            Definition::Undefined | Definition::Common { .. } => true,
+            _ => false,
+        }
     }
 
     /// The first section called `name`.

@@ -107,7 +107,7 @@ impl Unit {
     }
 
     /// `value` as a symbol plus a number, if it is written that way.
-    #[inline]
+    #[inline(always)]
     pub fn displaced_symbol(&self, value: Operand) -> Option<(SymbolId, i64)> {
         match value {
             Operand::Symbol(symbol) => Some((symbol, 0)),
@@ -116,6 +116,18 @@ impl Unit {
                 _ => None,
             },
             _ => None,
+        }
+    }
+
+    /// The value of a symbol that [stays symbolic](Self::stays_symbolic).
+    #[inline(always)]
+    pub fn anchor(&self, symbol: SymbolId) -> Anchor {
+        let entry = self.symbol(symbol);
+        match entry.definition {
+            Definition::Label(position) => {
+                Anchor { symbol, place: Some((position, 0)), code_mark: entry.code_mark }
+            }
+            _ => Anchor { symbol, place: None, code_mark: None },
         }
     }
 

@@ -57,6 +57,14 @@ impl<'t> Cursor<'t> {
         Self { scanner: Scanner::new(text), comment, has_bell: true }
     }
 
+    /// This cursor at another offset.
+    #[inline(always)]
+    #[must_use]
+    pub fn moved_to(mut self, at: usize) -> Self {
+        self.at = at;
+        self
+    }
+
     /// Skips blanks and `/* */` comments.
     #[inline(always)]
     pub fn skip_blanks(&mut self) {
@@ -75,13 +83,19 @@ impl<'t> Cursor<'t> {
     /// Like [`Self::skip_blanks`], where a compiler may have lined a comment up with many spaces.
     #[inline(always)]
     pub fn skip_padding(&mut self) {
+        self.skip_spaces();
+        self.skip_blanks();
+    }
+
+    /// Skips spaces eight at a time, except near the end of the text.
+    #[inline(always)]
+    pub(crate) fn skip_spaces(&mut self) {
         while self.peek() == b' '
             && let Some(&word) = self.window::<8>()
         {
             self.at +=
                 (u64::from_le_bytes(word) ^ u64::from_le_bytes([b' '; 8])).trailing_zeros() as usize / 8;
         }
-        self.skip_blanks();
     }
 
     /// Whether the statement ends here.

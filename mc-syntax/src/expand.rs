@@ -23,8 +23,6 @@ pub(crate) struct Expansion {
     pub choices: u64,
     /// The number of each file that has been read.
     pub included: HashMap<PathBuf, u32>,
-    /// Those of finished expansions, whose memory the next ones use.
-    pub spare_texts: Vec<ExpandedText>,
 }
 
 /// A macro's body with its arguments put in.
@@ -177,9 +175,11 @@ impl<T: Target> Assembler<'_, '_, T> {
         let template =
             Template::new(cursor.text, body, names, &self.parser.origin, self.parser.follows_gnu());
         self.nested(self.current_file(), Cause::Repeat, |this| {
+            let mut expanded = ExpandedText::default();
             for value in &values {
                 if this.flow == Flow::Continue {
-                    this.run_template(&template, &[value], this.macros.calls)?;
+                    this.expand_template(&template, &[value], this.macros.calls, &mut expanded)?;
+                    this.run_stretches(&expanded.text, &mut expanded.stretches)?;
                 }
             }
             Ok(())

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use mc_core::support::{ByteSet, Scanner, one_of};
 use mc_core::{BinaryOp, Context, Expr, Operand, ParseError, Specifier, UnaryOp};
+use wide::u8x16;
 
 use crate::cursor::{Cursor, NAME};
 
@@ -280,30 +281,58 @@ fn quoted(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand, Pa
 }
 
 impl<'t> Cursor<'t> {
+    /// Takes an expression that is one short number, with or without a minus. Otherwise the cursor may be anywhere in it.
+    #[inline(always)]
+    pub fn lone_integer(&mut self) -> Option<i64> {
+        let sign = if self.eat(b'-') { -1 } else { 1 };
+        let magnitude = self.short_integer()?;
+        self.skip_blanks();
+        (!has_operator(self)).then_some(sign * magnitude)
+    }
+
     /// Takes a symbol's name, which may have letters outside ASCII. A pasted dash or quote is no letter.
     #[inline(always)]
-    pub(crate) fn name(&mut self) -> &'t [u8] {
+    pub fn name(&mut self) -> &'t [u8] {
         let start = self.at;
-        let plain = self.take(&NAME);
-        if self.peek().is_ascii() {
-            return plain;
+        if let Some(window) = self.window()
+            && let Some(length) = short_name_length(window)
+        {
+            self.at += length;
+            return &window[..length];
         }
-        self.at += foreign_letters(self.rest());
+        self.at += name_length(self.rest());
         self.since(start)
     }
 }
 
-/// The length of the rest of a name, which starts `text` with a byte outside ASCII.
-#[cold]
+/// The length of the name that starts `window`, if it ends there and is ASCII. A loop's end would often be mispredicted.
+#[inline(always)]
+fn short_name_length(window: &[u8; 16]) -> Option<usize> {
+    let bytes = u8x16::from(*window);
+    let is = |byte| bytes.simd_eq(u8x16::splat(byte));
+    let is_within = |bytes: u8x16, first: u8, last: u8| {
+        let distances = bytes - u8x16::splat(first);
+        distances.min(u8x16::splat(last - first)).simd_eq(distances)
+    };
+    let is_letter = is_within(bytes | u8x16::splat(0x20), b'a', b'z');
+    let in_name = is_letter | is_within(bytes, b'0', b'9') | is(b'_') | is(b'.') | is(b'$');
+    let length = in_name.to_bitmask().trailing_ones() as usize;
+    window.get(length)?.is_ascii().then_some(length)
+}
+
+/// The length of any name that starts `text`.
 #[inline(never)]
-fn foreign_letters(text: &[u8]) -> usize {
+fn name_length(text: &[u8]) -> usize {
     let mut scanner = Scanner::new(text);
     loop {
+        scanner.take_while(|byte| NAME.has(byte));
+        if scanner.peek().is_ascii() {
+            return scanner.at;
+        }
         let next = scanner.rest()[..scanner.rest().len().min(4)].utf8_chunks().next();
         match next.and_then(|chunk| chunk.valid().chars().next()).filter(|c| c.is_alphanumeric()) {
             Some(letter) => scanner.at += letter.len_utf8(),
             None => return scanner.at,
         }
-        scanner.take(&NAME);
     }
 }

@@ -1,6 +1,7 @@
 //! `.macro`: definitions, calls and their arguments.
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::rc::Rc;
 
 use foldhash::HashMap;
@@ -10,6 +11,7 @@ use smallvec::SmallVec;
 
 use crate::argument::{bracketed, llvm_argument, plain_argument, squeezed};
 use crate::cursor::Cursor;
+use crate::expand::ExpandedText;
 use crate::sources::Cause;
 use crate::statement::{Assembler, Flow};
 use crate::target::{Result, Target};
@@ -25,15 +27,40 @@ struct Parameter {
     takes_rest: bool,
 }
 
-#[derive(Debug)]
+/// A macro keeps no longer text than this, so that many macros cannot hold much memory.
+const LONGEST_KEPT: usize = 16 << 10;
+
+/// A macro's last call. The next one uses its memory, and its text too if the arguments are written the same.
+#[derive(Default)]
+struct Call {
+    /// The arguments, and the byte that ends their statement. Empty if the text must not be used again.
+    written: Vec<u8>,
+    expanded: ExpandedText,
+}
+
+impl Call {
+    /// Takes the arguments at the cursor, if they are this call's.
+    #[inline]
+    fn take_same(&self, cursor: &mut Cursor<'_>) -> bool {
+        let Some((&last, arguments)) = self.written.split_last() else { return false };
+        let after = cursor.moved_to(cursor.at + arguments.len());
+        let is_same = after.peek() == last && after.at_end() && cursor.rest().starts_with(arguments);
+        if is_same {
+            *cursor = after;
+        }
+        is_same
+    }
+}
+
 pub(crate) struct Macro {
     /// In the order of their names in the template.
     parameters: Vec<Parameter>,
     template: Template,
     file: u32,
+    last_call: Cell<Option<Box<Call>>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(crate) struct Macros {
     /// By name in lower case.
     defined: HashMap<Vec<u8>, Rc<Macro>>,
@@ -113,7 +140,9 @@ impl<T: Target> Assembler<'_, '_, T> {
         let (names, parameters) = parameters?;
         let template =
             Template::new(cursor.text, body, names, &self.parser.origin, self.parser.follows_gnu());
-        let definition = Macro { parameters, template, file: self.current_file() };
+        let definition =
+            Macro { parameters, template, file: self.current_file(), last_call: Cell::new(None) };
+        self.target.forget_statements();
         self.macros.initials |= initials(name);
         self.macros.defined.insert(name.to_ascii_lowercase(), Rc::new(definition));
         Ok(())
@@ -138,12 +167,31 @@ impl<T: Target> Assembler<'_, '_, T> {
 
     pub fn call_macro(&mut self, definition: &Macro, cursor: &mut Cursor<'_>) -> Result {
         self.spend(0, definition.parameters.len() as u64)?;
-        let arguments = self.bind(definition, cursor)?;
+        let template = &definition.template;
+        let mut call = definition.last_call.take().unwrap_or_default();
+        let start = cursor.at;
+        let is_same = !self.macros.is_alternate && call.take_same(cursor);
+        let arguments = if is_same { None } else { Some(self.bind(definition, cursor)?) };
+        if !is_same {
+            call.written.clear();
+            if template.is_repeatable() && !self.macros.is_alternate {
+                call.written.extend_from_slice(cursor.since(start));
+                call.written.push(cursor.peek());
+            }
+        }
         let count = self.macros.calls;
         self.macros.calls += 1;
         self.nested(definition.file, Cause::Macro, |this| {
-            this.run_template(&definition.template, &arguments, count)
-        })
+            match &arguments {
+                Some(arguments) => this.expand_template(template, arguments, count, &mut call.expanded)?,
+                None => this.spend(1, template.cost(call.expanded.text.len()))?,
+            }
+            this.run_stretches(&call.expanded.text, &mut call.expanded.stretches)
+        })?;
+        definition
+            .last_call
+            .set((call.written.len() + call.expanded.text.len() <= LONGEST_KEPT).then_some(call));
+        Ok(())
     }
 
     /// Takes one argument of a call or of `.irp`.

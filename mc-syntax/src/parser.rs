@@ -23,6 +23,7 @@ const MAX_LAZY_DEPTH: usize = 16;
 pub struct Parser<'a, B> {
     /// Where statements go. Its site is the start of the current statement.
     pub out: TargetStreamer<B>,
+    pub(crate) statement_start: usize,
     saw_symbol: bool,
     /// Whether `.` stays where it is when padding follows. Otherwise it names the next instruction.
     dot_is_fixed: bool,
@@ -56,6 +57,7 @@ impl<'a, B: Backend> Parser<'a, B> {
 
         Self {
             out,
+            statement_start: 0,
             saw_symbol: false,
             dot_is_fixed: false,
             is_in_condition: false,
@@ -82,6 +84,12 @@ impl<'a, B: Backend> Parser<'a, B> {
     #[inline]
     pub fn site(&self, at: usize) -> Site {
         self.origin.site(at)
+    }
+
+    /// Where the current statement starts in the text being parsed.
+    #[inline]
+    pub fn statement_start(&self) -> usize {
+        self.statement_start
     }
 
     /// Says that what is streamed next comes from offset `at` in the text being parsed.
@@ -147,6 +155,21 @@ impl<'a, B: Backend> Parser<'a, B> {
         what: &str,
         range: RangeInclusive<i64>,
     ) -> Result<i64, ParseError> {
+        let mut ahead = *cursor;
+        if let Some(number) = ahead.lone_integer().filter(|number| range.contains(number)) {
+            cursor.at = ahead.at;
+            return Ok(number);
+        }
+        self.any_constant_in(cursor, what, range)
+    }
+
+    #[inline(never)]
+    fn any_constant_in(
+        &mut self,
+        cursor: &mut Cursor<'_>,
+        what: &str,
+        range: RangeInclusive<i64>,
+    ) -> Result<i64, ParseError> {
         let start = cursor.at;
         let value = self.constant(cursor, what)?;
         if range.contains(&value) {
@@ -159,21 +182,26 @@ impl<'a, B: Backend> Parser<'a, B> {
     /// Takes a symbol's name, plain or quoted.
     pub fn symbol_name(&mut self, cursor: &mut Cursor<'_>) -> Result<SymbolId, ParseError> {
         if cursor.peek() == b'"' {
-            let start = cursor.at;
-            let mut name = String::new();
-            while cursor.peek() == b'"' {
-                name += &cursor.utf8_string()?;
-            }
-            if name.is_empty() || name.contains('\0') {
-                return Err(cursor.error_from(start, "a symbol's name cannot be empty or hold NUL"));
-            }
-            return Ok(self.out.context_mut().symbol(&name));
+            return self.quoted_symbol(cursor);
         }
         let name = if cursor.peek().is_ascii_digit() { &[] } else { cursor.name() };
         let symbol = if name.is_empty() { None } else { self.out.context_mut().symbol_from_bytes(name) };
         let symbol = symbol.ok_or_else(|| cursor.expected("a symbol's name"))?;
         cursor.skip_blanks();
         Ok(symbol)
+    }
+
+    #[cold]
+    fn quoted_symbol(&mut self, cursor: &mut Cursor<'_>) -> Result<SymbolId, ParseError> {
+        let start = cursor.at;
+        let mut name = String::new();
+        while cursor.peek() == b'"' {
+            name += &cursor.utf8_string()?;
+        }
+        if name.is_empty() || name.contains('\0') {
+            return Err(cursor.error_from(start, "a symbol's name cannot be empty or hold NUL"));
+        }
+        Ok(self.out.context_mut().symbol(&name))
     }
 
     /// Whether no error has been reported yet.
@@ -317,8 +345,8 @@ impl<B: Backend> Scope for Parser<'_, B> {
         if name == b"." {
             return Ok(self.dot());
         }
-        let symbol = self.out.context_mut().symbol_from_bytes(name).filter(|_| !name.is_empty());
-        let symbol = symbol.ok_or_else(|| "a symbol's name cannot be empty".to_owned())?;
+        let symbol = if name.is_empty() { None } else { self.out.context_mut().symbol_from_bytes(name) };
+        let Some(symbol) = symbol else { return Err("a symbol's name cannot be empty".to_owned()) };
         if !self.lazy.is_empty()
             && let Some(text) = self.lazy.get(&symbol).cloned()
         {

@@ -9,10 +9,12 @@ use smallvec::SmallVec;
 
 use crate::conditional::Branch;
 use crate::cursor::Cursor;
+use crate::directive::RecentLiterals;
 use crate::expand::Expansion;
 use crate::listing::CompiledLines;
 use crate::macros::Macros;
 use crate::parser::{Parser, describe};
+use crate::repeat::Repeats;
 use crate::sources::Cause;
 use crate::target::{Result, Target};
 
@@ -54,8 +56,12 @@ pub(crate) struct Assembler<'a, 't, T: Target> {
     pub named_file: Option<String>,
     pub scratch: Vec<u8>,
     pub compiled_lines: CompiledLines,
+    pub repeats: Repeats,
+    /// How many statements have been parsed since the last one that was repeated.
+    pub misses: u32,
+    pub literals: RecentLiterals,
     /// Whether a listing or the comments are wanted.
-    is_watched: bool,
+    pub is_watched: bool,
 }
 
 impl<'a, 't, T: Target> Assembler<'a, 't, T> {
@@ -75,6 +81,9 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
             named_file: None,
             scratch: Vec::new(),
             compiled_lines: CompiledLines::default(),
+            repeats: Repeats::Nothing,
+            misses: 0,
+            literals: RecentLiterals::default(),
             is_watched: parser.options.listing.is_some() || parser.options.keeps_comments,
             parser,
         }
@@ -148,6 +157,10 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         cursor.has_bell = !self.parser.follows_gnu();
         let outer_branches = std::mem::take(&mut self.branches);
         while !cursor.is_done() && self.flow == Flow::Continue {
+            if let Err(error) = self.repeat_statements(&mut cursor) {
+                self.parser.report(error)?;
+                cursor.take_statement();
+            }
             cursor.skip_padding();
             if self.is_watched {
                 self.watch(cursor);
@@ -212,6 +225,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         if self.expansion.depth != 0 {
             self.spend(1, 0)?;
         }
+        self.parser.statement_start = start;
         let name = cursor.name();
         let name_end = cursor.at;
         while name.is_empty() && cursor.peek() == b'"' {
@@ -256,6 +270,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                     Some(definition) => self.call_macro(&definition, cursor)?,
                     None if self.parser.absolute.is_some() => return Err(self.no_contents()),
                     None => {
+                        self.expect(Repeats::Code);
                         if self.debug_files.is_some() {
                             self.debug_line()?;
                         }

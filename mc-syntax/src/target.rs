@@ -78,6 +78,7 @@ use mc_object::backend::Backend;
 use crate::Options;
 pub use crate::cursor::{Cursor, NAME};
 pub use crate::expr::{Scope, expression, specified_expression};
+pub use crate::line::{Line, LineKey};
 pub use crate::literal::float_bits;
 pub use crate::parser::Parser;
 use crate::statement::Assembler;
@@ -131,6 +132,16 @@ pub trait Target {
         parser: &mut Parser<'_, Self::Backend>,
         cursor: &mut Cursor<'_>,
     ) -> Result;
+
+    /// Runs the statement that starts `line`, if the target knows it by its key, and gives the offset of its end.
+    /// Where code is likely, this is asked before a statement is parsed.
+    #[inline]
+    fn repeat(&mut self, line: Line<'_>, parser: &mut Parser<'_, Self::Backend>) -> Result<Option<usize>> {
+        Ok(None)
+    }
+
+    /// Runs when the same text may mean something else from now on, as after a macro's definition.
+    fn forget_statements(&mut self) {}
 
     /// Parses a directive's operands, or returns false if it is not the target's. The target is
     /// asked first, so it can replace a general directive. `name` is in lower case, with its dot.

@@ -160,6 +160,16 @@ impl Template {
         Self { parameters, text: text.to_vec(), plain, alternate: OnceCell::new() }
     }
 
+    /// The bytes that an expansion of `length` bytes counts as.
+    pub fn cost(&self, length: usize) -> u64 {
+        length.max(self.text.len()) as u64
+    }
+
+    /// Whether the same arguments always give the same text, outside of `.altmacro`.
+    pub fn is_repeatable(&self) -> bool {
+        !self.plain.counts_calls
+    }
+
     /// Under `.altmacro` a parameter needs no backslash, and `&` joins it to its neighbours.
     fn cut_alternately(&self) -> Cuts {
         let starts = self.plain.segments.iter().filter_map(|(segment, in_file)| match segment {
@@ -211,12 +221,13 @@ fn starts_statement(before: &[u8]) -> bool {
 }
 
 impl<T: Target> Assembler<'_, '_, T> {
-    /// Runs `template` with one argument for each parameter. `count` is the value of `\@`.
-    pub fn run_template(
+    /// Makes `expanded` the text of `template` with one argument for each parameter. `count` is the value of `\@`.
+    pub fn expand_template(
         &mut self,
         template: &Template,
         arguments: &[impl AsRef<[u8]>],
         count: u64,
+        expanded: &mut ExpandedText,
     ) -> Result {
         let cuts = match self.macros.is_alternate {
             true => template.alternate.get_or_init(|| template.cut_alternately()),
@@ -235,19 +246,17 @@ impl<T: Target> Assembler<'_, '_, T> {
             Segment::CallCount => count.as_bytes(),
         };
         let len = cuts.text_length + cuts.inserted.iter().map(|segment| bytes(segment).len()).sum::<usize>();
-        self.spend(1, len.max(template.text.len()) as u64)?;
-        let ExpandedText { mut text, mut stretches } = self.expansion.spare_texts.pop().unwrap_or_default();
+        self.spend(1, template.cost(len))?;
+        let ExpandedText { text, stretches } = expanded;
         text.resize(len, 0);
         stretches.resize(cuts.segments.len(), Stretch::default());
         let mut start = 0;
-        for ((segment, in_file), stretch) in cuts.segments.iter().zip(&mut stretches) {
+        for ((segment, in_file), stretch) in cuts.segments.iter().zip(stretches) {
             let piece = bytes(segment);
             *stretch = Stretch { start, in_file: *in_file };
             text[start..start + piece.len()].copy_from_slice(piece);
             start += piece.len();
         }
-        let result = self.run_stretches(&text, &mut stretches);
-        self.expansion.spare_texts.push(ExpandedText { text, stretches });
-        result
+        Ok(())
     }
 }

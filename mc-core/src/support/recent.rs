@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 /// A cache with one slot for each hash, so that a look-up is one comparison. A key is `WORDS` words, and
 /// `SLOTS` is a power of two from 2 to 32,768.
 ///
-/// It keeps nothing until it has been offered a quarter as many values as it has slots, or 1,024, since a short job
+/// It keeps nothing until it has been offered a quarter as many values as it has slots, or 256, since a short job
 /// is done before the table would have paid for itself.
 #[derive(Clone, Debug)]
 pub struct Recent<T, const WORDS: usize, const SLOTS: usize> {
@@ -69,7 +69,7 @@ impl<T, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
 
     fn count_offer(&mut self) {
         self.offered += 1;
-        if self.offered >= (SLOTS / 4).min(1024) {
+        if self.offered >= (SLOTS / 4).min(256) {
             self.slots = vec![Slot { tag: 0, entry: u16::MAX }; SLOTS];
             self.entries.reserve_exact(SLOTS);
         }

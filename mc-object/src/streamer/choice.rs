@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use mc_core::Operand;
+use mc_core::{Expr, Operand, SymbolId};
 
 use super::{LastInstruction, TargetStreamer};
 use crate::backend::{Backend, Condition, SmallData};
@@ -12,6 +12,13 @@ use crate::fragment::{Alternative, Hole, MarkerKind, Position};
 /// A finished choice, for [`TargetStreamer::choose`].
 #[derive(Clone, Copy, Debug)]
 pub struct Choice(Position);
+
+/// The alternatives of an earlier choice, for [`TargetStreamer::repeat_choice`].
+#[derive(Clone, Debug)]
+pub struct ChoiceModel {
+    alternatives: Range<u32>,
+    granule: u64,
+}
 
 /// A choice that is being recorded.
 #[derive(Debug)]
@@ -29,6 +36,12 @@ fn appended<T>(list: &mut Vec<T>, items: impl IntoIterator<Item = T>) -> Range<u
     let start = list.len();
     list.extend(items);
     start..list.len()
+}
+
+/// The power of two that divides all sizes. Whichever is chosen, what follows stays aligned to that.
+fn granule(alternatives: &[Alternative]) -> u64 {
+    let zeros = alternatives.iter().map(|alternative| alternative.bytes.len().trailing_zeros());
+    1 << zeros.fold(32, u32::min)
 }
 
 /// # Choices
@@ -57,6 +70,7 @@ impl<B: Backend> TargetStreamer<B> {
             bytes: appended(&mut all.bytes, chunk.code.bytes.drain(offset..)),
             holes: appended(&mut all.holes, holes),
             text: appended(&mut all.text, text.unwrap_or_default()),
+            otherwise: "",
         });
         Some(first)
     }
@@ -70,17 +84,60 @@ impl<B: Backend> TargetStreamer<B> {
 
     fn end_open_choice(&mut self, otherwise: &'static str) -> Option<Choice> {
         let first = self.close_alternative()?;
-        let all = &self.0.unit.alternatives.list;
-        let alternatives = first as u32..all.len() as u32;
-        // Whichever is chosen, what follows stays aligned to the power of two that divides all sizes.
-        let sizes = all[first..].iter().map(|alternative| alternative.bytes.len() as u64);
-        let granule = 1 << sizes.map(u64::trailing_zeros).min()?.min(32);
+        let all = &mut self.0.unit.alternatives.list;
+        all[first..].iter_mut().for_each(|alternative| alternative.otherwise = otherwise);
+        let model =
+            ChoiceModel { alternatives: first as u32..all.len() as u32, granule: granule(&all[first..]) };
         let here = self.here();
         if let Some(echo) = &mut self.0.echo {
             echo.choices.push((echo.text.len(), here));
         }
-        self.push_marker(MarkerKind::Choice { alternatives, chosen: first as u32, otherwise }, granule);
+        self.push_choice(&model, None);
         Some(Choice(here))
+    }
+
+    #[inline]
+    fn push_choice(&mut self, model: &ChoiceModel, subject: Option<SymbolId>) {
+        let alternatives = model.alternatives.clone();
+        let chosen = alternatives.start;
+        self.push_marker(
+            MarkerKind::Choice { alternatives, chosen, subject, is_settled: false },
+            model.granule,
+        );
+    }
+
+    /// `choice` as a model for others, if all its conditions and fixups are of the symbol `subject` alone.
+    pub fn model_of(&self, Choice(position): Choice, subject: SymbolId) -> Option<ChoiceModel> {
+        let unit = &self.0.unit;
+        let marker = unit.chunks.get(position.chunk as usize)?.markers.get(position.markers as usize)?;
+        let MarkerKind::Choice { alternatives, subject: None, .. } = &marker.kind else { return None };
+        let is_subject = |value| {
+            let inner = match value {
+                Operand::Expr(id) if let Some(Expr::Specified(_, inner)) = unit.context.expr(id) => {
+                    inner.into()
+                }
+                _ => value,
+            };
+            unit.displaced_symbol(inner) == Some((subject, 0))
+        };
+        let is_of_subject = |alternative: &Alternative| {
+            alternative.condition.value().is_none_or(|value| value == subject.into())
+                && unit.alternatives.holes[alternative.holes.clone()]
+                    .iter()
+                    .all(|hole| is_subject(hole.value))
+        };
+        let list = &unit.alternatives.list[alternatives.start as usize..alternatives.end as usize];
+        let is_model = !self.writes_text() && list.iter().all(is_of_subject);
+        is_model.then(|| ChoiceModel { alternatives: alternatives.clone(), granule: granule(list) })
+    }
+
+    /// Adds a choice that is `model`, from this same streamer, but for its symbol. Its [mark](Backend::code_mark) must be 0.
+    #[inline]
+    pub fn repeat_choice(&mut self, model: &ChoiceModel, subject: SymbolId) -> Result {
+        self.0.start_plain_code()?;
+        self.0.unit.pending_count += 2;
+        self.push_choice(model, Some(subject));
+        Ok(())
     }
 
     /// Makes layout start its search at the alternative `index`, for a choice that later statements decide.

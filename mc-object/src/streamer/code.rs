@@ -1,13 +1,13 @@
 //! Streaming instructions: one at a time, or out of order.
 
-use mc_core::{CodeBuf, Fixup, MCInst, Operand};
+use mc_core::{Fixup, FixupKind, MCInst, Operand};
 use smallvec::SmallVec;
 
 use super::{Streamer, TargetStreamer};
 use crate::backend::Backend;
 use crate::error::Result;
 use crate::fragment::{Chunk, Hole, Position};
-use crate::unit::ExplicitFixup;
+use crate::unit::{ExplicitFixup, ExplicitPlace};
 use crate::{ErrorKind, Site};
 
 /// Where an instruction went, so that [`TargetStreamer::retract`] can take it back.
@@ -69,14 +69,8 @@ impl<B: Backend> Streamer<B> {
     #[inline(always)]
     pub(crate) fn start_code(&mut self) -> Result {
         let chunk = &self.unit.chunks[self.chunk];
-        let section = self.unit.section(chunk.section);
-        let has_room = section.is_stored() && chunk.code.bytes.len() as u64 <= self.unit.limits.section_bytes;
-        // GNU as leaves the alignment to the source.
-        let alignment = if self.backend.follows_gnu() { 1 } else { B::INSTRUCTION_ALIGNMENT };
-        if !has_room || section.spec.alignment < alignment {
-            std::hint::cold_path();
-            self.make_room(0)?;
-            self.raise_alignment(alignment);
+        if !chunk.takes_code || chunk.code.bytes.len() as u64 > self.unit.limits.section_bytes {
+            self.admit_code()?;
         }
         let mark = self.backend.code_mark();
         self.unit.chunks[self.chunk].code_mark = mark;
@@ -87,6 +81,36 @@ impl<B: Backend> Streamer<B> {
             }
             self.mark_labels_as_code();
         }
+        Ok(())
+    }
+
+    /// The same for code whose mark is 0. After another such instruction there is nothing to do.
+    #[inline(always)]
+    pub(super) fn start_plain_code(&mut self) -> Result {
+        let chunk = &self.unit.chunks[self.chunk];
+        let is_started = chunk.takes_code
+            && chunk.code_mark == 0
+            && chunk.code.bytes.len() as u64 <= self.unit.limits.section_bytes
+            && self.lines.pending.is_none()
+            && !self.has_new_label;
+        if is_started { Ok(()) } else { self.restart_code() }
+    }
+
+    #[inline(never)]
+    fn restart_code(&mut self) -> Result {
+        // Within a choice, labels have been seen to already.
+        self.has_new_label = false;
+        self.start_code()
+    }
+
+    #[cold]
+    fn admit_code(&mut self) -> Result {
+        self.make_room(0)?;
+        // GNU as leaves the alignment to the source.
+        if !self.backend.follows_gnu() {
+            self.raise_alignment(B::INSTRUCTION_ALIGNMENT);
+        }
+        self.current().takes_code = true;
         Ok(())
     }
 
@@ -135,9 +159,14 @@ impl<B: Backend> Streamer<B> {
             _ = cx.print_value(value, out);
         });
         let section = self.current().section;
-        self.unit.pending_count += 1;
-        self.unit.explicit_fixups.push(ExplicitFixup { section, place, kind, value, site: self.site });
+        self.explicit_fixup(ExplicitPlace::Written(section, place), kind, value);
         Ok(())
+    }
+
+    #[inline]
+    fn explicit_fixup(&mut self, place: ExplicitPlace, kind: FixupKind, value: Operand) {
+        self.unit.pending_count += 1;
+        self.unit.explicit_fixups.push(ExplicitFixup { place, kind, value, site: self.site });
     }
 }
 
@@ -149,19 +178,32 @@ impl<B: Backend> TargetStreamer<B> {
         self.0.tracked_instruction(inst)
     }
 
-    /// Adds an instruction that the target has encoded already. It is not echoed.
+    /// Adds an instruction that the target has encoded already, with the fixup at its start. Its
+    /// [mark](Backend::code_mark) must be 0, and the output no text.
     #[inline(always)]
-    pub fn encoded_instruction(
+    pub fn encoded_instruction<const SIZE: usize>(
         &mut self,
-        append: impl FnOnce(&mut B, &mut CodeBuf),
+        bytes: [u8; SIZE],
+        fixup: Option<(FixupKind, Operand)>,
     ) -> Result<LastInstruction> {
-        self.start_code()?;
-        let mut last = self.mark();
-        let chunk = &mut self.0.unit.chunks[self.0.chunk];
-        append(&mut self.0.backend, &mut chunk.code);
-        last.size = chunk.fixed_len() - last.start.offset;
-        self.0.unit.pending_count += chunk.take_fixups(self.0.site);
-        Ok(last)
+        self.0.start_plain_code()?;
+        let Streamer { unit, chunk: number, site, .. } = &mut self.0;
+        let chunk = &mut unit.chunks[*number];
+        let start = chunk.end(*number);
+        let holes = chunk.holes.len();
+        if let Some((kind, value)) = fixup {
+            chunk.holes.push(Hole { offset: chunk.code.bytes.len(), kind, value, site: *site });
+            unit.pending_count += 1;
+        }
+        chunk.code.bytes.extend_from_slice(&bytes);
+        Ok(LastInstruction { start, size: SIZE as u64, holes, text: 0..0 })
+    }
+
+    /// Like [`Streamer::relocation`], for the current position and a [named fixup](Backend::named_fixup). It is not echoed.
+    #[inline]
+    pub fn relocation_here(&mut self, kind: FixupKind, value: Operand) {
+        let place = ExplicitPlace::At(self.here());
+        self.0.explicit_fixup(place, kind, value);
     }
 
     /// Does what precedes any instruction, for a target that then streams its bytes itself.

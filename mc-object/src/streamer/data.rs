@@ -51,6 +51,7 @@ impl<B: Backend> Streamer<B> {
         Ok(())
     }
 
+    #[inline]
     pub(crate) fn hole(&mut self, value: Operand, kind: FixupKind, size: u8) -> Result {
         self.make_room(size.into())?;
         self.unit.pending_count += 1;
@@ -205,6 +206,7 @@ impl<B: Backend> Streamer<B> {
         Ok(())
     }
 
+    #[inline]
     pub(super) fn push_marker(&mut self, marker: MarkerKind, granule: u64) {
         self.unit.pending_count += 1;
         self.unit.chunks[self.chunk].push_marker(marker, granule, self.site);
@@ -212,7 +214,7 @@ impl<B: Backend> Streamer<B> {
 
     #[inline]
     fn is_stored(&self) -> bool {
-        self.unit.section(self.unit.chunks[self.chunk].section).is_stored()
+        self.unit.chunks[self.chunk].is_stored
     }
 
     #[inline(always)]

@@ -100,7 +100,7 @@ impl<B: Backend> TargetStreamer<B> {
 /// # Symbols and labels
 impl<B: Backend> TargetStreamer<B> {
     /// Records that an expression names `symbol`, so that it is not forgotten if it stays undefined.
-    #[inline]
+    #[inline(always)]
     pub fn note_use(&mut self, symbol: SymbolId) {
         self.0.note_use(symbol)
     }
@@ -186,7 +186,7 @@ impl<B: Backend> TargetStreamer<B> {
     }
 
     /// What defines `symbol` so far.
-    #[inline]
+    #[inline(always)]
     pub fn known(&self, symbol: SymbolId) -> Known {
         let entry = self.0.unit.symbol(symbol);
         match entry.definition {
@@ -223,7 +223,8 @@ impl<B: Backend> TargetStreamer<B> {
             return self.assign(symbol, here);
         }
         let here = self.here();
-        let symbol = self.unassign(symbol);
+        let is_assigned = self.0.unit.symbol(symbol).reassignable;
+        let symbol = if is_assigned { self.unassign(symbol) } else { symbol };
         self.0.define(symbol, Definition::Label(here))?;
         self.0.unit.symbol_mut(symbol).reassignable = true;
         self.0.fixed_dot = Some(here);
@@ -249,6 +250,7 @@ impl<B: Backend> TargetStreamer<B> {
         }
         self.0.recent_labels = labels;
         self.0.labelled = Some(here);
+        self.0.has_new_label = true;
         result
     }
 }

@@ -15,8 +15,8 @@ mod symbols;
 
 use mc_core::{BinaryOp, Context, Endian, Expr, ExprId, Limits, Operand, Specifier, SymbolId};
 
-pub use self::choice::Choice;
 use self::choice::OpenChoice;
+pub use self::choice::{Choice, ChoiceModel};
 pub use self::code::{LastInstruction, Retracted};
 pub(crate) use self::data::{check_fits, reserve_within_limit};
 use self::echo::Echo;
@@ -80,6 +80,8 @@ pub struct Streamer<B> {
     /// The labels that were last defined, all at the position `labelled`.
     recent_labels: Vec<SymbolId>,
     labelled: Option<Position>,
+    /// Whether a label may have come since the last encoded instruction.
+    has_new_label: bool,
     /// Where the last `.` of an assignment stands.
     fixed_dot: Option<Position>,
     choice: Option<OpenChoice>,
@@ -116,6 +118,7 @@ impl<B: Backend> Streamer<B> {
             chunk: 0,
             recent_labels: Vec::new(),
             labelled: None,
+            has_new_label: false,
             fixed_dot: None,
             choice: None,
             listed: Vec::new(),
@@ -197,8 +200,7 @@ impl<B: Backend> Streamer<B> {
 
     #[inline]
     pub(crate) fn here(&self) -> Position {
-        let chunk = &self.unit.chunks[self.chunk];
-        Position { chunk: self.chunk as u32, markers: chunk.markers.len() as u32, offset: chunk.fixed_len() }
+        self.unit.chunks[self.chunk].end(self.chunk)
     }
 
     pub(crate) fn error(&self, kind: ErrorKind, message: impl Into<String>) -> Error {

@@ -32,8 +32,9 @@ impl<B: Backend> Streamer<B> {
             return Err(self.error(ErrorKind::Misuse, "the section belongs to another streamer"));
         };
         let chunks = &mut self.unit.chunks;
+        let is_stored = state.is_stored();
         self.chunk = *state.chunks.entry(subsection).or_insert_with(|| {
-            chunks.push(Chunk::new(section, subsection, None));
+            chunks.push(Chunk::new(section, subsection, is_stored, None));
             chunks.len() - 1
         });
         if self.writes_text() {
@@ -183,11 +184,9 @@ impl<B: Backend> Streamer<B> {
         // Only `.text` starts at the base. Any other section starts at a multiple of its alignment.
         let address = self.unit.base.filter(|_| id.0 == 0).unwrap_or(0);
         let chunks = [(0, self.unit.chunks.len())].into();
-        self.unit.chunks.push(Chunk::new(id, 0, Some(address)));
-        self.unit.sections.insert(
-            SectionKey::of(&spec, self.backend.follows_gnu()),
-            SectionState { spec, site: self.site, chunks, origin: None, address, size: 0 },
-        );
+        let state = SectionState { spec, site: self.site, chunks, origin: None, address, size: 0 };
+        self.unit.chunks.push(Chunk::new(id, 0, state.is_stored(), Some(address)));
+        self.unit.sections.insert(SectionKey::of(&state.spec, self.backend.follows_gnu()), state);
         id
     }
 }

@@ -7,7 +7,7 @@ use crate::backend::Backend;
 use crate::error::Result;
 use crate::symbol::{Definition, Symbol};
 use crate::unit::{FOREIGN_SYMBOL, Version};
-use crate::{Binding, ErrorKind, Section, SymbolType, Visibility};
+use crate::{Binding, Error, ErrorKind, Section, SymbolType, Visibility};
 
 impl<B: Backend> Streamer<B> {
     /// The symbol called `name`, which is created on first use.
@@ -37,7 +37,7 @@ impl<B: Backend> Streamer<B> {
         symbol
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn note_use(&mut self, symbol: SymbolId) {
         let entry = self.unit.symbol_mut(symbol);
         if !entry.used && entry.definition == Definition::Undefined {
@@ -55,6 +55,7 @@ impl<B: Backend> Streamer<B> {
             self.forget_labels();
         }
         self.recent_labels.push(symbol);
+        self.has_new_label = true;
         self.echo_label(symbol);
         Ok(())
     }
@@ -69,7 +70,7 @@ impl<B: Backend> Streamer<B> {
 
     #[inline(always)]
     pub(crate) fn has_label_here(&self) -> bool {
-        self.labelled == Some(self.here()) && !self.recent_labels.is_empty()
+        !self.recent_labels.is_empty() && self.labelled == Some(self.here())
     }
 
     #[inline]
@@ -80,20 +81,24 @@ impl<B: Backend> Streamer<B> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn define(&mut self, symbol: SymbolId, definition: Definition) -> Result {
         if !self.unit.context.owns(symbol) {
             return Err(self.error(ErrorKind::Misuse, FOREIGN_SYMBOL));
         }
         let entry = self.unit.symbol_mut(symbol);
         if entry.definition != Definition::Undefined {
-            let earlier = entry.site;
-            let message = format!("{} is already defined", self.unit.quoted(symbol));
-            return Err(self.error(ErrorKind::Redefined, message).with_earlier(earlier));
+            return Err(self.defined_again(symbol));
         }
         entry.definition = definition;
         entry.site = self.site;
         Ok(())
+    }
+
+    #[cold]
+    fn defined_again(&self, symbol: SymbolId) -> Error {
+        let message = format!("{} is already defined", self.unit.quoted(symbol));
+        self.error(ErrorKind::Redefined, message).with_earlier(self.unit.symbol(symbol).site)
     }
 
     /// Gives `symbol` a value, as `symbol = value` does. It may be given another later. What named it
@@ -115,11 +120,13 @@ impl<B: Backend> Streamer<B> {
     }
 
     /// If `=` defined `symbol`, gives an undefined one that takes over its name. What named it keeps the old value.
-    pub(crate) fn unassign(&mut self, mut symbol: SymbolId) -> SymbolId {
+    #[inline(always)]
+    pub(crate) fn unassign(&mut self, symbol: SymbolId) -> SymbolId {
+        if self.unit.symbol(symbol).reassignable { self.renew(symbol) } else { symbol }
+    }
+
+    fn renew(&mut self, mut symbol: SymbolId) -> SymbolId {
         let old = *self.unit.symbol(symbol);
-        if !old.reassignable {
-            return symbol;
-        }
         if old.used {
             let retired = self.unit.symbol_mut(symbol);
             retired.temporary = true;

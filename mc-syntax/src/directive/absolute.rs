@@ -3,7 +3,7 @@
 use mc_core::{ParseError, SymbolId};
 use mc_object::backend::Known;
 
-use super::Directive;
+use super::{Directive, Form};
 use crate::cursor::Cursor;
 use crate::statement::Assembler;
 use crate::target::{Error, Result, Target};
@@ -49,8 +49,12 @@ impl<T: Target> Assembler<'_, '_, T> {
             cursor.error_from(start, "after .struct, align with .balign, before the label")
         };
         let size = match directive {
-            Typed(size) if here.offset % i64::from(size) != 0 => return Err(misaligned(cursor).into()),
-            Typed(size) | Sized(size) => {
+            Numbers(Form::Fixed { natural_alignment, .. })
+                if here.offset % i64::from(natural_alignment) != 0 =>
+            {
+                return Err(misaligned(cursor).into());
+            }
+            Numbers(Form::Fixed { size, .. }) => {
                 let mut total = 0;
                 while !cursor.at_end() && (total == 0 || cursor.accept(b',')) {
                     total += number(cursor, "after .struct, a value", 0)? + i64::from(size);
@@ -80,7 +84,7 @@ impl<T: Target> Assembler<'_, '_, T> {
             Address
             | Float(..)
             | Strings(..)
-            | Leb128 { .. }
+            | Numbers(Form::Leb128 { .. })
             | Incbin
             | Nops { .. }
             | Reloc

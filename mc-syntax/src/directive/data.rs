@@ -187,7 +187,8 @@ impl<T: Target> Assembler<'_, '_, T> {
         let mut is_paid = false;
         while left > 0 {
             let before = self.parser.out.place();
-            self.target.instruction(b"nop", &mut self.parser, cursor)?;
+            let mut nop = Self::cursor(b"nop");
+            self.target.instruction(nop.word(), &mut self.parser, &mut nop)?;
             let length = self.parser.out.bytes_since(before);
             let length = length.filter(|&length| length > 0 && (length <= left || !exact));
             let length =

@@ -3,6 +3,7 @@
 mod absolute;
 mod cfi;
 mod data;
+mod literal;
 mod loc;
 mod section;
 mod symbol;
@@ -17,27 +18,24 @@ use mc_object::{Binding, SymbolType, Visibility};
 use smallvec::SmallVec;
 
 pub(crate) use self::absolute::Absolute;
+use self::literal::Form;
+pub(crate) use self::literal::RecentLiterals;
 use self::symbol::Redefinition;
 use crate::conditional::Test;
 use crate::cursor::Cursor;
+use crate::repeat::Repeats;
 use crate::statement::{Assembler, Flow};
 use crate::target::{Result, Target};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Directive {
-    /// Values of a size, named by their type. A target may align them.
-    Typed(u8),
-    /// Values of a size, named by that size. They are never aligned.
-    Sized(u8),
+    Numbers(Form),
     /// Values of the size of an address.
     Address,
     /// Floating-point values of a size, and their natural alignment.
     Float(u8, u8),
     /// Strings of characters of a size, and whether each ends in zero.
     Strings(u8, bool),
-    Leb128 {
-        signed: bool,
-    },
     /// A count and a value, of a size.
     Space(u8),
     /// A count and a floating-point value, of a size.
@@ -108,17 +106,27 @@ pub(crate) enum Directive {
     Unsupported,
 }
 
+/// Values of a size, named by their type. A target may align them.
+const fn typed(size: u8) -> Directive {
+    Directive::Numbers(Form::Fixed { size, natural_alignment: size })
+}
+
+/// Values of a size, named by that size. They are never aligned.
+const fn sized(size: u8) -> Directive {
+    Directive::Numbers(Form::Fixed { size, natural_alignment: 1 })
+}
+
 #[rustfmt::skip]
 static TABLE: &[(&str, Directive)] = {
     use Directive::*;
     &[
-        (".word .int .long", Typed(4)), (".short .hword .half", Typed(2)), (".quad .dword", Typed(8)), (".octa", Typed(16)),
-        (".byte .dc.b", Sized(1)), (".2byte .dc .dc.w", Sized(2)), (".3byte", Sized(3)), (".4byte .dc.l", Sized(4)), (".8byte", Sized(8)),
+        (".word .int .long", typed(4)), (".short .hword .half", typed(2)), (".quad .dword", typed(8)), (".octa", typed(16)),
+        (".byte .dc.b", sized(1)), (".2byte .dc .dc.w", sized(2)), (".3byte", sized(3)), (".4byte .dc.l", sized(4)), (".8byte", sized(8)),
         (".dc.a", Address),
         (".float .single", Float(4, 4)), (".double", Float(8, 8)), (".dc.s", Float(4, 1)), (".dc.d", Float(8, 1)),
         (".ascii", Strings(1, false)), (".asciz .asciiz .string .string8", Strings(1, true)),
         (".string16", Strings(2, true)), (".string32", Strings(4, true)), (".string64", Strings(8, true)),
-        (".uleb128", Leb128 { signed: false }), (".sleb128", Leb128 { signed: true }),
+        (".uleb128", Numbers(Form::Leb128 { signed: false })), (".sleb128", Numbers(Form::Leb128 { signed: true })),
         (".space .skip .zero .ds.b .dcb.b", Space(1)), (".ds .ds.w .dcb .dcb.w", Space(2)), (".ds.l .ds.s .dcb.l", Space(4)), (".ds.d .dcb.q", Space(8)),
         (".dcb.s", FloatSpace(4)), (".dcb.d", FloatSpace(8)),
         (".fill", Fill), (".org .origin", Org), (".incbin", Incbin),
@@ -180,6 +188,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         let lowered: SmallVec<[u8; 24]>;
         let name = match general {
             Some((name, _)) => name.as_bytes(),
+            None if !written.iter().any(u8::is_ascii_uppercase) => written,
             None => {
                 lowered = written.iter().map(u8::to_ascii_lowercase).collect();
                 &lowered
@@ -210,12 +219,10 @@ impl<T: Target> Assembler<'_, '_, T> {
             return error(format!("unknown directive '{name}'{}", DidYouMean(closest(&name, known))));
         };
         match directive {
-            Directive::Typed(size) => self.values(size, size, cursor),
-            Directive::Sized(size) => self.values(size, 1, cursor),
+            Directive::Numbers(form) => self.numbers(form, cursor),
             Directive::Address => self.values(self.parser.out.backend().pointer_size(), 1, cursor),
             Directive::Float(size, alignment) => self.floats(size, alignment, cursor),
             Directive::Strings(size, terminated) => self.strings(size, terminated, cursor),
-            Directive::Leb128 { signed } => self.leb128(signed, cursor),
             Directive::Space(size) => self.space(size, cursor),
             Directive::FloatSpace(size) => self.float_space(size, cursor),
             Directive::Fill => self.fill(cursor),
@@ -223,7 +230,10 @@ impl<T: Target> Assembler<'_, '_, T> {
             Directive::Org => self.org(cursor),
             Directive::Incbin => self.incbin(cursor),
             Directive::Nops { exact } => self.nops(exact, cursor),
-            Directive::Struct => self.start_absolute(cursor),
+            Directive::Struct => {
+                self.repeats = Repeats::Nothing;
+                self.start_absolute(cursor)
+            }
             Directive::NamedSection => self.named_section(name, cursor),
             Directive::Section => self.section(false, cursor),
             Directive::PushSection => self.section(true, cursor),

@@ -2,8 +2,9 @@
 
 use mc_core::ParseError;
 use mc_object::Binding;
-use mc_syntax::target::{Cursor, Result, Target};
+use mc_syntax::target::{Cursor, Result, Scope, Target};
 
+use super::memo::Meaning;
 use super::syntax::{MipsSyntax, Parser, align_with_labels};
 use crate::elf::Datum;
 use crate::feature::{MICROMIPS, R6};
@@ -24,6 +25,8 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result<bool> {
+        // Only a directive that names no symbol is remembered.
+        parser.take_saw_symbol();
         match name {
             b".set" => return self.set(parser, cursor),
             b".module" => self.module(parser, cursor)?,
@@ -74,6 +77,14 @@ impl MipsSyntax {
         let fill = (cursor.accept(b',') && !cursor.at_end())
             .then(|| parser.constant_in(cursor, "the fill value", -128..=255))
             .transpose()?;
+        if fill.is_none() {
+            self.remember_directive(Meaning::Align(log2 as u8), parser, cursor);
+        }
+        self.pad_to(log2 as u8, fill, parser)
+    }
+
+    /// Does what `.align` says.
+    pub fn pad_to(&mut self, log2: u8, fill: Option<i64>, parser: &mut Parser<'_>) -> Result {
         self.aligns_data = log2 != 0;
         if log2 != 0 {
             self.drain(parser)?;
@@ -93,6 +104,7 @@ impl MipsSyntax {
         let backend = parser.out.backend_mut();
         backend.has_pic_code |= backend.is_pic && self.has_code;
         backend.is_pic = is_pic;
+        self.memo.doubt();
         if is_pic {
             backend.set_abicalls(true);
         }

@@ -124,6 +124,7 @@ impl MipsSyntax {
     #[cold]
     pub fn close_module(&mut self, parser: &mut Parser<'_>) -> Result {
         self.has_code = true;
+        self.memo.doubt();
         match module_conflict(&parser.out.backend().module).filter(|_| !self.is_disassembly()) {
             Some(conflict) => Err(parser.error_here(conflict)),
             None => Ok(()),

@@ -6,14 +6,22 @@ use mc_object::{Output, Section, Site, SymbolType};
 use mc_syntax::target::{Cursor, Result};
 
 use super::global_pointer::Saved;
+use super::memo::Meaning;
 use super::syntax::{MipsSyntax, Parser};
 use crate::reg::{GP, Gpr, SP};
 
 /// The registers of one kind that a function saves, as a bit for each, and where.
 #[derive(Clone, Copy, Debug, Default)]
 struct SaveArea {
-    mask: i64,
-    offset: i64,
+    mask: u32,
+    offset: u32,
+}
+
+/// What `.frame`, `.mask` or `.fmask` says. A negative number is its two's complement.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum FrameNote {
+    Frame { base: Gpr, size: u32, link: Gpr },
+    Saves { is_float: bool, mask: u32, offset: u32 },
 }
 
 /// What `.pdr` says about a function.
@@ -21,9 +29,9 @@ struct SaveArea {
 struct Descriptor {
     general: SaveArea,
     float: SaveArea,
-    frame_size: i64,
-    frame_register: i64,
-    return_register: i64,
+    frame_size: u32,
+    frame_register: u32,
+    return_register: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -109,42 +117,50 @@ impl MipsSyntax {
         if self.settings.has_descriptors { self.settle(parser) } else { Ok(()) }
     }
 
-    fn describe(&mut self, parser: &mut Parser<'_>, change: impl FnOnce(&mut Descriptor)) {
-        match &mut self.frames.open {
-            Some(function) => change(&mut function.descriptor),
-            None => parser.warn_here("this describes a function, and belongs after its .ent"),
+    pub fn note_frame(&mut self, note: FrameNote, parser: &mut Parser<'_>) {
+        if let FrameNote::Frame { base, .. } = note {
+            self.frames.frame_register = base;
+        }
+        let Some(Function { descriptor, .. }) = &mut self.frames.open else {
+            return parser.warn_here("this describes a function, and belongs after its .ent");
+        };
+        match note {
+            FrameNote::Frame { base, size, link } => {
+                descriptor.frame_size = size;
+                descriptor.frame_register = base.index().into();
+                descriptor.return_register = link.index().into();
+            }
+            FrameNote::Saves { is_float: true, mask, offset } => descriptor.float = SaveArea { mask, offset },
+            FrameNote::Saves { is_float: false, mask, offset } => {
+                descriptor.general = SaveArea { mask, offset }
+            }
         }
     }
 
     /// `.frame register, size, return register`
     pub fn frame(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
-        self.frames.frame_register = self.gpr(cursor)?;
+        let base = self.gpr(cursor)?;
         cursor.require(b',')?;
         let size = word(parser, cursor, "the frame's size")?;
         cursor.require(b',')?;
-        let base = self.frames.frame_register.index();
-        let link = self.gpr(cursor)?.index();
-        parser.out.echo(format_args!(".frame\t${base}, {size}, ${link}"));
-        self.describe(parser, |descriptor| {
-            descriptor.frame_size = size;
-            descriptor.frame_register = base.into();
-            descriptor.return_register = link.into();
-        });
+        let link = self.gpr(cursor)?;
+        parser.out.echo(format_args!(".frame\t${}, {size}, ${}", base.index(), link.index()));
+        let note = FrameNote::Frame { base, size: size as u32, link };
+        self.note_frame(note, parser);
+        self.remember_directive(Meaning::Frame(note), parser, cursor);
         Ok(())
     }
 
     /// `.mask registers, offset`
     pub fn mask(&mut self, is_float: bool, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
-        let mask = word(parser, cursor, "the mask")?;
+        let mask = word(parser, cursor, "the mask")? as u32;
         cursor.require(b',')?;
         let offset = word(parser, cursor, "the offset")?;
         let directive = if is_float { ".fmask" } else { ".mask" };
-        parser.out.echo(format_args!("{directive}\t{:#010x}, {offset}", mask as u32));
-        let area = SaveArea { mask, offset };
-        self.describe(
-            parser,
-            |descriptor| if is_float { descriptor.float = area } else { descriptor.general = area },
-        );
+        parser.out.echo(format_args!("{directive}\t{mask:#010x}, {offset}"));
+        let note = FrameNote::Saves { is_float, mask, offset: offset as u32 };
+        self.note_frame(note, parser);
+        self.remember_directive(Meaning::Frame(note), parser, cursor);
         Ok(())
     }
 

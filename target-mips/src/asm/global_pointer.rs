@@ -1,12 +1,14 @@
 //! The directives that set up, save and restore `$gp`.
 
-use mc_core::Operand;
+use mc_core::{Operand, SymbolId};
 use mc_object::SymbolType;
+use mc_object::backend::Known;
 use mc_syntax::target::{Cursor, Result};
 
 use super::expand::Expansion;
 use super::frame::word;
 use super::operand;
+use super::recipe::RecipeId;
 use super::syntax::{MipsSyntax, Parser};
 use crate::reg::{Gpr, SP};
 use crate::{Abi, build, specifier};
@@ -16,6 +18,21 @@ use crate::{Abi, build, specifier};
 pub(super) enum Saved {
     Stack(i64),
     Register(Gpr),
+}
+
+/// What `.cpload` or `.cprestore` does besides its code.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Effect {
+    /// It makes this symbol an object's.
+    Loads(SymbolId),
+    /// It says that `$gp` is kept at this offset.
+    Saves(i64),
+}
+
+impl Effect {
+    fn subject(self) -> Option<SymbolId> {
+        if let Self::Loads(symbol) = self { Some(symbol) } else { None }
+    }
 }
 
 impl MipsSyntax {
@@ -30,6 +47,7 @@ impl MipsSyntax {
         let is_o32 = !self.abi().is_new();
         let gp = self.frames.got_pointer;
         let mut code = Expansion::new(self, parser.out.backend());
+        let mut effect = None;
         let applies = match name {
             b".cpload" => {
                 let entry = self.gpr(cursor)?;
@@ -46,11 +64,13 @@ impl MipsSyntax {
                     parser.out.note_use(symbol);
                     parser.out.silently(|out| out.set_type(symbol, SymbolType::Object));
                 }
+                effect = Some(Effect::Loads(symbol));
                 is_pic && is_o32
             }
             b".cprestore" => {
                 let offset = word(parser, cursor, "the offset")?;
                 self.frames.restore_offset = Some(offset);
+                effect = Some(Effect::Saves(offset));
                 code.access_stack(crate::op::SW, gp, offset, SP, parser.out.context_mut());
                 is_pic && is_o32
             }
@@ -72,6 +92,7 @@ impl MipsSyntax {
             b".cplocal" => {
                 let register = self.gpr(cursor)?;
                 self.frames.got_pointer = if is_pic && !is_o32 { register } else { gp };
+                self.memo.doubt();
                 false
             }
             _cpadd => {
@@ -80,7 +101,34 @@ impl MipsSyntax {
                 is_pic
             }
         };
-        if applies { self.emit_expansion(&mut code, None, parser) } else { Ok(()) }
+        if !applies {
+            return Ok(());
+        }
+        let warnings = parser.warning_count();
+        self.start_recipe(false, effect.and_then(Effect::subject), parser);
+        self.emit_expansion(&mut code, None, parser)?;
+        if let Some(effect) = effect.filter(|_| parser.warning_count() == warnings) {
+            self.remember_macro_directive(effect, parser, cursor);
+        }
+        Ok(())
+    }
+
+    /// Runs a `.cpload` or `.cprestore` again. Returns false if it must be parsed.
+    pub fn repeat_global_pointer(
+        &mut self,
+        recipe: RecipeId,
+        effect: Effect,
+        parser: &mut Parser<'_>,
+    ) -> Result<bool> {
+        match effect {
+            Effect::Loads(symbol) if parser.out.known(symbol) == Known::Undefined => {
+                parser.out.set_type(symbol, SymbolType::Object)
+            }
+            // Its name may lead to another symbol by now.
+            Effect::Loads(_) => return Ok(false),
+            Effect::Saves(offset) => self.frames.restore_offset = Some(offset),
+        }
+        self.follow_recipe(recipe, effect.subject(), parser)
     }
 
     /// `.cpsetup entry register, offset or register, function`

@@ -1,6 +1,6 @@
 //! Which instructions must not follow each other closely, and which may change places.
 
-use mc_core::support::INLINE;
+use mc_core::support::{INLINE, Variant};
 use mc_core::{InstFlags, MCInst};
 
 use super::errata;
@@ -82,46 +82,70 @@ pub(super) fn nops_before_or_after(
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Issued {
     pub row: &'static Row,
-    registers: [u8; INLINE],
-    /// Its second operand, if it [has an offset](Facts::HAS_OFFSET).
-    offset: i16,
-    facts: Facts,
+    /// From the lowest byte on: its registers, two of [`Facts`], and two of its second operand. They are one word
+    /// so that they are copied whole, as copies of odd pieces stall the processor.
+    details: u64,
 }
 
+const FACTS_SHIFT: usize = 8 * INLINE;
+const OFFSET_SHIFT: usize = FACTS_SHIFT + 16;
+
 bitflags::bitflags! {
-    /// They fill an `Issued` to two words, which are then copied whole. Copies of odd pieces stall the processor.
     #[derive(Clone, Copy, Debug)]
-    struct Facts: u16 {
+    pub(super) struct Facts: u16 {
         const HAS_OFFSET = 1;
         const ALWAYS_JUMPS = 2;
+        /// It is taken whatever its registers hold, even where GNU as does not see that.
+        const BARRIER = 4;
+        /// Its target is a distance from itself, which would change its meaning if it moved.
+        const COUNTS_FROM_ITSELF = 8;
     }
 }
 
 impl Issued {
     #[inline]
     pub fn new(row: &'static Row, inst: &MCInst) -> Self {
-        let values = inst.slots().values;
-        let registers = values.map(|value| value as u8 & 31);
-        let facts = if inst.imm(1).is_some() { Facts::HAS_OFFSET } else { Facts::empty() };
-        Self { row, registers, offset: values[1] as i16, facts }
+        Self::of_values(row, inst.slots().values, inst.slots().variants[1] == Variant::Imm)
+    }
+
+    /// That of an instruction whose operands are stored as `values`. It `has_offset` if the second is a number.
+    #[inline(always)]
+    pub fn of_values(row: &'static Row, values: [u64; INLINE], has_offset: bool) -> Self {
+        let registers =
+            u32::from_le_bytes([values[0] as u8, values[1] as u8, values[2] as u8, values[3] as u8]);
+        let mut issued =
+            Self { row, details: u64::from(registers & 0x1f1f_1f1f) | values[1] << OFFSET_SHIFT };
+        issued.set(Facts::HAS_OFFSET, has_offset);
+        issued
+    }
+
+    #[inline]
+    fn registers(&self) -> [u8; INLINE] {
+        (self.details as u32).to_le_bytes()
     }
 
     /// Whether the code after it, or after its delay slot, is not reached from it.
     #[inline]
     pub fn always_jumps(&self) -> bool {
-        self.facts.contains(Facts::ALWAYS_JUMPS)
+        self.knows(Facts::ALWAYS_JUMPS)
+    }
+
+    /// Adds `fact` if it `holds`.
+    #[inline]
+    pub fn set(&mut self, fact: Facts, holds: bool) {
+        self.details |= u64::from(if holds { fact.bits() } else { 0 }) << FACTS_SHIFT;
     }
 
     #[inline]
-    pub fn set_always_jumps(&mut self, always: bool) {
-        self.facts.set(Facts::ALWAYS_JUMPS, always);
+    pub fn knows(&self, fact: Facts) -> bool {
+        self.details & u64::from(fact.bits()) << FACTS_SHIFT != 0
     }
 
     /// Those of a load or store, if the offset is known and has 16 bits.
     pub fn base_and_offset(&self) -> Option<(Gpr, i16)> {
         let has_base = self.row.fields.get(2).is_some_and(|field| field.look == Look::Base);
-        (has_base && self.facts.contains(Facts::HAS_OFFSET) && self.row.fields[1].width == 16)
-            .then_some((Gpr(self.registers[2]), self.offset))
+        (has_base && self.knows(Facts::HAS_OFFSET) && self.row.fields[1].width == 16)
+            .then_some((Gpr(self.registers()[2]), (self.details >> OFFSET_SHIFT) as i16))
     }
 
     /// Whether it reads a general register that `earlier` writes.
@@ -182,7 +206,7 @@ impl Issued {
             .row
             .fields
             .iter()
-            .zip(self.registers)
+            .zip(self.registers())
             .filter(|(field, _)| if written { field.info.is_def() } else { field.info.is_use() });
         let explicit = operands.map(|(field, index)| match field.class() {
             Some(Class::Gpr) => 1 << index & !1,
@@ -255,7 +279,7 @@ impl Issued {
             let merges = next.is_some_and(|next| {
                 next.has(InstFlags::MAY_LOAD)
                     && next.row.fields[0].info.is_use()
-                    && next.registers[2] != self.registers[0]
+                    && next.registers()[2] != self.registers()[0]
             });
             if merges { 0 } else { needs(GENERAL) }
         } else {

@@ -1,6 +1,6 @@
 //! Finding the row that a mnemonic and its operands mean.
 
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use foldhash::HashMap;
 use mc_core::support::{INLINE, NameKey, Slots};
@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use super::compress::Size;
 use super::expand::{MACROS, Macro};
 use super::operand::{self, Arg, Args, Kind};
+use super::plain::is_plain;
 use super::ranges;
 use super::register::{self, Aliases};
 use crate::encode::Encoded;
@@ -36,6 +37,8 @@ pub(super) struct Mnemonic {
     pub is_directed: bool,
     /// The look of its first operand, if that is a list of registers.
     list: Option<Look>,
+    /// A bit for each of its first forms that [is plain](is_plain), once a statement has asked.
+    plain_forms: OnceLock<u32>,
 }
 
 type Mnemonics = HashMap<NameKey, Mnemonic>;
@@ -134,7 +137,13 @@ pub(super) fn find(name: &[u8], subtarget: &Subtarget) -> Option<&'static Mnemon
     } else {
         &COMMON
     };
-    likely.get(&key).or_else(|| ALL.get(&key))
+    let found = likely.get(&key);
+    if found.is_some() { found } else { find_anywhere(&key) }
+}
+
+#[cold]
+fn find_anywhere(key: &NameKey) -> Option<&'static Mnemonic> {
+    ALL.get(key)
 }
 
 /// In microMIPS, what `name` means without its suffix, as in `addu32` or `jalr32.hb`, and the size that it asks for.
@@ -234,6 +243,28 @@ impl Mnemonic {
                 fit(spelling, row, args, bare_targets, context, inst).ok()?;
                 subtarget.encoded(inst).ok()
             })
+    }
+
+    /// The first form that a CPU with `features` has, if that is plain.
+    #[inline(always)]
+    pub fn plain_form(&self, features: Features) -> Option<(&Spelling, &'static Row)> {
+        let mut plain_forms = *self.plain_forms.get_or_init(|| self.find_plain_forms());
+        for (spelling, row) in &self.forms {
+            if spelling.isa.includes(features) && row.desc.is_available(features) {
+                return (plain_forms & 1 != 0).then_some((spelling, row));
+            }
+            plain_forms >>= 1;
+        }
+        None
+    }
+
+    fn find_plain_forms(&self) -> u32 {
+        #[cfg(feature = "vendors")]
+        if self.is_directed {
+            return 0;
+        }
+        let forms = self.forms.iter().zip(0..u32::BITS).filter(|_| self.list.is_none());
+        forms.map(|((spelling, row), place)| u32::from(is_plain(spelling, row)) << place).sum()
     }
 
     /// The same name with the forms of every extension, to explain a mistake.

@@ -29,9 +29,11 @@ mod mips16;
 mod mistake;
 mod objdump_text;
 mod operand;
+mod plain;
 mod ranges;
 #[cfg(feature = "vendors")]
 mod reader;
+mod recipe;
 mod register;
 mod schedule;
 mod set;

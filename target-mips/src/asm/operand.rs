@@ -52,6 +52,12 @@ impl Kind {
         }
     }
 
+    /// Whether its text alone decides it.
+    #[inline]
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Register(_) | Self::Base(_) | Self::Number(_))
+    }
+
     pub fn gpr(self) -> Option<Gpr> {
         if let Self::Register((None | Some(Class::Gpr), index)) = self { Some(Gpr(index)) } else { None }
     }
@@ -85,8 +91,15 @@ pub(super) fn register(cursor: &mut Cursor<'_>, abi: Abi, aliases: &Aliases) -> 
     }
     let start = cursor.at;
     let name = cursor.word();
-    let alias = if aliases.is_empty() { None } else { aliases.get(name).copied() };
-    let named = alias.or_else(|| lookup(abi, name.strip_prefix(b"$")?));
+    let named = match name {
+        _ if !aliases.is_empty()
+            && let Some(named) = aliases.get(name) =>
+        {
+            Some(*named)
+        }
+        [b'$', bare @ ..] => lookup(abi, bare),
+        _ => None,
+    };
     if named.is_none() {
         cursor.at = start;
     }
@@ -202,7 +215,7 @@ fn element(
     cursor.require(b']').map(|()| arg)
 }
 
-fn starts_base(mut cursor: Cursor<'_>, abi: Abi, aliases: &Aliases) -> bool {
+pub(super) fn starts_base(mut cursor: Cursor<'_>, abi: Abi, aliases: &Aliases) -> bool {
     cursor.accept(b'(') && register(&mut cursor, abi, aliases).is_some()
 }
 

@@ -35,9 +35,15 @@ fn number(digits: &[u8], count: u8) -> Option<u8> {
 /// The register called `name`, which has no `$`.
 #[inline(always)]
 pub(super) fn lookup(abi: Abi, name: &[u8]) -> Option<Named> {
-    number(name, 32).map(|index| (None, index)).or_else(|| by_name(abi, name))
+    match (number(name, 32), name.first()) {
+        (Some(index), _) => Some((None, index)),
+        // Compilers' labels, such as `$L12`, are the other names that follow a `$`.
+        (_, Some(b'B'..=b'Z')) => None,
+        _ => by_name(abi, name),
+    }
 }
 
+#[inline(never)]
 fn by_name(abi: Abi, name: &[u8]) -> Option<Named> {
     let is_o32 = !abi.is_new();
     let general = match *name {

@@ -5,6 +5,7 @@ use mc_core::{SubtargetError, SubtargetInfo};
 use mc_syntax::target::{Cursor, Result};
 
 use super::forbidden::mode_conflict;
+use super::memo::Meaning;
 use super::syntax::{MipsSyntax, Parser};
 use crate::Subtarget;
 use crate::extension::{self, EXTENSIONS};
@@ -45,6 +46,35 @@ const MODES: [&str; 12] = [
     "gp=64",
 ];
 
+/// A mode that `.set` turns on or off.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Switch {
+    Reorder(bool),
+    Scratch(bool),
+    Macros(bool),
+    Moves(bool),
+    Extends(bool),
+    /// It tunes an optimisation that is not made here.
+    Unused,
+}
+
+impl Switch {
+    /// The one that `option` names in lower case.
+    fn named(option: &[u8]) -> Option<Self> {
+        let is_on = !option.starts_with(b"no");
+        Some(match option {
+            b"reorder" | b"noreorder" => Self::Reorder(is_on),
+            b"at" | b"noat" => Self::Scratch(is_on),
+            b"macro" | b"nomacro" => Self::Macros(is_on),
+            b"move" | b"nomove" => Self::Moves(is_on),
+            b"volatile" | b"novolatile" => Self::Moves(!is_on),
+            b"autoextend" | b"noautoextend" => Self::Extends(is_on),
+            b"bopt" | b"nobopt" => Self::Unused,
+            _ => return None,
+        })
+    }
+}
+
 impl MipsSyntax {
     /// `.set option`. Returns false for `.set name, value`.
     pub fn set(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
@@ -57,15 +87,18 @@ impl MipsSyntax {
         if name == b"at" && ahead.accept(b'=') {
             *cursor = ahead;
             self.modes.scratch = Some(self.gpr(cursor)?).filter(|register| register.index() != 0);
+            self.memo.doubt();
             return Ok(true);
         }
-        if ahead.at_end() && self.set_mode(name, parser)? {
+        if let Some(switch) = Switch::named(name).filter(|_| ahead.at_end()) {
             *cursor = ahead;
-            return Ok(true);
+            self.remember_directive(Meaning::Switch(switch), parser, cursor);
+            return self.flip(switch, parser).map(|()| true);
         }
+        self.memo.doubt();
         let option = take_option(cursor);
         match &*option {
-            _ if self.set_mode(option.as_bytes(), parser)? => {}
+            _ if let Some(switch) = Switch::named(option.as_bytes()) => self.flip(switch, parser)?,
             "push" => {
                 self.saved.push((self.modes, parser.out.backend().current));
                 parser.out.echo(format_args!(".set\tpush"));
@@ -84,36 +117,39 @@ impl MipsSyntax {
             }
             _ => {
                 let backend = parser.out.backend_mut();
+                let had_wide_registers = self.modes.wide_registers;
                 let changed = self.changed(backend.current, &backend.module, &option);
                 let changed = changed.map_err(|error| cursor.error_from(start, error.to_string()))?;
                 if let Some(conflict) = mode_conflict(&changed).filter(|_| option.starts_with("fp=")) {
                     return Err(cursor.error_from(start, conflict).into());
                 }
-                backend.current = changed;
+                let is_same = std::mem::replace(&mut backend.current, changed) == changed;
                 parser.out.echo(format_args!(".set\t{option}"));
+                if is_same && self.modes.wide_registers == had_wide_registers {
+                    self.remember_directive(Meaning::Nothing, parser, cursor);
+                }
             }
         }
         Ok(true)
     }
 
-    /// Sets the mode that `option` names in lower case, if it names one.
-    fn set_mode(&mut self, option: &[u8], parser: &mut Parser<'_>) -> Result<bool> {
-        let is_on = !option.starts_with(b"no");
-        match option {
-            b"reorder" | b"noreorder" => {
+    #[inline(always)]
+    pub fn flip(&mut self, switch: Switch, parser: &mut Parser<'_>) -> Result {
+        match switch {
+            Switch::Reorder(is_on) => {
                 self.set_reorder(is_on, parser)?;
                 parser.out.backend_mut().has_noreorder |= !is_on;
             }
-            b"at" | b"noat" => self.modes.scratch = is_on.then_some(AT),
-            b"macro" | b"nomacro" => self.modes.macros = is_on,
-            b"move" | b"nomove" => self.modes.moves = is_on,
-            b"volatile" | b"novolatile" => self.modes.moves = !is_on,
-            b"autoextend" | b"noautoextend" => self.modes.extends = is_on,
-            // These tune an optimisation that is not made here.
-            b"bopt" | b"nobopt" => {}
-            _ => return Ok(false),
+            Switch::Scratch(is_on) => {
+                self.modes.scratch = is_on.then_some(AT);
+                self.memo.doubt();
+            }
+            Switch::Macros(is_on) => self.modes.macros = is_on,
+            Switch::Moves(is_on) => self.modes.moves = is_on,
+            Switch::Extends(is_on) => self.modes.extends = is_on,
+            Switch::Unused => {}
         }
-        Ok(true)
+        Ok(())
     }
 
     pub fn module(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {

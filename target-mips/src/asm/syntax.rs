@@ -1,17 +1,15 @@
 //! MIPS as a target of the source language: its state, and the path of one instruction through it.
 
-use std::ops::ControlFlow;
-
 use mc_core::{MCInst, Operand, ParseError, SymbolId};
 use mc_object::Site;
 use mc_object::backend::Known;
-use mc_syntax::target::{Cursor, Result, Target};
+use mc_syntax::target::{Cursor, Line, Result, Target};
 
 use super::compress::{Size, Written};
 use super::frame::Frames;
 use super::hazard::Issued;
 use super::matcher::{self, Mnemonic};
-use super::memo::{Key, Memo};
+use super::memo::Memo;
 use super::operand::{self, Arg, Args, Kind};
 use super::register::Aliases;
 use super::schedule::Schedule;
@@ -137,23 +135,20 @@ impl MipsSyntax {
         self.written.names_no_register = args.len() == 1;
         let issued =
             isa::row(inst.opcode()).map(|row| self.issued(row, &inst, &parser.out.backend().current));
-        let Some(issued) = issued.filter(|issued| self.takes_words(parser) && self.is_routine(issued)) else {
+        let Some(issued) = issued.filter(|issued| self.takes_words(parser) && !self.is_forbidden(issued))
+        else {
             return self.emit_as_written(&inst, mnemonic.name, parser).map(|()| true);
         };
         parser.out.backend_mut().note_registers(&inst);
-        self.outcome = (!is_replaced).then_some((encoded, issued));
-        self.emit_word(encoded, issued, parser).map(|()| true)
+        // Whether a jump to a number is replaced depends on the modes.
+        let is_modal = is_replaced && matches!(args, [Arg { kind: Kind::Number(_), .. }]);
+        self.outcome = (!is_modal).then_some((encoded, issued));
+        self.emit_word(encoded.0, encoded.1, issued, parser).map(|()| true)
     }
 
-    /// Parses and streams a statement that starts with `name`, and remembers it under `key` if it may.
+    /// Parses and streams a statement that starts with `name`, and remembers it if it may.
     #[inline(never)]
-    fn statement(
-        &mut self,
-        name: &[u8],
-        key: Option<Key>,
-        parser: &mut Parser<'_>,
-        cursor: &mut Cursor<'_>,
-    ) -> Result {
+    fn statement(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
         let span = cursor.at - name.len()..cursor.at;
         let warnings = parser.warning_count();
         let subtarget = &parser.out.backend().current;
@@ -165,6 +160,7 @@ impl MipsSyntax {
         }
         self.written = Written { size, ..Written::default() };
         self.outcome = None;
+        self.memo.recipes.spoil();
         if let Some(size) = mnemonic.expansion.and_then(|expansion| expansion.float_size()) {
             return self.load_float(size, parser, cursor);
         }
@@ -209,8 +205,8 @@ impl MipsSyntax {
             self.written.size = Size::Long;
         }
         if self.attempt(mnemonic, &args, parser)? || self.attempt_harder(mnemonic, &mut args, parser)? {
-            if let Some(key) = key.filter(|_| parser.warning_count() == warnings) {
-                self.remember(key, span, &args, cursor);
+            if parser.warning_count() == warnings {
+                self.remember(span.start, &args, parser, cursor);
             }
             return Ok(());
         }
@@ -292,20 +288,28 @@ impl Target for MipsSyntax {
         self.settings.backend()
     }
 
-    #[inline]
+    #[inline(never)]
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
-        match self.repeat(name, parser, cursor) {
-            ControlFlow::Break(outcome) => outcome,
-            ControlFlow::Continue(key) => self.statement(name, key, parser, cursor),
+        if self.plain_statement(name, parser, cursor)? {
+            Ok(())
+        } else {
+            self.statement(name, parser, cursor)
         }
+    }
+
+    #[inline(always)]
+    fn repeat(&mut self, line: Line<'_>, parser: &mut Parser<'_>) -> Result<Option<usize>> {
+        self.repeat_statement(line, parser)
+    }
+
+    fn forget_statements(&mut self) {
+        self.memo.forget();
     }
 
     #[inline]
     fn directive(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
         self.written = Written::default();
-        let outcome = self.own_directive(name, parser, cursor);
-        self.memo.is_current &= matches!(outcome, Ok(false));
-        outcome
+        self.own_directive(name, parser, cursor)
     }
 
     fn assignment(&mut self, name: &[u8], _: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> bool {
@@ -313,8 +317,9 @@ impl Target for MipsSyntax {
         match register {
             Some(register) => _ = self.aliases.insert(name.to_vec(), register),
             None if !self.aliases.is_empty() => _ = self.aliases.remove(name),
-            None => {}
+            None => return false,
         }
+        self.memo.doubt();
         register.is_some()
     }
 

@@ -102,6 +102,12 @@ impl MipsBackend {
         self.open_slot = jump.map_or(0, |jump| jump.size() as u8);
     }
 
+    /// Notes the general registers whose bits are set.
+    #[inline]
+    pub(crate) fn note_general_registers(&mut self, registers: u32) {
+        self.used[0] |= registers;
+    }
+
     #[inline]
     pub(crate) fn note_registers(&mut self, inst: &MCInst) {
         let Some(row) = isa::row(inst.opcode()) else { return };

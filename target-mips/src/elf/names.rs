@@ -220,6 +220,7 @@ impl Family {
     }
 
     /// The type that does in this encoding what the standard `kind` does, if there is one.
+    #[inline]
     pub(super) fn counterpart(self, kind: u32) -> Option<u32> {
         if Self::of(kind) == self {
             return Some(kind);
@@ -230,7 +231,11 @@ impl Family {
 
 fn find(kind: u32) -> Option<&'static Type> {
     let (_, table) = Family::of(kind).table();
-    table.get(table.binary_search_by_key(&kind, |known| known.number).ok()?)
+    // The first types, which are the usual ones, have no gaps between their numbers.
+    match table.get(kind as usize) {
+        Some(known) if known.number == kind => Some(known),
+        _ => table.get(table.binary_search_by_key(&kind, |known| known.number).ok()?),
+    }
 }
 
 /// The standard type that `kind` is, or that it stands for in a compressed encoding.

@@ -82,6 +82,7 @@ impl Lows {
 }
 
 /// The type of the low half that `entry` needs, if it is a high one.
+#[inline]
 fn partner_type(entry: &Relocation) -> Option<u32> {
     match standard(entry.kind) {
         _ if entry.is_explicit => None,
@@ -92,10 +93,20 @@ fn partner_type(entry: &Relocation) -> Option<u32> {
     }
 }
 
+/// Whether the first entry is a high half with its low one right after it, as a macro makes them.
+fn is_paired(entries: &[Relocation]) -> bool {
+    let [high, low, ..] = entries else { return false };
+    partner_type(high) == Some(low.kind)
+        && !low.is_explicit
+        && group(high, low.kind) == group(low, low.kind)
+        && high.final_addend() == low.final_addend()
+}
+
 /// An o32 addend is split between a high and a low half, so a linker takes the rest of a `%hi`'s
 /// addend from the next `%lo`. This moves each high half to just before a low half that fits it.
 pub(super) fn pair_halves(relocations: &mut [Relocation], data: &mut [u8], endian: Endian) {
-    if relocations.iter().all(|entry| partner_type(entry).is_none()) {
+    let mut highs = (0..relocations.len()).filter(|&place| partner_type(&relocations[place]).is_some());
+    if highs.all(|place| is_paired(&relocations[place..])) {
         return;
     }
     let mut lows = Lows::new(relocations);

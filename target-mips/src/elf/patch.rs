@@ -138,6 +138,7 @@ pub(super) fn distance(module: &Subtarget, difference: i64) -> i64 {
 }
 
 /// A relocation that is not of a branch or a jump. It `is_positional` if all that counts is where its symbol lies.
+#[inline(always)]
 fn relocation(backend: &MipsBackend, patch: &Patch<'_>, kind: u32, is_positional: bool) -> Relocation {
     if !backend.habits.contains(Habits::NAMES_SECTIONS) {
         return patch.relocation(kind, is_positional);
@@ -215,6 +216,7 @@ fn write_low(module: &Subtarget, patch: &mut Patch<'_>, storage: Storage, value:
 }
 
 /// The type that does for an instruction in `storage` what the standard `kind` does.
+#[inline(always)]
 fn suiting(storage: Storage, kind: u32, patch: &Patch<'_>) -> Result<u32> {
     let family = storage.family();
     let missing = || patch.unrepresentable(format!("{} has no relocation for this operator", family.name()));
@@ -267,15 +269,18 @@ pub(super) fn specified(backend: &MipsBackend, patch: &mut Patch<'_>, storage: S
             | r::GOT_OFST
             | r::LITERAL
     );
-    let then = outer.iter().rev().map(|specifier| suiting(storage, specifier.code(), patch));
-    let then = then.collect::<Result<Vec<u32>>>()?;
+    let mut then = [0; 2];
+    for (kind, specifier) in then.iter_mut().zip(outer.iter().rev()) {
+        *kind = suiting(storage, specifier.code(), patch)?;
+    }
+    let then = &then[..outer.len()];
     let relocation = relocation(backend, patch, suiting(storage, innermost.code(), patch)?, is_positional);
     if innermost.code() == r::GOT16 && !relocation.is_local && relocation.addend != 0 {
         return Err(
             patch.unrepresentable("%got of a global symbol cannot have an offset; add it after the load")
         );
     }
-    relocate(module, patch, relocation, &then)
+    relocate(module, patch, relocation, then)
 }
 
 /// What an operator gives for a number; `None` if only a linker can say.
@@ -305,6 +310,7 @@ fn check_encoding(patch: &Patch<'_>, wants_compressed: bool, fix: &str) -> Resul
 }
 
 /// Refuses a branch in code of `family` that leads to code in another encoding.
+#[inline]
 pub(super) fn check_branch(backend: &MipsBackend, patch: &Patch<'_>, family: Family) -> Result {
     if !backend.checks_branch_encodings {
         return Ok(());
@@ -451,6 +457,7 @@ pub(super) fn relative(
 }
 
 /// Adds `relocation`, and the types in `then`, which each work on the result of the one before.
+#[inline(always)]
 fn relocate(module: &Subtarget, patch: &mut Patch<'_>, mut relocation: Relocation, then: &[u32]) -> Result {
     relocation.is_tls = (r::TLS_DTPMOD32..=r::TLS_TPREL_LO16).contains(&r::standard(relocation.kind));
     let has_wide_addend = module.abi() == Abi::N64 || (!module.abi().is_new() && relocation.kind == r::_64);
@@ -462,21 +469,27 @@ fn relocate(module: &Subtarget, patch: &mut Patch<'_>, mut relocation: Relocatio
     if module.abi().is_new() {
         return then.iter().try_for_each(|&kind| patch.push(relocation.follower(kind)));
     }
-    let addend = relocation.final_addend();
-    let storage = Storage::of_relocation(relocation.kind);
+    if !then.is_empty() {
+        return Err(patch.unrepresentable("o32 has no combined relocations; use the n32 or n64 ABI"));
+    }
+    // What `.reloc` names may have an addend in its bytes already.
+    if relocation.final_addend() == 0 || relocation.kind == r::NONE {
+        return Ok(());
+    }
+    store_addend(module, patch, relocation.kind, relocation.final_addend())
+}
+
+/// Puts an addend where o32 keeps it for a relocation of the type `kind`.
+fn store_addend(module: &Subtarget, patch: &mut Patch<'_>, kind: u32, addend: i64) -> Result {
+    let storage = Storage::of_relocation(kind);
     let endian = module.endian();
     let fits = |width: u8, scale: u8| {
-        Field::signed("", 0, width + u8::from(r::standard(relocation.kind) == r::_26))
+        Field::signed("", 0, width + u8::from(r::standard(kind) == r::_26))
             .scale(scale)
             .insert(addend)
             .is_some()
     };
-    match r::addend_of(relocation.kind) {
-        _ if !then.is_empty() => {
-            Err(patch.unrepresentable("o32 has no combined relocations; use the n32 or n64 ABI"))
-        }
-        // What `.reloc` names may have an addend in its bytes already.
-        _ if addend == 0 || relocation.kind == r::NONE => Ok(()),
+    match r::addend_of(kind) {
         Addend::Data(size) => patch.write_data(size, addend),
         Addend::Low => write_low(module, patch, storage, addend),
         Addend::High => storage.write(patch, endian, 0xffff, addend.wrapping_add(0x8000) as u32 >> 16),

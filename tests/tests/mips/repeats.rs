@@ -1,21 +1,33 @@
 //! A statement that is recalled does what parsing it again would.
 
 use mc_core::{Diagnostics, Source};
+use target_mips::Subtarget;
 use target_mips::asm::{Assembler, Options, Output};
 
 use crate::support::cpu;
 
-/// The object, and each message with its line. `gap` goes after the mnemonics; a long one keeps a statement
-/// from being remembered.
-fn outcome(lines: &[&str], gap: &str) -> (Option<Vec<u8>>, Vec<(usize, String)>) {
-    let text: String = lines.iter().map(|line| line.replace('\t', gap) + "\n").collect();
-    let source = Source::new("", &text);
+type Outcome = (Option<Vec<u8>>, Vec<(usize, String)>);
+
+/// The object, and each message with its line.
+fn outcome(assembler: &Assembler, text: &str) -> Outcome {
     let mut diagnostics = Diagnostics::new().with_error_limit(0);
-    let options = Options::new(Output::Object);
-    let assembler = Assembler::new(&cpu("mips32r2")).with_filled_delay_slots(true);
-    let object = assembler.assemble(&source, &options, &mut diagnostics).ok();
+    let object =
+        assembler.assemble(&Source::new("", text), &Options::new(Output::Object), &mut diagnostics).ok();
     let messages = diagnostics.as_slice().iter();
     (object, messages.map(|it| (it.location.as_ref().unwrap().line, it.message.clone())).collect())
+}
+
+/// Checks that `lines` come to the same with and without short cuts, and says whether they assemble.
+fn agree(assembler: &Assembler, lines: &[&str]) -> bool {
+    // Nothing is remembered at first. Then the pause that follows those misses must pass.
+    let warm_up = format!(".data\n{}.text\n{}", ".byte 0\n".repeat(1400), "nop\n".repeat(1400));
+    let text = format!("{warm_up}{}\n", lines.join("\n"));
+    // With a register's alias every instruction goes the general way, and a long line is never remembered.
+    let general = outcome(assembler, &format!("unused = $2\n{}", text.replace('\t', &" ".repeat(30))));
+    let quick = outcome(assembler, &format!("\n{text}"));
+    assert_eq!(quick.1, general.1, "{lines:?}");
+    assert!(quick.0 == general.0, "{lines:?}");
+    quick.0.is_some()
 }
 
 #[test]
@@ -79,11 +91,78 @@ fn repeats_follow_every_change_of_circumstances() {
         (".bss", false),
     ];
     for (change, must_assemble) in changes {
-        let start = ["n = 1", ".set noreorder"].into_iter().chain(["nop\t"; 1100]);
-        let lines: Vec<_> =
-            start.chain(statements.repeat(2)).chain([change]).chain(statements.repeat(2)).collect();
-        let parsed = outcome(&lines, &" ".repeat(30));
-        assert!(parsed.0.is_some() || !must_assemble, "{change}: {:?}", parsed.1);
-        assert_eq!(outcome(&lines, "\t"), parsed, "{change}");
+        let lines =
+            [&["n = 1", ".set noreorder"][..], &statements.repeat(2), &[change], &statements.repeat(2)]
+                .concat();
+        let assembles = agree(&Assembler::new(&cpu("mips32r2")).with_filled_delay_slots(true), &lines);
+        assert!(assembles || !must_assemble, "{change}");
     }
+}
+
+#[test]
+fn random_programs_come_to_the_same_without_short_cuts() {
+    #[rustfmt::skip]
+    let statements = [
+        "jal\t@", "jal\t@", "j\t@", "la\t$4,@", "la\t$25,@", "la\t$4,@+4", "la\t$4,@($5)", "lw\t$4,@", "sw\t$4,@", "ulw\t$4,@",
+        "lwc1\t$f2,@", "ld\t$4,@", "jal\t$5", "j\t$31", "j\t$4", "beq\t$4,$5,1f", "beq\t$4,7,1f", "blt\t$4,$5,1f", "b\t1f", "1:",
+        "bne\t$4,$0,.+8", "bal\t1f", "li\t$4,1", "li\t$4,0x12345", "li\t$4,0xffff8000", "li\t$4,n", "li\t$4,n<<15|1", "li\t$1,4",
+        "addu\t$4,$5,70000", "addu\t$4,$5,$6", "addiu\t$4,$5,n", "addiu\t$4,$5,0xffff", "addu\t$at,$4,$5", "sltu\t$4,$5,3", "move\t$25,$4",
+        "sll\t$4,$5,$6", "lw\t$4,($5)", "lw\t$4,-4($28)", "lw\t$28,0x9000($5)", "lw\t$4,%lo(@)($5)", "mflo\t$4", "mult\t$4,$5",
+        "div\t$4,$5,$6", "mtc1\t$4,$f2", "nop\t", ".set\tnoreorder", ".set\treorder", ".set\treorder", ".set\tnomacro", ".set\tmacro",
+        ".set\tmacro", ".set\tnomove", ".set\tmove", ".set\tnomips16", ".set\tmips0", ".set\tat=$3", ".set\tat", ".cpload\t$25",
+        ".cprestore\t16", ".cprestore\t24", ".cprestore\t40000", ".cprestore\tn", ".cplocal\t$6", ".cplocal\t$28", ".frame\t$fp,8,$31",
+        ".frame\t$sp,n,$31", ".mask\t0x80000000,-4", ".fmask\t0,0", ".end f; .ent f", ".align\t3", ".align\t0", ".word\t5", ".word\tn",
+        ".half\t-1; .half\t-1", ".byte\t1,2,3,4", ".uleb128\t200; .sleb128\t-70", ".loc 1 2", "n = n + 4", "late = 4", ".set mips2",
+        ".data; .byte\t1\n.byte\t1\n.word\t5\n.text", ".macro mult a, b; sync; .endm; mult\t$4,$5\n.purgem mult",
+    ];
+    let symbols = ["f", "other", "$L1", "$L2", "small", "common", "global", "late"];
+    let ending =
+        ["1: global: $L2: nop", ".globl global", ".end f", ".comm common, 4", ".sdata", "small: .word 0"];
+    let targets = [
+        ("mips", "mips1"),
+        ("mips", "mips32r2"),
+        ("mipsel", "r5900"),
+        ("mips64el", "mips64r2"),
+        ("mips", "mips32r6"),
+    ];
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut assembled = 0;
+    for round in 0..60 {
+        let (triple, name) = targets[round % targets.len()];
+        let features = ["", "+noabicalls", "+xgot"][round % 3];
+        let subtarget =
+            Subtarget::new(triple).unwrap().with_cpu(name).unwrap().with_features(features).unwrap();
+        let assembler = Assembler::new(&subtarget)
+            .with_pic(features != "+noabicalls")
+            .with_small_data(8)
+            .with_gnu_layout(random.bool())
+            .with_filled_delay_slots(random.bool());
+        let whole = |body: &[String]| {
+            let start = [".file 1 \"f.c\"", "n = 8", ".ent f", "f: $L1:"].map(String::from);
+            [&start, body, &ending.map(String::from)].concat()
+        };
+        let usable = statements.map(|statement| {
+            let alone = whole(&[statement.replace('@', "$L1")]).join("\n");
+            outcome(&assembler, &alone).0.map(|_| statement)
+        });
+        let few: Vec<_> = (0..25).filter_map(|_| usable[random.usize(..usable.len())]).collect();
+        let mut pick = || {
+            few[random.usize(..few.len())].replace('@', symbols[random.usize(..symbols.len() - round % 2)])
+        };
+        let lines = whole(&(0..400).map(|_| pick()).collect::<Vec<_>>());
+        assembled += usize::from(agree(&assembler, &lines.iter().map(String::as_str).collect::<Vec<_>>()));
+    }
+    assert!(assembled >= 30, "{assembled}");
+}
+
+#[test]
+fn a_macro_that_is_called_alike_again_sees_what_has_changed() {
+    let data = |text: &str| Assembler::new(&cpu("mips32r2")).assemble_at(text, 0, |_| None).unwrap();
+    assert_eq!(
+        data(".macro m a; .byte \\a; .endm; n = 1; m n; n = 2; m n\nm n\nm n+1\nm n\n"),
+        [1, 2, 2, 3, 2]
+    );
+    assert_eq!(data(".macro m; .byte \\@; .endm\nm\nm\nm\n"), [0, 1, 2]);
+    assert_eq!(data("a = 7\n.macro m a; .byte a; .endm\nm 1\n.altmacro\nm 1\n.noaltmacro\nm 1\n"), [7, 1, 7]);
+    assert_eq!(data("n = 2\n.macro m; .if n; n = n - 1; m; .endif; .byte n; .endm\nm\nn = 1\nm\n"), [0; 5]);
 }

@@ -16,7 +16,7 @@ mod relax;
 mod table;
 
 use mc_core::{Context, EncodeError, Expr, InstFlags, MCInst, Opcode, Operand, Specifier, SymbolId};
-use mc_object::backend::Condition;
+use mc_object::backend::{Backend, Condition};
 use mc_syntax::target::Result;
 use smallvec::SmallVec;
 
@@ -25,6 +25,7 @@ pub(super) use self::table::{MACROS, Macro, taking_any_value};
 use super::hazard::Issued;
 use super::matcher::Mnemonic;
 use super::operand::{Arg, Kind};
+use super::schedule::Trail;
 use super::syntax::{MipsSyntax, Parser};
 use super::{MipsBackend, mistake};
 use crate::elf::SMALL_DATA;
@@ -51,6 +52,7 @@ enum Step {
     Label(SymbolId),
 }
 
+const TRANSFERS: InstFlags = InstFlags::BRANCH.union(InstFlags::CALL).union(InstFlags::RETURN);
 const NEEDS_SCRATCH: &str = "this needs $at as a scratch register, which .set noat forbids; write .set at, or the instructions themselves";
 
 /// The steps of one macro, and the modes that shape them.
@@ -75,7 +77,7 @@ pub(super) struct Expansion {
 }
 
 /// `value` inside a relocation operator.
-fn part(specifier: &'static Specifier, value: Operand, context: &mut Context) -> Operand {
+pub(super) fn part(specifier: &'static Specifier, value: Operand, context: &mut Context) -> Operand {
     match value.imm().and_then(|number| crate::elf::fold(specifier, number)) {
         Some(half) => Operand::Imm(half),
         None => {
@@ -247,6 +249,7 @@ impl MipsSyntax {
         if kind.computes() && args.iter().any(|arg| self.lacks_dollar(arg, parser)) {
             return Ok(false);
         }
+        let rest = &args[args.iter().take_while(|arg| arg.kind.is_plain()).count()..];
         // In a sequence, `.` is the first instruction, and not the one that uses it.
         let args: SmallVec<[Kind; 5]> = args.iter().map(|arg| self.anchored(arg.kind, parser)).collect();
         let mut code = Expansion::new(self, parser.out.backend());
@@ -275,15 +278,20 @@ impl MipsSyntax {
         {
             code.fail("this overwrites $at, which is also its operand; use another register");
         }
-        // Only `li` is remembered, as other macros depend on the frame too.
-        if let (Macro::LoadImmediate(_), [Step::Inst(only)]) = (kind, &code.steps[..])
-            && self.takes_words(parser)
-            && let (Ok(encoded @ (_, None)), Some(row)) =
-                (code.subtarget.encoded(only), isa::row(only.opcode()))
-        {
-            self.outcome = Some((encoded, Issued::new(row, only)));
+        let is_call = matches!(kind, Macro::Jump | Macro::Call { .. });
+        match *rest {
+            [] => self.start_recipe(is_call, None, parser),
+            // `li` has noted its symbol for a warning, which a recipe would not do.
+            [Arg { kind: Kind::Unknown(Operand::Symbol(subject)), .. }]
+                if !matches!(kind, Macro::LoadImmediate(_)) =>
+            {
+                self.start_recipe(is_call, Some(subject), parser)
+            }
+            _ => {}
         }
-        self.emit_expansion(&mut code, Some(mnemonic.name), parser).map(|()| true)
+        self.emit_expansion(&mut code, Some(mnemonic.name), parser)?;
+        self.outcome = self.memo.recipes.lone_word();
+        Ok(true)
     }
 
     pub fn emit_expansion(
@@ -310,6 +318,9 @@ impl MipsSyntax {
         }
         if code.subtarget.has(MICROMIPS) {
             self.label_own_branches(code, parser);
+        }
+        if code.steps.iter().any(|step| matches!(step, Step::Exact(_) | Step::Reorder | Step::Label(_))) {
+            self.memo.recipes.spoil();
         }
         let reorder = self.modes.reorder;
         // No label can stand inside a choice.
@@ -367,9 +378,15 @@ impl MipsSyntax {
         while let Some(step) = steps.first() {
             let mut length = 1;
             match *step {
-                Step::Inst(ref inst) if !is_micro => self.emit(inst, parser)?,
+                Step::Inst(ref inst) if let Some((encoded, issued)) = self.as_word(inst, parser) => {
+                    parser.out.backend_mut().note_registers(inst);
+                    self.memo.recipes.note_word(encoded, issued, parser.out.context());
+                    self.emit_word(encoded.0, encoded.1, issued, parser)?;
+                }
                 Step::Inst(ref inst) => {
-                    match table::shortened_as(inst, name).filter(|_| !std::mem::take(&mut keeps_size)) {
+                    self.memo.recipes.spoil();
+                    let mnemonic = if is_micro { table::shortened_as(inst, name) } else { None };
+                    match mnemonic.filter(|_| !std::mem::take(&mut keeps_size)) {
                         Some(mnemonic) => self.emit_as_written(inst, mnemonic, parser)?,
                         None => self.emit(inst, parser)?,
                     }
@@ -377,9 +394,11 @@ impl MipsSyntax {
                 Step::When(_) => {
                     length =
                         steps.iter().position(|step| matches!(step, Step::Chosen(_))).unwrap_or(steps.len());
-                    self.emit_alternatives(&steps[..length], name, parser)?;
+                    let otherwise =
+                        if let Some(Step::Chosen(otherwise)) = steps.get(length) { otherwise } else { "" };
+                    self.emit_choice_of(&steps[..length], otherwise, name, parser)?;
                 }
-                Step::Chosen(otherwise) => _ = parser.out.end_choice(otherwise),
+                Step::Chosen(_) => {}
                 Step::Exact(is_exact) => {
                     parser.out.backend_mut().has_noreorder = true;
                     self.set_reorder(reorder && !is_exact, parser)?;
@@ -391,6 +410,7 @@ impl MipsSyntax {
                     let here = parser.out.dot();
                     parser.out.relocation(here, kind, symbol)?;
                     keeps_size = true;
+                    self.memo.recipes.note_call(symbol, parser.out.backend().named_fixup(kind));
                 }
             }
             steps = &steps[length..];
@@ -398,8 +418,34 @@ impl MipsSyntax {
         Ok(())
     }
 
-    /// Streams the alternatives of one choice, each of which starts with a [`Step::When`].
-    fn emit_alternatives(&mut self, steps: &[Step], name: Option<&str>, parser: &mut Parser<'_>) -> Result {
+    /// Streams one choice. `otherwise` is the error if no alternative applies.
+    fn emit_choice_of(
+        &mut self,
+        steps: &[Step],
+        otherwise: &'static str,
+        name: Option<&str>,
+        parser: &mut Parser<'_>,
+    ) -> Result {
+        // A recipe holds the choice as a whole, and not its instructions.
+        let draft = self.memo.recipes.pause().filter(|_| self.is_quiet(parser));
+        let trail = self.emit_alternatives(steps, name, parser)?;
+        let choice = parser.out.end_choice(otherwise);
+        if let Some(((draft, trail), choice)) = draft.zip(trail).zip(choice)
+            && let Some(model) = draft.subject.and_then(|subject| parser.out.model_of(choice, subject))
+        {
+            self.memo.recipes.resume_after_choice(draft, model, trail);
+        }
+        Ok(())
+    }
+
+    /// Streams the alternatives of one choice, each of which starts with a [`Step::When`]. Gives their trail, if that
+    /// is all they do besides.
+    fn emit_alternatives(
+        &mut self,
+        steps: &[Step],
+        name: Option<&str>,
+        parser: &mut Parser<'_>,
+    ) -> Result<Option<Trail>> {
         let alternatives = || steps.chunk_by(|_, next| !matches!(next, Step::When(_)));
         // Padding moves labels, which an alternative cannot do, so it is added for all of them first.
         let firsts = alternatives().filter_map(|alternative| match alternative.get(1)? {
@@ -417,20 +463,35 @@ impl MipsSyntax {
         self.echo_modes(!parser.out.backend().current.has(MIPS2), true, parser);
 
         let before = self.schedule.history;
+        let first_count = self.schedule.count();
+        let mut last_count = first_count;
         self.guarded(|this| {
             for alternative in alternatives() {
                 let [Step::When(condition), body @ ..] = alternative else { continue };
                 this.schedule.history = before;
+                last_count = this.schedule.count();
                 parser.out.alternative(*condition)?;
                 this.emit_steps(body, name, parser)?;
             }
             Ok(())
         })?;
         // Layout may take a single instruction, so what came before may still be that close.
-        if alternatives().any(|alternative| alternative.len() == 2) {
+        let may_be_single = alternatives().any(|alternative| alternative.len() == 2);
+        if may_be_single {
             self.schedule.history[1..].copy_from_slice(&before[..before.len() - 1]);
         }
         self.schedule.movable = None;
-        Ok(())
+        let transfers = |step: &Step| match step {
+            Step::Inst(inst) => {
+                isa::row(inst.opcode()).is_none_or(|row| row.desc.flags().intersects(TRANSFERS))
+            }
+            _ => false,
+        };
+        let is_plain = !waits_inside && self.takes_words(parser) && !steps.iter().any(transfers);
+        Ok(is_plain.then(|| Trail {
+            history: self.schedule.history,
+            own: if may_be_single { 1 } else { self.schedule.count() - last_count },
+            count: self.schedule.count() - first_count,
+        }))
     }
 }

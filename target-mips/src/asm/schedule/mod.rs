@@ -3,21 +3,22 @@
 mod padding;
 mod slots;
 
-use mc_core::{Features, InstFlags, InstrInfo, MCInst, SymbolId};
+use mc_core::{Endian, Features, InstFlags, InstrInfo, MCInst, Operand, SymbolId};
 use mc_object::backend::LastInstruction;
 use mc_syntax::target::Result;
 
 use self::padding::Gap;
 use super::compress::{self, Size};
 use super::errata::Atomic;
-use super::hazard::{History, Issued, nops_before};
+use super::hazard::{Facts, History, Issued, nops_before};
 use super::syntax::{MipsSyntax, Parser};
-use crate::Subtarget;
 use crate::encode::Encoded;
 use crate::feature::{MICROMIPS, MIPS16};
+use crate::fixup::Fix;
 use crate::isa::row::Row;
 use crate::reg::AT;
 use crate::subtarget::Conventions;
+use crate::{Subtarget, isa};
 
 /// The last instruction, while it could still go into a delay slot.
 #[derive(Debug)]
@@ -45,7 +46,35 @@ pub(super) struct Schedule {
     pub has_echoed_noat: bool,
 }
 
+/// What a choice added to the history.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Trail {
+    /// The history after it, of which the first `own` entries are its own.
+    pub history: History,
+    pub own: usize,
+    /// How many instructions all its alternatives have.
+    pub count: usize,
+}
+
 impl Schedule {
+    /// How many instructions have been streamed since the history was last forgotten.
+    pub fn count(&self) -> usize {
+        self.known
+    }
+
+    /// Does to the history what the choice that left `trail` did.
+    #[inline]
+    pub fn follow(&mut self, trail: &Trail, is_unordered: bool) {
+        for &own in trail.history[..trail.own.min(trail.history.len())].iter().rev() {
+            self.history.copy_within(..4, 1);
+            self.history[0] = own;
+        }
+        self.known += trail.count;
+        let ones = if is_unordered { !u8::MAX.unbounded_shl(trail.count as u32) } else { 0 };
+        self.unordered = self.unordered.unbounded_shl(trail.count as u32) | ones;
+        self.movable = None;
+    }
+
     /// The part of the history that is known.
     #[inline]
     pub fn history(&self) -> &[Option<Issued>] {
@@ -54,8 +83,9 @@ impl Schedule {
 
     #[inline(always)]
     fn record(&mut self, issued: Option<Issued>, is_unordered: bool) {
-        let [last, second, third, fourth, _] = self.history;
-        self.history = [issued, last, second, third, fourth];
+        let last = self.history[0];
+        self.history.copy_within(..4, 1);
+        self.history[0] = issued;
         self.known += 1;
         self.unordered = self.unordered << 1 | u8::from(is_unordered);
         let ends_slot = last.is_some_and(|last| last.always_jumps() && last.has(InstFlags::DELAY_SLOT));
@@ -86,16 +116,32 @@ impl Schedule {
     }
 }
 
+/// The operand that is missing from a word, with its fixup.
+pub(super) type Missing = Option<(Fix, Operand)>;
+
+/// Streams a word of the standard encoding.
+#[inline(always)]
+fn stream_word(word: u32, missing: Missing, parser: &mut Parser<'_>) -> Result<LastInstruction> {
+    let is_big = parser.out.backend().current.endian() == Endian::Big;
+    let bytes = if is_big { word.to_be_bytes() } else { word.to_le_bytes() };
+    Ok(parser.out.encoded_instruction(bytes, missing.map(|(fix, value)| (fix.kind(), value)))?)
+}
+
 impl MipsSyntax {
     /// Whether an instruction can be streamed as its word: nothing is shortened, worked around, printed or misaligned.
     #[inline(always)]
     pub fn takes_words(&self, parser: &Parser<'_>) -> bool {
+        self.streams_words(parser) && parser.out.is_aligned(4)
+    }
+
+    /// The part of that which only a directive changes.
+    #[inline(always)]
+    pub fn streams_words(&self, parser: &Parser<'_>) -> bool {
         let out = &parser.out;
         !self.settings.relaxes_branches
             && !out.writes_text()
             && out.backend().current.encoding() == Features::NONE
             && !out.backend().current.conventions.intersects(Conventions::FIXES)
-            && out.is_aligned(4)
     }
 
     /// Whether `next` would stand in the forbidden slot of a compact branch, where the source put it.
@@ -107,21 +153,49 @@ impl MipsSyntax {
             && !self.modes.reorder
     }
 
-    /// Whether `next` has neither a slot for the assembler to fill, nor a place to be warned of.
+    /// `inst` as [`Self::emit_word`] takes it, if it can go that way.
     #[inline(always)]
-    pub fn is_routine(&self, next: &Issued) -> bool {
-        if self.modes.reorder { !next.has(InstFlags::DELAY_SLOT) } else { !self.is_forbidden(next) }
+    pub fn as_word(&self, inst: &MCInst, parser: &Parser<'_>) -> Option<(Encoded, Issued)> {
+        let subtarget = &parser.out.backend().current;
+        let issued =
+            self.issued(isa::row(inst.opcode()).filter(|_| self.takes_words(parser))?, inst, subtarget);
+        Some((subtarget.encoded(inst).ok().filter(|_| !self.is_forbidden(&issued))?, issued))
     }
 
-    /// What [`Self::emit`] comes to for a [routine](Self::is_routine) instruction, while the streamer
+    /// What [`Self::emit`] comes to for an instruction that is not [forbidden](Self::is_forbidden), while the streamer
     /// [takes words](Self::takes_words).
-    #[inline(always)]
-    pub fn emit_word(&mut self, encoded: Encoded, issued: Issued, parser: &mut Parser<'_>) -> Result {
+    #[inline(never)]
+    pub fn emit_word(
+        &mut self,
+        word: u32,
+        missing: Missing,
+        issued: Issued,
+        parser: &mut Parser<'_>,
+    ) -> Result {
         self.guard(&[issued], parser)?;
-        let place = parser.out.encoded_instruction(
-            #[inline(always)]
-            |backend, code| backend.append(encoded, code),
-        )?;
+        self.emit_guarded_word(word, missing, issued, parser)
+    }
+
+    /// The same for one that lacks no operand.
+    #[inline(never)]
+    pub fn emit_whole_word(&mut self, word: u32, issued: Issued, parser: &mut Parser<'_>) -> Result {
+        self.guard(&[issued], parser)?;
+        self.emit_guarded_word(word, None, issued, parser)
+    }
+
+    /// The rest of that, after [`Self::guard`].
+    #[inline(always)]
+    pub fn emit_guarded_word(
+        &mut self,
+        word: u32,
+        missing: Missing,
+        issued: Issued,
+        parser: &mut Parser<'_>,
+    ) -> Result {
+        if self.modes.reorder && issued.has(InstFlags::DELAY_SLOT) {
+            return self.emit_word_with_slot(word, missing, issued, parser);
+        }
+        let place = stream_word(word, missing, parser)?;
         self.note_streamed(Some(place), issued, parser)
     }
 
@@ -171,16 +245,13 @@ impl MipsSyntax {
     /// The same for a branch that becomes `short` if its target is near.
     #[inline]
     pub fn emit_either(&mut self, inst: &MCInst, short: Option<&MCInst>, parser: &mut Parser<'_>) -> Result {
+        if let Some((encoded, issued)) = self.as_word(inst, parser) {
+            parser.out.backend_mut().note_registers(inst);
+            return self.emit_word(encoded.0, encoded.1, issued, parser);
+        }
         let subtarget = &parser.out.backend().current;
         let Some(row) = subtarget.row(inst.opcode()) else { return Ok(parser.out.instruction(inst)?) };
         let issued = self.issued(row, inst, subtarget);
-        if self.takes_words(parser)
-            && self.is_routine(&issued)
-            && let Ok(encoded) = subtarget.encoded(inst)
-        {
-            parser.out.backend_mut().note_registers(inst);
-            return self.emit_word(encoded, issued, parser);
-        }
         if subtarget.conventions.intersects(Conventions::FIXES) {
             let inst = self.worked_around(inst, &issued, parser)?;
             return self.emit_issued(&inst, short, issued, parser);
@@ -233,11 +304,14 @@ impl MipsSyntax {
     }
 
     /// Defines the label that waits for the end of a delay slot, if there is one.
-    #[inline]
+    #[inline(always)]
     pub fn end_skipped_slot(&mut self, parser: &mut Parser<'_>) -> Result {
-        self.schedule.after_slot.take().map_or(Ok(()), |label| self.define_own_label(label, parser))
+        let Some(label) = self.schedule.after_slot else { return Ok(()) };
+        self.schedule.after_slot = None;
+        self.define_own_label(label, parser)
     }
 
+    #[cold]
     pub fn define_own_label(&self, label: SymbolId, parser: &mut Parser<'_>) -> Result {
         parser.out.label(label)?;
         parser.out.mark_labels_as_code();
@@ -247,23 +321,33 @@ impl MipsSyntax {
     }
 
     /// `inst` as the history keeps it.
-    #[inline]
+    #[inline(always)]
     pub fn issued(&self, row: &'static Row, inst: &MCInst, cpu: &Subtarget) -> Issued {
         let mut issued = Issued::new(row, inst);
         if issued.has(InstFlags::BRANCH | InstFlags::CALL) {
-            let takes_registers = row.fields.len() > 1 && !self.written.names_no_register;
-            let is_conditional = match issued.has(InstFlags::CALL) {
-                true => takes_registers && row.fields.last().is_some_and(|field| field.bias != 0),
-                // GNU as takes `beq $0, $0` for conditional, and `b` not.
-                false => {
-                    !cpu.flags(inst).contains(InstFlags::BARRIER) || (takes_registers && row.fields.len() > 2)
-                }
-            };
-            // GNU as knows of no unconditional branch without a slot in the standard encoding.
-            let is_known = issued.has(InstFlags::DELAY_SLOT) || cpu.encoding() != Features::NONE;
-            issued.set_always_jumps(!is_conditional && is_known);
+            self.describe_branch(&mut issued, inst, cpu);
         }
         issued
+    }
+
+    fn describe_branch(&self, issued: &mut Issued, inst: &MCInst, cpu: &Subtarget) {
+        let fields = issued.row.fields;
+        let takes_registers = fields.len() > 1 && !self.written.names_no_register;
+        let is_relative = fields.last().is_some_and(|field| field.bias != 0);
+        let is_barrier = cpu.flags(inst).contains(InstFlags::BARRIER);
+        let is_conditional = match issued.has(InstFlags::CALL) {
+            true => takes_registers && is_relative,
+            // GNU as takes `beq $0, $0` for conditional, and `b` not.
+            false => !is_barrier || (takes_registers && fields.len() > 2),
+        };
+        // GNU as knows of no unconditional branch without a slot in the standard encoding.
+        let is_known = issued.has(InstFlags::DELAY_SLOT) || cpu.encoding() != Features::NONE;
+        issued.set(Facts::ALWAYS_JUMPS, !is_conditional && is_known);
+        issued.set(Facts::BARRIER, is_barrier);
+        issued.set(
+            Facts::COUNTS_FROM_ITSELF,
+            is_relative && matches!(inst.operands().last(), Some(Operand::Imm(_))),
+        );
     }
 
     /// Warns of an instruction that cannot work where the source put it.

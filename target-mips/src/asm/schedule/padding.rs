@@ -24,6 +24,7 @@ pub(super) struct Gap {
 
 impl Schedule {
     /// Settles the gap at `count` `nop`s.
+    #[inline(never)]
     fn close_gap(&mut self, gap: Gap, count: usize, parser: &mut Parser<'_>) {
         parser.out.choose(gap.choice, count);
         self.gap = None;
@@ -105,7 +106,7 @@ impl MipsSyntax {
     }
 
     /// The `nop`s that make it safe for anything to come next.
-    #[inline]
+    #[inline(always)]
     fn worst_case(&self, parser: &Parser<'_>) -> usize {
         let cpu = &parser.out.backend().current;
         if may_need_nops(&self.schedule.history, cpu) {
@@ -115,12 +116,20 @@ impl MipsSyntax {
         }
     }
 
+    /// Whether nothing that has been streamed has a say in what comes next.
+    #[inline(always)]
+    pub fn is_quiet(&self, parser: &Parser<'_>) -> bool {
+        self.schedule.gap.is_none() && self.schedule.after_slot.is_none() && self.worst_case(parser) == 0
+    }
+
     /// Makes it safe for anything to come next, such as data or another file's code.
-    #[inline]
+    #[inline(always)]
     pub fn drain(&mut self, parser: &mut Parser<'_>) -> Result {
-        if self.schedule.known == 0 {
-            return Ok(());
-        }
+        if self.schedule.known == 0 { Ok(()) } else { self.end_code(parser) }
+    }
+
+    #[inline(never)]
+    fn end_code(&mut self, parser: &mut Parser<'_>) -> Result {
         if self.modes.reorder {
             self.pad(self.worst_case(parser), parser)?;
         }
@@ -135,12 +144,16 @@ impl MipsSyntax {
         Ok(())
     }
 
+    #[inline(always)]
     pub fn set_reorder(&mut self, reorder: bool, parser: &mut Parser<'_>) -> Result {
         if reorder && let Some(gap) = self.schedule.gap {
             self.schedule.close_gap(gap, gap.least, parser);
         }
         if self.modes.reorder && !reorder {
-            self.open_gap(parser)?;
+            let most = self.worst_case(parser);
+            if most != 0 {
+                self.open_gap(most, parser)?;
+            }
             self.schedule.movable = None;
             parser.out.mark_labels_as_code();
             parser.out.forget_labels();
@@ -149,11 +162,8 @@ impl MipsSyntax {
         Ok(())
     }
 
-    fn open_gap(&mut self, parser: &mut Parser<'_>) -> Result {
-        let most = self.worst_case(parser);
-        if most == 0 {
-            return Ok(());
-        }
+    /// Leaves room for up to `most` `nop`s.
+    fn open_gap(&mut self, most: usize, parser: &mut Parser<'_>) -> Result {
         let nop = compress::nop(Size::Long, &parser.out.backend().current);
         let mut choice = None;
         parser.out.pad_before_labels(|out| {

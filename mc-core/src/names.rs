@@ -1,0 +1,250 @@
+//! The names of a context's symbols, and the way from a name to its symbol's index.
+
+use alloc::string::String;
+use alloc::vec::Vec;
+use core::hash::{BuildHasher, Hasher};
+use core::ops::Range;
+
+use foldhash::fast::RandomState;
+use hashbrown::HashTable;
+
+const NO_MEMBER: u32 = u32::MAX;
+
+/// A short name without the digit that it ends in: its start and its end, which may overlap, and its length.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Stem {
+    start: u64,
+    end: u64,
+    len: u8,
+}
+
+impl Stem {
+    /// The stem and the digit of `name`, if it has them.
+    #[inline(always)]
+    fn of(name: &[u8]) -> Option<(Self, usize)> {
+        let [ref stem @ .., digit @ b'0'..=b'9'] = *name else { return None };
+        let (start, end) = match stem.len() {
+            1..4 => (u16::from_le_bytes([stem[0], stem[stem.len() / 2]]).into(), stem[stem.len() - 1].into()),
+            4..8 => (
+                u32::from_le_bytes(*stem.first_chunk()?).into(),
+                u32::from_le_bytes(*stem.last_chunk()?).into(),
+            ),
+            8..=16 => (u64::from_le_bytes(*stem.first_chunk()?), u64::from_le_bytes(*stem.last_chunk()?)),
+            _ => return None,
+        };
+        Some((Self { start, end, len: stem.len() as u8 }, usize::from(digit - b'0')))
+    }
+
+    #[inline(always)]
+    fn hash(&self, state: &RandomState) -> u64 {
+        let mut hasher = state.build_hasher();
+        hasher.write_u64(self.start);
+        hasher.write_u64(self.end);
+        hasher.finish()
+    }
+}
+
+/// The symbols whose names differ only in a last digit. Compilers number their labels and use them in order,
+/// so the table of families is small, and a label's family is often in the processor's cache.
+#[derive(Clone, Debug)]
+struct Family {
+    stem: Stem,
+    /// By digit.
+    members: [u32; 10],
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Names {
+    /// All names back to back, so that a symbol costs no allocation of its own.
+    text: String,
+    ends: Vec<usize>,
+    families: Vec<Family>,
+    /// Places among the families.
+    by_stem: HashTable<u32>,
+    /// For the other names: part of the hash, so that growing the table reads no names, and the index.
+    by_name: HashTable<(u32, u32)>,
+    hasher: RandomState,
+}
+
+/// Spreads a stored hash over the bits that the table looks at.
+#[inline]
+fn widen(hash: u32) -> u64 {
+    u64::from(hash.wrapping_mul(0x9e37_79b9)) << 32 | u64::from(hash)
+}
+
+/// Compares short names without a call, by pieces that may overlap.
+#[inline(always)]
+fn is_same(a: &[u8], b: &[u8]) -> bool {
+    a.len() == b.len()
+        && match a.len() {
+            1..4 => [0, a.len() / 2, a.len() - 1].iter().all(|&at| a[at] == b[at]),
+            4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
+            8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
+            _ => a == b,
+        }
+}
+
+impl Names {
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.ends.len()
+    }
+
+    #[inline]
+    pub fn get(&self, index: usize) -> Option<&str> {
+        self.text.get(self.range(index)?)
+    }
+
+    /// The index that `name` leads to.
+    #[inline]
+    pub fn find(&self, name: &[u8]) -> Option<u32> {
+        let Some((stem, digit)) = Stem::of(name) else { return self.find_whole(name) };
+        let index = self.families[self.family(&stem)?].members[digit];
+        (index != NO_MEMBER).then_some(index)
+    }
+
+    /// The same, with a new index if there is none. `None` if the name is not UTF-8.
+    pub fn find_or_add(&mut self, name: &[u8]) -> Option<u32> {
+        let Some((stem, digit)) = Stem::of(name) else { return self.find_or_add_whole(name) };
+        let Some(place) = self.family(&stem) else { return self.add_bytes(name) };
+        let member = self.families[place].members[digit];
+        if member != NO_MEMBER {
+            return Some(member);
+        }
+        self.add_member(place, digit, name)
+    }
+
+    /// Adds a name that leads nowhere.
+    #[inline]
+    pub fn add_unlisted(&mut self, name: &str) -> u32 {
+        self.text.push_str(name);
+        self.end_name()
+    }
+
+    /// Adds `name`, which leads to the new index from now on.
+    pub fn add(&mut self, name: &str) -> u32 {
+        let earlier = self.find(name.as_bytes());
+        self.add_in_place_of(earlier, name)
+    }
+
+    #[inline(always)]
+    fn end_name(&mut self) -> u32 {
+        self.ends.push(self.text.len());
+        self.ends.len() as u32 - 1
+    }
+
+    #[inline(never)]
+    fn add_bytes(&mut self, name: &[u8]) -> Option<u32> {
+        Some(self.add_in_place_of(None, str::from_utf8(name).ok()?))
+    }
+
+    #[inline(never)]
+    fn add_member(&mut self, place: usize, digit: usize, name: &[u8]) -> Option<u32> {
+        // A name is seldom far from the one before it, whose text need not be checked again.
+        let before =
+            digit.checked_sub(1).and_then(|digit| self.range(self.families[place].members[digit] as usize));
+        match before {
+            Some(Range { start, end }) => {
+                self.text.extend_from_within(start..end - 1);
+                self.text.push(char::from(b'0' + (digit % 10) as u8));
+            }
+            None => self.text.push_str(str::from_utf8(name).ok()?),
+        }
+        let index = self.end_name();
+        self.families[place].members[digit] = index;
+        Some(index)
+    }
+
+    fn add_in_place_of(&mut self, earlier: Option<u32>, name: &str) -> u32 {
+        let index = self.add_unlisted(name);
+        if let Some((stem, digit)) = Stem::of(name.as_bytes()) {
+            let place = self.family(&stem).unwrap_or_else(|| self.add_family(stem));
+            self.families[place].members[digit] = index;
+            return index;
+        }
+        let hash = self.hash(name.as_bytes());
+        match earlier.and_then(|earlier| self.by_name.find_mut(widen(hash), |entry| entry.1 == earlier)) {
+            Some(entry) => entry.1 = index,
+            None => _ = self.by_name.insert_unique(widen(hash), (hash, index), |entry| widen(entry.0)),
+        }
+        index
+    }
+
+    fn add_family(&mut self, stem: Stem) -> usize {
+        let place = self.families.len();
+        self.families.push(Family { stem, members: [NO_MEMBER; 10] });
+        let hash_of = |place: &u32| self.families[*place as usize].stem.hash(&self.hasher);
+        self.by_stem.insert_unique(stem.hash(&self.hasher), place as u32, hash_of);
+        place
+    }
+
+    #[inline(always)]
+    fn family(&self, stem: &Stem) -> Option<usize> {
+        let mut places = self.by_stem.iter_hash(stem.hash(&self.hasher));
+        loop {
+            let place = *places.next()? as usize;
+            if self.families[place].stem == *stem {
+                return Some(place);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn find_or_add_whole(&mut self, name: &[u8]) -> Option<u32> {
+        let known = self.find_whole(name);
+        if known.is_some() { known } else { self.add_bytes(name) }
+    }
+
+    #[inline(always)]
+    fn find_whole(&self, name: &[u8]) -> Option<u32> {
+        let hash = self.hash(name);
+        for &(stored, index) in self.by_name.iter_hash(widen(hash)) {
+            if stored == hash && is_same(self.text.as_bytes().get(self.range(index as usize)?)?, name) {
+                return Some(index);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn hash(&self, name: &[u8]) -> u32 {
+        // `hash_one` would hash the length too, which a whole name does not need.
+        let mut hasher = self.hasher.build_hasher();
+        hasher.write(name);
+        hasher.finish() as u32
+    }
+
+    #[inline(always)]
+    fn range(&self, index: usize) -> Option<Range<usize>> {
+        let end = *self.ends.get(index)?;
+        Some(if index == 0 { 0 } else { self.ends[index - 1] }..end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use alloc::format;
+
+    use super::*;
+
+    #[test]
+    fn every_name_leads_to_its_own_index() {
+        let stems = (0..20)
+            .flat_map(|len| (0..=len).map(move |at| format!("{}b{}", "a".repeat(at), "a".repeat(len - at))));
+        let stems = stems.chain((0..20).map(|len| "a".repeat(len))).chain(["é".into()]);
+        let all: Vec<String> =
+            stems.flat_map(|stem| ["7", "8", "0", "9", "_"].map(|last| format!("{stem}{last}"))).collect();
+        let mut names = Names::default();
+        for (index, name) in (0..).zip(&all) {
+            assert_eq!(names.find(name.as_bytes()), None, "{name}");
+            assert_eq!(names.find_or_add(name.as_bytes()), Some(index));
+        }
+        for (index, name) in (0..).zip(&all) {
+            assert_eq!(names.find_or_add(name.as_bytes()), Some(index));
+            assert_eq!(names.get(index as usize), Some(name.as_str()));
+            let later = names.add(name);
+            assert_eq!(names.find(name.as_bytes()), Some(later));
+        }
+        assert_eq!(names.find_or_add(b"\xff1"), None);
+    }
+}

@@ -1,0 +1,121 @@
+//! Knowing a statement again by its text. In a compiler's output, most lines repeat an earlier one letter for letter.
+
+use wide::u8x16;
+
+use crate::cursor::Cursor;
+
+/// How many bytes a key holds.
+const REACH: usize = 8 * LineKey::WORDS;
+
+/// Some text as words, with zeros after its end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LineKey(pub [u64; LineKey::WORDS]);
+
+impl LineKey {
+    /// The size of a key.
+    pub const WORDS: usize = 3;
+
+    /// That of the first `length` bytes of `text`.
+    #[inline(always)]
+    fn of(text: &[u8; REACH], length: usize) -> Self {
+        static ONES_THEN_ZEROS: [[u8; REACH]; 2] = [[u8::MAX; REACH], [0; REACH]];
+        let mask = &ONES_THEN_ZEROS.as_flattened()[REACH - length.min(REACH)..][..REACH];
+        let word = |bytes: &[u8], index: usize| u64::from_le_bytes(bytes.as_chunks().0[index]);
+        Self([word(text, 0) & word(mask, 0), word(text, 1) & word(mask, 1), word(text, 2) & word(mask, 2)])
+    }
+
+    /// This key with the line that starts `tail` as its last word, if that is free.
+    #[inline(always)]
+    pub fn with_tail(mut self, tail: &[u8]) -> Option<Self> {
+        let word = u64::from_le_bytes(*tail.first_chunk()?);
+        let ends = mc_core::support::first_equal(word, b'\n');
+        (std::mem::replace(&mut self.0[Self::WORDS - 1], word & (ends ^ ends.wrapping_sub(1))) == 0)
+            .then_some(self)
+    }
+}
+
+/// The text from a statement's start to the end of its line, as far as a key holds it.
+#[derive(Clone, Copy, Debug)]
+pub struct Line<'t> {
+    /// At the statement's start.
+    pub cursor: Cursor<'t>,
+    window: &'t [u8; REACH],
+    /// With its newline.
+    length: usize,
+}
+
+/// A bit for each byte of `window` that is `byte`.
+#[inline(always)]
+fn places_of(byte: u8, window: &[u8; REACH]) -> u32 {
+    let places = |part: Option<&[u8; 16]>| {
+        part.map_or(0, |part| u8x16::from(*part).simd_eq(u8x16::splat(byte)).to_bitmask())
+    };
+    places(window.first_chunk()) | places(window.last_chunk()) << (REACH - 16)
+}
+
+impl<'t> Line<'t> {
+    /// The line at `cursor`. The last few bytes of a text have none.
+    #[inline(always)]
+    pub fn at(cursor: Cursor<'t>) -> Option<Self> {
+        let window = cursor.window()?;
+        let length = (places_of(b'\n', window) | 1 << (REACH - 1)).trailing_zeros() as usize + 1;
+        Some(Self { cursor, window, length })
+    }
+
+    /// The key and the length of the statement from `start` to `cursor`, if the key holds it and one byte more.
+    #[inline(always)]
+    pub fn key_since(start: usize, cursor: &Cursor<'t>) -> Option<(LineKey, u8)> {
+        let line = Self::at(cursor.moved_to(start))?;
+        let length = cursor.since(start).trim_ascii_end().len();
+        (length < line.length).then_some((line.key(), length as u8))
+    }
+
+    /// Its first byte.
+    #[inline(always)]
+    pub fn initial(&self) -> u8 {
+        self.window[0]
+    }
+
+    /// The key of all of it.
+    #[inline(always)]
+    pub fn key(&self) -> LineKey {
+        LineKey::of(self.window, self.length)
+    }
+
+    /// The key of what stands before the last operand, and its length. Without a comma, that is the first word.
+    #[inline(always)]
+    pub fn head(&self) -> Option<(LineKey, usize)> {
+        // A key that is full may have been cut short, so its last byte does not count.
+        let inside = (1 << (self.length - 1)) - 1;
+        let commas = places_of(b',', self.window) & inside;
+        let blanks = (places_of(b' ', self.window) | places_of(b'\t', self.window)) & inside;
+        let last = if commas != 0 { commas } else { blanks & blanks.wrapping_neg() };
+        let length = last.checked_ilog2()? as usize + 1;
+        Some((LineKey::of(self.window, length), length))
+    }
+
+    /// The offset where the statement ends, if it has `length` bytes and only blanks follow those.
+    #[inline(always)]
+    pub fn end_after(&self, length: usize) -> Option<usize> {
+        // Taken from the line and not from the caller, the next offset need not wait for a look-up.
+        if length + 1 == self.length && self.length < REACH {
+            return Some(self.cursor.at + self.length - 1);
+        }
+        self.cursor.end_after(self.cursor.at + length)
+    }
+}
+
+impl Cursor<'_> {
+    /// The offset where the statement ends, if only blanks lie between `at` and there.
+    #[inline(always)]
+    pub fn end_after(&self, at: usize) -> Option<usize> {
+        let after = self.moved_to(at);
+        if after.peek() == b'\n' { Some(at) } else { after.end_after_blanks() }
+    }
+
+    #[inline(never)]
+    fn end_after_blanks(mut self) -> Option<usize> {
+        self.skip_padding();
+        self.at_end().then_some(self.at)
+    }
+}

@@ -1,0 +1,83 @@
+//! Running the statements that repeat recent ones, without parsing them.
+
+use crate::cursor::Cursor;
+use crate::line::Line;
+use crate::statement::Assembler;
+use crate::target::{Result, Target};
+
+/// After so many statements in a row that repeat none, so many more are parsed without a look.
+const PATIENCE: u32 = 128;
+const PAUSE: u32 = 896;
+
+/// Which kind of statement the next ones are likely to repeat.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Repeats {
+    Nothing,
+    Code,
+    Data,
+}
+
+impl<T: Target> Assembler<'_, '_, T> {
+    /// Notes the kind of the present statement.
+    #[inline(always)]
+    pub fn expect(&mut self, repeats: Repeats) {
+        let is_each_wanted = self.is_watched || self.debug_files.is_some();
+        self.repeats = if is_each_wanted { Repeats::Nothing } else { repeats };
+    }
+
+    /// Runs statements for as long as they repeat recent ones. After an error, the cursor is at the faulty one.
+    #[inline(always)]
+    pub fn repeat_statements(&mut self, cursor: &mut Cursor<'_>) -> Result {
+        self.misses += 1;
+        if self.misses > PATIENCE {
+            self.misses %= PATIENCE + PAUSE;
+            return Ok(());
+        }
+        match self.repeats {
+            Repeats::Code => self.repeat_with(
+                cursor,
+                #[inline(always)]
+                |this, line| this.target.repeat(line, &mut this.parser),
+            ),
+            Repeats::Data => self.repeat_with(
+                cursor,
+                #[inline(always)]
+                |this, line| this.repeat_literal(line),
+            ),
+            Repeats::Nothing => Ok(()),
+        }
+    }
+
+    /// `repeat` runs a statement that it knows, and says where that ends.
+    #[inline(never)]
+    fn repeat_with(
+        &mut self,
+        outer: &mut Cursor<'_>,
+        repeat: impl Fn(&mut Self, Line<'_>) -> Result<Option<usize>>,
+    ) -> Result {
+        let mut cursor = *outer;
+        loop {
+            cursor.at += usize::from(cursor.peek() == b'\t');
+            let Some(line) = Line::at(cursor) else { break };
+            if line.initial() <= b' ' {
+                if !matches!(line.initial(), b'\n' | b' ' | b'\t') {
+                    break;
+                }
+                cursor.at += 1;
+                cursor.skip_spaces();
+                continue;
+            }
+            outer.at = cursor.at;
+            self.parser.start_at(cursor.at);
+            let Some(end) = repeat(self, line)? else { return Ok(()) };
+            self.misses = 0;
+            if self.expansion.depth != 0 {
+                self.spend(1, 0)?;
+            }
+            cursor.at = end;
+            cursor.next_statement();
+        }
+        outer.at = cursor.at;
+        Ok(())
+    }
+}

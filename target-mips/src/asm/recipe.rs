@@ -1,0 +1,228 @@
+//! What a macro streamed, in a form that can be streamed again for another symbol.
+//!
+//! A recipe is noted while the general path runs, so it holds no knowledge of any macro.
+
+use std::ops::Range;
+
+use mc_core::{Context, Expr, FixupKind, Operand, Specifier, SymbolId};
+use mc_object::backend::ChoiceModel;
+use mc_syntax::target::Result;
+
+use super::expand::{part, symbol_and_offset};
+use super::hazard::Issued;
+use super::schedule::Trail;
+use super::syntax::{MipsSyntax, Parser};
+use crate::elf::SMALL_DATA;
+use crate::encode::Encoded;
+use crate::fixup::Fix;
+use crate::reg::{Gpr, ZERO};
+
+/// A compiler needs a few hundred. Beyond this, macros go the general way.
+const MAX_RECIPES: usize = 4096;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct RecipeId(u16);
+
+#[derive(Clone, Copy, Debug)]
+enum Piece {
+    /// An instruction, with the fixup and the operator that the subject has in it.
+    Word { word: u32, fix: Option<Fix>, operator: Option<&'static Specifier>, issued: Issued },
+    /// A place among the choices.
+    Choice(usize),
+    /// The next instruction calls the subject, which this relocation tells a linker.
+    Calls(FixupKind),
+}
+
+/// What shapes a macro, and changes too often to be among the memo's circumstances.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Setting {
+    reorder: bool,
+    macros: bool,
+    may_be_small: bool,
+    is_call: bool,
+    /// For a call: the register and the offset that `$gp` is restored from. An offset that is not given is the lowest.
+    frame_register: Gpr,
+    restore_offset: i64,
+}
+
+#[derive(Clone, Debug)]
+struct Recipe {
+    setting: Setting,
+    pieces: Range<usize>,
+    /// That of the same text in another setting.
+    other: Option<RecipeId>,
+}
+
+/// The recipe that is being noted. Its pieces are the last ones.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Draft {
+    setting: Setting,
+    pub subject: Option<SymbolId>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Recipes {
+    list: Vec<Recipe>,
+    pieces: Vec<Piece>,
+    choices: Vec<(ChoiceModel, Trail)>,
+    /// How many choices the recipes have, without those of the draft.
+    kept_choices: usize,
+    draft: Option<Draft>,
+}
+
+impl Recipes {
+    pub fn clear(&mut self) {
+        *self = Self::default();
+    }
+
+    /// Gives up the draft, as the macro did something that a recipe cannot hold.
+    #[inline]
+    pub fn spoil(&mut self) {
+        self.draft = None;
+    }
+
+    fn kept_pieces(&self) -> usize {
+        self.list.last().map_or(0, |last| last.pieces.end)
+    }
+
+    fn start(&mut self, draft: Draft) {
+        self.pieces.truncate(self.kept_pieces());
+        self.choices.truncate(self.kept_choices);
+        self.draft = (self.list.len() < MAX_RECIPES).then_some(draft);
+    }
+
+    #[inline]
+    pub fn note_word(&mut self, (word, missing): Encoded, issued: Issued, context: &Context) {
+        let Some(draft) = self.draft else { return };
+        let Some((fix, value)) = missing else {
+            return self.pieces.push(Piece::Word { word, fix: None, operator: None, issued });
+        };
+        let (operator, inner) = match value {
+            Operand::Expr(id) if let Some(Expr::Specified(operator, inner)) = context.expr(id) => {
+                (Some(operator), inner.into())
+            }
+            _ => (None, value),
+        };
+        if draft.subject.is_none_or(|subject| symbol_and_offset(inner, context) != Some((subject, 0))) {
+            return self.spoil();
+        }
+        self.pieces.push(Piece::Word { word, fix: Some(fix), operator, issued });
+    }
+
+    /// Sets the draft aside, so that nothing is noted.
+    pub fn pause(&mut self) -> Option<Draft> {
+        self.draft.take()
+    }
+
+    pub fn resume_after_choice(&mut self, draft: Draft, model: ChoiceModel, trail: Trail) {
+        self.draft = Some(draft);
+        self.pieces.push(Piece::Choice(self.choices.len()));
+        self.choices.push((model, trail));
+    }
+
+    pub fn note_call(&mut self, callee: SymbolId, kind: Option<FixupKind>) {
+        match kind.filter(|_| self.draft.is_some_and(|draft| draft.subject == Some(callee))) {
+            Some(kind) => self.pieces.push(Piece::Calls(kind)),
+            None => self.spoil(),
+        }
+    }
+
+    /// The draft's only instruction, if it has nothing else and no setting shapes it.
+    pub fn lone_word(&self) -> Option<(Encoded, Issued)> {
+        let draft = self.draft?;
+        let [Piece::Word { word, fix: None, issued, .. }] = self.pieces[self.kept_pieces()..] else {
+            return None;
+        };
+        (draft.subject.is_none() && !draft.setting.is_call).then_some(((word, None), issued))
+    }
+
+    /// Makes the draft a recipe. `other` is that of the same text in another setting.
+    pub fn keep(&mut self, other: Option<RecipeId>) -> Option<RecipeId> {
+        let setting = self.draft.take()?.setting;
+        if other.and_then(|other| self.find(other, |known| *known == setting)).is_some() {
+            return None;
+        }
+        self.list.push(Recipe { setting, pieces: self.kept_pieces()..self.pieces.len(), other });
+        self.kept_choices = self.choices.len();
+        Some(RecipeId(self.list.len() as u16 - 1))
+    }
+
+    #[inline]
+    fn find(&self, first: RecipeId, suits: impl Fn(&Setting) -> bool) -> Option<&Recipe> {
+        let recipe = |RecipeId(index)| self.list.get(usize::from(index));
+        std::iter::successors(recipe(first), |last| recipe(last.other?)).find(|recipe| suits(&recipe.setting))
+    }
+}
+
+impl MipsSyntax {
+    #[inline(always)]
+    fn setting(&self, is_call: bool, subject: Option<SymbolId>, parser: &Parser<'_>) -> Setting {
+        let limit = parser.out.backend().small_data_limit();
+        let may_be_small = |symbol: SymbolId| parser.out.may_be_small(symbol.into(), &SMALL_DATA, limit);
+        Setting {
+            reorder: self.modes.reorder,
+            macros: self.modes.macros,
+            may_be_small: limit != 0 && subject.is_some_and(may_be_small),
+            is_call,
+            frame_register: if is_call { self.frames.frame_register } else { ZERO },
+            restore_offset: self.frames.restore_offset.filter(|_| is_call).unwrap_or(i64::MIN),
+        }
+    }
+
+    /// Starts to note what the next macro streams.
+    pub fn start_recipe(&mut self, is_call: bool, subject: Option<SymbolId>, parser: &Parser<'_>) {
+        let setting = self.setting(is_call, subject, parser);
+        self.memo.recipes.start(Draft { setting, subject });
+    }
+
+    /// Streams a macro by `first` or one of its other recipes. Returns false if none suits.
+    #[inline(never)]
+    pub fn follow_recipe(
+        &mut self,
+        first: RecipeId,
+        subject: Option<SymbolId>,
+        parser: &mut Parser<'_>,
+    ) -> Result<bool> {
+        let recipes = &self.memo.recipes;
+        let is_call = recipes.list[usize::from(first.0)].setting.is_call;
+        let setting = self.setting(is_call, subject, parser);
+        let Some(recipe) = recipes.find(first, |known| *known == setting) else { return Ok(false) };
+        let places = recipe.pieces.clone();
+        let is_safe = match recipes.pieces[places.clone()] {
+            [Piece::Word { ref issued, .. }] => !self.is_forbidden(issued),
+            _ => self.is_quiet(parser) && !self.schedule.is_in_slot(),
+        };
+        if !is_safe || !parser.out.is_aligned(4) {
+            return Ok(false);
+        }
+        let mut call = None;
+        for place in places {
+            match (self.memo.recipes.pieces[place], subject) {
+                (Piece::Word { word, fix, operator, issued }, _) => {
+                    let missing = fix.zip(subject).map(|(fix, subject)| match operator {
+                        Some(operator) => (fix, part(operator, subject.into(), parser.out.context_mut())),
+                        None => (fix, subject.into()),
+                    });
+                    if let Some((kind, callee)) = call.take() {
+                        // Any padding comes before the relocation's place.
+                        self.guard(&[issued], parser)?;
+                        parser.out.relocation_here(kind, callee);
+                        self.emit_guarded_word(word, missing, issued, parser)?;
+                    } else if missing.is_some() {
+                        self.emit_word(word, missing, issued, parser)?;
+                    } else {
+                        self.emit_whole_word(word, issued, parser)?;
+                    }
+                }
+                (Piece::Choice(index), Some(subject)) => {
+                    let (model, trail) = &self.memo.recipes.choices[index];
+                    parser.out.repeat_choice(model, subject)?;
+                    self.schedule.follow(trail, !self.modes.reorder);
+                }
+                (Piece::Calls(kind), Some(subject)) => call = Some((kind, subject.into())),
+                (Piece::Choice(_) | Piece::Calls(_), None) => {}
+            }
+        }
+        Ok(true)
+    }
+}
