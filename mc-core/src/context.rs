@@ -38,6 +38,12 @@ impl Context {
         Self { brand: brand.get(), ..Self::default() }
     }
 
+    /// Makes room for about so many more symbols and expressions.
+    pub fn reserve(&mut self, symbols: usize, exprs: usize) {
+        self.names.reserve(symbols);
+        self.exprs.reserve(exprs);
+    }
+
     /// Whether `symbol` can be one of this context's.
     #[inline]
     pub fn owns(&self, symbol: SymbolId) -> bool {

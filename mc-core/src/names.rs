@@ -51,6 +51,8 @@ struct Family {
     stem: Stem,
     /// By digit.
     members: [u32; 10],
+    /// Any one of them.
+    founder: u32,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -95,6 +97,13 @@ impl Names {
         self.text.get(self.range(index)?)
     }
 
+    /// Makes room for `count` more names such as a compiler's.
+    pub fn reserve(&mut self, count: usize) {
+        self.text.reserve(8 * count);
+        self.ends.reserve(count);
+        self.families.reserve(count / 8);
+    }
+
     /// The index that `name` leads to.
     #[inline]
     pub fn find(&self, name: &[u8]) -> Option<u32> {
@@ -111,7 +120,7 @@ impl Names {
         if member != NO_MEMBER {
             return Some(member);
         }
-        self.add_member(place, digit, name)
+        self.add_member(place, digit)
     }
 
     /// Adds a name that leads nowhere.
@@ -139,17 +148,11 @@ impl Names {
     }
 
     #[inline(never)]
-    fn add_member(&mut self, place: usize, digit: usize, name: &[u8]) -> Option<u32> {
-        // A name is seldom far from the one before it, whose text need not be checked again.
-        let before =
-            digit.checked_sub(1).and_then(|digit| self.range(self.families[place].members[digit] as usize));
-        match before {
-            Some(Range { start, end }) => {
-                self.text.extend_from_within(start..end - 1);
-                self.text.push(char::from(b'0' + (digit % 10) as u8));
-            }
-            None => self.text.push_str(str::from_utf8(name).ok()?),
-        }
+    fn add_member(&mut self, place: usize, digit: usize) -> Option<u32> {
+        // Copied from a relative, the stem need not be checked for UTF-8 again.
+        let Range { start, end } = self.range(self.families[place].founder as usize)?;
+        self.text.extend_from_within(start..end - 1);
+        self.text.push(char::from(b'0' + digit as u8));
         let index = self.end_name();
         self.families[place].members[digit] = index;
         Some(index)
@@ -158,7 +161,7 @@ impl Names {
     fn add_in_place_of(&mut self, earlier: Option<u32>, name: &str) -> u32 {
         let index = self.add_unlisted(name);
         if let Some((stem, digit)) = Stem::of(name.as_bytes()) {
-            let place = self.family(&stem).unwrap_or_else(|| self.add_family(stem));
+            let place = self.family(&stem).unwrap_or_else(|| self.add_family(stem, index));
             self.families[place].members[digit] = index;
             return index;
         }
@@ -170,9 +173,9 @@ impl Names {
         index
     }
 
-    fn add_family(&mut self, stem: Stem) -> usize {
+    fn add_family(&mut self, stem: Stem, founder: u32) -> usize {
         let place = self.families.len();
-        self.families.push(Family { stem, members: [NO_MEMBER; 10] });
+        self.families.push(Family { stem, members: [NO_MEMBER; 10], founder });
         let hash_of = |place: &u32| self.families[*place as usize].stem.hash(&self.hasher);
         self.by_stem.insert_unique(stem.hash(&self.hasher), place as u32, hash_of);
         place

@@ -54,6 +54,7 @@ impl<'a, B: Backend> Parser<'a, B> {
     ) -> Self {
         let mut out = TargetStreamer::new(backend, options.output);
         out.set_limits(options.limits);
+        out.expect_source(source.text().len());
 
         Self {
             out,

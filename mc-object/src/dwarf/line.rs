@@ -114,6 +114,10 @@ impl Lines {
         self.rows.len()
     }
 
+    pub fn reserve(&mut self, rows: usize) {
+        self.rows.reserve(rows);
+    }
+
     pub fn has_file(&self, number: u32) -> bool {
         self.files.contains_key(&number)
     }

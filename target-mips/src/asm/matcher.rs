@@ -2,7 +2,7 @@
 
 use std::sync::{LazyLock, OnceLock};
 
-use foldhash::HashMap;
+use indexmap::IndexMap;
 use mc_core::support::{INLINE, NameKey, Slots};
 use mc_core::{Context, Expr, Features, InstFlags, MCInst, Opcode, Operand, ParseError, SubtargetInfo};
 use mc_syntax::target::{Cursor, Scope};
@@ -41,7 +41,8 @@ pub(super) struct Mnemonic {
     plain_forms: OnceLock<u32>,
 }
 
-type Mnemonics = HashMap<NameKey, Mnemonic>;
+/// Its entries lie back to back, so that building it touches little memory.
+type Mnemonics = IndexMap<NameKey, Mnemonic, foldhash::fast::RandomState>;
 
 fn entry<'a>(all: &'a mut Mnemonics, name: &'static str) -> &'a mut Mnemonic {
     all.entry(NameKey::of(name.as_bytes()).unwrap_or_default())
