@@ -463,6 +463,8 @@ impl MipsSyntax {
         self.echo_modes(!parser.out.backend().current.has(MIPS2), true, parser);
 
         let before = self.schedule.history;
+        // The history may end with the slot.
+        let is_in_slot = self.schedule.is_in_slot();
         let first_count = self.schedule.count();
         let mut last_count = first_count;
         self.guarded(|this| {
@@ -487,7 +489,8 @@ impl MipsSyntax {
             }
             _ => false,
         };
-        let is_plain = !waits_inside && self.takes_words(parser) && !steps.iter().any(transfers);
+        let is_plain =
+            !waits_inside && !is_in_slot && self.takes_words(parser) && !steps.iter().any(transfers);
         Ok(is_plain.then(|| Trail {
             history: self.schedule.history,
             own: if may_be_single { 1 } else { self.schedule.count() - last_count },
