@@ -7,7 +7,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::field::ones;
-use super::guard::Guard;
+use super::guard::{Guard, Relation};
 use super::key::{Key, KnownBits, contested, subsets};
 use super::{Field, Notation, Row};
 use crate::inst::{INLINE, Slots};
@@ -122,6 +122,21 @@ impl<N: Notation> Pattern<N> {
         Self { opcode, row, mask, bits: row.bits & mask, ruled, has_lanes: fit_lanes(row.fields) }
     }
 
+    /// The words that keep the row's rule in the way that the usual ones do: their fields differ in the same bit.
+    /// These need no guard.
+    fn usual_part(&self) -> Option<Self> {
+        let (Relation::Different(usual), [first, second, ..]) = (N::relation(self.row)?, self.row.fields)
+        else {
+            return None;
+        };
+        let bit = (usual[0] ^ usual[1]).checked_ilog2().filter(|bit| *bit < first.width.into())?;
+        let mask = 1 << bit << first.shift | 1 << bit << second.shift;
+        let bits = (usual[0] << first.shift & first.mask() | usual[1] << second.shift & second.mask()) & mask;
+        let is_free = (self.mask | self.row.bits) & mask == 0;
+        let part = Self { mask: self.mask | mask, bits: self.bits | bits, ruled: 0, ..*self };
+        (self.has_lanes && is_free && Guard::of(self.row).is_some()).then_some(part)
+    }
+
     fn known_bits(&self) -> KnownBits {
         let Row { mask, bits, .. } = *self.row;
         KnownBits { zeros: mask & !bits, ones: mask & bits, ruled: self.ruled & !self.mask }
@@ -209,7 +224,9 @@ impl<N: Notation> DecodeTable<N> {
     pub fn new(rows: impl IntoIterator<Item = (Opcode, &'static Row<N>)>, features: Features) -> Self {
         let mut all = Vec::new();
         for (opcode, row) in rows.into_iter().filter(|(_, row)| row.desc.is_available(features)) {
-            all.push(Pattern::of(opcode, row, features));
+            let pattern = Pattern::of(opcode, row, features);
+            all.extend(pattern.usual_part());
+            all.push(pattern);
         }
 
         let major_shift = N::MAJOR_SHIFT.unwrap_or_else(|| best_major_shift(&all));

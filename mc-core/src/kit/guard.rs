@@ -7,8 +7,8 @@ use super::{Field, Notation, Row};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Relation {
-    /// The first two operands differ.
-    Different,
+    /// The first two operands differ. Words with these numbers in the two fields are the usual ones, and decode fastest.
+    Different([u32; 2]),
     /// The last two operands are a position and a size. The size is not negative, and their sum is at most this.
     EndsWithin(u8),
 }
@@ -40,7 +40,7 @@ impl Guard {
                 Self::ends_within(position, size, limit)
             }
             _ if first_end.is_some() => None,
-            (Some(Relation::Different), [first, second, ..], None) => Self::different(first, second),
+            (Some(Relation::Different(_)), [first, second, ..], None) => Self::different(first, second),
             _ if N::ruled_bits(row) == 0 => copy,
             _ => None,
         }

@@ -41,7 +41,8 @@ impl Notation for Mips {
 
     fn relation(row: &Row) -> Option<Relation> {
         match row.traits.rule {
-            Rule::Different => Some(Relation::Different),
+            // The ABI calls through `$t9`, and links in `$ra`.
+            Rule::Different => Some(Relation::Different([31, 25])),
             Rule::FieldWithin(bits) => Some(Relation::EndsWithin(bits)),
             _ => None,
         }
