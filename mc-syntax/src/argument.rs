@@ -7,13 +7,17 @@ use mc_core::support::ByteSet;
 
 use crate::cursor::{Cursor, NAME};
 
-/// Takes one argument, without its quotes.
-pub(crate) fn plain_argument<'t>(cursor: &mut Cursor<'t>, follows_gnu: bool) -> Cow<'t, [u8]> {
-    if follows_gnu { gnu_argument(cursor) } else { llvm_argument(cursor).into() }
+/// Takes one argument, without its quotes. `is_alternate` says whether `.altmacro` is in force.
+pub(crate) fn plain_argument<'t>(
+    cursor: &mut Cursor<'t>,
+    follows_gnu: bool,
+    is_alternate: bool,
+) -> Cow<'t, [u8]> {
+    if follows_gnu { gnu_argument(cursor, is_alternate) } else { llvm_argument(cursor).into() }
 }
 
 /// Whether GNU as keeps the blanks between these two bytes. It drops all others before it reads a line.
-fn blanks_matter(before: u8, after: u8) -> bool {
+pub(crate) fn blanks_matter(before: u8, after: u8) -> bool {
     let is_wordlike = |byte: u8| NAME.has(byte) || !byte.is_ascii() || matches!(byte, b'"' | b'\'');
     is_wordlike(before) && (is_wordlike(after) || after == b'\\')
 }
@@ -41,6 +45,7 @@ pub(crate) fn squeezed(text: &[u8]) -> Cow<'_, [u8]> {
             && let Ok(number) = ahead.character()
         {
             cursor = ahead;
+            cursor.skip_blanks();
             kept.extend(number.to_string().bytes());
         } else if cursor.at == start {
             cursor.skip_piece();
@@ -52,8 +57,8 @@ pub(crate) fn squeezed(text: &[u8]) -> Cow<'_, [u8]> {
     kept.into()
 }
 
-/// It ends at any comma, or outside brackets at blanks that matter.
-fn gnu_argument<'t>(cursor: &mut Cursor<'t>) -> Cow<'t, [u8]> {
+/// It ends at any comma, outside brackets at blanks that matter, and under `.altmacro` where `<` opens the next.
+fn gnu_argument<'t>(cursor: &mut Cursor<'t>, is_alternate: bool) -> Cow<'t, [u8]> {
     if cursor.peek() == b'"' {
         return quoted(cursor);
     }
@@ -68,7 +73,9 @@ fn gnu_argument<'t>(cursor: &mut Cursor<'t>) -> Cow<'t, [u8]> {
     let mut end = start;
     let mut depth = 0usize;
     while !cursor.at_end() && cursor.peek() != b',' {
+        let is_character = cursor.peek() == b'\'';
         match cursor.peek() {
+            b'<' if is_alternate && cursor.at > start => break,
             b'(' | b'[' => depth += 1,
             b')' | b']' => depth = depth.saturating_sub(1),
             _ => {}
@@ -78,7 +85,11 @@ fn gnu_argument<'t>(cursor: &mut Cursor<'t>) -> Cow<'t, [u8]> {
         }
         end = cursor.at.min(cursor.text.len());
         cursor.skip_blanks();
-        if cursor.at > end && depth == 0 && blanks_matter(cursor.text[end - 1], cursor.peek()) {
+        if cursor.at > end
+            && depth == 0
+            && !is_character
+            && blanks_matter(cursor.text[end - 1], cursor.peek())
+        {
             break;
         }
     }

@@ -16,6 +16,7 @@
 //! ```
 
 mod argument;
+mod blanks;
 mod conditional;
 mod cursor;
 mod directive;

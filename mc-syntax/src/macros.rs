@@ -117,7 +117,8 @@ fn parameters(cursor: &mut Cursor<'_>, follows_gnu: bool) -> Result<(Names, Vec<
         if qualified && !required && !takes_rest {
             return Err(cursor.expected("'req' or 'vararg'"));
         }
-        let default = if cursor.accept(b'=') { plain_argument(cursor, follows_gnu) } else { Cow::default() };
+        let default =
+            if cursor.accept(b'=') { plain_argument(cursor, follows_gnu, false) } else { Cow::default() };
         parameters.push(Parameter { default: default.into_owned(), required, takes_rest });
     }
 }
@@ -206,7 +207,7 @@ impl<T: Target> Assembler<'_, '_, T> {
                 llvm_argument(cursor);
                 cursor.since(start).trim_ascii_end().into()
             }
-            _ => plain_argument(cursor, self.parser.follows_gnu()),
+            _ => plain_argument(cursor, self.parser.follows_gnu(), self.macros.is_alternate),
         })
     }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use indexmap::IndexSet;
 
+use crate::blanks::Blanks;
 use crate::cursor::{Cursor, NAME};
 use crate::expand::ExpandedText;
 use crate::sources::{Origin, Stretch};
@@ -84,23 +85,18 @@ fn common_cut(text: &[u8], at: usize) -> Option<(usize, Option<Segment>)> {
     }
 }
 
-fn is_in_string(text: &[u8], at: usize) -> bool {
-    let mut cursor = Cursor::new(text, b'#');
-    cursor.at = memchr::memrchr(b'\n', &text[..at]).map_or(0, |end| end + 1);
-    while cursor.at < at {
-        cursor.skip_piece();
-    }
-    cursor.at > at
-}
-
 /// The extent of `& name` or `&name&` around the `&` at `at`, and the parameter that it names.
-fn joined_parameter(text: &[u8], at: usize, parameters: &Names) -> Option<(Range<usize>, usize)> {
-    let is_blank = |byte: &&u8| matches!(byte, b' ' | b'\t');
-    let first = at + 1 + text[at + 1..].iter().take_while(is_blank).count();
+fn joined_parameter(
+    text: &[u8],
+    at: usize,
+    parameters: &Names,
+    blanks: &mut Blanks<'_>,
+) -> Option<(Range<usize>, usize)> {
+    let first = blanks.end_from(at + 1);
     let name = name_at(text, first);
     let index = parameters.get_index_of(name)?;
     // Only outside of a string are the blanks gone by then.
-    if text[..at].ends_with(b"\\") || (first > at + 1 && is_in_string(text, at)) {
+    if text[..at].ends_with(b"\\") || (first > at + 1 && blanks.is_in_string(at)) {
         return None;
     }
     let end = first + name.len();
@@ -118,6 +114,7 @@ impl Template {
     ) -> Self {
         let text = &whole[body.clone()];
         let mut plain = Cuts::default();
+        let mut blanks = Blanks::new(text);
         let locate = |at| origin.file_offset(body.start + at);
         for at in memchr::memchr3_iter(b'\\', b'\n', b'&', text) {
             // The lines of a body that stands in a file need no stretches of their own.
@@ -125,11 +122,16 @@ impl Template {
                 continue;
             }
             if text[at] == b'&' {
-                if let Some((range, index)) = joined_parameter(text, at, &parameters)
-                    && follows_gnu
+                if follows_gnu
                     && at >= plain.rest
+                    && let Some((range, index)) = joined_parameter(text, at, &parameters, &mut blanks)
                 {
-                    plain.replace(range, Some(Segment::Parameter(index)), locate);
+                    let range = blanks.widened(range);
+                    plain.replace(
+                        range.start.max(plain.rest)..range.end,
+                        Some(Segment::Parameter(index)),
+                        locate,
+                    );
                 }
                 continue;
             }
@@ -153,7 +155,8 @@ impl Template {
                     .then_some((at + 3 + length, Some(Segment::Text(at + 2..at + 2 + length))))
             };
             if let Some((end, segment)) = common_cut(text, at).or_else(parameter).or_else(literal) {
-                plain.replace(at..end, segment, locate);
+                let range = if follows_gnu && text[at] == b'\\' { blanks.widened(at..end) } else { at..end };
+                plain.replace(range, segment, locate);
             }
         }
         plain.replace(text.len()..text.len(), None, locate);

@@ -215,6 +215,11 @@ impl<B: Backend> TargetStreamer<B> {
         }
     }
 
+    /// Whether `.comm` defines `symbol`.
+    pub fn is_common(&self, symbol: SymbolId) -> bool {
+        matches!(self.0.unit.symbol(symbol).definition, Definition::Common { .. })
+    }
+
     /// Records the size that a symbol of another file has, which may shorten the code that reaches it.
     pub fn note_external_size(&mut self, symbol: SymbolId, size: u64) {
         self.0.unit.external_sizes.insert(symbol, size);

@@ -134,6 +134,15 @@ impl<T: Target> Assembler<'_, '_, T> {
         let is_quoted = !cursor.accept(b'@') && !cursor.accept(b'%') && cursor.eat(b'"');
         let kind = match cursor.word() {
             b"function" | b"STT_FUNC" => SymbolType::Function,
+            b"common" | b"STT_COMMON" if self.parser.follows_gnu() && !self.parser.out.is_common(symbol) => {
+                if self.parser.out.known(symbol) != Known::Undefined {
+                    return Err(cursor
+                        .error_from(start, "a symbol that is already defined cannot become common")
+                        .into());
+                }
+                self.parser.out.set_binding(symbol, Binding::Global);
+                SymbolType::Object
+            }
             b"object" | b"STT_OBJECT" | b"common" | b"STT_COMMON" => SymbolType::Object,
             b"tls_object" | b"STT_TLS" => SymbolType::Tls,
             b"notype" | b"STT_NOTYPE" => SymbolType::NoType,

@@ -6,11 +6,11 @@ use mc_syntax::target::Result;
 
 use super::operand::{Arg, Kind};
 use super::syntax::{MipsSyntax, Parser};
-use crate::feature::{DOUBLE, FPU, MIPS2, MSA, R6};
+use crate::feature::{DOUBLE, FPU, MIPS2, MSA, R6, R5900};
 use crate::habits::Habits;
 use crate::isa::field::Look;
 use crate::isa::operation::Operation;
-use crate::isa::row::{Pipeline, Row};
+use crate::isa::row::{self, Pipeline, Row};
 use crate::reg::{Class, RA};
 use crate::subtarget::{Conventions, FpMode};
 use crate::{Subtarget, isa};
@@ -42,6 +42,14 @@ impl MipsSyntax {
         let Some(row) = isa::row(inst.opcode()) else { return Ok(()) };
         if row.fields.get(3).is_some_and(|size| size.is_end) && inst.imm(3) == Some(0) {
             parser.warn(args[args.len() - 1].span(), "with the size 0, the result is unpredictable");
+        }
+        if row.traits.kind == Some(row::Kind::SquareRoot)
+            && parser.out.backend().current.has(R5900)
+            && inst.reg(1).is_some_and(|source| source.index() != 0)
+            && !self.is_disassembly()
+        {
+            let message = "the R5900 takes the root of $f0 here; its source is a third operand, as in sqrt.s $f1, $f0, $f2";
+            parser.warn_here(message);
         }
         if row.traits.moves_pair() {
             if row.fields[0].info.is_def() && inst.operand(0) == inst.operand(2) {

@@ -26,7 +26,7 @@ super::row::rows! {
     MUL_PS    mul_ps    "mul.ps"    (fd_d, fs_d, ft_d)       0x46c0_0002 PAIRED.old(),    ROUNDS;
     DIV_S     div_s     "div.s"     (fd_s, fs_s, ft_s)       0x4600_0003 I,               ROUNDS;
     DIV_D     div_d     "div.d"     (fd_d, fs_d, ft_d)       0x4620_0003 I.until(R5900),  ROUNDS;
-    SQRT_S    sqrt_s    "sqrt.s"    (fd_s, fs_s)             0x4600_0004 II,              ROUNDS;
+    SQRT_S    sqrt_s    "sqrt.s"    (fd_s, fs_s)             0x4600_0004 II,              ROUNDS.is(Kind::SquareRoot);
     SQRT_D    sqrt_d    "sqrt.d"    (fd_d, fs_d)             0x4620_0004 II.until(R5900), ROUNDS;
     ABS_S     abs_s     "abs.s"     (fd_s, fs_s)             0x4600_0005 I,               ROUNDS;
     ABS_D     abs_d     "abs.d"     (fd_d, fs_d)             0x4620_0005 I.until(R5900),  ROUNDS;

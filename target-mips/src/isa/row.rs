@@ -191,6 +191,7 @@ pub(crate) enum Kind {
     StoreConditional,
     Sync,
     Prefetch,
+    SquareRoot,
 }
 
 /// Which part of an element a load or store moves.

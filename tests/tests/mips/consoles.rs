@@ -399,6 +399,20 @@ fn mistakes_are_named_where_they_stand() {
 }
 
 #[test]
+fn a_root_of_another_register_than_the_r5900_takes_is_warned_of() {
+    for (name, text, count) in [
+        (PS2, "sqrt.s $f1, $f2", 300),
+        (PS2, "sqrt.s $f1, $f0", 0),
+        (PS2, "sqrt.s $f1, $f0, $f2", 0),
+        (PSP, "sqrt.s $f1, $f2", 0),
+    ] {
+        let text = format!("{text}\n").repeat(300);
+        let (_, diagnostics) = assemble(&Assembler::new(&cpu(name)), &text, Output::Object);
+        assert_eq!(diagnostics.as_slice().len(), count, "{name} {diagnostics}");
+    }
+}
+
+#[test]
 fn a_result_that_overwrites_its_source_is_warned_of() {
     for (text, is_warned_of) in [
         ("vmmul.q M000, M100, E000", true),

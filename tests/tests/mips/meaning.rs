@@ -45,6 +45,13 @@ const CASES: &[(&str, &str)] = &[
     ("", ".globl a; .lcomm a,3; .weak b; .lcomm b,6; .local c; .comm c,5"),
     ("", ".globl f .text; f: nop; .type g,@function; .extern h"),
     ("", ".comm a,4; .weak a"),
+    ("", ".type a,@common; a: nop; .comm b,4; .type b,STT_COMMON"),
+    ("", "a: nop; .type a,STT_COMMON"),
+    // Blanks among the arguments of `.macro`.
+    ("", ".macro m a,b=7; .word \\a,\\b; .endm; m 'a' 'b'; m 1 'b'; m 'a' 1"),
+    ("", ".macro m a,b=7; .word \\a,\\b; .endm; .macro o x; m \\x\\() 2; m \\x \\()2; l: m \\@ \\x; m 3 &x; m &x& 4; .endm; o 1"),
+    ("", ".macro o x; add\\x\\() $2,$3,$4; l: add\\x\\() $2,$3,$4; /* a */ add&x& $2,$3,$4; .ascii \"\\x\\() 1 &x\"; .endm; o u"),
+    ("", ".macro m a,b,c; .word \\a,\\b,\\c; .endm; .altmacro; m 1<2,3>4"),
     // Sections.
     ("", ".section .noinit.x; .space 4; .section .persistent; .word 1; .section .gnu.linkonce.b.x; .space 4"),
     ("", ".section .init.rodata,\"a\"; .word 1; .section .fini.x,\"aw\"; .word 1; .section .init; nop"),
