@@ -16,7 +16,7 @@ use super::ranges;
 use super::register::{self, Aliases};
 use crate::encode::Encoded;
 use crate::extension;
-use crate::feature::{MICROMIPS, MIPS16};
+use crate::feature::{DSP, MICROMIPS, MIPS16};
 use crate::fixup::Fix;
 use crate::isa;
 use crate::isa::alias::{Rest, Spelling, WRITTEN_PC, spellings, written_register};
@@ -94,7 +94,8 @@ static BASE: LazyLock<Mnemonics> = LazyLock::new(|| {
         isa::row(opcode).is_some_and(|row| !row.desc.required_features().intersects(extension::ALL))
     })
 });
-static COMMON: LazyLock<Mnemonics> = LazyLock::new(|| mnemonics(Features::NONE, |_| true));
+/// One of the media extensions brings the rows of them all.
+static COMMON: LazyLock<Mnemonics> = LazyLock::new(|| mnemonics(DSP, |_| true));
 static ALL: LazyLock<Mnemonics> = LazyLock::new(|| mnemonics(Features::ALL, |_| true));
 
 fn is_mips16(opcode: Opcode) -> bool {

@@ -183,8 +183,6 @@ pub(super) const ALIASES: &[Spelling] = {
         alias("syncw",        SYNC,    &[],           Parse).rest(Rest::Number(4)).on(OCTEON),
         alias("syncws",       SYNC,    &[],           Parse).rest(Rest::Number(5)).on(OCTEON),
         alias("syncs",        SYNC,    &[],           Parse).rest(Rest::Number(6)).on(OCTEON),
-        alias("rddsp",        RDDSP,   &[0],          Parse).rest(Rest::Number(0x3ff)).on(STANDARD),
-        alias("wrdsp",        WRDSP,   &[0],          Parse).rest(Rest::Number(0x3ff)).on(STANDARD),
 
         alias("nop",          MOVE16,    &[],         Both),
         alias("lui",          AUI,       &[0, 2],     Both).on(MICRO),
@@ -198,8 +196,6 @@ pub(super) const ALIASES: &[Spelling] = {
         alias("sdbbp",        SDBBP,     &[0],        Always).on(MICRO_R3),
         alias("wait",         WAIT,      &[0],        Always).on(MICRO_R6),
         alias("move",         OR,        &[0, 1],     Parse).on(MICRO),
-        alias("rddsp",        RDDSP,     &[0],        Parse).rest(Rest::Number(0x3f)).on(MICRO),
-        alias("wrdsp",        WRDSP,     &[0],        Parse).rest(Rest::Number(0x3f)).on(MICRO),
         alias("lwm",          LWM32,     &[0, 1, 2],  Parse),
         alias("swm",          SWM32,     &[0, 1, 2],  Parse),
         alias("addiu",        ADDIUPC23, &[0, WRITTEN_PC, 1], Parse),
@@ -219,6 +215,15 @@ pub(super) const ALIASES: &[Spelling] = {
         alias("jalr",         JALRC,     &[1],        Parse).rest(Rest::Link),
     ]
 };
+
+/// Without a mask, these take all fields of the control register.
+#[rustfmt::skip]
+pub(super) const OF_DSP: &[Spelling] = &[
+    alias("rddsp", RDDSP, &[0], Use::Parse).rest(Rest::Number(0x3ff)).on(I.until(MICRO)),
+    alias("wrdsp", WRDSP, &[0], Use::Parse).rest(Rest::Number(0x3ff)).on(I.until(MICRO)),
+    alias("rddsp", RDDSP, &[0], Use::Parse).rest(Rest::Number(0x3f)).on(MICRO),
+    alias("wrdsp", WRDSP, &[0], Use::Parse).rest(Rest::Number(0x3f)).on(MICRO),
+];
 
 /// Every way to write the rows that are `wanted`, in the groups that concern a processor with `features`. For one
 /// row, shorter ways come first and its plain form last.

@@ -13,7 +13,9 @@ use once_cell::race::OnceBox;
 use super::field::{Choices, Field};
 use super::group::Span;
 use super::row::Row;
-use super::{ROWS, console, mips16, vendor};
+use super::{ROWS, media};
+#[cfg(feature = "vendors")]
+use super::{console, mips16, vendor};
 
 /// The lists of choices that a group's fields have. They are few and long, so they stay behind pointers.
 type DistinctChoices = [Option<&'static Choices>; 32];
@@ -40,7 +42,10 @@ macro_rules! dormant {
 }
 
 /// From the last opcodes to the first.
-static GROUPS: [Dormant; 3] = dormant!(mips16, console, vendor);
+#[cfg(feature = "vendors")]
+static GROUPS: [Dormant; 4] = dormant!(mips16, console, vendor, media);
+#[cfg(not(feature = "vendors"))]
+static GROUPS: [Dormant; 1] = dormant!(media);
 
 struct Dormant {
     /// The number of its first opcode.
@@ -50,7 +55,6 @@ struct Dormant {
 }
 
 /// The rows from opcode number `first` to the end of its group, if that is one of these.
-#[cold]
 #[inline(never)]
 pub(super) fn rows_from(first: usize) -> &'static [Row] {
     let group = GROUPS.iter().find(|group| (group.start..super::COUNT).contains(&first));

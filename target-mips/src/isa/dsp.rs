@@ -6,7 +6,7 @@ use crate::reg::DSP_CONTROL;
 
 #[rustfmt::skip]
 crate::isa::row::rows! {
-    after super::coprocessor::END;
+    after super::common::END;
 
     ADDU_QB          addu_qb          "addu.qb"          (rd, rs, rt)         0x7c00_0010 DSP,    SETS_DSP;
     SUBU_QB          subu_qb          "subu.qb"          (rd, rs, rt)         0x7c00_0050 DSP,    SETS_DSP;

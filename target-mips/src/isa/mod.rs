@@ -6,7 +6,6 @@
 pub(crate) mod alias;
 #[cfg(feature = "vendors")]
 pub(crate) mod custom;
-#[cfg(feature = "vendors")]
 mod dormant;
 pub(crate) mod field;
 pub(crate) mod fields;
@@ -49,17 +48,29 @@ mod threads;
 #[cfg(feature = "vendors")]
 mod vendor;
 
-/// The base ISA and the extensions that many processors share.
+/// The base ISA and the small extensions that many processors share.
 mod common {
     use super::*;
 
     #[rustfmt::skip]
     families!(
-        octeon, release6, system, integer, memory, control, float, compare, coprocessor, dsp, dsp64, mips3d, threads,
-        small, msa::arithmetic, msa::bits, msa::float, msa::movement, micro::own, micro::short
+        octeon, release6, system, integer, memory, control, float, compare, coprocessor, threads, small,
+        micro::own, micro::short
     );
 
     pub const GROUP: Group = Group::new(FAMILIES, END, alias::ALIASES, None);
+}
+
+/// The extensions for signals, graphics and vectors. They have most of the rows, and most programs use none.
+mod media {
+    use super::*;
+    use crate::feature::{DSP, DSP_R2, DSP_R3, MIPS3D, MSA, OCTEON2};
+
+    families!(dsp, dsp64, mips3d, msa::arithmetic, msa::bits, msa::float, msa::movement);
+
+    /// The Octeon II has DSP's indexed loads.
+    const FEATURES: Features = DSP.union(DSP_R2).union(DSP_R3).union(MIPS3D).union(MSA).union(OCTEON2);
+    pub const GROUP: Group = Group::new(FAMILIES, END, alias::OF_DSP, Some(FEATURES));
 }
 
 /// The opcodes. Their names are stable, and their numbers are not.
@@ -68,7 +79,7 @@ mod common {
 /// The encoder takes either, and uses the one that the CPU has. In microMIPS, a 32-bit instruction has
 /// the opcode of the standard one that does the same, and a 16-bit one has its own, such as `ADDU16`.
 pub mod op {
-    pub use super::common::op::*;
+    pub use super::{common::op::*, media::op::*};
     #[cfg(feature = "vendors")]
     pub use super::{console::op::*, mips16::op::*, vendor::op::*};
 
@@ -81,13 +92,12 @@ pub mod op {
 /// A typed constructor for each opcode. Ranges and the CPU are checked when the result is encoded.
 pub mod build {
     pub use super::alias::build::*;
-    pub use super::common::build::*;
+    pub use super::{common::build::*, media::build::*};
     #[cfg(feature = "vendors")]
     pub use super::{console::build::*, mips16::build::*, vendor::build::*};
 }
 
-/// In order of precedence. Their opcodes are numbered from the last group to the first, so that the tables of a
-/// plain processor are short.
+/// In order of precedence. The common group has the lowest opcodes, so that the tables of a plain processor are short.
 const GROUPS: &[Group] = &[
     #[cfg(feature = "vendors")]
     mips16::GROUP,
@@ -96,6 +106,7 @@ const GROUPS: &[Group] = &[
     #[cfg(feature = "vendors")]
     vendor::GROUP,
     common::GROUP,
+    media::GROUP,
 ];
 
 /// The groups without their rows, which only the compiler reads.
@@ -135,7 +146,7 @@ pub(crate) static PACKERS: [Packer; COUNT] = {
     packers
 };
 
-pub(crate) const COUNT: usize = GROUPS[0].span.end;
+pub(crate) const COUNT: usize = if cfg!(feature = "vendors") { GROUPS[0].span.end } else { media::END };
 
 impl Subtarget {
     /// The opcode's row in the encoding that this subtarget uses, or else the row that it lacks.
@@ -164,7 +175,6 @@ impl Subtarget {
 pub(crate) fn row(opcode: Opcode) -> Option<&'static Row> {
     let number = opcode.index_in(Arch::Mips);
     match COMMON_ROWS.get(number) {
-        #[cfg(feature = "vendors")]
         None => dormant::rows_from(number).first(),
         common => common,
     }
@@ -172,17 +182,16 @@ pub(crate) fn row(opcode: Opcode) -> Option<&'static Row> {
 
 /// The rows from opcode number `first` to the end of its group.
 fn rows_from(first: usize) -> &'static [Row] {
-    #[cfg(feature = "vendors")]
     if first >= COMMON_ROWS.len() {
         return dormant::rows_from(first);
     }
     COMMON_ROWS.get(first..).unwrap_or_default()
 }
 
-/// Whether a processor with `features` may have rows outside the common group.
+/// Whether a processor with `features` may have rows of a vendor, a console or MIPS16.
 #[cfg(feature = "asm")]
 pub(crate) fn has_own_rows(features: Features) -> bool {
-    spans(features).count() > 1
+    spans(features).any(|span| span.start >= media::END)
 }
 
 fn spans(features: Features) -> impl Iterator<Item = &'static group::Span> {

@@ -4,7 +4,7 @@ use crate::reg::DSP_CONTROL;
 
 #[rustfmt::skip]
 crate::isa::row::rows! {
-    after super::mips3d::END;
+    after super::coprocessor::END;
 
     FORK   fork   "fork"   (rd_in, rs, rt)                  0x7c00_0008 MT, WAITS;
     YIELD  yield_ "yield"  (result, rs)                     0x7c00_0009 MT, WAITS;

@@ -139,7 +139,7 @@ fn vector_encoding((opcode, row): (Opcode, &Row)) -> Option<Encoding> {
 
 /// By opcode, the rows that replace standard ones.
 fn table(is_r6: bool) -> Vec<Option<Row>> {
-    let vectors = super::within_reach(Features::NONE).filter_map(vector_encoding);
+    let vectors = super::within_reach(MSA).filter_map(vector_encoding);
     let listed = [
         integer::ENCODINGS,
         control::ENCODINGS,
@@ -151,7 +151,7 @@ fn table(is_r6: bool) -> Vec<Option<Row>> {
     let listed = listed.into_iter().flatten();
     let other = if is_r6 { Release::R3 } else { Release::R6 };
     let last = listed.clone().map(|encoding| encoding.opcode.index_in(Arch::Mips)).max();
-    let mut rows = alloc::vec![None; super::common::END.max(last.unwrap_or(0) + 1)];
+    let mut rows = alloc::vec![None; super::media::END.max(last.unwrap_or(0) + 1)];
     for encoding in vectors.chain(listed.copied()).filter(|encoding| encoding.release != other) {
         rows[encoding.opcode.index_in(Arch::Mips)] = super::row(encoding.opcode).map(|row| encoding.row(row));
     }

@@ -2,7 +2,7 @@
 
 #[rustfmt::skip]
 crate::isa::row::rows! {
-    after crate::isa::msa::movement::END;
+    after crate::isa::small::END;
 
     LWXS      lwxs      "lwxs"     (rd, scaled_index, base_low)   0x0000_0118 MICRO_R3,          loads(4).scaled();
     ADDIUPC23 addiupc23 "addiupc"  (near_23, pc23)                0x7800_0000 MICRO_R3,          computes(NearPc).pinned();

@@ -2,7 +2,7 @@
 
 #[rustfmt::skip]
 crate::isa::row::rows! {
-    after crate::isa::small::END;
+    after crate::isa::mips3d::END;
 
     ADDV_B     addv_b     "addv.b"     (wd, ws, wt)    0x7800_000e MSA, PLAIN;
     ADDV_H     addv_h     "addv.h"     (wd, ws, wt)    0x7820_000e MSA, PLAIN;
