@@ -35,7 +35,8 @@ impl<'t> Blanks<'t> {
         at + self.cursor.text[at..].iter().take_while(is_blank).count()
     }
 
-    pub fn is_in_string(&mut self, at: usize) -> bool {
+    /// Walks on to `at`, or past the string or comment that it lies in.
+    fn advance_to(&mut self, at: usize) {
         while self.cursor.at < at {
             let start = self.cursor.at;
             let byte = self.cursor.peek();
@@ -51,7 +52,17 @@ impl<'t> Blanks<'t> {
             };
             self.cursor.skip_piece();
         }
+    }
+
+    pub fn is_in_string(&mut self, at: usize) -> bool {
+        self.advance_to(at);
         self.cursor.at > at
+    }
+
+    /// The blank after a statement's name always stays, so only these places lose theirs.
+    fn is_in_operands(&mut self, at: usize) -> bool {
+        self.advance_to(at);
+        self.cursor.at == at && self.part == Part::Operands
     }
 
     /// `cut`, with the blanks on either side that are gone by the time that it is replaced. So `\x\() 2` is one word.
@@ -62,13 +73,8 @@ impl<'t> Blanks<'t> {
         let drops_before = start < cut.start && text[cut.start] == b'&';
         let drops_after =
             end > cut.end && text.get(end).is_some_and(|next| !blanks_matter(text[cut.end - 1], *next));
-        if !drops_before && !drops_after {
-            return cut;
-        }
-        // The blank after a statement's name always stays.
-        let mut is_in_operands = |at| !self.is_in_string(at) && self.part == Part::Operands;
-        let start = if drops_before && is_in_operands(cut.start) { start } else { cut.start };
-        let end = if drops_after && is_in_operands(cut.end) { end } else { cut.end };
+        let start = if drops_before && self.is_in_operands(cut.start) { start } else { cut.start };
+        let end = if drops_after && self.is_in_operands(cut.end) { end } else { cut.end };
         start..end
     }
 }

@@ -27,8 +27,8 @@ struct Parameter {
     takes_rest: bool,
 }
 
-/// A macro keeps no longer text than this, so that many macros cannot hold much memory.
-const LONGEST_KEPT: usize = 16 << 10;
+/// A macro keeps the text of a call only if that is at most so many times its body, so memory grows only with the definitions.
+const KEPT_GROWTH: usize = 8;
 
 /// A macro's last call. The next one uses its memory, and its text too if the arguments are written the same.
 #[derive(Default)]
@@ -189,9 +189,8 @@ impl<T: Target> Assembler<'_, '_, T> {
             }
             this.run_stretches(&call.expanded.text, &mut call.expanded.stretches)
         })?;
-        definition
-            .last_call
-            .set((call.written.len() + call.expanded.text.len() <= LONGEST_KEPT).then_some(call));
+        let is_kept = call.written.len() + call.expanded.text.len() <= KEPT_GROWTH * template.body_length();
+        definition.last_call.set(is_kept.then_some(call));
         Ok(())
     }
 

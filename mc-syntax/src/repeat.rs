@@ -20,7 +20,7 @@ pub(crate) enum Repeats {
 impl<T: Target> Assembler<'_, '_, T> {
     /// Notes the kind of the present statement.
     #[inline(always)]
-    pub fn expect(&mut self, repeats: Repeats) {
+    pub fn await_repeats(&mut self, repeats: Repeats) {
         let is_each_wanted = self.is_watched || self.debug_files.is_some();
         self.repeats = if is_each_wanted { Repeats::Nothing } else { repeats };
     }

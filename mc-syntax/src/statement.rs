@@ -57,7 +57,7 @@ pub(crate) struct Assembler<'a, 't, T: Target> {
     pub scratch: Vec<u8>,
     pub compiled_lines: CompiledLines,
     pub repeats: Repeats,
-    /// How many statements have been parsed since the last one that was repeated.
+    /// How many statements have been parsed since the last one that was repeated. It starts again after each pause.
     pub misses: u32,
     pub literals: RecentLiterals,
     /// Whether a listing or the comments are wanted.
@@ -270,7 +270,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                     Some(definition) => self.call_macro(&definition, cursor)?,
                     None if self.parser.absolute.is_some() => return Err(self.no_contents()),
                     None => {
-                        self.expect(Repeats::Code);
+                        self.await_repeats(Repeats::Code);
                         if self.debug_files.is_some() {
                             self.debug_line()?;
                         }

@@ -163,6 +163,10 @@ impl Template {
         Self { parameters, text: text.to_vec(), plain, alternate: OnceCell::new() }
     }
 
+    pub fn body_length(&self) -> usize {
+        self.text.len()
+    }
+
     /// The bytes that an expansion of `length` bytes counts as.
     pub fn cost(&self, length: usize) -> u64 {
         length.max(self.text.len()) as u64

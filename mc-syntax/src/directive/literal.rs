@@ -54,7 +54,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         {
             let start = (cursor.at - statement) as u8;
             self.literals.offer(key.0, Literal { form, number: number as i16, start, end });
-            self.expect(Repeats::Data);
+            self.await_repeats(Repeats::Data);
         }
         cursor.at = ahead.at;
         Ok(true)

@@ -140,7 +140,9 @@ impl<T: Target> Assembler<'_, '_, T> {
                         .error_from(start, "a symbol that is already defined cannot become common")
                         .into());
                 }
-                self.parser.out.set_binding(symbol, Binding::Global);
+                if self.parser.out.binding_of(symbol).is_none() {
+                    self.parser.out.set_binding(symbol, Binding::Global);
+                }
                 SymbolType::Object
             }
             b"object" | b"STT_OBJECT" | b"common" | b"STT_COMMON" => SymbolType::Object,

@@ -113,7 +113,7 @@ impl MipsSyntax {
         Ok(())
     }
 
-    /// Runs a `.cpload` or `.cprestore` again. Returns false if it must be parsed.
+    /// Runs a `.cpload` or `.cprestore` again. Returns false if it must be parsed, which has the same effect again.
     pub fn repeat_global_pointer(
         &mut self,
         recipe: RecipeId,

@@ -53,7 +53,7 @@ impl Outline {
         if cursor.peek() != b'%' {
             return Some(Self { key, gap: Gap::Target, start, rest: start });
         }
-        cursor.at += memchr::memchr2(b')', b'\n', cursor.rest())? + 1;
+        cursor.at += memchr::memchr3(b')', b';', b'\n', cursor.rest())? + 1;
         Some(Self { key: key.with_tail(cursor.rest())?, gap: Gap::Operator, start, rest: cursor.at })
     }
 
@@ -346,21 +346,20 @@ impl MipsSyntax {
             let outline = Outline::of(&Line::at(cursor.moved_to(start))?)?;
             (outline.gap == gap && outline.start == operand.span().start).then_some(outline)
         };
-        let missing = self.outcome.map(|((_, missing), _)| missing);
+        let is_macro = self.outcome.is_none();
+        let missing = self.outcome.and_then(|((_, missing), _)| missing);
         let has_target = || {
             let last = self.outcome.and_then(|(_, issued)| issued.row.fields.last());
             last.is_some_and(|field| matches!(field.look, Look::Branch | Look::Jump(_)))
         };
         let (key, gap, length) = match (&args[plain_count..], missing) {
-            ([], None | Some(None)) => {
-                Line::key_since(start, cursor).map(|(key, length)| (key, Gap::None, length))?
-            }
-            (&[target @ Arg { kind: Kind::Unknown(_), .. }], None | Some(Some(_)))
-                if missing.is_none() || has_target() =>
+            ([], None) => Line::key_since(start, cursor).map(|(key, length)| (key, Gap::None, length))?,
+            (&[target @ Arg { kind: Kind::Unknown(_), .. }], _)
+                if is_macro || (missing.is_some() && has_target()) =>
             {
                 (outline(Gap::Target, target)?.key, Gap::Target, 0)
             }
-            (&[operand] | &[operand, Arg { kind: Kind::Base(_), .. }], Some(Some((_, value))))
+            (&[operand] | &[operand, Arg { kind: Kind::Base(_), .. }], Some((_, value)))
                 if operand.kind == Kind::Specified(value) =>
             {
                 let outline = outline(Gap::Operator, operand)?;

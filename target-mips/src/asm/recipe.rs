@@ -15,10 +15,12 @@ use super::syntax::{MipsSyntax, Parser};
 use crate::elf::SMALL_DATA;
 use crate::encode::Encoded;
 use crate::fixup::Fix;
-use crate::reg::{Gpr, ZERO};
+use crate::reg::Gpr;
 
 /// A compiler needs a few hundred. Beyond this, macros go the general way.
 const MAX_RECIPES: usize = 4096;
+/// Only so many of the latest recipes for one text are searched.
+const MAX_SETTINGS: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct RecipeId(u16);
@@ -39,10 +41,8 @@ pub(super) struct Setting {
     reorder: bool,
     macros: bool,
     may_be_small: bool,
-    is_call: bool,
-    /// For a call: the register and the offset that `$gp` is restored from. An offset that is not given is the lowest.
-    frame_register: Gpr,
-    restore_offset: i64,
+    /// For a call: the register and the offset, if one is given, that `$gp` is restored from.
+    call: Option<(Gpr, Option<i64>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -133,7 +133,7 @@ impl Recipes {
         let [Piece::Word { word, fix: None, issued, .. }] = self.pieces[self.kept_pieces()..] else {
             return None;
         };
-        (draft.subject.is_none() && !draft.setting.is_call).then_some(((word, None), issued))
+        (draft.subject.is_none() && draft.setting.call.is_none()).then_some(((word, None), issued))
     }
 
     /// Makes the draft a recipe. `other` is that of the same text in another setting.
@@ -150,7 +150,8 @@ impl Recipes {
     #[inline]
     fn find(&self, first: RecipeId, suits: impl Fn(&Setting) -> bool) -> Option<&Recipe> {
         let recipe = |RecipeId(index)| self.list.get(usize::from(index));
-        std::iter::successors(recipe(first), |last| recipe(last.other?)).find(|recipe| suits(&recipe.setting))
+        let latest = std::iter::successors(recipe(first), |last| recipe(last.other?));
+        latest.take(MAX_SETTINGS).find(|recipe| suits(&recipe.setting))
     }
 }
 
@@ -163,9 +164,7 @@ impl MipsSyntax {
             reorder: self.modes.reorder,
             macros: self.modes.macros,
             may_be_small: limit != 0 && subject.is_some_and(may_be_small),
-            is_call,
-            frame_register: if is_call { self.frames.frame_register } else { ZERO },
-            restore_offset: self.frames.restore_offset.filter(|_| is_call).unwrap_or(i64::MIN),
+            call: is_call.then_some((self.frames.frame_register, self.frames.restore_offset)),
         }
     }
 
@@ -184,7 +183,7 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
     ) -> Result<bool> {
         let recipes = &self.memo.recipes;
-        let is_call = recipes.list[usize::from(first.0)].setting.is_call;
+        let is_call = recipes.list[usize::from(first.0)].setting.call.is_some();
         let setting = self.setting(is_call, subject, parser);
         let Some(recipe) = recipes.find(first, |known| *known == setting) else { return Ok(false) };
         let places = recipe.pieces.clone();

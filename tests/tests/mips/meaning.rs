@@ -47,6 +47,7 @@ const CASES: &[(&str, &str)] = &[
     ("", ".comm a,4; .weak a"),
     ("", ".type a,@common; a: nop; .comm b,4; .type b,STT_COMMON"),
     ("", "a: nop; .type a,STT_COMMON"),
+    ("", ".local a; .type a,@common; .comm a,4"),
     // Blanks among the arguments of `.macro`.
     ("", ".macro m a,b=7; .word \\a,\\b; .endm; m 'a' 'b'; m 1 'b'; m 'a' 1"),
     ("", ".macro m a,b=7; .word \\a,\\b; .endm; .macro o x; m \\x\\() 2; m \\x \\()2; l: m \\@ \\x; m 3 &x; m &x& 4; .endm; o 1"),

@@ -71,7 +71,7 @@ impl MipsSyntax {
             stream_word(word, missing, parser)?;
             self.fill_slot(branch, moved, parser);
         } else {
-            // All its operands are 0.
+            // `nop` is `sll $0, $0, 0`, which has only the fixed bits.
             let nop = isa::row(op::SLL).map_or(0, |row| row.bits);
             stream_word(word, missing, parser)?;
             stream_word(nop, None, parser)?;
