@@ -251,7 +251,8 @@ fn odd_number(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand
     Ok(value)
 }
 
-#[inline(always)]
+// Without optimisation, its locals would fill the stack at the nesting limit.
+#[cfg_attr(not(debug_assertions), inline(always))]
 fn name(scope: &mut impl Scope, cursor: &mut Cursor<'_>) -> Result<Operand, ParseError> {
     let start = cursor.at;
     let value = match cursor.peek() {

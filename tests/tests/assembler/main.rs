@@ -188,7 +188,8 @@ fn long_chains_settle() {
 fn hostile_sources_end_quickly() {
     let doubling: String = (0..200).map(|n| format!("s{n} = s{0} + s{0}\n", n + 1)).collect();
     assert_eq!(assemble(&format!("{doubling}s200 = 0\n.byte s0\n"), &Options::new(FLAT)).unwrap(), [0]);
-    let deep = [format!(".byte {}1", "(".repeat(100_000)), format!(".byte {}x\nx = 1", "x+".repeat(100_000))];
+    let deep =
+        ["(", "x+", "1+(", "1||1&&1<1+1|1*-("].map(|step| format!(".byte {}x\nx = 1", step.repeat(100_000)));
     for source in deep.iter().map(String::as_str).chain([
         ".space 1 << 40",
         ".org 1 << 50",
