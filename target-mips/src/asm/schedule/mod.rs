@@ -176,7 +176,7 @@ impl MipsSyntax {
         self.emit_guarded_word(word, missing, issued, parser)
     }
 
-    /// The same for one that lacks no operand.
+    /// The same for one that lacks no operand. Most are such, and this copy of the path has no code for fixups.
     #[inline(never)]
     pub fn emit_whole_word(&mut self, word: u32, issued: Issued, parser: &mut Parser<'_>) -> Result {
         self.guard(&[issued], parser)?;
