@@ -76,7 +76,8 @@ impl Subtarget {
     #[inline]
     pub(crate) fn available(&self, opcode: Opcode) -> Option<&'static Row> {
         let is_available = |row: &&Row| row.desc.is_available(self.features());
-        let twin = || twins::of(opcode).iter().filter_map(|twin| self.row(*twin)).find(is_available);
+        let twins = || twins::of(opcode, self.features()).iter().filter_map(|twin| self.row(*twin));
+        let twin = || twins().find(is_available);
         self.row(opcode).filter(is_available).or_else(twin)
     }
 
@@ -100,7 +101,7 @@ impl Subtarget {
         if self.row(inst.opcode())?.desc.is_available(self.features()) {
             return None;
         }
-        let twin = twins::of(inst.opcode()).first()?;
+        let twin = twins::common(inst.opcode()).first()?;
         isa::PACKERS.get(twin.index_in(Arch::Mips))?.pack(inst, self.features(), || false)
     }
 

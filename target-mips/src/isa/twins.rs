@@ -9,16 +9,34 @@ use once_cell::race::OnceBox;
 use super::field::Field;
 use super::row::Row;
 
-/// The opcodes that are written as `opcode` is, and do the same.
-pub(crate) fn of(opcode: Opcode) -> &'static [Opcode] {
-    // They are found on first use, and kept, as a compiler may give Release 6 a `jr` in each function.
-    static TWINS: [OnceBox<Vec<Opcode>>; super::COUNT] = [const { OnceBox::new() }; super::COUNT];
+/// By opcode. Twins are found on first use, and kept, as a compiler may give Release 6 a `jr` in each function.
+type Known = [OnceBox<Vec<Opcode>>; super::COUNT];
+
+/// The opcodes of the common groups that are written as `opcode` is, and do the same.
+pub(crate) fn common(opcode: Opcode) -> &'static [Opcode] {
+    static KNOWN: Known = [const { OnceBox::new() }; super::COUNT];
+    among(&KNOWN, opcode, || super::numbered(0..super::COMMON_ROWS.len()).zip(&super::COMMON_ROWS))
+}
+
+/// All twins that a processor with `features` may have, the common ones first.
+pub(crate) fn of(opcode: Opcode, features: Features) -> &'static [Opcode] {
+    static KNOWN: Known = [const { OnceBox::new() }; super::COUNT];
+    // A search of the other groups wakes them, which takes longer than assembling a small file.
+    if super::spans(features).all(|span| span.end <= super::COMMON_ROWS.len()) {
+        return common(opcode);
+    }
+    among(&KNOWN, opcode, || super::within_reach(Features::ALL))
+}
+
+fn among<Rows: Iterator<Item = (Opcode, &'static Row)>>(
+    known: &'static Known,
+    opcode: Opcode,
+    rows: impl FnOnce() -> Rows,
+) -> &'static [Opcode] {
     let Some(row) = super::row(opcode) else { return &[] };
-    TWINS[opcode.index_in(Arch::Mips)].get_or_init(|| {
-        let twins = super::within_reach(Features::ALL)
-            .filter(|(other, other_row)| *other != opcode && are_twins(row, other_row));
+    known[opcode.index_in(Arch::Mips)].get_or_init(|| {
+        let twins = rows().filter(|(other, other_row)| *other != opcode && are_twins(row, other_row));
         let mut twins: Vec<Opcode> = twins.map(|(twin, _)| twin).collect();
-        // The encoder has a short cut for the first, which should not be one vendor's.
         twins.sort_unstable();
         Box::new(twins)
     })
