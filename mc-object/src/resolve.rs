@@ -2,7 +2,7 @@
 
 use crate::backend::{Backend, Format, Relocation};
 use crate::error::Result;
-use crate::fragment::{Hole, Marker, MarkerKind};
+use crate::fragment::{Chunk, Hole, Marker, MarkerKind};
 use crate::patch::Origin;
 use crate::streamer::reserve_within_limit;
 use crate::unit::{ExplicitFixup, ExplicitPlace, Unit};
@@ -50,9 +50,8 @@ impl Unit {
     ) {
         let chunks = self.section(section).chunks.values().map(|&chunk| &self.chunks[chunk]);
         // Room that is not used costs nothing, and growing would copy the largest list of a run.
-        contents
-            .relocations
-            .reserve(chunks.clone().map(|chunk| chunk.holes.len() + 3 * chunk.markers.len()).sum());
+        let most = |chunk: &Chunk| chunk.holes.len() + 2 * chunk.markers.len();
+        contents.relocations.reserve(chunks.clone().map(most).sum());
         let mut fill = |hole: Hole, origin| {
             if let Err(error) = self.fill(backend, format, section, &hole, origin, contents) {
                 errors.push(error);

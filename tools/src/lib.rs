@@ -23,6 +23,7 @@ mod destination;
 mod dis;
 mod draft;
 mod gnu;
+mod heap;
 mod help;
 mod identity;
 mod input;

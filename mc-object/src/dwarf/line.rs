@@ -100,6 +100,8 @@ pub(super) struct PlacedRow {
 pub(crate) struct Lines {
     pub(super) files: BTreeMap<u32, (SourceFile, Site)>,
     pub(super) rows: Vec<PlacedRow>,
+    /// The room that the first row brings, as most sources have none.
+    pub expected_rows: usize,
     /// So many rows came before the last alignment, and do not belong to the instruction after it.
     closed: usize,
     pub pending: Option<LineRow>,
@@ -112,10 +114,6 @@ pub(crate) struct Lines {
 impl Lines {
     pub fn row_count(&self) -> usize {
         self.rows.len()
-    }
-
-    pub fn reserve(&mut self, rows: usize) {
-        self.rows.reserve(rows);
     }
 
     pub fn has_file(&self, number: u32) -> bool {
@@ -243,6 +241,9 @@ impl<B: Backend> Streamer<B> {
         });
         if let Some(View::Symbol(symbol)) = row.view {
             self.define(symbol, Definition::View)?;
+        }
+        if self.lines.rows.capacity() == 0 {
+            self.lines.rows.reserve(self.lines.expected_rows);
         }
         self.place_pending_row();
         let shares_address = || self.lines.rows.last().is_some_and(|last| last.position == self.here());

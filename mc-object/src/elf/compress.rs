@@ -12,6 +12,8 @@ const ELFCOMPRESS_ZSTD: u64 = 2;
 const ZLIB_LEVEL: u8 = 6;
 
 /// The description and bytes of a debug section once it is compressed, if that makes it smaller.
+// Its state takes 64 KiB of stack, which a caller would touch for every section.
+#[inline(never)]
 pub(super) fn compressed(
     section: &Section,
     data: &[u8],

@@ -57,7 +57,7 @@ impl<B: Backend> TargetStreamer<B> {
         code.code.bytes.reserve(4 * lines);
         code.holes.reserve(lines / 4);
         code.markers.reserve(lines / 16);
-        self.0.lines.reserve(lines / 8);
+        self.0.lines.expected_rows = lines / 8;
     }
 
     /// The target, to change its options.

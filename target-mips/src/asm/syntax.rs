@@ -382,6 +382,8 @@ impl Target for MipsSyntax {
         if !self.has_code {
             self.close_module(parser)?;
         }
+        // Layout and the output can use its memory.
+        self.memo = Memo::default();
         self.end_skipped_slot(parser)?;
         self.drain(parser)?;
         for &(symbol, site) in &self.suspects {

@@ -134,7 +134,9 @@ fn run(
     no_text.for_each_input(&files, diagnostics, |file, _, diagnostics| {
         let mut options = options.clone();
         options.syntax.source_path = file.input.map(Path::to_owned);
-        let pieces = tool.registry.assemble(&input::read_source(file.input)?, &options, diagnostics)?;
+        let source = input::read_source(file.input)?;
+        let assemble = || tool.registry.assemble(&source, &options, diagnostics);
+        let pieces = crate::heap::with_room_for(source.text().len(), assemble)?;
         if file_type != FileType::Null {
             file.result.get_or_init(|| pieces);
         }
