@@ -217,10 +217,12 @@ impl Unit {
     fn grow(&mut self) -> Option<Site> {
         let mut grown = None;
         for chunk in 0..self.chunks.len() {
-            for index in 0..self.chunks[chunk].markers.len() {
-                if !self.chunks[chunk].markers[index].is_settled() {
-                    grown = self.grow_marker(chunk, index).or(grown);
-                }
+            let mut next = 0;
+            while let Some(settled) =
+                self.chunks[chunk].markers[next..].iter().position(|marker| !marker.is_settled())
+            {
+                grown = self.grow_marker(chunk, next + settled).or(grown);
+                next += settled + 1;
             }
         }
         grown

@@ -30,9 +30,10 @@ fn rare_blank(text: &[u8]) -> Option<usize> {
 pub struct Cursor<'t> {
     scanner: Scanner<'t>,
     /// The target's comment character. Unless it is `;`, that separates statements.
-    pub(crate) comment: u8,
-    /// Whether `\a` is the bell, as in C. To GNU as it is the letter.
-    pub(crate) has_bell: bool,
+    comment: char,
+    /// What `\a` is: the bell as in C, or to GNU as the letter. Two bytes would leave padding, which is copied piece
+    /// by piece wherever a cursor looks ahead.
+    pub(crate) escaped_a: char,
 }
 
 impl<'t> Deref for Cursor<'t> {
@@ -54,7 +55,12 @@ impl DerefMut for Cursor<'_> {
 impl<'t> Cursor<'t> {
     /// A cursor at the start of `text`, in which `comment` starts a comment.
     pub const fn new(text: &'t [u8], comment: u8) -> Self {
-        Self { scanner: Scanner::new(text), comment, has_bell: true }
+        Self { scanner: Scanner::new(text), comment: comment as char, escaped_a: '\x07' }
+    }
+
+    #[inline(always)]
+    pub(crate) fn comment(&self) -> u8 {
+        self.comment as u8
     }
 
     /// This cursor at another offset.
@@ -102,7 +108,7 @@ impl<'t> Cursor<'t> {
     #[inline(always)]
     pub fn at_end(&self) -> bool {
         let next = self.peek();
-        next == b'\n' || next == b';' || next == self.comment || (next == b'/' && self.peek_at(1) == b'/')
+        next == b'\n' || next == b';' || next == self.comment() || (next == b'/' && self.peek_at(1) == b'/')
     }
 
     /// Takes the punctuation `byte` if it is next.
@@ -219,7 +225,7 @@ impl<'t> Cursor<'t> {
     /// Moves from the end of one statement to the start of the next.
     #[inline(always)]
     pub(crate) fn next_statement(&mut self) {
-        if self.peek() != b'\n' && (self.peek() != b';' || self.comment == b';') {
+        if self.peek() != b'\n' && (self.peek() != b';' || self.comment == ';') {
             self.take_line();
         }
         self.at += 1;

@@ -76,6 +76,12 @@ impl<'t> Line<'t> {
         self.window[0]
     }
 
+    /// Whether it may have a label.
+    #[inline(always)]
+    pub(crate) fn has_colon(&self) -> bool {
+        (places_of(b':', self.window).trailing_zeros() as usize) < self.length
+    }
+
     /// The key of all of it.
     #[inline(always)]
     pub fn key(&self) -> LineKey {

@@ -151,8 +151,7 @@ impl<'t> Cursor<'t> {
         let letter = self.peek_at(1);
         self.at += 1 + usize::from(letter != b'\n');
         Ok(match letter {
-            b'a' if self.has_bell => 7,
-            b'a' => letter,
+            b'a' => self.escaped_a as u8,
             b'b' => 8,
             b't' => b'\t',
             b'n' => b'\n',

@@ -5,9 +5,9 @@ use crate::line::Line;
 use crate::statement::Assembler;
 use crate::target::{Result, Target};
 
-/// After so many statements in a row that repeat none, so many more are parsed without a look.
+/// After so many statements in a row that repeat none, only one in so many is looked up.
 const PATIENCE: u32 = 128;
-const PAUSE: u32 = 896;
+const SAMPLE: u32 = 16;
 
 /// Which kind of statement the next ones are likely to repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,9 +28,8 @@ impl<T: Target> Assembler<'_, '_, T> {
     /// Runs statements for as long as they repeat recent ones. After an error, the cursor is at the faulty one.
     #[inline(always)]
     pub fn repeat_statements(&mut self, cursor: &mut Cursor<'_>) -> Result {
-        self.misses += 1;
-        if self.misses > PATIENCE {
-            self.misses %= PATIENCE + PAUSE;
+        self.misses = self.misses.wrapping_add(1);
+        if self.misses > PATIENCE && !self.misses.is_multiple_of(SAMPLE) {
             return Ok(());
         }
         match self.repeats {
@@ -57,7 +56,21 @@ impl<T: Target> Assembler<'_, '_, T> {
     ) -> Result {
         let mut cursor = *outer;
         loop {
-            cursor.at += usize::from(cursor.peek() == b'\t');
+            match cursor.peek() {
+                b'\t' => cursor.at += 1,
+                b'\n' if !cursor.is_done() => {
+                    cursor.at += 1;
+                    continue;
+                }
+                _ if Line::at(cursor).is_some_and(|line| line.has_colon()) => {
+                    outer.at = cursor.at;
+                    if self.plain_label(outer)? {
+                        cursor.at = outer.at;
+                        continue;
+                    }
+                }
+                _ => {}
+            }
             let Some(line) = Line::at(cursor) else { break };
             if line.initial() <= b' ' {
                 if !matches!(line.initial(), b'\n' | b' ' | b'\t') {
@@ -79,5 +92,20 @@ impl<T: Target> Assembler<'_, '_, T> {
         }
         outer.at = cursor.at;
         Ok(())
+    }
+
+    /// Defines the label at the cursor, if there is one without quotes. Labels never repeat, but stand between
+    /// statements that do.
+    #[inline(never)]
+    fn plain_label(&mut self, cursor: &mut Cursor<'_>) -> Result<bool> {
+        let mut ahead = *cursor;
+        let name = ahead.name();
+        if name.is_empty() || !ahead.eat(b':') {
+            return Ok(false);
+        }
+        self.start_statement(cursor.at)?;
+        let label = self.label_name(name, cursor)?;
+        cursor.at = ahead.at;
+        self.label(label).map(|()| true)
     }
 }

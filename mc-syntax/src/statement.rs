@@ -57,7 +57,7 @@ pub(crate) struct Assembler<'a, 't, T: Target> {
     pub scratch: Vec<u8>,
     pub compiled_lines: CompiledLines,
     pub repeats: Repeats,
-    /// How many statements have been parsed since the last one that was repeated. It starts again after each pause.
+    /// How many statements have been parsed since the last one that was repeated.
     pub misses: u32,
     pub literals: RecentLiterals,
     /// Whether a listing or the comments are wanted.
@@ -154,7 +154,9 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
 
     /// Runs the statements of one file or expansion. Fails only with `Error::Stop`.
     pub fn run(&mut self, mut cursor: Cursor<'_>) -> Result {
-        cursor.has_bell = !self.parser.follows_gnu();
+        if self.parser.follows_gnu() {
+            cursor.escaped_a = 'a';
+        }
         let outer_branches = std::mem::take(&mut self.branches);
         while !cursor.is_done() && self.flow == Flow::Continue {
             if let Err(error) = self.repeat_statements(&mut cursor) {
@@ -210,7 +212,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         if cursor.peek() != b'#' {
             cursor.take_statement();
         }
-        let comment = cursor.comment;
+        let comment = cursor.comment();
         if cursor.eat(comment) || cursor.eat(b'#') || cursor.eat_str("//") {
             let text = escaped_keeping_tabs(cursor.take_while(|byte| byte != b'\n'));
             parser.out.echo(format_args!("{}{text}", T::Backend::COMMENT));
@@ -221,11 +223,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
     #[inline(always)]
     fn statement(&mut self, cursor: &mut Cursor<'_>) -> Result<bool> {
         let start = cursor.at;
-        self.parser.start_at(start);
-        if self.expansion.depth != 0 {
-            self.spend(1, 0)?;
-        }
-        self.parser.statement_start = start;
+        self.start_statement(start)?;
         let name = cursor.name();
         let name_end = cursor.at;
         while name.is_empty() && cursor.peek() == b'"' {
@@ -240,17 +238,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                 if is_label {
                     let label = self.label_name(name, cursor)?;
                     cursor.at = next;
-                    if let Some(here) = self.parser.absolute {
-                        return self.absolute_label(label, here).map(|()| true);
-                    }
-                    self.target.before_label(label, &mut self.parser)?;
-                    if let Err(error) = self.parser.out.label(label) {
-                        self.label_again(label, error)?;
-                    }
-                    if self.marks_labels {
-                        self.label_row()?;
-                    }
-                    return Ok(true);
+                    return self.label(label).map(|()| true);
                 }
                 self.assignment(cursor)?;
             }
@@ -283,6 +271,25 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         Ok(false)
     }
 
+    #[inline(always)]
+    pub fn start_statement(&mut self, at: usize) -> Result {
+        self.parser.start_at(at);
+        self.parser.statement_start = at;
+        if self.expansion.depth == 0 { Ok(()) } else { self.spend(1, 0) }
+    }
+
+    #[inline(always)]
+    pub fn label(&mut self, label: SymbolId) -> Result {
+        if let Some(here) = self.parser.absolute {
+            return self.absolute_label(label, here);
+        }
+        self.target.before_label(label, &mut self.parser)?;
+        if let Err(error) = self.parser.out.label(label) {
+            self.label_again(label, error)?;
+        }
+        if self.marks_labels { self.label_row() } else { Ok(()) }
+    }
+
     /// GNU as takes a label twice at one place, and one whose name `=` has defined.
     #[cold]
     fn label_again(&mut self, label: SymbolId, error: mc_object::Error) -> Result {
@@ -299,7 +306,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
     }
 
     #[inline]
-    fn label_name(&mut self, name: &[u8], cursor: &mut Cursor<'_>) -> Result<SymbolId> {
+    pub fn label_name(&mut self, name: &[u8], cursor: &mut Cursor<'_>) -> Result<SymbolId> {
         match name {
             [b'0'..=b'9', ..] => {
                 let start = cursor.at;

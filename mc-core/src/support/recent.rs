@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-/// A cache with one slot for each hash, so that a look-up is one comparison. A key is `WORDS` words, and
+/// A cache with one slot for each hash, so that a look-up is one comparison. A key is up to three `WORDS`, and
 /// `SLOTS` is a power of two from 2 to 32,768.
 ///
 /// It keeps nothing until it has been offered a quarter as many values as it has slots, or 256, since a short job
@@ -71,7 +71,7 @@ impl<T, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
         self.offered += 1;
         if self.offered >= (SLOTS / 4).min(256) {
             self.slots = vec![Slot { tag: 0, entry: u16::MAX }; SLOTS];
-            self.entries.reserve_exact(SLOTS);
+            self.entries.reserve_exact(SLOTS / 2);
         }
     }
 
@@ -79,8 +79,10 @@ impl<T, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
     #[inline(always)]
     fn place(key: &[u64; WORDS]) -> (usize, u16) {
         const { assert!(SLOTS > 1 && SLOTS <= 1 << 15 && SLOTS.is_power_of_two()) };
-        let mix = |hash: u64, word: &u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let hash = key.iter().fold(0, mix);
+        // Each word has a factor of its own, so that no product waits for another.
+        const FACTORS: [u64; 3] = [0x9e37_79b9_7f4a_7c15, 0xc2b2_ae3d_27d4_eb4f, 0x2545_f491_4f6c_dd1d];
+        const { assert!(WORDS <= FACTORS.len()) };
+        let hash = key.iter().zip(FACTORS).fold(0, |hash, (word, factor)| hash ^ word.wrapping_mul(factor));
         ((hash >> (64 - SLOTS.ilog2())) as usize, (hash >> 32) as u16)
     }
 }

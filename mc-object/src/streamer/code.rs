@@ -87,13 +87,17 @@ impl<B: Backend> Streamer<B> {
     /// The same for code whose mark is 0. After another such instruction there is nothing to do.
     #[inline(always)]
     pub(super) fn start_plain_code(&mut self) -> Result {
+        if self.is_in_plain_code() { Ok(()) } else { self.restart_code() }
+    }
+
+    #[inline(always)]
+    fn is_in_plain_code(&self) -> bool {
         let chunk = &self.unit.chunks[self.chunk];
-        let is_started = chunk.takes_code
+        chunk.takes_code
             && chunk.code_mark == 0
             && chunk.code.bytes.len() as u64 <= self.unit.limits.section_bytes
             && self.lines.pending.is_none()
-            && !self.has_new_label;
-        if is_started { Ok(()) } else { self.restart_code() }
+            && !self.has_new_label
     }
 
     #[inline(never)]
@@ -197,6 +201,14 @@ impl<B: Backend> TargetStreamer<B> {
         }
         chunk.code.bytes.extend_from_slice(&bytes);
         Ok(LastInstruction { start, size: SIZE as u64, holes, text: 0..0 })
+    }
+
+    /// Whether [`Self::encoded_instruction`] has only to append `size` bytes. A caller that asks first needs no code for
+    /// anything else.
+    #[inline(always)]
+    pub fn only_appends(&self, size: usize) -> bool {
+        let bytes = &self.0.unit.chunks[self.0.chunk].code.bytes;
+        self.0.is_in_plain_code() && size <= bytes.capacity() - bytes.len()
     }
 
     /// Like [`Streamer::relocation`], for the current position and a [named fixup](Backend::named_fixup). It is not echoed.

@@ -256,10 +256,7 @@ impl MipsSyntax {
     ) -> Result<Option<usize>> {
         let Some(line) = Line::at(cursor) else { return Ok(None) };
         let Some(outline) = Outline::of(&line) else { return Ok(None) };
-        // Most statements that come here are new ones whose last operand is a register or a number.
-        if let [b'$' | b'-', b'0'..=b'9', ..] | [b'0'..=b'9', b'\n' | b'(' | b'x', ..] =
-            cursor.moved_to(outline.start).rest()
-        {
+        if is_number_or_register(cursor.moved_to(outline.start).rest()) {
             return Ok(None);
         }
         let Some(&Entry { meaning, length, .. }) = self.recall(&outline.key, outline.gap, era) else {
@@ -379,6 +376,16 @@ impl MipsSyntax {
             .entries
             .offer(key.0, Entry { meaning, era, gap, length, is_lenient: self.is_disassembly() });
         Some(())
+    }
+}
+
+/// Whether an operand looks like one, as does the last of most new statements. `1f` and `10b` are labels.
+#[inline(always)]
+fn is_number_or_register(operand: &[u8]) -> bool {
+    match operand {
+        [b'0'..=b'9', b'b' | b'f', ..] | [b'0'..=b'9', b'0'..=b'9', b'b' | b'f', ..] => false,
+        [b'-' | b'0'..=b'9', ..] | [b'$', b'0'..=b'9', ..] => true,
+        _ => false,
     }
 }
 

@@ -176,11 +176,19 @@ impl MipsSyntax {
         self.emit_guarded_word(word, missing, issued, parser)
     }
 
-    /// The same for one that lacks no operand. Most are such, and this copy of the path has no code for fixups.
+    /// The same for one that lacks no operand. Most are such and need nothing around them, and that case makes no call.
     #[inline(never)]
     pub fn emit_whole_word(&mut self, word: u32, issued: Issued, parser: &mut Parser<'_>) -> Result {
-        self.guard(&[issued], parser)?;
-        self.emit_guarded_word(word, None, issued, parser)
+        let needs_more = (self.modes.reorder && issued.has(InstFlags::DELAY_SLOT))
+            || self.may_need_guard(parser)
+            || self.schedule.after_slot.is_some()
+            || !parser.out.only_appends(4);
+        if needs_more {
+            return self.emit_word(word, None, issued, parser);
+        }
+        let place = stream_word(word, None, parser)?;
+        self.note_streamed(Some(place), issued, parser);
+        Ok(())
     }
 
     /// The rest of that, after [`Self::guard`].
@@ -196,23 +204,18 @@ impl MipsSyntax {
             return self.emit_word_with_slot(word, missing, issued, parser);
         }
         let place = stream_word(word, missing, parser)?;
-        self.note_streamed(Some(place), issued, parser)
+        self.note_streamed(Some(place), issued, parser);
+        self.end_skipped_slot(parser)
     }
 
     /// Enters an instruction in the history. Under `.set reorder`, the one at `place` may yet move.
     #[inline(always)]
-    fn note_streamed(
-        &mut self,
-        place: Option<LastInstruction>,
-        issued: Issued,
-        parser: &mut Parser<'_>,
-    ) -> Result {
+    fn note_streamed(&mut self, place: Option<LastInstruction>, issued: Issued, parser: &Parser<'_>) {
         if self.modes.reorder && self.settings.fills_delay_slots {
             let encoding = parser.out.backend().current.encoding();
             self.schedule.movable = place.map(|place| Movable { place, encoding });
         }
         self.schedule.record(Some(issued), !self.modes.reorder);
-        self.end_skipped_slot(parser)
     }
 
     /// Streams one instruction, with what `.set reorder` adds around it.
@@ -285,7 +288,8 @@ impl MipsSyntax {
         if parser.out.writes_text() {
             self.schedule.last_options = Some((parser.out.backend().current, self.modes.wide_registers));
         }
-        self.note_streamed(place, issued, parser)
+        self.note_streamed(place, issued, parser);
+        self.end_skipped_slot(parser)
     }
 
     /// Streams what may be a branch, with the other forms that layout may take for it.

@@ -43,11 +43,15 @@ impl MipsSyntax {
     /// Makes it safe for any one of `next` to follow.
     #[inline(always)]
     pub fn guard(&mut self, next: &[Issued], parser: &mut Parser<'_>) -> Result {
-        let may_need_nops = match self.modes.reorder {
+        if self.may_need_guard(parser) { self.add_nops(next, parser) } else { Ok(()) }
+    }
+
+    #[inline(always)]
+    pub(super) fn may_need_guard(&self, parser: &Parser<'_>) -> bool {
+        match self.modes.reorder {
             true => may_need_nops(&self.schedule.history, &parser.out.backend().current),
             false => self.schedule.gap.is_some(),
-        };
-        if may_need_nops { self.add_nops(next, parser) } else { Ok(()) }
+        }
     }
 
     fn add_nops(&mut self, next: &[Issued], parser: &mut Parser<'_>) -> Result {
