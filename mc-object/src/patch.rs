@@ -111,7 +111,7 @@ impl Patch<'_> {
     }
 
     /// The distance from the fixup to the value, if no linker can change it.
-    #[inline]
+    #[inline(always)]
     pub fn distance(&self) -> Option<i64> {
         if let Some(address) = self.address() {
             return Some(self.constant()?.wrapping_sub(address as i64));
@@ -127,12 +127,17 @@ impl Patch<'_> {
     }
 
     /// The target's mark for the kind of code at the value's label, if that names an instruction.
-    #[inline]
+    #[inline(always)]
     pub fn code_mark(&self) -> Option<u8> {
         match self.target {
             Some(target) => target.code_mark,
-            None => self.unit.evaluate_relative(self.source, self.site).ok()?.plus?.code_mark,
+            None => self.code_mark_of_number(),
         }
+    }
+
+    #[inline(never)]
+    fn code_mark_of_number(&self) -> Option<u8> {
+        self.unit.evaluate_relative(self.source, self.site).ok()?.plus?.code_mark
     }
 
     /// The name of the value's symbol, in quotes.
@@ -153,7 +158,7 @@ impl Patch<'_> {
 
     /// A relocation of the value, for [`Self::push`]. With `via_section`, it names a local symbol's
     /// section where that is safe, which keeps the symbol out of the object. Compressed code keeps its symbol.
-    #[inline]
+    #[inline(always)]
     pub fn relocation(&self, kind: u32, via_section: bool) -> Relocation {
         self.relocation_through(kind, self.place_in_section(via_section).filter(|_| !self.is_compressed()))
     }
@@ -174,7 +179,7 @@ impl Patch<'_> {
 
     /// Like [`Self::relocation`], and names the section of compressed code too, with an odd offset. A linker
     /// then cannot tell what kind of code that is.
-    #[inline]
+    #[inline(always)]
     pub fn relocation_via_section(&self, kind: u32) -> Relocation {
         let odd = i64::from(self.is_compressed());
         self.relocation_through(

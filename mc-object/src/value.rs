@@ -74,12 +74,32 @@ impl Unit {
     /// The value of `operand` with what is known now.
     pub fn evaluate(&self, operand: Operand, site: Site) -> Result<Value> {
         let addresses = self.laid_out && (self.base.is_some() || self.displacement.is_some());
+        if let Some(value) = self.label_difference(operand).filter(|_| !addresses) {
+            return Ok(value);
+        }
         Evaluator { unit: self, site, depth: 0, seen: None, addresses }.operand(operand)
     }
 
     /// Like [`Self::evaluate`], but a label stays a label in flat output too.
     pub fn evaluate_relative(&self, operand: Operand, site: Site) -> Result<Value> {
         Evaluator { unit: self, site, depth: 0, seen: None, addresses: false }.operand(operand)
+    }
+
+    /// The value of `operand` if it is one label minus another, as most sizes and lengths are.
+    #[inline(always)]
+    fn label_difference(&self, operand: Operand) -> Option<Value> {
+        let Operand::Expr(id) = operand else { return None };
+        let Expr::Binary(BinaryOp::Subtract, left, right) = self.context.expr(id)? else { return None };
+        let label = |id| {
+            let Expr::Symbol(symbol, 0) = self.context.expr(id)? else { return None };
+            Some(self.anchor(symbol)).filter(|anchor| anchor.place.is_some() && self.context.owns(symbol))
+        };
+        let plus = label(left)?;
+        let minus = label(right)?;
+        Some(match self.between(minus, plus) {
+            Some(distance) => Value::of(distance),
+            None => Value { plus: Some(plus), minus: Some(minus), number: 0 },
+        })
     }
 
     /// The value of `operand`, which must be a number. `what` names it in the error.
@@ -129,6 +149,20 @@ impl Unit {
             }
             _ => Anchor { symbol, place: None, code_mark: None },
         }
+    }
+
+    /// [`Self::distance`] for two symbols.
+    #[inline(always)]
+    fn between(&self, from: Anchor, to: Anchor) -> Option<i64> {
+        if from.symbol == to.symbol {
+            return Some(0);
+        }
+        // An exception table holds a landing pad's distance from its function, and must lead to its odd address.
+        let odd = i64::from(to.is_compressed()) - i64::from(from.is_compressed());
+        // A length that ends after the code must stay even, which GNU as sees to only in `.size`.
+        let odd = if self.follows_gnu { odd } else { odd.max(0) };
+        let ((from, from_bias), (to, to_bias)) = from.place.zip(to.place)?;
+        Some(self.distance(from, to)?.wrapping_add(to_bias).wrapping_sub(from_bias).wrapping_add(odd))
     }
 
     /// `to - from`, if it is known.
@@ -296,7 +330,7 @@ impl Evaluator<'_> {
     #[inline]
     fn difference(&self, left: Value, right: Value) -> Option<Value> {
         let distance =
-            self.between(right.plus?, left.plus?).filter(|_| left.minus.or(right.minus).is_none())?;
+            self.unit.between(right.plus?, left.plus?).filter(|_| left.minus.or(right.minus).is_none())?;
         Some(Value::of(left.number.wrapping_sub(right.number).wrapping_add(distance)))
     }
 
@@ -306,7 +340,7 @@ impl Evaluator<'_> {
         let mut subtracted = [left.minus, right.minus];
         for plus in &mut added {
             for minus in &mut subtracted {
-                if let Some(distance) = minus.zip(*plus).and_then(|(from, to)| self.between(from, to)) {
+                if let Some(distance) = minus.zip(*plus).and_then(|(from, to)| self.unit.between(from, to)) {
                     number = number.wrapping_add(distance);
                     *plus = None;
                     *minus = None;
@@ -321,18 +355,5 @@ impl Evaluator<'_> {
             }
             _ => Ok(Value { plus: added[0].or(added[1]), minus: subtracted[0].or(subtracted[1]), number }),
         }
-    }
-
-    #[inline]
-    fn between(&self, from: Anchor, to: Anchor) -> Option<i64> {
-        if from.symbol == to.symbol {
-            return Some(0);
-        }
-        // An exception table holds a landing pad's distance from its function, and must lead to its odd address.
-        let odd = i64::from(to.is_compressed()) - i64::from(from.is_compressed());
-        // A length that ends after the code must stay even, which GNU as sees to only in `.size`.
-        let odd = if self.unit.follows_gnu { odd } else { odd.max(0) };
-        let ((from, from_bias), (to, to_bias)) = from.place.zip(to.place)?;
-        Some(self.unit.distance(from, to)?.wrapping_add(to_bias).wrapping_sub(from_bias).wrapping_add(odd))
     }
 }

@@ -305,7 +305,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         Ok(parser.out.label(fresh)?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn label_name(&mut self, name: &[u8], cursor: &mut Cursor<'_>) -> Result<SymbolId> {
         match name {
             [b'0'..=b'9', ..] => {

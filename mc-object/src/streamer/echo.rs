@@ -107,8 +107,15 @@ impl<B: Backend> Streamer<B> {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn echo_label(&mut self, symbol: SymbolId) {
+        if self.echo.is_some() {
+            self.print_label(symbol);
+        }
+    }
+
+    #[inline(never)]
+    fn print_label(&mut self, symbol: SymbolId) {
         if let Some(echo) = &mut self.echo {
             let start = echo.text.len();
             self.unit.context.print_symbol(symbol, &mut echo.text);

@@ -43,19 +43,19 @@ impl<B: Backend> TargetStreamer<B> {
         Self(Streamer::new(backend, output))
     }
 
-    /// Makes room for what a compiler's output of `size` bytes tends to hold. Room that stays empty is never
-    /// touched, and costs less than the copies that growing makes.
+    /// Makes room for what a compiler's output of `size` bytes tends to hold. That costs less than the
+    /// copies that growing makes.
     pub fn expect_source(&mut self, size: usize) {
         const LARGEST: usize = 16 << 20;
         // A line has about 16 bytes.
         let lines = size.min(LARGEST) / 16;
         let unit = &mut self.0.unit;
-        unit.context.reserve(lines / 4, lines / 4);
-        unit.symbols.reserve(lines / 4);
+        unit.context.reserve(lines / 8, lines / 8);
+        unit.symbols.reserve(lines / 8);
         unit.explicit_fixups.reserve(lines / 16);
         let code = &mut unit.chunks[self.0.chunk];
         code.code.bytes.reserve(4 * lines);
-        code.holes.reserve(lines / 4);
+        code.holes.reserve(lines / 8);
         code.markers.reserve(lines / 16);
         self.0.lines.expected_rows = lines / 8;
     }

@@ -1,5 +1,7 @@
 //! Which instructions must not follow each other closely, and which may change places.
 
+use std::ops::BitOr;
+
 use mc_core::support::{INLINE, Variant};
 use mc_core::{InstFlags, MCInst};
 
@@ -234,7 +236,8 @@ impl Issued {
             true => self.is(Pipeline::TO_COPROCESSOR | Pipeline::COPROCESSOR),
             false => self.tests_coprocessor(),
         };
-        explicit.chain(implicit).fold(if has_condition { CONDITIONS } else { 0 }, |all, mask| all | mask)
+        let condition = if has_condition { CONDITIONS } else { 0 };
+        explicit.fold(condition, BitOr::bitor) | implicit.fold(0, BitOr::bitor)
     }
 
     /// How many instructions must stand between this one and `next`, or any instruction for `None`.

@@ -1,11 +1,12 @@
 //! Reading instructions as GNU objdump prints them: `lw ra,28(sp)`, `mtc0 t0,c0_status`, `b 4005d0 <main+0x10>`.
 
-use mc_core::{ParseError, SubtargetInfo};
+use mc_core::{ParseError, SubtargetInfo, SymbolId};
 use mc_syntax::target::{Cursor, Scope};
 
 use super::matcher::{self, Mnemonic};
 use super::operand::{Arg, Args, Kind};
 use super::register::{Aliases, PC};
+use super::syntax::Parser;
 use crate::fixup::Fix;
 use crate::gnu::machine::{MACHINES, Machine};
 use crate::gnu::names;
@@ -141,4 +142,12 @@ fn take_with_named_target(
     cursor.at += end + 1;
     cursor.skip_blanks();
     cursor.require_end().map(|()| true)
+}
+
+/// Warns of a label that is spelled like a register.
+pub(super) fn check_label(label: SymbolId, aliases: &Aliases, parser: &mut Parser<'_>) {
+    let name = parser.out.context().name(label);
+    if aliases.contains_key(name.as_bytes()) {
+        parser.warn_here(format!("in an operand, '{name}' means the register; rename this label"));
+    }
 }

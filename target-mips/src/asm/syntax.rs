@@ -323,14 +323,10 @@ impl Target for MipsSyntax {
         register.is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     fn before_label(&mut self, label: SymbolId, parser: &mut Parser<'_>) -> Result {
-        let name = self.settings.reads_objdump_text.then(|| parser.out.context().name(label));
-        if let Some(name) = name.filter(|name| self.aliases.contains_key(name.as_bytes())) {
-            parser.warn_at(
-                parser.out.site(),
-                format!("in an operand, '{name}' means the register; rename this label"),
-            );
+        if self.settings.reads_objdump_text {
+            objdump_text::check_label(label, &self.aliases, parser);
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use mc_core::{FixupKind, MCInst, Opcode, Specifier};
 use mc_object::Error;
 use mc_object::backend::{Patch, Relocation};
+use smallvec::SmallVec;
 
 use super::names::{self as r, Addend, Family};
 use super::slot::{self, Slot, Storage};
@@ -73,6 +74,16 @@ pub(super) fn apply(backend: &MipsBackend, patch: &mut Patch<'_>) -> Result {
     };
     if patch.is_relative() {
         return Err(patch.unrepresentable("the distance to a symbol in another section or file fits only in data; use %pcrel_hi and %pcrel_lo"));
+    }
+    // Nearly all are a symbol in standard code. These copies of their paths are compiled for just that.
+    if let Some((slot, Storage::Word)) = slot::of(kind).filter(|_| patch.constant().is_none()) {
+        match (slot.field.look, patch.specifiers()) {
+            (Look::Branch, []) => return relative_in(backend, patch, slot, Storage::Word),
+            (Look::Number, &[only]) if slot.field.info.bits() == 16 => {
+                return specified_relocation(backend, patch, Storage::Word, only, &[]);
+            }
+            _ => {}
+        }
     }
     let of_mips16 = mips16::field_at(patch, kind, module.endian());
     let field = of_mips16.map(|(_, field)| field).or(slot::of(kind).map(|(slot, _)| &slot.field));
@@ -246,7 +257,21 @@ pub(super) fn specified(backend: &MipsBackend, patch: &mut Patch<'_>, storage: S
         }
         return write_low(module, patch, storage, value);
     }
-    if *patch.specifiers()[0] == specifier::NEG || outer.len() > 2 {
+    let outer = SmallVec::<[_; 2]>::from_slice(outer);
+    specified_relocation(backend, patch, storage, innermost, &outer)
+}
+
+/// The same for a value that is left to the linker.
+#[inline(always)]
+fn specified_relocation(
+    backend: &MipsBackend,
+    patch: &mut Patch<'_>,
+    storage: Storage,
+    innermost: &Specifier,
+    outer: &[&Specifier],
+) -> Result {
+    let module = &backend.module;
+    if **outer.first().unwrap_or(&innermost) == specifier::NEG || outer.len() > 2 {
         return Err(
             patch.unrepresentable("%neg goes between two other operators, as in %hi(%neg(%gp_rel(f)))")
         );
@@ -300,17 +325,23 @@ fn evaluate(module: &Subtarget, patch: &Patch<'_>, specifier: &Specifier, value:
 }
 
 /// Refuses a target that is known to be in another encoding than the instruction leads to.
+#[inline(always)]
 fn check_encoding(patch: &Patch<'_>, wants_compressed: bool, fix: &str) -> Result {
     match patch.code_mark().map(Family::of_mark) {
         Some(family) if (family != Family::Standard) != wants_compressed => {
-            Err(patch.unrepresentable(format!("the target is {} code; {fix}", family.name())))
+            Err(other_encoding(patch, family, fix))
         }
         _ => Ok(()),
     }
 }
 
+#[cold]
+fn other_encoding(patch: &Patch<'_>, family: Family, fix: &str) -> Error {
+    patch.unrepresentable(format!("the target is {} code; {fix}", family.name()))
+}
+
 /// Refuses a branch in code of `family` that leads to code in another encoding.
-#[inline]
+#[inline(always)]
 pub(super) fn check_branch(backend: &MipsBackend, patch: &Patch<'_>, family: Family) -> Result {
     if !backend.checks_branch_encodings {
         return Ok(());
@@ -395,12 +426,18 @@ fn jump_for(module: &Subtarget, patch: &Patch<'_>, storage: Storage) -> Option<O
     (is(build::b(4)) || is(build::bgez(ZERO, 4))).then_some(op::J)
 }
 
+#[inline(never)]
 pub(super) fn relative(
     backend: &MipsBackend,
     patch: &mut Patch<'_>,
     slot: &Slot,
     storage: Storage,
 ) -> Result {
+    relative_in(backend, patch, slot, storage)
+}
+
+#[inline(always)]
+fn relative_in(backend: &MipsBackend, patch: &mut Patch<'_>, slot: &Slot, storage: Storage) -> Result {
     let module = &backend.module;
     let field = &slot.field;
     let is_compressed = storage != Storage::Word;

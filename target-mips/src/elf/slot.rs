@@ -136,6 +136,7 @@ impl Storage {
     }
 
     /// Bits of the word, in the number that its bytes make in the file's byte order.
+    #[inline]
     pub fn stored(self, bits: u32, endian: Endian) -> u64 {
         let word = match self {
             Self::Word => return bits.into(),
@@ -148,6 +149,7 @@ impl Storage {
     }
 
     /// Replaces the bits `mask` of the instruction at `patch`.
+    #[inline(always)]
     pub fn write(self, patch: &mut Patch<'_>, endian: Endian, mask: u32, bits: u32) -> Result<(), Error> {
         patch.write(self.size(), self.stored(mask, endian), self.stored(bits, endian))
     }
