@@ -1,5 +1,7 @@
 //! Writing a section's final bytes, with its fixups applied.
 
+use mc_core::CodeBuf;
+
 use crate::backend::{Backend, Format, Relocation};
 use crate::error::Result;
 use crate::fragment::{Chunk, Hole, Marker, MarkerKind};
@@ -22,13 +24,23 @@ impl Unit {
         let format = backend.format();
         let mut all = Vec::with_capacity(self.sections.len());
         for section in (0..self.sections.len()).map(SectionId) {
-            let mut contents = Contents::default();
+            // Growing would copy the largest list of a run.
+            let relocations = Vec::with_capacity(self.hole_count(section));
+            let mut contents = Contents { data: Vec::new(), relocations };
             match self.flatten(section, &mut contents.data) {
                 Ok(()) => self.fill_holes(backend, format, section, &mut contents, errors),
                 Err(error) => errors.push(error),
             }
-            contents.relocations.sort_by_key(|relocation| relocation.offset);
+            // Sorting takes memory even if there is nothing to do.
+            if !contents.relocations.is_sorted_by_key(|relocation| relocation.offset) {
+                contents.relocations.sort_by_key(|relocation| relocation.offset);
+            }
             all.push(contents);
+        }
+        // The output can use their memory.
+        for chunk in &mut self.chunks {
+            chunk.code = CodeBuf::new();
+            chunk.holes = Vec::new();
         }
         for fixup in &self.explicit_fixups {
             errors.extend(self.fill_explicit(backend, format, fixup, &mut all).err());
@@ -37,6 +49,16 @@ impl Unit {
             backend.order_relocations(&mut contents.relocations, &mut contents.data);
         }
         all
+    }
+
+    /// How many fixups a section and its chosen alternatives have.
+    fn hole_count(&self, section: SectionId) -> usize {
+        let of_marker = |marker: &Marker| match marker.kind {
+            MarkerKind::Choice { chosen, .. } => self.alternative(chosen).holes.len(),
+            _ => 0,
+        };
+        let of_chunk = |chunk: &Chunk| chunk.holes.len() + chunk.markers.iter().map(of_marker).sum::<usize>();
+        self.section(section).chunks.values().map(|&chunk| of_chunk(&self.chunks[chunk])).sum()
     }
 
     /// Applies a section's fixups, and those of its chosen alternatives, in the order of their places.
@@ -49,9 +71,6 @@ impl Unit {
         errors: &mut Vec<Error>,
     ) {
         let chunks = self.section(section).chunks.values().map(|&chunk| &self.chunks[chunk]);
-        // Room that is not used costs nothing, and growing would copy the largest list of a run.
-        let most = |chunk: &Chunk| chunk.holes.len() + 2 * chunk.markers.len();
-        contents.relocations.reserve(chunks.clone().map(most).sum());
         let mut fill = |hole: Hole, origin| {
             if let Err(error) = self.fill(backend, format, section, &hole, origin, contents) {
                 errors.push(error);

@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use indexmap::IndexMap;
-use mc_core::support::escaped;
+use mc_core::support::{escaped, rarely};
 use mc_core::{Context, FixupKind, Limits, Operand, SymbolId};
 
 use crate::fragment::{Alternative, Alternatives, Chunk, Position};
@@ -138,7 +138,8 @@ impl Unit {
     /// Whether `section` has an address, so that its labels are numbers.
     #[inline]
     pub fn is_placed(&self, section: SectionId) -> bool {
-        self.base.is_some() || (self.displacement.is_some() && self.section(section).origin.is_some())
+        rarely(self.base.is_some())
+            || (rarely(self.displacement.is_some()) && self.section(section).origin.is_some())
     }
 
     #[inline(always)]
@@ -154,7 +155,7 @@ impl Unit {
     #[inline(always)]
     pub fn symbol_mut(&mut self, id: SymbolId) -> &mut Symbol {
         self.note_owner(id);
-        if self.symbols.len() <= id.index() {
+        if rarely(self.symbols.len() <= id.index()) {
             self.make_room_for(id);
         }
         &mut self.symbols[id.index()]

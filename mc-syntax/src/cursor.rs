@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use mc_core::ParseError;
-use mc_core::support::{ByteSet, DidYouMean, Scanner, closest, escaped};
+use mc_core::support::{ByteSet, DidYouMean, Scanner, closest, escaped, usually};
 
 /// The bytes of a symbol's, directive's or instruction's name.
 pub static NAME: ByteSet = ByteSet::alphanumeric(b"_.$");
@@ -76,7 +76,7 @@ impl<'t> Cursor<'t> {
     pub fn skip_blanks(&mut self) {
         // A table, because a `match` would become an indirect jump, which is mispredicted often.
         while MAY_START_BLANK.has(self.peek()) {
-            if matches!(self.peek(), b' ' | b'\t') {
+            if usually(matches!(self.peek(), b' ' | b'\t')) {
                 self.at += 1;
             } else if let Some(length) = rare_blank(self.rest()) {
                 self.at += length;
@@ -108,7 +108,10 @@ impl<'t> Cursor<'t> {
     #[inline(always)]
     pub fn at_end(&self) -> bool {
         let next = self.peek();
-        next == b'\n' || next == b';' || next == self.comment() || (next == b'/' && self.peek_at(1) == b'/')
+        usually(next == b'\n')
+            || next == b';'
+            || next == self.comment()
+            || (next == b'/' && self.peek_at(1) == b'/')
     }
 
     /// Takes the punctuation `byte` if it is next.
@@ -174,7 +177,7 @@ impl<'t> Cursor<'t> {
     /// Checks that the statement ends here.
     #[inline(always)]
     pub fn require_end(&mut self) -> Result<(), ParseError> {
-        if self.peek() == b'\n' { Ok(()) } else { self.require_other_end() }
+        if usually(self.peek() == b'\n') { Ok(()) } else { self.require_other_end() }
     }
 
     fn require_other_end(&mut self) -> Result<(), ParseError> {
@@ -225,10 +228,16 @@ impl<'t> Cursor<'t> {
     /// Moves from the end of one statement to the start of the next.
     #[inline(always)]
     pub(crate) fn next_statement(&mut self) {
-        if self.peek() != b'\n' && (self.peek() != b';' || self.comment == ';') {
+        self.at = if usually(self.peek() == b'\n') { self.at } else { self.separator() } + 1;
+    }
+
+    /// The offset of the `;` or the newline that follows a statement and its comment.
+    #[inline(never)]
+    fn separator(mut self) -> usize {
+        if self.peek() != b';' || self.comment == ';' {
             self.take_line();
         }
-        self.at += 1;
+        self.at
     }
 
     /// Without running anything, moves past the name of the next statement that has one, and past

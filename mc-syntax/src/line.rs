@@ -1,5 +1,6 @@
 //! Knowing a statement again by its text. In a compiler's output, most lines repeat an earlier one letter for letter.
 
+use mc_core::support::usually;
 use wide::u8x16;
 
 use crate::cursor::Cursor;
@@ -104,7 +105,7 @@ impl<'t> Line<'t> {
     #[inline(always)]
     pub fn end_after(&self, length: usize) -> Option<usize> {
         // Taken from the line and not from the caller, the next offset need not wait for a look-up.
-        if length + 1 == self.length && self.length < REACH {
+        if usually(length + 1 == self.length && self.length < REACH) {
             return Some(self.cursor.at + self.length - 1);
         }
         self.cursor.end_after(self.cursor.at + length)
@@ -116,7 +117,7 @@ impl Cursor<'_> {
     #[inline(always)]
     pub fn end_after(&self, at: usize) -> Option<usize> {
         let after = self.moved_to(at);
-        if after.peek() == b'\n' { Some(at) } else { after.end_after_blanks() }
+        if usually(after.peek() == b'\n') { Some(at) } else { after.end_after_blanks() }
     }
 
     #[inline(never)]

@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use mc_core::support::rarely;
 use mc_core::{Context, Diagnostic, Diagnostics, Operand, ParseError, Source, Specifier, SymbolId};
 use mc_object::backend::{Backend, Known, TargetStreamer};
 use mc_object::{ErrorKind, Site};
@@ -343,12 +344,12 @@ impl<B: Backend> Scope for Parser<'_, B> {
     #[inline(always)]
     fn named(&mut self, name: &[u8]) -> Result<Operand, String> {
         self.saw_symbol = true;
-        if name == b"." {
+        if rarely(name == b".") {
             return Ok(self.dot());
         }
         let symbol = if name.is_empty() { None } else { self.out.context_mut().symbol_from_bytes(name) };
         let Some(symbol) = symbol else { return Err("a symbol's name cannot be empty".to_owned()) };
-        if !self.lazy.is_empty()
+        if rarely(!self.lazy.is_empty())
             && let Some(text) = self.lazy.get(&symbol).cloned()
         {
             return self.evaluate_lazy(&text);

@@ -4,6 +4,7 @@ use crate::cursor::Cursor;
 use crate::line::Line;
 use crate::statement::Assembler;
 use crate::target::{Result, Target};
+use mc_core::support::rarely;
 
 /// After so many statements in a row that repeat none, only one in so many is looked up.
 const PATIENCE: u32 = 128;
@@ -71,20 +72,21 @@ impl<T: Target> Assembler<'_, '_, T> {
                 }
                 _ => {}
             }
-            let Some(line) = Line::at(cursor) else { break };
-            if line.initial() <= b' ' {
-                if !matches!(line.initial(), b'\n' | b' ' | b'\t') {
+            let initial = cursor.peek();
+            if rarely(initial <= b' ') {
+                if cursor.is_done() || !matches!(initial, b'\n' | b' ' | b'\t') {
                     break;
                 }
                 cursor.at += 1;
                 cursor.skip_spaces();
                 continue;
             }
+            let Some(line) = Line::at(cursor) else { break };
             outer.at = cursor.at;
             self.parser.start_at(cursor.at);
             let Some(end) = repeat(self, line)? else { return Ok(()) };
             self.misses = 0;
-            if self.expansion.depth != 0 {
+            if rarely(self.expansion.depth != 0) {
                 self.spend(1, 0)?;
             }
             cursor.at = end;

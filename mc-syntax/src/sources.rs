@@ -7,6 +7,7 @@ use std::ops::{Deref, Range};
 use std::path::Path;
 use std::rc::Rc;
 
+use mc_core::support::usually;
 use mc_core::{Diagnostic, Location, Source};
 use mc_object::Site;
 
@@ -86,7 +87,7 @@ impl Origin {
     /// The same for the start of a statement, which is usually a little past the last one.
     #[inline(always)]
     fn advance_to(&mut self, at: usize) -> u32 {
-        if self.stretches.is_empty() {
+        if usually(self.stretches.is_empty()) {
             return at as u32;
         }
         if self.stretches[..self.passed].last().is_some_and(|last| last.start > at) {

@@ -1,7 +1,7 @@
 //! The main loop: one statement at a time, from the first line to the output.
 
 use foldhash::HashMap;
-use mc_core::support::escaped_keeping_tabs;
+use mc_core::support::{escaped_keeping_tabs, rarely, usually};
 use mc_core::{Diagnostic, Failed, SymbolId};
 use mc_object::backend::Backend;
 use mc_object::{LineRow, SectionId, Site};
@@ -164,7 +164,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                 cursor.take_statement();
             }
             cursor.skip_padding();
-            if self.is_watched {
+            if rarely(self.is_watched) {
                 self.watch(cursor);
             }
             if cursor.peek() == b'#' {
@@ -243,7 +243,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                 self.assignment(cursor)?;
             }
             _ if name.first() == Some(&b'.') => {
-                if self.debug_files.is_some() && self.target.makes_code(name) {
+                if rarely(self.debug_files.is_some()) && self.target.makes_code(name) {
                     self.debug_line()?;
                 }
                 self.directive(name, start, cursor)?;
@@ -275,7 +275,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
     pub fn start_statement(&mut self, at: usize) -> Result {
         self.parser.start_at(at);
         self.parser.statement_start = at;
-        if self.expansion.depth == 0 { Ok(()) } else { self.spend(1, 0) }
+        if usually(self.expansion.depth == 0) { Ok(()) } else { self.spend(1, 0) }
     }
 
     #[inline(always)]
@@ -326,7 +326,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
                     symbol.ok_or_else(|| cursor.expected("a label"))?
                 };
                 let out = &self.parser.out;
-                if !self.parser.dollar_labels.is_empty()
+                if rarely(!self.parser.dollar_labels.is_empty())
                     && !out.backend().is_private(out.context().name(label))
                 {
                     self.parser.end_dollar_labels()?;

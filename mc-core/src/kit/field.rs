@@ -2,6 +2,7 @@
 
 use super::{Notation, Plain};
 use crate::operand::Variant;
+use crate::support::{rarely, usually};
 use crate::{Features, Operand, OperandInfo, OperandKind, Reg, RegClassId, Role};
 
 /// Whether an operand that is 0 may be left out. A [`Table`](super::Table) leaves out only the last ones.
@@ -228,7 +229,7 @@ impl<N: Notation> Field<N> {
     #[inline]
     pub const fn place(&self, mut bits: u32) -> u32 {
         bits &= ones(self.width);
-        if self.runs.is_empty() {
+        if usually(self.runs.is_empty()) {
             return bits << self.shift | if let Some(shift) = self.copy { bits << shift } else { 0 };
         }
         let mut word = 0;
@@ -283,7 +284,7 @@ impl<N: Notation> Field<N> {
             return Some(self.place(place as u32));
         }
         let (min, max) = self.range();
-        if value < min || value > max || (value - min) & ((1 << self.scale) - 1) != 0 {
+        if rarely(value < min || value > max || (value - min) & ((1 << self.scale) - 1) != 0) {
             return None;
         }
         Some(self.place(((value - i64::from(self.bias)) >> self.scale) as u32))

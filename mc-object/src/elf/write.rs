@@ -98,7 +98,9 @@ pub(crate) fn write(unit: &Unit, backend: &impl Backend, contents: &[Contents]) 
     let numbering = Numbering::new(unit, contents);
     let endian = if format.endian == Endian::Big { Endianness::Big } else { Endianness::Little };
     let encoder = Encoder::new(endian, format.is_64, elf::Machine(format.machine));
-    let estimate = contents.iter().map(|each| each.data.len() + 24 * each.relocations.len()).sum::<usize>();
+    let relocation_size = encoder.relocation_section_header(format.uses_rela).sh_entsize as usize;
+    let size = |each: &Contents| each.data.len() + relocation_size * each.relocations.len();
+    let estimate = contents.iter().map(size).sum::<usize>();
     let mut bytes = Vec::with_capacity(estimate + 64 * symbols.entries.len() + 4096);
     let header_size = |segments: u64| encoder.file_header_size() + segments * encoder.program_header_size();
     let image = match unit.is_executable {

@@ -1,5 +1,6 @@
 //! Streaming instructions: one at a time, or out of order.
 
+use mc_core::support::usually;
 use mc_core::{Fixup, FixupKind, MCInst, Operand};
 use smallvec::SmallVec;
 
@@ -87,7 +88,7 @@ impl<B: Backend> Streamer<B> {
     /// The same for code whose mark is 0. After another such instruction there is nothing to do.
     #[inline(always)]
     pub(super) fn start_plain_code(&mut self) -> Result {
-        if self.is_in_plain_code() { Ok(()) } else { self.restart_code() }
+        if usually(self.is_in_plain_code()) { Ok(()) } else { self.restart_code() }
     }
 
     #[inline(always)]

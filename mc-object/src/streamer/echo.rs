@@ -2,7 +2,7 @@
 
 use std::fmt::{Arguments, Write};
 
-use mc_core::support::{dump_encoding_with, dump_inst};
+use mc_core::support::{dump_encoding_with, dump_inst, rarely};
 use mc_core::{Context, Expr, FixupKind, MCInst, Operand, PrintContext, PrintError, SymbolId, TextBuf};
 
 use super::{Annotations, Streamer};
@@ -109,7 +109,7 @@ impl<B: Backend> Streamer<B> {
 
     #[inline(always)]
     pub(super) fn echo_label(&mut self, symbol: SymbolId) {
-        if self.echo.is_some() {
+        if rarely(self.echo.is_some()) {
             self.print_label(symbol);
         }
     }

@@ -50,12 +50,12 @@ impl<B: Backend> TargetStreamer<B> {
         // A line has about 16 bytes.
         let lines = size.min(LARGEST) / 16;
         let unit = &mut self.0.unit;
-        unit.context.reserve(lines / 8, lines / 8);
-        unit.symbols.reserve(lines / 8);
+        unit.context.reserve(lines / 10, lines / 8);
+        unit.symbols.reserve(lines / 10);
         unit.explicit_fixups.reserve(lines / 16);
         let code = &mut unit.chunks[self.0.chunk];
         code.code.bytes.reserve(4 * lines);
-        code.holes.reserve(lines / 8);
+        code.holes.reserve(lines / 10);
         code.markers.reserve(lines / 16);
         self.0.lines.expected_rows = lines / 8;
     }
@@ -140,6 +140,12 @@ impl<B: Backend> TargetStreamer<B> {
     #[inline]
     pub fn has_label_here(&self) -> bool {
         self.0.has_label_here()
+    }
+
+    /// Whether `symbol` has been defined as a label.
+    #[inline]
+    pub fn is_label(&self, symbol: SymbolId) -> bool {
+        matches!(self.0.unit.symbol(symbol).definition, Definition::Label(_))
     }
 
     /// Whether `symbol` is a label of the current position.

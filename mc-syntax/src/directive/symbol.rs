@@ -1,7 +1,7 @@
 //! Directives that define symbols or give them properties.
 
 use mc_core::support::escaped;
-use mc_core::{Operand, SymbolId};
+use mc_core::{BinaryOp, Operand, SymbolId};
 use mc_object::backend::{Backend, Known};
 use mc_object::{Binding, Streamer, SymbolType};
 
@@ -172,15 +172,42 @@ impl<T: Target> Assembler<'_, '_, T> {
     pub fn size(&mut self, cursor: &mut Cursor<'_>) -> Result {
         let symbol = self.subject(cursor)?;
         // In GNU as, a `.` whose distance is not known yet moves past a later alignment, as a label does.
-        let mut again = *cursor;
-        let mut size = self.parser.fixed_expression(cursor)?;
+        let follows_gnu = self.parser.follows_gnu();
         // It does not know the sizes of compressed branches yet.
         let is_compressed = self.parser.out.backend().code_mark() != 0;
-        if self.parser.follows_gnu() && (is_compressed || self.parser.out.constant(size).is_none()) {
-            size = self.parser.expression(&mut again)?;
-        }
+        let dot_moves = |is_known: bool| follows_gnu && (is_compressed || !is_known);
+        let size = if self.takes_distance_from(symbol, cursor) {
+            let out = &mut self.parser.out;
+            out.note_use(symbol);
+            let end =
+                if dot_moves(out.bytes_since_label(symbol).is_some()) { out.dot() } else { out.fixed_dot() };
+            out.binary(BinaryOp::Subtract, end, symbol)
+        } else {
+            let mut again = *cursor;
+            let size = self.parser.fixed_expression(cursor)?;
+            let is_known = !follows_gnu || self.parser.out.constant(size).is_some();
+            if dot_moves(is_known) { self.parser.expression(&mut again)? } else { size }
+        };
         self.parser.out.set_size(symbol, size);
         Ok(())
+    }
+
+    /// Takes `.-label` and the line's end, as gcc writes after each function.
+    fn takes_distance_from(&self, label: SymbolId, cursor: &mut Cursor<'_>) -> bool {
+        let parser = &self.parser;
+        let mut ahead = *cursor;
+        let is_distance = ahead.eat_str(".-")
+            && !ahead.peek().is_ascii_digit()
+            && !ahead.rest().starts_with(b".\n")
+            && ahead.name() == parser.out.context().name(label).as_bytes()
+            && ahead.peek() == b'\n'
+            && parser.out.is_label(label)
+            && parser.absolute.is_none()
+            && parser.lazy.is_empty();
+        if is_distance {
+            cursor.at = ahead.at;
+        }
+        is_distance
     }
 
     pub fn common(&mut self, local: bool, cursor: &mut Cursor<'_>) -> Result {

@@ -1,7 +1,7 @@
 //! Remembers what recent statements came to. In a compiler's output, most statements that name no symbol repeat an
 //! earlier one letter for letter, and most others do so apart from the operand that names one.
 
-use mc_core::support::Recent;
+use mc_core::support::{Recent, rarely, usually};
 use mc_core::{Operand, SymbolId};
 use mc_syntax::target::{Cursor, Line, LineKey, Result, Scope};
 
@@ -12,7 +12,7 @@ use super::operand::{self, Arg, Kind};
 use super::recipe::{RecipeId, Recipes};
 use super::register;
 use super::set::Switch;
-use super::syntax::{MipsSyntax, Parser};
+use super::syntax::{LONGEST_BARE_REGISTER, MipsSyntax, Parser};
 use crate::Subtarget;
 use crate::fixup::Fix;
 use crate::isa::field::Look;
@@ -170,7 +170,7 @@ impl Memo {
     #[inline(always)]
     fn entry(&self, key: &LineKey, gap: Gap, era: u32) -> Option<&Entry> {
         let entry = self.entries.get(&key.0)?;
-        (entry.era == era && entry.gap == gap).then_some(entry)
+        usually(entry.era == era && entry.gap == gap).then_some(entry)
     }
 }
 
@@ -178,7 +178,7 @@ impl MipsSyntax {
     /// The number of the present circumstances, if statements can be remembered in them.
     #[inline(always)]
     pub fn era(&mut self, parser: &Parser<'_>) -> Option<u32> {
-        if self.memo.era == Era::Unknown {
+        if rarely(self.memo.era == Era::Unknown) {
             self.memo.era = self.find_era(parser);
         }
         debug_assert_eq!({ self.memo.era }, self.find_era(parser));
@@ -208,7 +208,7 @@ impl MipsSyntax {
     #[inline(always)]
     fn recall(&self, key: &LineKey, gap: Gap, era: u32) -> Option<&Entry> {
         let entry = self.memo.entry(key, gap, era)?;
-        if entry.is_lenient && !self.is_disassembly() { None } else { Some(entry) }
+        if rarely(entry.is_lenient) && !self.is_disassembly() { None } else { Some(entry) }
     }
 
     /// Runs the statement that starts `line`, if it is a recent one again, and says where it ends.
@@ -281,15 +281,15 @@ impl MipsSyntax {
     /// Takes a last operand, if that is a symbol about which there is nothing to say.
     #[inline(always)]
     fn plain_target(&self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Option<SymbolId> {
-        if cursor.peek().is_ascii_digit() {
+        if rarely(cursor.peek().is_ascii_digit()) {
             return parser.expression(cursor).ok()?.symbol();
         }
         let name = cursor.name();
-        let bare = name.strip_prefix(b"$").unwrap_or(name);
+        let bare = name.strip_prefix(b"$").or(Some(name).filter(|_| name.len() <= LONGEST_BARE_REGISTER));
         if name.is_empty()
             || name == b"."
             || cursor.end_after(cursor.at).is_none()
-            || register::lookup(self.abi(), bare).is_some()
+            || bare.is_some_and(|bare| register::lookup(self.abi(), bare).is_some())
         {
             return None;
         }

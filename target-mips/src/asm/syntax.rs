@@ -1,5 +1,6 @@
 //! MIPS as a target of the source language: its state, and the path of one instruction through it.
 
+use mc_core::support::rarely;
 use mc_core::{MCInst, Operand, ParseError, SymbolId};
 use mc_object::Site;
 use mc_object::backend::Known;
@@ -21,6 +22,9 @@ use crate::reg::{AT, Class, Gpr};
 use crate::{Abi, Subtarget, isa};
 
 pub(super) type Parser<'a> = mc_syntax::target::Parser<'a, MipsBackend>;
+
+/// A longer symbol is not suspected of being a register without its `$`.
+pub(super) const LONGEST_BARE_REGISTER: usize = 6;
 
 /// What `.set` changes, apart from the subtarget.
 #[derive(Clone, Copy, Debug)]
@@ -190,7 +194,7 @@ impl MipsSyntax {
             *kind = named(*kind, parser)?;
         }
         if let Some(arg @ Arg { kind: Kind::Unknown(Operand::Symbol(symbol)), .. }) = args.last()
-            && arg.span().len() <= 6
+            && arg.span().len() <= LONGEST_BARE_REGISTER
             && self.lacks_dollar(arg, parser)
             && !mnemonic.calls_address()
         {
@@ -325,7 +329,7 @@ impl Target for MipsSyntax {
 
     #[inline(always)]
     fn before_label(&mut self, label: SymbolId, parser: &mut Parser<'_>) -> Result {
-        if self.settings.reads_objdump_text {
+        if rarely(self.settings.reads_objdump_text) {
             objdump_text::check_label(label, &self.aliases, parser);
         }
         Ok(())

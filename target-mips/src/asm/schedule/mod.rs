@@ -3,6 +3,7 @@
 mod padding;
 mod slots;
 
+use mc_core::support::rarely;
 use mc_core::{Endian, Features, InstFlags, InstrInfo, MCInst, Operand, SymbolId};
 use mc_object::backend::LastInstruction;
 use mc_syntax::target::Result;
@@ -147,9 +148,10 @@ impl MipsSyntax {
     /// Whether `next` would stand in the forbidden slot of a compact branch, where the source put it.
     #[inline(always)]
     pub fn is_forbidden(&self, next: &Issued) -> bool {
-        next.has(InstFlags::BRANCH | InstFlags::CALL | InstFlags::RETURN)
-            && self.schedule.history[0].is_some_and(|last| last.has(InstFlags::FORBIDDEN_SLOT))
-            && self.schedule.unordered & 1 != 0
+        rarely(
+            next.has(InstFlags::BRANCH | InstFlags::CALL | InstFlags::RETURN)
+                && self.schedule.history[0].is_some_and(|last| last.has(InstFlags::FORBIDDEN_SLOT)),
+        ) && self.schedule.unordered & 1 != 0
             && !self.modes.reorder
     }
 
@@ -183,7 +185,7 @@ impl MipsSyntax {
             || self.may_need_guard(parser)
             || self.schedule.after_slot.is_some()
             || !parser.out.only_appends(4);
-        if needs_more {
+        if rarely(needs_more) {
             return self.emit_word(word, None, issued, parser);
         }
         let place = stream_word(word, None, parser)?;
