@@ -1,16 +1,16 @@
-//! Huge pages for the heap. Assembling a source of a megabyte or two spends a quarter of its time on page faults
-//! without them.
+//! Huge pages for the heap. Without them, page faults take a quarter of the time to assemble a megabyte or two, and
+//! a twentieth of the time to list as much.
 
 use std::ops::Range;
 
-/// A smaller source does not fill a huge page. A larger one reserves lists that it may leave half empty, and that
+/// A smaller input does not fill a huge page. For a larger one, lists are reserved that may stay half empty, and they
 /// would then take memory all the same.
-const SOURCE_SIZES: Range<usize> = 128 << 10..4 << 20;
+const INPUT_SIZES: Range<usize> = 128 << 10..4 << 20;
 
-/// Runs `assemble`, which works on a source of `size` bytes.
-pub fn with_room_for<T>(size: usize, assemble: impl FnOnce() -> T) -> T {
-    let _before_room = SOURCE_SIZES.contains(&size).then(make_room);
-    assemble()
+/// Does `work`, which goes through `size` bytes of input.
+pub fn with_room_for<T>(size: usize, work: impl FnOnce() -> T) -> T {
+    let _before_room = INPUT_SIZES.contains(&size).then(make_room);
+    work()
 }
 
 /// Leaves huge pages free at the heap's end. Gives the block before them, which must not be freed while they are wanted.

@@ -19,7 +19,7 @@ fn outcome(assembler: &Assembler, text: &str) -> Outcome {
 
 /// Checks that `lines` come to the same with and without short cuts, and says whether they assemble.
 fn agree(assembler: &Assembler, lines: &[&str]) -> bool {
-    // Nothing is remembered at first. Then the pause that follows those misses must pass.
+    // Nothing is remembered at first.
     let warm_up = format!(".data\n{}.text\n{}", ".byte 0\n".repeat(1400), "nop\n".repeat(1400));
     let text = format!("{warm_up}{}\n", lines.join("\n"));
     // With a register's alias every instruction goes the general way, and a long line is never remembered.
@@ -153,6 +153,50 @@ fn random_programs_come_to_the_same_without_short_cuts() {
         assembled += usize::from(agree(&assembler, &lines.iter().map(String::as_str).collect::<Vec<_>>()));
     }
     assert!(assembled >= 30, "{assembled}");
+}
+
+#[test]
+fn a_label_between_repeats_is_like_any_other() {
+    let assembler = Assembler::new(&cpu("mips32r2")).with_gnu_layout(true).with_filled_delay_slots(true);
+    let cases = [
+        ("@a: @b: nop\n@c:\n.align 4\nb a\n.word b, c", true),
+        ("@1: b 1f\n@1: b 1b\n@2$: b 2$\n@é: # a: b\nb é", true),
+        ("@a:\n@a:\nn = 1\n@n:\n.word n", true),
+        (".file 1 \"f.c\"\n.loc 1 2\n.loc_mark_labels 1\nnop\n@a: nop", true),
+        ("@a: nop\n@a: bad\n@1x: nop\n@b:: nop\n@c: = 4\n@: nop", false),
+        ("b 1$\n@a:\n@1$:", false),
+    ];
+    for (case, assembles) in cases {
+        // An indented label is parsed as a statement.
+        let [quick, general] = ["", "\t"].map(|indent| {
+            let padding = "\tnop\n".repeat(400);
+            outcome(&assembler, &format!("{padding}{}\n{padding}", case.replace('@', indent)))
+        });
+        assert_eq!(quick, general, "{case}");
+        assert_eq!(quick.0.is_some(), assembles, "{case}");
+    }
+}
+
+#[test]
+fn a_size_as_gcc_writes_it_is_like_any_other() {
+    let bodies = [
+        "f: nop",
+        "f: la $4, g",
+        "f: .byte 1",
+        ".set micromips\nf: b g",
+        "g0: nop\nf = g0",
+        "nop\nf = .\nnop",
+        "f:",
+    ];
+    for follows_gnu in [false, true] {
+        let assembler = Assembler::new(&cpu("mips32r2")).with_pic(true).with_gnu_layout(follows_gnu);
+        for body in bodies {
+            let [quick, general] = [".-f", ". - f"]
+                .map(|size| outcome(&assembler, &format!("{body}\n.size f, {size}\n.align 5\ng: nop\n")));
+            assert_eq!(quick, general, "{body}");
+            assert!(quick.0.is_some(), "{body}");
+        }
+    }
 }
 
 #[test]

@@ -17,7 +17,7 @@ use self::flags::{AsmArgs, FileType};
 use self::outputs::{check_outputs_differ, plan, write_each, write_together};
 use crate::destination::Destination;
 use crate::report::report;
-use crate::{Tool, command_line, gnu, identity, input, response};
+use crate::{Tool, command_line, gnu, heap, identity, input, response};
 
 pub fn main(tool: &Tool, words: Vec<OsString>) -> u8 {
     let program = crate::program_name(&words);
@@ -136,7 +136,7 @@ fn run(
         options.syntax.source_path = file.input.map(Path::to_owned);
         let source = input::read_source(file.input)?;
         let assemble = || tool.registry.assemble(&source, &options, diagnostics);
-        let pieces = crate::heap::with_room_for(source.text().len(), assemble)?;
+        let pieces = heap::with_room_for(source.text().len(), assemble)?;
         if file_type != FileType::Null {
             file.result.get_or_init(|| pieces);
         }

@@ -8,13 +8,13 @@ use std::sync::Arc;
 
 use mc_core::Diagnostics;
 use mc_disasm::driver::Stream;
-use mc_disasm::{ClosedPipe, Error, Form, Input, Result};
+use mc_disasm::{ClosedPipe, Error, Form, Input, Part, Result};
 
 use self::flags::DisArgs;
 use crate::destination::Destination;
 use crate::input::{self, SteadyFile};
 use crate::progress::ProgressLine;
-use crate::{Tool, command_line, identity};
+use crate::{Tool, command_line, heap, identity};
 
 pub fn main(tool: &Tool, words: Vec<OsString>) -> u8 {
     match command_line::parse::<DisArgs>(tool.command::<DisArgs>(), words, |_, _| None) {
@@ -67,13 +67,14 @@ fn run(tool: &Tool, args: &DisArgs, diagnostics: &mut Diagnostics) -> Result {
             .read_if_small(Stream::<SteadyFile>::WINDOW)
             .map_err(|error| input::unreadable(*path, error))?
         {
-            Some(contents) => tool.registry.disassemble(
-                &Input::new(&name, contents.as_ref()),
-                form,
-                &options,
-                out,
-                diagnostics,
-            ),
+            Some(contents) => {
+                let bytes = contents.as_ref();
+                let size = if options.selection.filters(Part::Symbol) { 0 } else { bytes.len() };
+                let input = Input::new(&name, bytes);
+                heap::with_room_for(size, || {
+                    tool.registry.disassemble(&input, form, &options, out, diagnostics)
+                })
+            }
             None => {
                 tool.registry.disassemble_stream(Stream::new(&name, file)?, form, &options, out, diagnostics)
             }
