@@ -1,5 +1,5 @@
 //! Huge pages for the heap. Without them, page faults take a quarter of the time to assemble a megabyte or two, and
-//! a twentieth of the time to list as much.
+//! a tenth of the time to list as much.
 
 use std::ops::Range;
 
