@@ -1,5 +1,7 @@
 //! Huge pages for the heap. Without them, page faults take a quarter of the time to assemble a megabyte or two, and
 //! a tenth of the time to list as much.
+//!
+//! The advice lasts for the rest of the process, and so does glibc's habit of taking large blocks from the heap.
 
 use std::ops::Range;
 
@@ -7,33 +9,46 @@ use std::ops::Range;
 /// would then take memory all the same.
 const INPUT_SIZES: Range<usize> = 128 << 10..4 << 20;
 
-/// Does `work`, which goes through `size` bytes of input.
-pub fn with_room_for<T>(size: usize, work: impl FnOnce() -> T) -> T {
-    let _before_room = INPUT_SIZES.contains(&size).then(make_room);
-    work()
+/// While it lives, what is allocated goes into huge pages.
+pub struct Room {
+    /// It takes up the heap as far as the first of them.
+    _padding: Vec<u8>,
 }
 
-/// Leaves huge pages free at the heap's end. Gives the block before them, which must not be freed while they are wanted.
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[expect(unsafe_code, reason = "madvise has no safe form for memory of the allocator's")]
-fn make_room() -> Vec<u8> {
-    use std::hint::black_box;
+impl Room {
+    /// For work on all `size` bytes of a run's only input. Several inputs reuse their memory, and each thread would take
+    /// a room of its own.
+    pub fn for_only_input(size: usize) -> Option<Self> {
+        INPUT_SIZES.contains(&size).then(Self::new)?
+    }
 
-    use rustix::mm::{Advice, madvise};
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "madvise has no safe form for memory of the allocator's")]
+    fn new() -> Option<Self> {
+        use rustix::mm::{Advice, madvise};
 
-    const HUGE_PAGE: usize = 2 << 20;
-    const ROOM: usize = 5 * HUGE_PAGE;
+        const HUGE_PAGE: usize = 2 << 20;
+        const SIZE: usize = 5 * HUGE_PAGE;
 
-    // glibc maps a large block by itself, unless it has seen a larger one freed.
-    drop(black_box(Vec::<u8>::with_capacity(ROOM + 2 * HUGE_PAGE)));
-    let mut block = black_box(Vec::<u8>::with_capacity(ROOM + HUGE_PAGE));
-    let start = HUGE_PAGE - block.as_ptr().addr() % HUGE_PAGE;
-    let room = &mut block.spare_capacity_mut()[start..][..ROOM];
-    // SAFETY: the range is borrowed from the block, and this advice changes neither its bytes nor its mapping.
-    _ = unsafe { madvise(room.as_mut_ptr().cast(), room.len(), Advice::LinuxHugepage) };
-    block.shrink_to(start);
-    block
+        let allocate = |size| {
+            let mut block = Vec::<u8>::new();
+            block.try_reserve_exact(size).ok()?;
+            Some(std::hint::black_box(block))
+        };
+        // glibc maps a large block by itself, unless it has seen a larger one freed.
+        drop(allocate(SIZE + 2 * HUGE_PAGE)?);
+        let mut block = allocate(SIZE + HUGE_PAGE)?;
+        let start = HUGE_PAGE - block.as_ptr().addr() % HUGE_PAGE;
+        let room = &mut block.spare_capacity_mut()[start..][..SIZE];
+        // SAFETY: the range is borrowed from the block, and this advice changes neither its bytes nor who owns them.
+        _ = unsafe { madvise(room.as_mut_ptr().cast(), room.len(), Advice::LinuxHugepage) };
+        // The room goes back to the allocator.
+        block.shrink_to(start);
+        Some(Self { _padding: block })
+    }
+
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    fn new() -> Option<Self> {
+        None
+    }
 }
-
-#[cfg(not(all(target_os = "linux", target_env = "gnu")))]
-fn make_room() {}

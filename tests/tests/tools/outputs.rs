@@ -276,3 +276,12 @@ fn a_path_may_have_any_bytes() {
         assert!(ran.status.code() == Some(2) && complaint.contains(says), "{complaint}");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_run_that_may_have_little_memory_goes_without_huge_pages() {
+    let scratch = Scratch::new();
+    scratch.write("a.s", "addiu $4, $5, 6\n".repeat(10_000));
+    let ran = shell(&scratch, "ulimit -d 11000; asm -filetype=bin a.s -o a.bin; wc -c < a.bin");
+    assert_eq!(ran.text().trim(), "40000");
+}

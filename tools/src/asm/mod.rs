@@ -16,8 +16,9 @@ use mc_syntax::FileLog;
 use self::flags::{AsmArgs, FileType};
 use self::outputs::{check_outputs_differ, plan, write_each, write_together};
 use crate::destination::Destination;
+use crate::heap::Room;
 use crate::report::report;
-use crate::{Tool, command_line, gnu, heap, identity, input, response};
+use crate::{Tool, command_line, gnu, identity, input, response};
 
 pub fn main(tool: &Tool, words: Vec<OsString>) -> u8 {
     let program = crate::program_name(&words);
@@ -135,8 +136,8 @@ fn run(
         let mut options = options.clone();
         options.syntax.source_path = file.input.map(Path::to_owned);
         let source = input::read_source(file.input)?;
-        let assemble = || tool.registry.assemble(&source, &options, diagnostics);
-        let pieces = heap::with_room_for(source.text().len(), assemble)?;
+        let _room = (files.len() == 1).then(|| Room::for_only_input(source.text().len()));
+        let pieces = tool.registry.assemble(&source, &options, diagnostics)?;
         if file_type != FileType::Null {
             file.result.get_or_init(|| pieces);
         }

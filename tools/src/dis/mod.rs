@@ -12,9 +12,10 @@ use mc_disasm::{ClosedPipe, Error, Form, Input, Part, Result};
 
 use self::flags::DisArgs;
 use crate::destination::Destination;
+use crate::heap::Room;
 use crate::input::{self, SteadyFile};
 use crate::progress::ProgressLine;
-use crate::{Tool, command_line, heap, identity};
+use crate::{Tool, command_line, identity};
 
 pub fn main(tool: &Tool, words: Vec<OsString>) -> u8 {
     match command_line::parse::<DisArgs>(tool.command::<DisArgs>(), words, |_, _| None) {
@@ -69,11 +70,9 @@ fn run(tool: &Tool, args: &DisArgs, diagnostics: &mut Diagnostics) -> Result {
         {
             Some(contents) => {
                 let bytes = contents.as_ref();
-                let size = if options.selection.filters(Part::Symbol) { 0 } else { bytes.len() };
-                let input = Input::new(&name, bytes);
-                heap::with_room_for(size, || {
-                    tool.registry.disassemble(&input, form, &options, out, diagnostics)
-                })
+                let is_all_work = paths.len() == 1 && !options.selection.filters(Part::Symbol);
+                let _room = is_all_work.then(|| Room::for_only_input(bytes.len()));
+                tool.registry.disassemble(&Input::new(&name, bytes), form, &options, out, diagnostics)
             }
             None => {
                 tool.registry.disassemble_stream(Stream::new(&name, file)?, form, &options, out, diagnostics)
