@@ -21,9 +21,10 @@ fn outcome(assembler: &Assembler, text: &[u8], is_general: bool) -> Option<(Opti
     let first_line = if is_general { "an_alias_that_nothing_uses = $2\n" } else { "\n" };
     let mut options = options(Output::Object);
     options.keeps_comments = is_general;
-    // Nothing is remembered at first.
-    let warm_up = format!(".data\n{}.text\n{}", ".byte 0\n".repeat(260), "nop\n".repeat(260));
-    let source = [first_line.as_bytes(), warm_up.as_bytes(), text, b"\n", text].concat();
+    // Nothing is remembered at first, and after so many misses few statements are looked up until one is found.
+    let warm_up = format!(".data\n{}.text\n{}", ".byte 0\n".repeat(300), "nop\n".repeat(300));
+    // Nor is anything looked up in the last few bytes.
+    let source = [first_line.as_bytes(), warm_up.as_bytes(), text, b"\n", text, &[b'\n'; 32]].concat();
     let source = Source::from_bytes("input", source).ok()?;
     let mut diagnostics = Diagnostics::new();
     let object = assembler.assemble(&source, &options, &mut diagnostics).ok();
