@@ -218,11 +218,11 @@ impl Unit {
         let mut grown = None;
         for chunk in 0..self.chunks.len() {
             let mut next = 0;
-            while let Some(settled) =
+            while let Some(skipped) =
                 self.chunks[chunk].markers[next..].iter().position(|marker| !marker.is_settled())
             {
-                grown = self.grow_marker(chunk, next + settled).or(grown);
-                next += settled + 1;
+                grown = self.grow_marker(chunk, next + skipped).or(grown);
+                next += skipped + 1;
             }
         }
         grown

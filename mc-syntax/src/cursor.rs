@@ -26,13 +26,13 @@ fn rare_blank(text: &[u8]) -> Option<usize> {
 }
 
 /// A [`Scanner`] that knows the language's blanks, comments and statement ends.
+// Its two characters fill a word. Bytes would leave padding, which is copied piece by piece to look ahead.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'t> {
     scanner: Scanner<'t>,
     /// The target's comment character. Unless it is `;`, that separates statements.
     comment: char,
-    /// What `\a` is: the bell as in C, or to GNU as the letter. Two bytes would leave padding, which is copied piece
-    /// by piece wherever a cursor looks ahead.
+    /// What `\a` is: the bell as in C, or to GNU as the letter.
     pub(crate) escaped_a: char,
 }
 
@@ -59,7 +59,7 @@ impl<'t> Cursor<'t> {
     }
 
     #[inline(always)]
-    pub(crate) fn comment(&self) -> u8 {
+    pub(crate) fn comment_byte(&self) -> u8 {
         self.comment as u8
     }
 
@@ -110,7 +110,7 @@ impl<'t> Cursor<'t> {
         let next = self.peek();
         usually(next == b'\n')
             || next == b';'
-            || next == self.comment()
+            || next == self.comment_byte()
             || (next == b'/' && self.peek_at(1) == b'/')
     }
 

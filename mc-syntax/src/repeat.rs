@@ -1,14 +1,16 @@
 //! Running the statements that repeat recent ones, without parsing them.
 
+use mc_core::support::rarely;
+
 use crate::cursor::Cursor;
 use crate::line::Line;
 use crate::statement::Assembler;
 use crate::target::{Result, Target};
-use mc_core::support::rarely;
 
-/// After so many statements in a row that repeat none, only one in so many is looked up.
+/// After so many statements in a row that repeat none, only a sample is looked up.
 const PATIENCE: u32 = 128;
-const SAMPLE: u32 = 16;
+/// A prime, so that the sample does not always fall on the same member of a table's rows.
+const SAMPLE: u32 = 17;
 
 /// Which kind of statement the next ones are likely to repeat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -212,7 +212,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
         if cursor.peek() != b'#' {
             cursor.take_statement();
         }
-        let comment = cursor.comment();
+        let comment = cursor.comment_byte();
         if cursor.eat(comment) || cursor.eat(b'#') || cursor.eat_str("//") {
             let text = escaped_keeping_tabs(cursor.take_while(|byte| byte != b'\n'));
             parser.out.echo(format_args!("{}{text}", T::Backend::COMMENT));

@@ -196,14 +196,13 @@ impl<T: Target> Assembler<'_, '_, T> {
     fn takes_distance_from(&self, label: SymbolId, cursor: &mut Cursor<'_>) -> bool {
         let parser = &self.parser;
         let mut ahead = *cursor;
-        let is_distance = ahead.eat_str(".-")
-            && !ahead.peek().is_ascii_digit()
-            && !ahead.rest().starts_with(b".\n")
-            && ahead.name() == parser.out.context().name(label).as_bytes()
-            && ahead.peek() == b'\n'
+        let name = if ahead.eat_str(".-") { ahead.name() } else { return false };
+        // In quotes, a label may be spelled like a number or like `.` itself.
+        let is_label = !matches!(name, [b'0'..=b'9', ..] | b".")
+            && name == parser.out.context().name(label).as_bytes()
             && parser.out.is_label(label)
-            && parser.absolute.is_none()
-            && parser.lazy.is_empty();
+            && !parser.lazy.contains_key(&label);
+        let is_distance = is_label && ahead.peek() == b'\n' && parser.absolute.is_none();
         if is_distance {
             cursor.at = ahead.at;
         }

@@ -257,6 +257,7 @@ pub(super) fn specified(backend: &MipsBackend, patch: &mut Patch<'_>, storage: S
         }
         return write_low(module, patch, storage, value);
     }
+    // They are borrowed from the patch, which is about to change.
     let outer = SmallVec::<[_; 2]>::from_slice(outer);
     specified_relocation(backend, patch, storage, innermost, &outer)
 }

@@ -18,7 +18,7 @@ pub(crate) fn common(opcode: Opcode) -> &'static [Opcode] {
     among(&KNOWN, opcode, || super::numbered(0..super::COMMON_ROWS.len()).zip(&super::COMMON_ROWS))
 }
 
-/// All twins that a processor with `features` may have, the common ones first.
+/// The same among all groups, unless a processor with `features` has only the common ones.
 pub(crate) fn of(opcode: Opcode, features: Features) -> &'static [Opcode] {
     static KNOWN: Known = [const { OnceBox::new() }; super::COUNT];
     // A search of the other groups wakes them, which takes longer than assembling a small file.
@@ -37,6 +37,7 @@ fn among<Rows: Iterator<Item = (Opcode, &'static Row)>>(
     known[opcode.index_in(Arch::Mips)].get_or_init(|| {
         let twins = rows().filter(|(other, other_row)| *other != opcode && are_twins(row, other_row));
         let mut twins: Vec<Opcode> = twins.map(|(twin, _)| twin).collect();
+        // The common ones come first, as the encoder takes the first that the processor has.
         twins.sort_unstable();
         Box::new(twins)
     })
