@@ -5,8 +5,9 @@ use mc_object::Error;
 use mc_object::backend::Patch;
 
 use super::MipsBackend;
+use super::branch::{self, check_branch};
 use super::names::{self as r, Family};
-use super::patch::{self, check_branch, out_of_reach};
+use super::patch::{self, out_of_reach};
 use super::slot::{Storage, slot};
 use crate::Subtarget;
 use crate::feature::MIPS16;
@@ -70,11 +71,11 @@ pub(super) fn apply(
     let bits = match field.look {
         Look::Jump(_) => {
             let crosses = field.fix == Some(Fix::Mips16JumpToStandard);
-            return patch::jump(module, patch, &fields::target, Storage::Mips16Jump, crosses);
+            return branch::jump(module, patch, &fields::target, Storage::Mips16Jump, crosses);
         }
         Look::Branch if !is_short => {
             let slot = slot("", fields::half_to, r::PC16);
-            return patch::relative(backend, patch, &slot, Storage::Extended);
+            return branch::relative(backend, patch, &slot, Storage::Extended);
         }
         Look::Branch | Look::Literal => {
             let distance = match field.look {

@@ -1,5 +1,6 @@
 //! MIPS in ELF files: the streamer's back end, and what a file says about its processor.
 
+mod branch;
 #[cfg(feature = "disasm")]
 mod directives;
 pub(crate) mod e_flags;
@@ -8,6 +9,7 @@ mod mips16;
 pub(crate) mod names;
 mod pairing;
 mod patch;
+mod relocate;
 mod sections;
 mod slot;
 

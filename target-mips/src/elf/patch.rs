@@ -1,22 +1,21 @@
 //! Turning a fixup into bits, or into a relocation.
 
-use mc_core::{FixupKind, MCInst, Opcode, Specifier};
+use mc_core::{FixupKind, Specifier};
 use mc_object::Error;
-use mc_object::backend::{Patch, Relocation};
+use mc_object::backend::Patch;
 use smallvec::SmallVec;
 
-use super::names::{self as r, Addend, Family};
+use super::branch::{jump, relative, relative_in};
+use super::names as r;
+use super::relocate::{relocate, relocation, suiting, write_low};
 use super::slot::{self, Slot, Storage};
 use super::{MipsBackend, mips16};
-use crate::feature::R6;
 use crate::fixup::Fix;
 use crate::habits::Habits;
 use crate::isa::field::{Field, Look};
-use crate::isa::{self, fields};
-use crate::reg::ZERO;
-use crate::{Abi, Subtarget, build, op, specifier};
+use crate::{Abi, Subtarget, specifier};
 
-type Result<T = ()> = std::result::Result<T, Error>;
+pub(super) type Result<T = ()> = std::result::Result<T, Error>;
 
 /// Fixup kinds from here on are a `Datum`, and from `NAMED` on a relocation that `.reloc` names.
 const DATA: u8 = 48;
@@ -148,23 +147,6 @@ pub(super) fn distance(module: &Subtarget, difference: i64) -> i64 {
     if module.abi() == Abi::N64 { difference } else { (difference as i32).into() }
 }
 
-/// A relocation that is not of a branch or a jump. It `is_positional` if all that counts is where its symbol lies.
-#[inline(always)]
-fn relocation(backend: &MipsBackend, patch: &Patch<'_>, kind: u32, is_positional: bool) -> Relocation {
-    if !backend.habits.contains(Habits::NAMES_SECTIONS) {
-        return patch.relocation(kind, is_positional);
-    }
-    // An o32 addend with no %hi has only 16 bits, which an offset in a large section may pass.
-    let is_near = patch.target_offset().is_some_and(|offset| i16::try_from(offset).is_ok());
-    let has_room = is_positional || is_near || backend.module.abi().is_new();
-    // A linker may put a stub in the place of MIPS16 code.
-    if has_room && patch.code_mark() != Some(super::STO_MIPS16) {
-        patch.relocation_via_section(kind)
-    } else {
-        patch.relocation(kind, false)
-    }
-}
-
 fn data(backend: &MipsBackend, patch: &mut Patch<'_>, size: u8) -> Result {
     let (kind, then): (u32, &[u32]) = match (size, patch.is_relative()) {
         (2, false) => (r::_16, &[]),
@@ -215,23 +197,6 @@ fn number(backend: &MipsBackend, patch: &mut Patch<'_>, field: &Field, storage: 
         return write_low(module, patch, storage, value);
     }
     storage.write(patch, module.endian(), field.mask(), (value as u32) << field.shift)
-}
-
-/// Writes the low 16 bits of `value` as an immediate or an offset.
-fn write_low(module: &Subtarget, patch: &mut Patch<'_>, storage: Storage, value: i64) -> Result {
-    let mask = if patch.kind == Fix::WordOffset.kind() { 0xfffc } else { 0xffff };
-    if value as u32 & 0xffff & !mask != 0 {
-        return Err(patch.out_of_range("the offset must be a multiple of 4"));
-    }
-    storage.write(patch, module.endian(), mask, value as u32)
-}
-
-/// The type that does for an instruction in `storage` what the standard `kind` does.
-#[inline(always)]
-fn suiting(storage: Storage, kind: u32, patch: &Patch<'_>) -> Result<u32> {
-    let family = storage.family();
-    let missing = || patch.unrepresentable(format!("{} has no relocation for this operator", family.name()));
-    family.counterpart(kind).ok_or_else(missing)
 }
 
 pub(super) fn specified(backend: &MipsBackend, patch: &mut Patch<'_>, storage: Storage) -> Result {
@@ -323,222 +288,4 @@ fn evaluate(module: &Subtarget, patch: &Patch<'_>, specifier: &Specifier, value:
         r::PCLO16 => fold(&specifier::LO, from_here()?)?,
         _ => fold(specifier, value)?,
     }))
-}
-
-/// Refuses a target that is known to be in another encoding than the instruction leads to.
-#[inline(always)]
-fn check_encoding(patch: &Patch<'_>, wants_compressed: bool, fix: &str) -> Result {
-    match patch.code_mark().map(Family::of_mark) {
-        Some(family) if (family != Family::Standard) != wants_compressed => {
-            Err(other_encoding(patch, family, fix))
-        }
-        _ => Ok(()),
-    }
-}
-
-#[cold]
-fn other_encoding(patch: &Patch<'_>, family: Family, fix: &str) -> Error {
-    patch.unrepresentable(format!("the target is {} code; {fix}", family.name()))
-}
-
-/// Refuses a branch in code of `family` that leads to code in another encoding.
-#[inline(always)]
-pub(super) fn check_branch(backend: &MipsBackend, patch: &Patch<'_>, family: Family) -> Result {
-    if !backend.checks_branch_encodings {
-        return Ok(());
-    }
-    let is_compressed = family != Family::Standard;
-    if patch.distance().is_some() {
-        check_encoding(patch, is_compressed, "only jalx, jalr and jr change the encoding")?;
-    }
-    let needs_mark = is_compressed && backend.habits.contains(Habits::NEEDS_INSN_AFTER_LABELS);
-    if needs_mark && patch.is_local() && patch.code_mark().is_none() {
-        let fix = "put .insn after the label";
-        let name = family.name();
-        return Err(patch
-            .unrepresentable(format!("no {name} instruction directly follows the target's label; {fix}")));
-    }
-    Ok(())
-}
-
-pub(super) fn jump(
-    module: &Subtarget,
-    patch: &mut Patch<'_>,
-    field: &Field,
-    storage: Storage,
-    crosses: bool,
-) -> Result {
-    let Look::Jump(bits) = field.look else { return Ok(()) };
-    let is_compressed = storage != Storage::Word;
-    if crosses {
-        check_encoding(patch, !is_compressed, "call it with jal")?;
-    } else if patch.constant().is_some() {
-        // In an object, a linker turns `jal` into `jalx`.
-        check_encoding(patch, is_compressed, "call it with jalx")?;
-    }
-    // The lowest bit of an address only says that the code there is compressed.
-    let known = patch
-        .constant()
-        .or(patch.target_offset())
-        .map(|target| target & !i64::from(is_compressed != crosses));
-    if known.is_some_and(|target| target & ((1 << field.scale) - 1) != 0) {
-        let fix = format!(
-            "the target is not a multiple of {}; put .align {} before it",
-            1 << field.scale,
-            field.scale
-        );
-        return Err(patch.out_of_range(fix));
-    }
-    let Some(target) = known.filter(|_| patch.constant().is_some()).map(|target| target as u64) else {
-        let mut relocation = patch.relocation(suiting(storage, r::_26, patch)?, !is_compressed);
-        if storage == Storage::Halfwords && crosses && !module.abi().is_new() {
-            // The addend has the field's own scale, which is twice that of its relocation.
-            relocation.addend /= 2;
-        }
-        return relocate(module, patch, relocation, &[]);
-    };
-    if let Some(address) = patch.address().filter(|address| {
-        module.destination(field.look, target as i64 & ((1 << bits) - 1), *address) != module.wrap(target)
-    }) {
-        let size = 1 << (bits - 20);
-        let message = format!(
-            "a jump at {address:#x} cannot reach {target:#x}, which is in another {size} MiB region; jump through a register"
-        );
-        return Err(patch.out_of_range(message));
-    }
-    storage.write(patch, module.endian(), field.mask(), (target >> field.scale) as u32)
-}
-
-/// The jump that does what the branch at `patch` does, if that is `b` or `bal`.
-#[cold]
-fn jump_for(module: &Subtarget, patch: &Patch<'_>, storage: Storage) -> Option<Opcode> {
-    let word = patch.read(4)? as u32;
-    let cpu = match storage {
-        Storage::Word => module.with_features("-mips16,-micromips").ok()?,
-        Storage::Halfwords => module.with_features("-mips16,+micromips").ok()?,
-        _ => return None,
-    };
-    let is = |branch: MCInst| {
-        cpu.encoded(&branch).is_ok_and(|(known, _)| storage.stored(known, module.endian()) == word.into())
-    };
-    if is(build::bal(4)) {
-        return Some(op::JAL);
-    }
-    (is(build::b(4)) || is(build::bgez(ZERO, 4))).then_some(op::J)
-}
-
-#[inline(never)]
-pub(super) fn relative(
-    backend: &MipsBackend,
-    patch: &mut Patch<'_>,
-    slot: &Slot,
-    storage: Storage,
-) -> Result {
-    relative_in(backend, patch, slot, storage)
-}
-
-#[inline(always)]
-fn relative_in(backend: &MipsBackend, patch: &mut Patch<'_>, slot: &Slot, storage: Storage) -> Result {
-    let module = &backend.module;
-    let field = &slot.field;
-    let is_compressed = storage != Storage::Word;
-    let is_branch = field.look == Look::Branch;
-    let is_object = patch.address().is_none();
-    let may_jump = is_branch
-        && is_object
-        && backend.habits.contains(Habits::JUMPS_WHERE_FAR)
-        && !backend.is_pic
-        && !backend.has_pic_code;
-    let as_jump = |patch: &Patch<'_>| may_jump.then(|| jump_for(module, patch, storage)).flatten();
-    // A linker makes a jalx of such a call.
-    let crosses = patch.code_mark().is_some_and(|mark| Family::of_mark(mark) != storage.family())
-        && as_jump(patch) == Some(op::JAL);
-    if is_branch && !crosses {
-        check_branch(backend, patch, storage.family())?;
-    }
-    let always_relocates = crosses
-        || match storage.family() {
-            Family::Standard => backend.habits.contains(Habits::RELOCATES_R6_BRANCHES) && module.has(R6),
-            Family::Mips16 => false,
-            _ => backend.habits.contains(Habits::RELOCATES_MICRO_BRANCHES) && is_branch && !module.has(R6),
-        };
-    if let Some(mut distance) = patch.distance().map(|difference| distance(module, difference)) {
-        if field.look == Look::Literal {
-            // It counts from its own address, rounded down to the size of its unit.
-            distance = distance
-                .wrapping_add(patch.address().unwrap_or(patch.offset()) as i64 & ((1 << field.scale) - 1));
-        } else {
-            distance &= !i64::from(is_compressed && !is_object);
-        }
-        let Some(bits) = field.insert(distance) else {
-            let jump_word = as_jump(patch).filter(|_| !is_compressed).and_then(isa::row).map(|row| row.bits);
-            let jump_word = jump_word.ok_or_else(|| out_of_reach(patch, field, distance))?;
-            storage.write(patch, module.endian(), u32::MAX, jump_word)?;
-            return jump(module, patch, &fields::target, storage, false);
-        };
-        if !always_relocates || !is_object {
-            return storage.write(patch, module.endian(), field.mask(), bits);
-        }
-    }
-    let kind = suiting(storage, slot.relocation, patch)?;
-    // An o32 addend is too small for an offset in a section, or for an address.
-    let keeps_symbol =
-        !module.abi().is_new() || (module.has(R6) && backend.habits.contains(Habits::RELOCATES_R6_BRANCHES));
-    let by_name = patch.relocation_by_name(kind).filter(|_| keeps_symbol);
-    let mut relocation = by_name.unwrap_or(patch.relocation(kind, !keeps_symbol));
-    if is_compressed && is_branch && relocation.symbol.is_none() && !module.abi().is_new() {
-        // The lowest bit of an address only says that the code there is compressed.
-        relocation.addend &= !1;
-    }
-    relocation.addend = relocation.addend.wrapping_sub(field.bias.into());
-    relocate(module, patch, relocation, &[])
-}
-
-/// Adds `relocation`, and the types in `then`, which each work on the result of the one before.
-#[inline(always)]
-fn relocate(module: &Subtarget, patch: &mut Patch<'_>, mut relocation: Relocation, then: &[u32]) -> Result {
-    relocation.is_tls = (r::TLS_DTPMOD32..=r::TLS_TPREL_LO16).contains(&r::standard(relocation.kind));
-    let has_wide_addend = module.abi() == Abi::N64 || (!module.abi().is_new() && relocation.kind == r::_64);
-    if !has_wide_addend && !matches!(relocation.final_addend() >> 32, 0 | -1) {
-        let addend = relocation.final_addend();
-        return Err(patch.out_of_range(format!("the offset {addend:#x} does not fit a 32-bit address")));
-    }
-    patch.push(relocation)?;
-    if module.abi().is_new() {
-        return then.iter().try_for_each(|&kind| patch.push(relocation.follower(kind)));
-    }
-    if !then.is_empty() {
-        return Err(patch.unrepresentable("o32 has no combined relocations; use the n32 or n64 ABI"));
-    }
-    // What `.reloc` names may have an addend in its bytes already.
-    if relocation.final_addend() == 0 || relocation.kind == r::NONE {
-        return Ok(());
-    }
-    store_addend(module, patch, relocation.kind, relocation.final_addend())
-}
-
-/// Puts an addend where o32 keeps it for a relocation of the type `kind`.
-fn store_addend(module: &Subtarget, patch: &mut Patch<'_>, kind: u32, addend: i64) -> Result {
-    let storage = Storage::of_relocation(kind);
-    let endian = module.endian();
-    let fits = |width: u8, scale: u8| {
-        Field::signed("", 0, width + u8::from(r::standard(kind) == r::_26))
-            .scale(scale)
-            .insert(addend)
-            .is_some()
-    };
-    match r::addend_of(kind) {
-        Addend::Data(size) => patch.write_data(size, addend),
-        Addend::Low => write_low(module, patch, storage, addend),
-        Addend::High => storage.write(patch, endian, 0xffff, addend.wrapping_add(0x8000) as u32 >> 16),
-        Addend::Field(width, scale) if fits(width, scale) => {
-            storage.write(patch, endian, (1 << width) - 1, (addend >> scale) as u32)
-        }
-        Addend::Short(width) if fits(width, 1) => {
-            storage.write(patch, endian, ((1 << width) - 1) << 16, (addend as u32) << 15)
-        }
-        Addend::Field(..) | Addend::Short(_) | Addend::Absent => Err(patch.out_of_range(format!(
-            "o32 keeps an offset in the instruction, and this one cannot hold {addend}"
-        ))),
-    }
 }
