@@ -10,29 +10,38 @@ use hashbrown::HashTable;
 
 const NO_MEMBER: u32 = u32::MAX;
 
-/// A short name without the digit that it ends in: its start and its end, which may overlap, and its length.
+/// A name of at most this many bytes is told by its [`Ends`].
+const SHORT: usize = 16;
+
+/// A name's start and its end, which may overlap, and its length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Stem {
+struct Ends {
     start: u64,
     end: u64,
     len: u8,
 }
 
-impl Stem {
-    /// The stem and the digit of `name`, if it has them.
+impl Ends {
+    /// Those of `name`, if it is short and not empty.
     #[inline(always)]
-    fn of(name: &[u8]) -> Option<(Self, usize)> {
-        let [ref stem @ .., digit @ b'0'..=b'9'] = *name else { return None };
-        let (start, end) = match stem.len() {
-            1..4 => (u16::from_le_bytes([stem[0], stem[stem.len() / 2]]).into(), stem[stem.len() - 1].into()),
+    fn of(name: &[u8]) -> Option<Self> {
+        let (start, end) = match name.len() {
+            1..4 => (u16::from_le_bytes([name[0], name[name.len() / 2]]).into(), name[name.len() - 1].into()),
             4..8 => (
-                u32::from_le_bytes(*stem.first_chunk()?).into(),
-                u32::from_le_bytes(*stem.last_chunk()?).into(),
+                u32::from_le_bytes(*name.first_chunk()?).into(),
+                u32::from_le_bytes(*name.last_chunk()?).into(),
             ),
-            8..=16 => (u64::from_le_bytes(*stem.first_chunk()?), u64::from_le_bytes(*stem.last_chunk()?)),
+            8..=SHORT => (u64::from_le_bytes(*name.first_chunk()?), u64::from_le_bytes(*name.last_chunk()?)),
             _ => return None,
         };
-        Some((Self { start, end, len: stem.len() as u8 }, usize::from(digit - b'0')))
+        Some(Self { start, end, len: name.len() as u8 })
+    }
+
+    /// Those of `name` without the digit that it ends in, and that digit.
+    #[inline(always)]
+    fn of_stem(name: &[u8]) -> Option<(Self, usize)> {
+        let [ref stem @ .., digit @ b'0'..=b'9'] = *name else { return None };
+        Some((Self::of(stem)?, usize::from(digit - b'0')))
     }
 
     #[inline(always)]
@@ -48,7 +57,7 @@ impl Stem {
 /// so the table of families is small, and a label's family is often in the processor's cache.
 #[derive(Clone, Debug)]
 struct Family {
-    stem: Stem,
+    stem: Ends,
     /// By digit.
     members: [u32; 10],
     /// Any one of them.
@@ -63,7 +72,9 @@ pub(crate) struct Names {
     families: Vec<Family>,
     /// Places among the families.
     by_stem: HashTable<u32>,
-    /// For the other names: part of the hash, so that growing the table reads no names, and the index.
+    /// For the other short names. A look-up reads nothing but its entry.
+    by_ends: HashTable<(Ends, u32)>,
+    /// For the rest: part of the hash, so that growing the table reads no names, and the index.
     by_name: HashTable<(u32, u32)>,
     hasher: RandomState,
 }
@@ -72,18 +83,6 @@ pub(crate) struct Names {
 #[inline]
 fn widen(hash: u32) -> u64 {
     u64::from(hash.wrapping_mul(0x9e37_79b9)) << 32 | u64::from(hash)
-}
-
-/// Compares short names without a call, by pieces that may overlap.
-#[inline(always)]
-fn is_same(a: &[u8], b: &[u8]) -> bool {
-    a.len() == b.len()
-        && match a.len() {
-            1..4 => [0, a.len() / 2, a.len() - 1].iter().all(|&at| a[at] == b[at]),
-            4..8 => a.first_chunk::<4>() == b.first_chunk() && a.last_chunk::<4>() == b.last_chunk(),
-            8..=16 => a.first_chunk::<8>() == b.first_chunk() && a.last_chunk::<8>() == b.last_chunk(),
-            _ => a == b,
-        }
 }
 
 impl Names {
@@ -107,14 +106,14 @@ impl Names {
     /// The index that `name` leads to.
     #[inline]
     pub fn find(&self, name: &[u8]) -> Option<u32> {
-        let Some((stem, digit)) = Stem::of(name) else { return self.find_whole(name) };
+        let Some((stem, digit)) = Ends::of_stem(name) else { return self.find_whole(name) };
         let index = self.families[self.family(&stem)?].members[digit];
         (index != NO_MEMBER).then_some(index)
     }
 
     /// The same, with a new index if there is none. `None` if the name is not UTF-8.
     pub fn find_or_add(&mut self, name: &[u8]) -> Option<u32> {
-        let Some((stem, digit)) = Stem::of(name) else { return self.find_or_add_whole(name) };
+        let Some((stem, digit)) = Ends::of_stem(name) else { return self.find_or_add_whole(name) };
         let Some(place) = self.family(&stem) else { return self.add_bytes(name) };
         let member = self.families[place].members[digit];
         if member != NO_MEMBER {
@@ -160,9 +159,16 @@ impl Names {
 
     fn add_in_place_of(&mut self, earlier: Option<u32>, name: &str) -> u32 {
         let index = self.add_unlisted(name);
-        if let Some((stem, digit)) = Stem::of(name.as_bytes()) {
+        if let Some((stem, digit)) = Ends::of_stem(name.as_bytes()) {
             let place = self.family(&stem).unwrap_or_else(|| self.add_family(stem, index));
             self.families[place].members[digit] = index;
+            return index;
+        }
+        if let Some(ends) = Ends::of(name.as_bytes()) {
+            let hash_of = |entry: &(Ends, u32)| entry.0.hash(&self.hasher);
+            self.by_ends
+                .entry(ends.hash(&self.hasher), |entry| entry.0 == ends, hash_of)
+                .insert((ends, index));
             return index;
         }
         let hash = self.hash(name.as_bytes());
@@ -173,7 +179,7 @@ impl Names {
         index
     }
 
-    fn add_family(&mut self, stem: Stem, founder: u32) -> usize {
+    fn add_family(&mut self, stem: Ends, founder: u32) -> usize {
         let place = self.families.len();
         self.families.push(Family { stem, members: [NO_MEMBER; 10], founder });
         let hash_of = |place: &u32| self.families[*place as usize].stem.hash(&self.hasher);
@@ -182,7 +188,7 @@ impl Names {
     }
 
     #[inline(always)]
-    fn family(&self, stem: &Stem) -> Option<usize> {
+    fn family(&self, stem: &Ends) -> Option<usize> {
         let mut places = self.by_stem.iter_hash(stem.hash(&self.hasher));
         loop {
             let place = *places.next()? as usize;
@@ -200,9 +206,12 @@ impl Names {
 
     #[inline(always)]
     fn find_whole(&self, name: &[u8]) -> Option<u32> {
+        if let Some(ends) = Ends::of(name) {
+            return self.by_ends.find(ends.hash(&self.hasher), |entry| entry.0 == ends).map(|entry| entry.1);
+        }
         let hash = self.hash(name);
         for &(stored, index) in self.by_name.iter_hash(widen(hash)) {
-            if stored == hash && is_same(self.text.as_bytes().get(self.range(index as usize)?)?, name) {
+            if stored == hash && self.text.as_bytes().get(self.range(index as usize)?)? == name {
                 return Some(index);
             }
         }

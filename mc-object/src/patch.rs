@@ -1,7 +1,7 @@
 //! Turning one fixup into bits or relocations, with the backend's help.
 
+use mc_core::support::usually;
 use mc_core::{Endian, Expr, FixupKind, Operand, Specifier, SymbolId};
-use smallvec::SmallVec;
 
 use crate::backend::{Backend, Format};
 use crate::error::Result;
@@ -62,7 +62,7 @@ struct Target {
 pub struct Patch<'a> {
     /// Which bits to fill.
     pub kind: FixupKind,
-    specifiers: SmallVec<[&'static Specifier; 3]>,
+    specifiers: &'a [&'static Specifier],
     unit: &'a Unit,
     section: SectionId,
     offset: u64,
@@ -78,12 +78,12 @@ pub struct Patch<'a> {
     contents: &'a mut Contents,
 }
 
-impl Patch<'_> {
+impl<'a> Patch<'a> {
     /// The relocation operators around the value, such as `%hi`, outermost first. The other methods speak of the
     /// value inside them, so a backend must refuse an operator that it does not apply.
     #[inline]
-    pub fn specifiers(&self) -> &[&'static Specifier] {
-        &self.specifiers
+    pub fn specifiers(&self) -> &'a [&'static Specifier] {
+        self.specifiers
     }
 
     /// The value, if it is a number. In flat output every value is.
@@ -244,7 +244,6 @@ impl Patch<'_> {
     pub fn write(&mut self, size: usize, mask: u64, bits: u64) -> Result {
         let endian = self.format.endian;
         let rest = self.contents.data.get_mut(self.offset as usize..).unwrap_or_default();
-        let replace = |word: &mut [u8]| endian.write(endian.read(word) & !mask | bits & mask, word);
         // The usual size gets code of its own, without a loop.
         if let (4, Some(word)) = (size, rest.first_chunk_mut::<4>()) {
             let stored =
@@ -252,8 +251,17 @@ impl Patch<'_> {
             *word = (u32::from_le_bytes(*word) & !stored(mask) | stored(bits & mask)).to_le_bytes();
             return Ok(());
         }
+        self.write_other_size(size, mask, bits)
+    }
+
+    #[inline(never)]
+    fn write_other_size(&mut self, size: usize, mask: u64, bits: u64) -> Result {
+        let endian = self.format.endian;
+        let rest = self.contents.data.get_mut(self.offset as usize..).unwrap_or_default();
         let past_end = || Error::new(ErrorKind::Range, self.site, "this lies past the end of its section");
-        rest.get_mut(..size).map(replace).ok_or_else(past_end)
+        let word = rest.get_mut(..size).ok_or_else(past_end)?;
+        endian.write(endian.read(word) & !mask | bits & mask, word);
+        Ok(())
     }
 
     /// Fills `size` whole bytes with a number that must fit them, signed or unsigned.
@@ -299,32 +307,36 @@ impl Unit {
             FixupKind::PcRelativeData(size) => (FixupKind::Data(size), true),
             kind => (kind, false),
         };
+        let only;
+        let several;
+        let (specifiers, source) = match self.specified(hole.value) {
+            None => (&[][..], hole.value),
+            Some((specifier, inner)) if usually(self.specified(inner).is_none()) => {
+                only = [specifier];
+                (&only[..], inner)
+            }
+            Some(_) => {
+                several = self.all_specifiers(hole.value);
+                (&several.0[..], several.1)
+            }
+        };
+        let source = if let Origin::Model(subject) = origin { subject.into() } else { source };
         let mut patch = Patch {
             kind,
-            specifiers: SmallVec::new(),
+            specifiers,
             unit: self,
             section,
             offset: hole.offset as u64,
             target: None,
             number: 0,
-            source: hole.value,
+            source,
             is_relative,
             is_explicit: origin == Origin::Explicit,
             format,
             site: hole.site,
             contents,
         };
-        while let Operand::Expr(id) = patch.source
-            && let Some(Expr::Specified(specifier, inner)) = self.context.expr(id)
-            && inner < id
-        {
-            patch.specifiers.push(specifier);
-            patch.source = inner.into();
-        }
-        if let Origin::Model(subject) = origin {
-            patch.source = subject.into();
-        }
-        match self.displaced_symbol(patch.source) {
+        match self.displaced_symbol(source) {
             // Nearly every value is a label or another file's symbol, plus a number.
             Some((symbol, number))
                 if self.context.owns(symbol) && self.stays_symbolic(symbol) && self.base.is_none() =>
@@ -340,6 +352,25 @@ impl Unit {
             return patch.write_data(size, number);
         }
         backend.apply(&mut patch)
+    }
+
+    /// The outermost relocation operator of `value`, and what stands inside it.
+    #[inline]
+    fn specified(&self, value: Operand) -> Option<(&'static Specifier, Operand)> {
+        let Operand::Expr(id) = value else { return None };
+        let Expr::Specified(specifier, inner) = self.context.expr(id)? else { return None };
+        (inner < id).then(|| (specifier, inner.into()))
+    }
+
+    /// The same for all of them.
+    #[cold]
+    fn all_specifiers(&self, mut value: Operand) -> (Vec<&'static Specifier>, Operand) {
+        let mut specifiers = Vec::new();
+        while let Some((specifier, inner)) = self.specified(value) {
+            specifiers.push(specifier);
+            value = inner;
+        }
+        (specifiers, value)
     }
 
     /// Gives `patch` the value of its source.

@@ -26,14 +26,14 @@ fn rare_blank(text: &[u8]) -> Option<usize> {
 }
 
 /// A [`Scanner`] that knows the language's blanks, comments and statement ends.
-// Its two characters fill a word. Bytes would leave padding, which is copied piece by piece to look ahead.
+// As `u32`, its two characters fill a word. Bytes would leave padding, which is copied piece by piece to look ahead.
 #[derive(Clone, Copy, Debug)]
 pub struct Cursor<'t> {
     scanner: Scanner<'t>,
     /// The target's comment character. Unless it is `;`, that separates statements.
-    comment: char,
+    comment: u32,
     /// What `\a` is: the bell as in C, or to GNU as the letter.
-    pub(crate) escaped_a: char,
+    pub(crate) escaped_a: u32,
 }
 
 impl<'t> Deref for Cursor<'t> {
@@ -55,7 +55,7 @@ impl DerefMut for Cursor<'_> {
 impl<'t> Cursor<'t> {
     /// A cursor at the start of `text`, in which `comment` starts a comment.
     pub const fn new(text: &'t [u8], comment: u8) -> Self {
-        Self { scanner: Scanner::new(text), comment: comment as char, escaped_a: '\x07' }
+        Self { scanner: Scanner::new(text), comment: comment as u32, escaped_a: 7 }
     }
 
     #[inline(always)]
@@ -234,7 +234,7 @@ impl<'t> Cursor<'t> {
     /// The offset of the `;` or the newline that follows a statement and its comment.
     #[inline(never)]
     fn separator(mut self) -> usize {
-        if self.peek() != b';' || self.comment == ';' {
+        if self.peek() != b';' || self.comment_byte() == b';' {
             self.take_line();
         }
         self.at

@@ -38,8 +38,6 @@ impl LineKey {
 /// The text from a statement's start to the end of its line, as far as a key holds it.
 #[derive(Clone, Copy, Debug)]
 pub struct Line<'t> {
-    /// At the statement's start.
-    pub cursor: Cursor<'t>,
     window: &'t [u8; REACH],
     /// With its newline.
     length: usize,
@@ -57,16 +55,32 @@ fn places_of(byte: u8, window: &[u8; REACH]) -> u32 {
 impl<'t> Line<'t> {
     /// The line at `cursor`. The last few bytes of a text have none.
     #[inline(always)]
-    pub fn at(cursor: Cursor<'t>) -> Option<Self> {
-        let window = cursor.window()?;
+    pub fn at(cursor: &Cursor<'t>) -> Option<Self> {
+        cursor.window().map(Self::of)
+    }
+
+    /// The line that follows a tab at `cursor`, if it has no more blanks before its statement.
+    #[inline(always)]
+    pub(crate) fn after_tab(cursor: &Cursor<'t>) -> Option<Self> {
+        let [b'\t', window @ ..] = cursor.window::<{ 1 + REACH }>()? else { return None };
+        (window[0] > b' ').then(|| Self::of(window))
+    }
+
+    #[inline(always)]
+    fn of(window: &'t [u8; REACH]) -> Self {
         let length = (places_of(b'\n', window) | 1 << (REACH - 1)).trailing_zeros() as usize + 1;
-        Some(Self { cursor, window, length })
+        Self { window, length }
     }
 
     /// The key and the length of the statement from `start` to `cursor`, if the key holds it and one byte more.
     #[inline(always)]
     pub fn key_since(start: usize, cursor: &Cursor<'t>) -> Option<(LineKey, u8)> {
-        let line = Self::at(cursor.moved_to(start))?;
+        let line = Self::at(&cursor.moved_to(start))?;
+        // A comment that the key holds whole counts as part of the statement, so that its end need not be sought again.
+        let has_comment = cursor.peek() == cursor.comment_byte() && cursor.at - start < line.length;
+        if has_comment && line.length < REACH {
+            return Some((line.key(), line.length as u8 - 1));
+        }
         let length = cursor.since(start).trim_ascii_end().len();
         (length < line.length).then_some((line.key(), length as u8))
     }
@@ -95,34 +109,38 @@ impl<'t> Line<'t> {
         // A key that is full may have been cut short, so its last byte does not count.
         let inside = (1 << (self.length - 1)) - 1;
         let commas = places_of(b',', self.window) & inside;
-        let blanks = (places_of(b' ', self.window) | places_of(b'\t', self.window)) & inside;
+        let start = u8x16::from(*self.window.first_chunk()?);
+        let blanks = start.min(u8x16::splat(b' ')).simd_eq(start).to_bitmask() & inside;
         let last = if commas != 0 { commas } else { blanks & blanks.wrapping_neg() };
         let length = last.checked_ilog2()? as usize + 1;
         Some((LineKey::of(self.window, length), length))
     }
 
-    /// The offset where the statement ends, if it has `length` bytes and only blanks follow those.
+    /// The offset of the next statement, if this one, at `cursor`, has `length` bytes and only blanks follow those.
     #[inline(always)]
-    pub fn end_after(&self, length: usize) -> Option<usize> {
+    pub fn next_after(&self, length: usize, cursor: &Cursor<'_>) -> Option<usize> {
         // Taken from the line and not from the caller, the next offset need not wait for a look-up.
         if usually(length + 1 == self.length && self.length < REACH) {
-            return Some(self.cursor.at + self.length - 1);
+            return Some(cursor.at + self.length);
         }
-        self.cursor.end_after(self.cursor.at + length)
+        cursor.next_start_from(cursor.at + length)
     }
 }
 
 impl Cursor<'_> {
-    /// The offset where the statement ends, if only blanks lie between `at` and there.
+    /// The offset of the next statement, if only blanks follow `at` in this one.
     #[inline(always)]
-    pub fn end_after(&self, at: usize) -> Option<usize> {
-        let after = self.moved_to(at);
-        if usually(after.peek() == b'\n') { Some(at) } else { after.end_after_blanks() }
+    pub fn next_start(&self, at: usize) -> Option<usize> {
+        if usually(self.moved_to(at).peek() == b'\n') { Some(at + 1) } else { self.next_start_from(at) }
     }
 
     #[inline(never)]
-    fn end_after_blanks(mut self) -> Option<usize> {
-        self.skip_padding();
-        self.at_end().then_some(self.at)
+    fn next_start_from(&self, at: usize) -> Option<usize> {
+        let mut ahead = self.moved_to(at);
+        ahead.skip_padding();
+        ahead.at_end().then(|| {
+            ahead.next_statement();
+            ahead.at
+        })
     }
 }

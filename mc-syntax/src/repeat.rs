@@ -39,63 +39,50 @@ impl<T: Target> Assembler<'_, '_, T> {
             Repeats::Code => self.repeat_with(
                 cursor,
                 #[inline(always)]
-                |this, line| this.target.repeat(line, &mut this.parser),
+                |this, line, cursor| this.target.repeat(line, &mut this.parser, cursor),
             ),
             Repeats::Data => self.repeat_with(
                 cursor,
                 #[inline(always)]
-                |this, line| this.repeat_literal(line),
+                |this, line, cursor| this.repeat_literal(line, cursor),
             ),
             Repeats::Nothing => Ok(()),
         }
     }
 
-    /// `repeat` runs a statement that it knows, and says where that ends.
+    /// `repeat` runs a statement that it knows, and moves on to the next.
     #[inline(never)]
     fn repeat_with(
         &mut self,
-        outer: &mut Cursor<'_>,
-        repeat: impl Fn(&mut Self, Line<'_>) -> Result<Option<usize>>,
+        cursor: &mut Cursor<'_>,
+        repeat: impl Fn(&mut Self, Line<'_>, &mut Cursor<'_>) -> Result,
     ) -> Result {
-        let mut cursor = *outer;
         loop {
-            match cursor.peek() {
-                b'\t' => cursor.at += 1,
-                b'\n' if !cursor.is_done() => {
-                    cursor.at += 1;
-                    continue;
-                }
-                _ if Line::at(cursor).is_some_and(|line| line.has_colon()) => {
-                    outer.at = cursor.at;
-                    if self.plain_label(outer)? {
-                        cursor.at = outer.at;
-                        continue;
-                    }
-                }
-                _ => {}
-            }
-            let initial = cursor.peek();
-            if rarely(initial <= b' ') {
-                if cursor.is_done() || !matches!(initial, b'\n' | b' ' | b'\t') {
-                    break;
-                }
+            let line = if let Some(line) = Line::after_tab(cursor) {
+                cursor.at += 1;
+                line
+            } else if matches!(cursor.peek(), b'\n' | b'\t' | b' ') && !cursor.is_done() {
                 cursor.at += 1;
                 cursor.skip_spaces();
                 continue;
+            } else {
+                let Some(line) = Line::at(cursor) else { return Ok(()) };
+                if line.has_colon() && self.plain_label(cursor)? {
+                    continue;
+                }
+                line
+            };
+            let start = cursor.at;
+            self.parser.start_at(start);
+            repeat(self, line, cursor)?;
+            if cursor.at == start {
+                return Ok(());
             }
-            let Some(line) = Line::at(cursor) else { break };
-            outer.at = cursor.at;
-            self.parser.start_at(cursor.at);
-            let Some(end) = repeat(self, line)? else { return Ok(()) };
             self.misses = 0;
             if rarely(self.expansion.depth != 0) {
-                self.spend(1, 0)?;
+                self.spend(1, 0).inspect_err(|_| cursor.at = start)?;
             }
-            cursor.at = end;
-            cursor.next_statement();
         }
-        outer.at = cursor.at;
-        Ok(())
     }
 
     /// Defines the label at the cursor, if there is one without quotes. Labels never repeat, but stand between

@@ -155,7 +155,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
     /// Runs the statements of one file or expansion. Fails only with `Error::Stop`.
     pub fn run(&mut self, mut cursor: Cursor<'_>) -> Result {
         if self.parser.follows_gnu() {
-            cursor.escaped_a = 'a';
+            cursor.escaped_a = b'a'.into();
         }
         let outer_branches = std::mem::take(&mut self.branches);
         while !cursor.is_done() && self.flow == Flow::Continue {

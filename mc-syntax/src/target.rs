@@ -133,11 +133,16 @@ pub trait Target {
         cursor: &mut Cursor<'_>,
     ) -> Result;
 
-    /// Runs the statement that starts `line`, if the target knows it by its key, and gives the offset of its end.
+    /// Runs the statement that starts `line` and moves the cursor to the next, if the target knows it by its key.
     /// Where code is likely, this is asked before a statement is parsed.
     #[inline]
-    fn repeat(&mut self, line: Line<'_>, parser: &mut Parser<'_, Self::Backend>) -> Result<Option<usize>> {
-        Ok(None)
+    fn repeat(
+        &mut self,
+        line: Line<'_>,
+        parser: &mut Parser<'_, Self::Backend>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        Ok(())
     }
 
     /// Runs when the same text may mean something else from now on, as after a macro's definition.

@@ -48,12 +48,13 @@ impl<T, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
     }
 
     /// Offers a value, which displaces any other in its slot.
+    #[inline(always)]
     pub fn offer(&mut self, key: [u64; WORDS], value: T) {
         self.offer_with(key, || value);
     }
 
     /// The same for a value that is made only if it is kept.
-    #[inline]
+    #[inline(always)]
     pub fn offer_with(&mut self, key: [u64; WORDS], value: impl FnOnce() -> T) {
         let (index, tag) = Self::place(&key);
         let Some(slot) = self.slots.get_mut(index) else { return self.count_offer() };
@@ -67,6 +68,7 @@ impl<T, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
         }
     }
 
+    #[inline(never)]
     fn count_offer(&mut self) {
         self.offered += 1;
         if self.offered >= (SLOTS / 4).min(256) {

@@ -4,6 +4,7 @@ use alloc::borrow::ToOwned;
 use alloc::format;
 use alloc::string::String;
 
+use super::rarely;
 use crate::ParseError;
 
 /// A set of bytes, tested with one load.
@@ -100,7 +101,10 @@ impl<'a> Scanner<'a> {
     /// The next `N` bytes, if there are that many.
     #[inline(always)]
     pub fn window<const N: usize>(&self) -> Option<&'a [u8; N]> {
-        self.text.get(self.at..)?.first_chunk()
+        if rarely(self.text.len() < N) || rarely(self.at > self.text.len() - N) {
+            return None;
+        }
+        self.text.get(self.at..self.at + N)?.first_chunk()
     }
 
     /// The text from `start` up to here.

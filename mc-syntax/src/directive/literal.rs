@@ -60,13 +60,16 @@ impl<T: Target> Assembler<'_, '_, T> {
         Ok(true)
     }
 
-    /// Runs the statement that starts `line`, if it is a recent one of these again, and says where it ends.
+    /// Runs the statement that starts `line` and moves on to the next, if it is a recent one of these again.
     #[inline(always)]
-    pub(crate) fn repeat_literal(&mut self, line: Line<'_>) -> Result<Option<usize>> {
-        let Some(&literal) = self.literals.get(&line.key().0) else { return Ok(None) };
-        let Some(end) = line.end_after(literal.end.into()) else { return Ok(None) };
-        self.store(literal.form, literal.number.into(), line.cursor.at + usize::from(literal.start))?;
-        Ok(Some(end))
+    pub(crate) fn repeat_literal(&mut self, line: Line<'_>, cursor: &mut Cursor<'_>) -> Result {
+        if let Some(&literal) = self.literals.get(&line.key().0)
+            && let Some(next) = line.next_after(literal.end.into(), cursor)
+        {
+            self.store(literal.form, literal.number.into(), cursor.at + usize::from(literal.start))?;
+            cursor.at = next;
+        }
+        Ok(())
     }
 
     /// Adds a number that is written at offset `at`.

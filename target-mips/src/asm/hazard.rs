@@ -2,7 +2,7 @@
 
 use std::ops::BitOr;
 
-use mc_core::support::{INLINE, Variant};
+use mc_core::support::{INLINE, Slots, Variant};
 use mc_core::{InstFlags, MCInst};
 
 use super::errata;
@@ -107,18 +107,28 @@ bitflags::bitflags! {
 impl Issued {
     #[inline]
     pub fn new(row: &'static Row, inst: &MCInst) -> Self {
-        Self::of_values(row, inst.slots().values, inst.slots().variants[1] == Variant::Imm)
-    }
-
-    /// That of an instruction whose operands are stored as `values`. It `has_offset` if the second is a number.
-    #[inline(always)]
-    pub fn of_values(row: &'static Row, values: [u64; INLINE], has_offset: bool) -> Self {
+        let Slots { values, variants, .. } = inst.slots();
         let registers =
             u32::from_le_bytes([values[0] as u8, values[1] as u8, values[2] as u8, values[3] as u8]);
         let mut issued =
             Self { row, details: u64::from(registers & 0x1f1f_1f1f) | values[1] << OFFSET_SHIFT };
-        issued.set(Facts::HAS_OFFSET, has_offset);
+        issued.set(Facts::HAS_OFFSET, variants[1] == Variant::Imm);
         issued
+    }
+
+    /// That of an instruction whose operands are all 0.
+    #[inline(always)]
+    pub fn blank(row: &'static Row) -> Self {
+        let mut issued = Self { row, details: 0 };
+        issued.set(Facts::HAS_OFFSET, row.fields.get(1).is_some_and(|field| field.class().is_none()));
+        issued
+    }
+
+    /// Gives operand `index`, which is 0 so far, a register's number or a value.
+    #[inline(always)]
+    pub fn add_operand(&mut self, index: u8, value: u64) {
+        self.details |= (value & 0x1f) << (8 * (usize::from(index) % INLINE));
+        self.details |= if index == 1 { value << OFFSET_SHIFT } else { 0 };
     }
 
     #[inline]

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::expand::Macro;
 use super::hazard::Issued;
 use super::matcher::{self, Mnemonic};
+use super::memo::Meaning;
 use super::operand::{self, Kind};
 use super::register;
 use super::syntax::{MipsSyntax, Parser};
@@ -42,7 +43,11 @@ pub(super) fn is_plain(spelling: &Spelling, row: &Row) -> bool {
         || traits.has_integer_name
         || traits.moves_pair();
     let transfers = row.desc.flags().intersects(InstFlags::BRANCH | InstFlags::CALL | InstFlags::RETURN);
+    let is_base =
+        |index: &u8| row.fields.get(usize::from(*index)).is_some_and(|field| field.look == Look::Base);
+    let place_of_base = spelling.written.iter().position(is_base);
     !(names_more || is_ruled || transfers)
+        && place_of_base.is_none_or(|place| place != 0 && place + 1 == spelling.written.len())
         && spelling.rest == Rest::Zero
         && row.fields.len() < INLINE
         && spelling.written.iter().all(|index| usize::from(*index) < row.fields.len())
@@ -56,13 +61,35 @@ fn general(cursor: &mut Cursor<'_>, abi: Abi) -> Option<u8> {
     Some(Kind::Register(register::lookup(abi, bare)?).gpr()?.index())
 }
 
-/// An instruction that has been taken.
+/// An instruction, as far as it has been taken.
+#[derive(Clone, Copy)]
 struct Plain {
     word: u32,
     issued: Issued,
     /// A bit for each that it names.
     registers: u32,
     names_symbol: bool,
+}
+
+/// The fields that an instruction writes after its last comma.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ending {
+    operand: u8,
+    base: Option<u8>,
+}
+
+impl Ending {
+    /// Parts it from the `written` fields of `row` that come before it.
+    #[inline(always)]
+    fn split<'a>(written: &'a [u8], row: &Row) -> Option<(&'a [u8], Self)> {
+        match *written {
+            [ref head @ .., operand, base] if row.fields.get(usize::from(base))?.look == Look::Base => {
+                Some((head, Self { operand, base: Some(base) }))
+            }
+            [ref head @ .., operand] => Some((head, Self { operand, base: None })),
+            [] => None,
+        }
+    }
 }
 
 impl MipsSyntax {
@@ -79,21 +106,101 @@ impl MipsSyntax {
         if let Some(Macro::LoadImmediate(false)) = named.expansion {
             return self.plain_load(era, cursor.at - mnemonic.len(), parser, cursor);
         }
-        let mut ahead = *cursor;
-        let Some(Plain { word, issued, registers, names_symbol }) =
-            self.take_plain(named, parser, &mut ahead)
-        else {
-            return Ok(false);
-        };
-        if self.modes.scratch == Some(AT) && registers & 1 << AT.index() != 0 {
+        let start = cursor.at - mnemonic.len();
+        if self.plain_instruction(era, named, start, parser, cursor)? {
+            return Ok(true);
+        }
+        let twin = named.expansion.and_then(Macro::immediate_twin).and_then(isa::row);
+        match twin.and_then(|row| matcher::find(row.mnemonic.as_bytes(), &parser.out.backend().current)) {
+            Some(twin) => self.plain_instruction(era, twin, start, parser, cursor),
+            None => Ok(false),
+        }
+    }
+
+    /// The same where the mnemonic, which begins at `start`, is taken to be `named`.
+    #[inline(never)]
+    fn plain_instruction(
+        &mut self,
+        era: u32,
+        named: &Mnemonic,
+        start: usize,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result<bool> {
+        let backend = parser.out.backend();
+        let Some((spelling, row)) = named.plain_form(backend.current.features()) else { return Ok(false) };
+        if named.expansion.is_some_and(|expansion| expansion.replaces_instruction(self, backend)) {
             return Ok(false);
         }
-        parser.out.backend_mut().note_general_registers(registers);
-        if !names_symbol {
-            self.remember_word(era, word, issued, cursor.at - mnemonic.len(), &ahead);
+        let mut ahead = *cursor;
+        ahead.skip_blanks();
+        let mut plain =
+            Plain { word: row.bits, issued: Issued::blank(row), registers: 0, names_symbol: false };
+        let mut head = None;
+        if let Some((earlier, ending)) = Ending::split(spelling.written, row) {
+            for &index in earlier {
+                if self.take_operand(&mut plain, index, parser, &mut ahead).is_none() || !ahead.accept(b',') {
+                    return Ok(false);
+                }
+            }
+            head = (!plain.names_symbol).then_some((plain, ending, ahead.at));
+            if self.take_ending(&mut plain, ending, parser, &mut ahead).is_none() {
+                return Ok(false);
+            }
+        }
+        if !ahead.at_end() || self.names_scratch(&plain) {
+            return Ok(false);
+        }
+        if let Some((Plain { word, issued, .. }, ending, end)) = head {
+            self.remember_head(era, Meaning::Head { word, issued, ending }, start, &ahead.moved_to(end));
         }
         cursor.at = ahead.at;
-        self.emit_whole_word(word, issued, parser).map(|()| true)
+        self.stream_plain(era, plain, start, parser, &ahead).map(|()| true)
+    }
+
+    /// The same for the statement at the cursor, whose head came to `word` and `issued` and ends at `head_end`. It
+    /// then moves on to the next.
+    #[inline(never)]
+    pub fn plain_ending(
+        &mut self,
+        era: u32,
+        (word, issued, ending): (u32, Issued, Ending),
+        head_end: usize,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        let mut plain = Plain { word, issued, registers: 0, names_symbol: false };
+        let mut ahead = cursor.moved_to(head_end);
+        if parser.out.is_aligned(4)
+            && self.take_ending(&mut plain, ending, parser, &mut ahead).is_some()
+            && !self.names_scratch(&plain)
+            && let Some(next) = cursor.next_start(ahead.at)
+        {
+            self.stream_plain(era, plain, cursor.at, parser, &ahead)?;
+            cursor.at = next;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn names_scratch(&self, plain: &Plain) -> bool {
+        plain.registers & 1 << AT.index() != 0 && self.modes.scratch == Some(AT)
+    }
+
+    #[inline(always)]
+    fn stream_plain(
+        &mut self,
+        era: u32,
+        Plain { word, issued, registers, names_symbol }: Plain,
+        start: usize,
+        parser: &mut Parser<'_>,
+        cursor: &Cursor<'_>,
+    ) -> Result {
+        parser.out.backend_mut().note_general_registers(registers);
+        if !names_symbol {
+            self.remember_word(era, word, issued, start, cursor);
+        }
+        self.emit_whole_word(word, issued, parser)
     }
 
     /// The same for `li` of a 32-bit number, where it may be two instructions. The statement begins at `start`.
@@ -137,49 +244,46 @@ impl MipsSyntax {
     }
 
     #[inline(always)]
-    fn take_plain(
+    fn take_ending(
         &self,
-        mnemonic: &Mnemonic,
+        plain: &mut Plain,
+        Ending { operand, base }: Ending,
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
-    ) -> Option<Plain> {
-        let backend = parser.out.backend();
-        let (spelling, row) = mnemonic.plain_form(backend.current.features())?;
-        if mnemonic.expansion.is_some_and(|expansion| expansion.replaces_instruction(self, backend)) {
-            return None;
+    ) -> Option<()> {
+        self.take_operand(plain, operand, parser, cursor)?;
+        let Some(base) = base else { return Some(()) };
+        cursor.accept(b'(').then_some(())?;
+        self.take_register(plain, base, cursor)?;
+        cursor.accept(b')').then_some(())
+    }
+
+    /// Takes the operand of field `index`.
+    #[inline(always)]
+    fn take_operand(
+        &self,
+        plain: &mut Plain,
+        index: u8,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Option<()> {
+        let field = plain.issued.row.fields.get(usize::from(index))?;
+        if field.class().is_some() {
+            return self.take_register(plain, index, cursor);
         }
-        cursor.skip_blanks();
-        let mut word = row.bits;
-        let mut values = [0; INLINE];
-        let mut registers = 0;
-        let mut names_symbol = false;
-        for (place, &index) in spelling.written.iter().enumerate() {
-            let field = row.fields.get(usize::from(index))?;
-            let is_base = field.look == Look::Base;
-            if place != 0 && !cursor.accept(if is_base { b'(' } else { b',' }) {
-                return None;
-            }
-            values[usize::from(index) % INLINE] = if field.class().is_some() {
-                let register = general(cursor, self.abi())?;
-                word |= u32::from(register) << field.shift;
-                registers |= 1 << register;
-                register.into()
-            } else {
-                let number = self.number(parser, cursor, &mut names_symbol)?;
-                word |= field.insert(number)?;
-                number as u64
-            };
-            if is_base && (place == 0 || !cursor.accept(b')')) {
-                return None;
-            }
-        }
-        let has_offset = row.fields.get(1).is_some_and(|field| field.class().is_none());
-        cursor.at_end().then(|| Plain {
-            word,
-            issued: Issued::of_values(row, values, has_offset),
-            registers,
-            names_symbol,
-        })
+        let number = self.number(parser, cursor, &mut plain.names_symbol)?;
+        plain.word |= field.insert(number)?;
+        plain.issued.add_operand(index, number as u64);
+        Some(())
+    }
+
+    #[inline(always)]
+    fn take_register(&self, plain: &mut Plain, index: u8, cursor: &mut Cursor<'_>) -> Option<()> {
+        let register = general(cursor, self.abi())?;
+        plain.word |= u32::from(register) << plain.issued.row.fields.get(usize::from(index))?.shift;
+        plain.registers |= 1 << register;
+        plain.issued.add_operand(index, register.into());
+        Some(())
     }
 
     /// Takes an operand that is a number by now.

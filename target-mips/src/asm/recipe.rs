@@ -65,7 +65,8 @@ pub(super) struct Recipes {
     list: Vec<Recipe>,
     pieces: Vec<Piece>,
     choices: Vec<(ChoiceModel, Trail)>,
-    /// How many choices the recipes have, without those of the draft.
+    /// How many pieces and choices the recipes have, without those of the draft.
+    kept_pieces: usize,
     kept_choices: usize,
     draft: Option<Draft>,
 }
@@ -81,12 +82,8 @@ impl Recipes {
         self.draft = None;
     }
 
-    fn kept_pieces(&self) -> usize {
-        self.list.last().map_or(0, |last| last.pieces.end)
-    }
-
     fn start(&mut self, draft: Draft) {
-        self.pieces.truncate(self.kept_pieces());
+        self.pieces.truncate(self.kept_pieces);
         self.choices.truncate(self.kept_choices);
         self.draft = (self.list.len() < MAX_RECIPES).then_some(draft);
     }
@@ -130,7 +127,7 @@ impl Recipes {
     /// The draft's only instruction, if it has nothing else and no setting shapes it.
     pub fn lone_word(&self) -> Option<(Encoded, Issued)> {
         let draft = self.draft?;
-        let [Piece::Word { word, fix: None, issued, .. }] = self.pieces[self.kept_pieces()..] else {
+        let [Piece::Word { word, fix: None, issued, .. }] = self.pieces[self.kept_pieces..] else {
             return None;
         };
         (draft.subject.is_none() && draft.setting.call.is_none()).then_some(((word, None), issued))
@@ -139,19 +136,33 @@ impl Recipes {
     /// Makes the draft a recipe. `other` is that of the same text in another setting.
     pub fn keep(&mut self, other: Option<RecipeId>) -> Option<RecipeId> {
         let setting = self.draft.take()?.setting;
-        if other.and_then(|other| self.find(other, |known| *known == setting)).is_some() {
+        if other.and_then(|other| self.find(other, &setting)).is_some() {
             return None;
         }
-        self.list.push(Recipe { setting, pieces: self.kept_pieces()..self.pieces.len(), other });
+        self.list.push(Recipe { setting, pieces: self.kept_pieces..self.pieces.len(), other });
+        self.kept_pieces = self.pieces.len();
         self.kept_choices = self.choices.len();
         Some(RecipeId(self.list.len() as u16 - 1))
     }
 
-    #[inline]
-    fn find(&self, first: RecipeId, suits: impl Fn(&Setting) -> bool) -> Option<&Recipe> {
-        let recipe = |RecipeId(index)| self.list.get(usize::from(index));
-        let latest = std::iter::successors(recipe(first), |last| recipe(last.other?));
-        latest.take(MAX_SETTINGS).find(|recipe| suits(&recipe.setting))
+    /// The place of the recipe for `setting`, among `first` and the others for its text.
+    fn find(&self, first: RecipeId, setting: &Setting) -> Option<usize> {
+        let other = |index: &usize| Some(self.list.get(*index)?.other?.0.into());
+        let mut places = std::iter::successors(Some(first.0.into()), other).take(MAX_SETTINGS);
+        places.find(|&index| self.list.get(index).is_some_and(|recipe| recipe.setting == *setting))
+    }
+
+    /// The pieces of that recipe. It takes the place of `first`, as a setting usually lasts for a function.
+    #[inline(always)]
+    fn promote(&mut self, first: RecipeId, setting: &Setting) -> Option<Range<usize>> {
+        let front = usize::from(first.0);
+        if self.list[front].setting != *setting {
+            let found = self.find(first, setting)?;
+            let [front, found] = self.list.get_disjoint_mut([front, found]).ok()?;
+            std::mem::swap(&mut front.setting, &mut found.setting);
+            std::mem::swap(&mut front.pieces, &mut found.pieces);
+        }
+        Some(self.list[front].pieces.clone())
     }
 }
 
@@ -182,11 +193,10 @@ impl MipsSyntax {
         subject: Option<SymbolId>,
         parser: &mut Parser<'_>,
     ) -> Result<bool> {
-        let recipes = &self.memo.recipes;
-        let is_call = recipes.list[usize::from(first.0)].setting.call.is_some();
+        let is_call = self.memo.recipes.list[usize::from(first.0)].setting.call.is_some();
         let setting = self.setting(is_call, subject, parser);
-        let Some(recipe) = recipes.find(first, |known| *known == setting) else { return Ok(false) };
-        let places = recipe.pieces.clone();
+        let Some(places) = self.memo.recipes.promote(first, &setting) else { return Ok(false) };
+        let recipes = &self.memo.recipes;
         let is_safe = match recipes.pieces[places.clone()] {
             [Piece::Word { ref issued, .. }] => !self.is_forbidden(issued),
             _ => self.is_quiet(parser) && !self.schedule.is_in_slot(),

@@ -302,8 +302,8 @@ impl Target for MipsSyntax {
     }
 
     #[inline(always)]
-    fn repeat(&mut self, line: Line<'_>, parser: &mut Parser<'_>) -> Result<Option<usize>> {
-        self.repeat_statement(line, parser)
+    fn repeat(&mut self, line: Line<'_>, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        self.repeat_statement(line, parser, cursor)
     }
 
     fn forget_statements(&mut self) {

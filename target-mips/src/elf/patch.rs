@@ -3,7 +3,6 @@
 use mc_core::{FixupKind, Specifier};
 use mc_object::Error;
 use mc_object::backend::Patch;
-use smallvec::SmallVec;
 
 use super::branch::{jump, relative, relative_in};
 use super::names as r;
@@ -84,6 +83,24 @@ pub(super) fn apply(backend: &MipsBackend, patch: &mut Patch<'_>) -> Result {
             _ => {}
         }
     }
+    if kind >= NAMED && patch.specifiers().is_empty() {
+        return named_relocation(module, patch, r::at_place(kind - NAMED).unwrap_or(r::NONE));
+    }
+    apply_to_any(backend, patch, kind)
+}
+
+/// Adds the relocation that `.reloc` names.
+fn named_relocation(module: &Subtarget, patch: &mut Patch<'_>, kind: u32) -> Result {
+    let only_advises_linker = kind == r::NONE || r::standard(kind) == r::JALR;
+    if only_advises_linker && patch.address().is_some() {
+        return Ok(());
+    }
+    relocate(module, patch, patch.relocation(kind, false), &[])
+}
+
+#[inline(never)]
+fn apply_to_any(backend: &MipsBackend, patch: &mut Patch<'_>, kind: u8) -> Result {
+    let module = &backend.module;
     let of_mips16 = mips16::field_at(patch, kind, module.endian());
     let field = of_mips16.map(|(_, field)| field).or(slot::of(kind).map(|(slot, _)| &slot.field));
     let is_target = field.is_some_and(|field| field.look != Look::Number);
@@ -107,15 +124,6 @@ pub(super) fn apply(backend: &MipsBackend, patch: &mut Patch<'_>) -> Result {
                 jump(module, patch, &slot.field, storage, crosses)
             }
             _ => relative(backend, patch, slot, storage),
-        },
-        (None, _) if kind >= NAMED => match r::at_place(kind - NAMED) {
-            // These only advise a linker.
-            Some(number)
-                if (number == r::NONE || r::standard(number) == r::JALR) && patch.address().is_some() =>
-            {
-                Ok(())
-            }
-            number => relocate(module, patch, patch.relocation(number.unwrap_or(r::NONE), false), &[]),
         },
         (None, _) => {
             let Datum { size, types, .. } = Datum::ALL[usize::from(kind - DATA) % Datum::ALL.len()];
@@ -222,9 +230,7 @@ pub(super) fn specified(backend: &MipsBackend, patch: &mut Patch<'_>, storage: S
         }
         return write_low(module, patch, storage, value);
     }
-    // They are borrowed from the patch, which is about to change.
-    let outer = SmallVec::<[_; 2]>::from_slice(outer);
-    specified_relocation(backend, patch, storage, innermost, &outer)
+    specified_relocation(backend, patch, storage, innermost, outer)
 }
 
 /// The same for a value that is left to the linker.

@@ -156,6 +156,99 @@ fn random_programs_come_to_the_same_without_short_cuts() {
 }
 
 #[test]
+fn a_known_head_takes_any_ending() {
+    let heads = [
+        "addiu\t$4,$5,",
+        "addu\t$4,$5,",
+        "sltu\t$4,$5,",
+        "and\t$4, $5, ",
+        "subu\t$4,$5,",
+        "nor\t$4,$5,",
+        "daddu\t$4,$5,",
+        "sll\t$4,$5,",
+        "lw\t$4,",
+        "sw\t$0,",
+        "lui\t$4,",
+        "move\t$4,",
+        "addu\t$4,",
+        "mflo\t",
+        "addu\t$1,$5,",
+        "addiu\t$4,n,",
+    ];
+    let endings = [
+        "1",
+        "$6",
+        "4($5)",
+        "-1",
+        "31",
+        "32",
+        "32767",
+        "32768",
+        "-32768",
+        "-32769",
+        "65535",
+        "65536",
+        "0x10",
+        "010",
+        "1+1",
+        "1+n",
+        "1f",
+        "-n",
+        "$1",
+        "$at",
+        "$32",
+        "$f2",
+        "$L1",
+        "$sp",
+        "8($at)",
+        "8($4)",
+        "8 ( $sp ) ",
+        "-4($5",
+        "40000($5)",
+        "1,2",
+        "1 # a",
+        "1; nop",
+        "2 # a comment that is too long",
+        "$6 /* a */",
+        "1x",
+    ];
+    for name in ["mips1", "mips64r2"] {
+        let assembler = Assembler::new(&cpu(name)).with_gnu_layout(true).with_filled_delay_slots(true);
+        let whole = |body: &[String]| format!("n = 4\n$L1:\n{}\n1:\n{}", body.join("\n"), "nop\n".repeat(8));
+        for head in heads {
+            // The use of a loaded register shows whether the hazards were noted.
+            let all = endings.map(|ending| format!("{head}{ending}\naddu\t$2,$4,$6\nb\t$L1"));
+            let (valid, wrong): (Vec<_>, Vec<_>) = all
+                .into_iter()
+                .partition(|lines| outcome(&assembler, &whole(std::slice::from_ref(lines))).0.is_some());
+            assert!(agree(&assembler, &[&whole(&[&valid[..], &valid].concat())]), "{name} {head}");
+            assert!(!agree(&assembler, &[&whole(&[valid, wrong].concat())]), "{name} {head}");
+        }
+    }
+}
+
+#[test]
+fn gccs_pairs_of_switches_are_like_any_others() {
+    let off = ".set\tnoreorder\n\t.set\tnomacro";
+    let on = ".set\tmacro\n\t.set\treorder";
+    let code = "addu\t$2,$3,$4\njal\tf\nli\t$4,0x12345\nlw\t$4,0($5)";
+    let skipped = format!(".if 0\n{off}\n.endif");
+    let cases = [
+        &[code, off, code, on, code][..],
+        &[code, on, code, off, off, code, on, on, code],
+        &[code, ".set push", code, off, ".set pop", code],
+        &[code, &skipped, code],
+        &[".rept 3", code, off, code, on, ".endr", code],
+    ];
+    for name in ["mips1", "mips32r2"] {
+        let assembler = Assembler::new(&cpu(name)).with_gnu_layout(true).with_filled_delay_slots(true);
+        for case in cases {
+            assert!(agree(&assembler, case), "{name} {case:?}");
+        }
+    }
+}
+
+#[test]
 fn a_label_between_repeats_is_like_any_other() {
     let assembler = Assembler::new(&cpu("mips32r2")).with_gnu_layout(true).with_filled_delay_slots(true);
     let cases = [

@@ -234,6 +234,15 @@ impl Macro {
         }
     }
 
+    /// The instruction that it comes to, with the same operands, if the last is a number which that can hold.
+    pub fn immediate_twin(self) -> Option<Opcode> {
+        match self {
+            Self::Immediate(SUB | SUBU | DSUB | DSUBU | NOR, _) => None,
+            Self::Immediate(_, immediate) => Some(immediate),
+            _ => None,
+        }
+    }
+
     /// Whether the sequence is right although an operand is the scratch register: it is only loaded,
     /// or is compared with another register in one step.
     pub(super) fn may_name_scratch(self, args: &[Kind], scratch: Option<Gpr>) -> bool {

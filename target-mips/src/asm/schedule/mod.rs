@@ -181,6 +181,11 @@ impl MipsSyntax {
     /// The same for one that lacks no operand. Most are such and need nothing around them, and that case makes no call.
     #[inline(never)]
     pub fn emit_whole_word(&mut self, word: u32, issued: Issued, parser: &mut Parser<'_>) -> Result {
+        self.emit_whole_word_inline(word, issued, parser)
+    }
+
+    #[inline(always)]
+    pub fn emit_whole_word_inline(&mut self, word: u32, issued: Issued, parser: &mut Parser<'_>) -> Result {
         let needs_more = (self.modes.reorder && issued.has(InstFlags::DELAY_SLOT))
             || self.may_need_guard(parser)
             || self.schedule.after_slot.is_some()

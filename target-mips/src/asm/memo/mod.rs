@@ -1,0 +1,173 @@
+//! Remembers what recent statements came to. In a compiler's output, most statements repeat an earlier one letter for
+//! letter, or do so apart from one operand.
+
+mod outline;
+mod recall;
+mod remember;
+
+use mc_core::support::{Recent, rarely, usually};
+use mc_syntax::target::LineKey;
+
+use self::outline::Gap;
+use super::frame::FrameNote;
+use super::global_pointer::Effect;
+use super::hazard::Issued;
+use super::plain::Ending;
+use super::recipe::{RecipeId, Recipes};
+use super::set::Switch;
+use super::syntax::{MipsSyntax, Parser};
+use crate::Subtarget;
+use crate::fixup::Fix;
+use crate::reg::Gpr;
+
+const SLOTS: usize = 1 << 15;
+/// A source seldom goes back and forth between more sets of options.
+const KNOWN_CIRCUMSTANCES: usize = 16;
+
+/// What a statement came to.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Meaning {
+    /// One instruction, with the fixup of the operand in the gap.
+    Word {
+        word: u32,
+        fix: Option<Fix>,
+        issued: Issued,
+    },
+    /// A plain instruction without its `ending`.
+    Head {
+        word: u32,
+        issued: Issued,
+        ending: Ending,
+    },
+    Macro(RecipeId),
+    GlobalPointer(RecipeId, Effect),
+    Switch(Switch),
+    Frame(FrameNote),
+    Align(u8),
+    /// An option of `.set` that was in force already.
+    Nothing,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    meaning: Meaning,
+    /// The number of the circumstances in which it was made.
+    era: u32,
+    gap: Gap,
+    /// The length of its text, or of that after the gap.
+    length: u8,
+    /// It stood in a disassembly, which takes operands that other text is warned of.
+    is_lenient: bool,
+}
+
+/// Everything but its text that decides the word and the warnings of a statement without symbols.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Circumstances {
+    subtarget: Subtarget,
+    is_pic: bool,
+    wide_registers: bool,
+    scratch: Option<Gpr>,
+    got_pointer: Gpr,
+    small_data: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Era {
+    /// A directive may have changed the circumstances.
+    #[default]
+    Unknown,
+    /// Statements must go the general way.
+    Excluded,
+    Numbered(u32),
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Memo {
+    entries: Recent<Entry, { LineKey::WORDS }, SLOTS>,
+    pub recipes: Recipes,
+    era: Era,
+    /// Their numbers count from `first_era`.
+    circumstances: Vec<Circumstances>,
+    first_era: u32,
+}
+
+impl Memo {
+    /// Notes that the circumstances may have changed.
+    #[inline]
+    pub fn doubt(&mut self) {
+        self.era = Era::Unknown;
+    }
+
+    pub fn forget(&mut self) {
+        let next_era = self.first_era.checked_add(self.circumstances.len() as u32);
+        match next_era.filter(|era| *era < u32::MAX - KNOWN_CIRCUMSTANCES as u32) {
+            Some(era) => self.first_era = era,
+            None => *self = Self::default(),
+        }
+        self.circumstances.clear();
+        self.recipes.clear();
+        self.doubt();
+    }
+
+    fn number(&mut self, now: Circumstances) -> u32 {
+        if let Some(place) = self.circumstances.iter().position(|known| *known == now) {
+            return self.first_era + place as u32;
+        }
+        if self.circumstances.len() == KNOWN_CIRCUMSTANCES {
+            self.forget();
+        }
+        self.circumstances.push(now);
+        self.first_era + self.circumstances.len() as u32 - 1
+    }
+
+    /// Makes the draft one of the recipes for `key`.
+    fn keep_recipe(&mut self, key: &LineKey, gap: Gap, era: u32) -> Option<RecipeId> {
+        let earlier = match self.entry(key, gap, era) {
+            Some(&Entry {
+                meaning: Meaning::Macro(recipe) | Meaning::GlobalPointer(recipe, _),
+                is_lenient: false,
+                ..
+            }) => Some(recipe),
+            _ => None,
+        };
+        self.recipes.keep(earlier)
+    }
+
+    #[inline(always)]
+    fn entry(&self, key: &LineKey, gap: Gap, era: u32) -> Option<&Entry> {
+        let entry = self.entries.get(&key.0)?;
+        usually(entry.era == era && entry.gap == gap).then_some(entry)
+    }
+}
+
+impl MipsSyntax {
+    /// The number of the present circumstances, if statements can be remembered in them.
+    #[inline(always)]
+    pub fn era(&mut self, parser: &Parser<'_>) -> Option<u32> {
+        if rarely(self.memo.era == Era::Unknown) {
+            self.memo.era = self.find_era(parser);
+        }
+        debug_assert_eq!({ self.memo.era }, self.find_era(parser));
+        if let Era::Numbered(era) = self.memo.era { Some(era) } else { None }
+    }
+
+    #[inline(never)]
+    fn find_era(&mut self, parser: &Parser<'_>) -> Era {
+        if !self.streams_words(parser)
+            || !self.aliases.is_empty()
+            || !self.has_code
+            || self.settings.reads_objdump_text
+        {
+            return Era::Excluded;
+        }
+        let backend = parser.out.backend();
+        Era::Numbered(self.memo.number(Circumstances {
+            subtarget: backend.current,
+            is_pic: backend.is_pic,
+            wide_registers: self.modes.wide_registers,
+            scratch: self.modes.scratch,
+            got_pointer: self.frames.got_pointer,
+            small_data: backend.small_data_limit(),
+        }))
+    }
+}

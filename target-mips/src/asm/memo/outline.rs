@@ -1,0 +1,67 @@
+//! Knowing a statement again although one of its operands differs.
+
+use std::ops::Range;
+
+use mc_syntax::target::{Cursor, Line, LineKey};
+
+/// What a key leaves out of its statement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Gap {
+    None,
+    /// All from the last operand on.
+    Target,
+    /// The same where that is a number or a register. The key's last word is inverted, to give it a slot of its own.
+    Ending,
+    /// An operand such as `%got(table)`. The key's last word is the text after it.
+    Operator,
+}
+
+/// A statement without the operand that is likely to differ.
+pub struct Outline {
+    pub key: LineKey,
+    pub gap: Gap,
+    /// Where the operand starts in the text.
+    pub start: usize,
+    /// Where the key's text goes on after an operator's operand.
+    pub rest: usize,
+}
+
+impl Outline {
+    #[inline(always)]
+    pub fn of(line: Line<'_>, mut cursor: Cursor<'_>) -> Option<Self> {
+        let (mut key, head_length) = line.head()?;
+        cursor.at += head_length;
+        cursor.skip_blanks();
+        let start = cursor.at;
+        let first = cursor.peek();
+        // Compilers' labels, such as `$L12`, are the other names that follow a `$`, and a branch may lead to `1f`.
+        let is_register = (first == b'$') & !cursor.peek_at(1).is_ascii_uppercase();
+        let is_number = matches!(first, b'0'..=b'9' | b'-') & !may_branch(line);
+        if is_register | is_number {
+            key.0[LineKey::WORDS - 1] ^= u64::MAX;
+            return Some(Self { key, gap: Gap::Ending, start, rest: start });
+        }
+        if cursor.peek() != b'%' {
+            return Some(Self { key, gap: Gap::Target, start, rest: start });
+        }
+        cursor.at += memchr::memchr3(b')', b';', b'\n', cursor.rest())? + 1;
+        Some(Self { key: key.with_tail(cursor.rest())?, gap: Gap::Operator, start, rest: cursor.at })
+    }
+
+    /// That of the statement at `cursor`.
+    pub fn at(cursor: Cursor<'_>) -> Option<Self> {
+        Self::of(Line::at(&cursor)?, cursor)
+    }
+}
+
+/// Whether the mnemonic starts as those of branches and jumps do.
+#[inline(always)]
+pub fn may_branch(line: Line<'_>) -> bool {
+    matches!(line.initial(), b'b' | b'j')
+}
+
+/// Whether `text` has only blanks at `range`.
+#[inline(always)]
+pub fn is_blank(text: &[u8], range: Range<usize>) -> bool {
+    text.get(range).is_some_and(|between| between.trim_ascii_start().is_empty())
+}

@@ -1,0 +1,199 @@
+//! Running a statement from what is remembered of it. Whatever is in doubt is left to the general way.
+
+use std::ops::Range;
+
+use mc_core::support::{rarely, usually};
+use mc_core::{Operand, SymbolId};
+use mc_syntax::target::{Cursor, Line, LineKey, Result, Scope};
+
+use super::outline::{Gap, Outline, is_blank, may_branch};
+use super::{Entry, Meaning};
+use crate::asm::hazard::Issued;
+use crate::asm::operand::{self, Kind};
+use crate::asm::register;
+use crate::asm::set::Switch;
+use crate::asm::syntax::{LONGEST_BARE_REGISTER, MipsSyntax, Parser};
+
+impl MipsSyntax {
+    #[inline(always)]
+    fn recall(&self, key: &LineKey, gap: Gap, era: u32) -> Option<&Entry> {
+        let entry = self.memo.entry(key, gap, era)?;
+        if rarely(entry.is_lenient) && !self.is_disassembly() { None } else { Some(entry) }
+    }
+
+    /// Runs the statement that starts `line` and moves on to the next, if it is a recent one again.
+    #[inline(always)]
+    pub fn repeat_statement(
+        &mut self,
+        line: Line<'_>,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        let Some(era) = self.era(parser) else { return Ok(()) };
+        // The processor often guesses wrong what comes next. The first byte puts it right long before a look-up could.
+        if line.initial() == b'.' {
+            return self.repeat_directive(line, era, parser, cursor);
+        }
+        let may_branch = may_branch(line);
+        if may_branch {
+            let start = cursor.at;
+            self.repeat_outline(line, era, parser, cursor)?;
+            if cursor.at != start {
+                return Ok(());
+            }
+        }
+        let Some(entry) = self.recall(&line.key(), Gap::None, era) else {
+            return if may_branch { Ok(()) } else { self.repeat_outline(line, era, parser, cursor) };
+        };
+        let Some(next) = line.next_after(entry.length.into(), cursor) else { return Ok(()) };
+        if let Meaning::Word { word, issued, .. } = entry.meaning
+            && usually(self.admits(&issued, parser))
+        {
+            self.emit_whole_word_inline(word, issued, parser)?;
+        } else if !self.repeat_note(entry.meaning, parser)? {
+            return Ok(());
+        }
+        cursor.at = next;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn repeat_directive(
+        &mut self,
+        line: Line<'_>,
+        era: u32,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        // gcc writes these around each delay slot that it fills, and they are a quarter of its lines.
+        for (text, is_on) in
+            [(".set\tnoreorder\n\t.set\tnomacro\n", false), (".set\tmacro\n\t.set\treorder\n", true)]
+        {
+            if cursor.rest().starts_with(text.as_bytes()) {
+                self.flip(Switch::Reorder(is_on), parser)?;
+                self.flip(Switch::Macros(is_on), parser)?;
+                cursor.at += text.len();
+                return Ok(());
+            }
+        }
+        let Some(entry) = self.memo.entry(&line.key(), Gap::None, era) else { return Ok(()) };
+        let Some(next) = line.next_after(entry.length.into(), cursor) else { return Ok(()) };
+        if self.repeat_note(entry.meaning, parser)? {
+            cursor.at = next;
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn repeat_note(&mut self, meaning: Meaning, parser: &mut Parser<'_>) -> Result<bool> {
+        match meaning {
+            Meaning::Macro(recipe) => return self.follow_recipe(recipe, None, parser),
+            Meaning::GlobalPointer(recipe, effect) => {
+                return self.repeat_global_pointer(recipe, effect, parser);
+            }
+            Meaning::Switch(switch) => self.flip(switch, parser)?,
+            Meaning::Frame(note) => self.note_frame(note, parser),
+            Meaning::Align(log2) => self.pad_to(log2, None, parser)?,
+            Meaning::Nothing => {}
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Whether there is nothing to say about `next` in this place.
+    #[inline(always)]
+    fn admits(&self, next: &Issued, parser: &Parser<'_>) -> bool {
+        parser.out.is_aligned(4) && !self.is_forbidden(next)
+    }
+
+    /// The same for a statement whose outline is a recent one, and whose operand is of the same kind.
+    #[inline(never)]
+    fn repeat_outline(
+        &mut self,
+        line: Line<'_>,
+        era: u32,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        let Some(outline) = Outline::of(line, *cursor) else { return Ok(()) };
+        let Some(&Entry { meaning, length, .. }) = self.recall(&outline.key, outline.gap, era) else {
+            return Ok(());
+        };
+        if let Meaning::Head { word, issued, ending } = meaning {
+            return self.plain_ending(era, (word, issued, ending), outline.start, parser, cursor);
+        }
+        if outline.gap == Gap::Operator {
+            return self.repeat_operator(meaning, outline.start..outline.rest, length, parser, cursor);
+        }
+        let Some((target, next)) = self.plain_target(parser, cursor, outline.start) else { return Ok(()) };
+        let is_done = match meaning {
+            Meaning::Macro(recipe) => self.follow_recipe(recipe, Some(target), parser)?,
+            _ => self.repeat_word(meaning, target.into(), parser)?,
+        };
+        if is_done {
+            cursor.at = next;
+        }
+        Ok(())
+    }
+
+    /// The same where the operand at `gap` has a relocation operator, and `length` bytes follow it.
+    #[inline(never)]
+    fn repeat_operator(
+        &mut self,
+        meaning: Meaning,
+        gap: Range<usize>,
+        length: u8,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        let mut ahead = cursor.moved_to(gap.start);
+        if let Ok(Kind::Specified(value)) = operand::specified(parser, &mut ahead)
+            && is_blank(ahead.text, gap.end..ahead.at)
+            && let Some(next) = cursor.next_start(gap.end + usize::from(length))
+            && self.repeat_word(meaning, value, parser)?
+        {
+            cursor.at = next;
+        }
+        Ok(())
+    }
+
+    /// Streams an instruction with `value` in its gap.
+    #[inline(always)]
+    fn repeat_word(&mut self, meaning: Meaning, value: Operand, parser: &mut Parser<'_>) -> Result<bool> {
+        match meaning {
+            Meaning::Word { word, fix: Some(fix), issued } if self.admits(&issued, parser) => {
+                self.emit_word(word, Some((fix, value)), issued, parser).map(|()| true)
+            }
+            _ => Ok(false),
+        }
+    }
+
+    /// Takes a last operand, if that is a symbol about which there is nothing to say, and says where the next statement starts.
+    #[inline(always)]
+    fn plain_target(
+        &self,
+        parser: &mut Parser<'_>,
+        statement: &Cursor<'_>,
+        start: usize,
+    ) -> Option<(SymbolId, usize)> {
+        let mut cursor = statement.moved_to(start);
+        if rarely(cursor.peek().is_ascii_digit()) {
+            return numbered_target(parser, statement.moved_to(start));
+        }
+        let name = cursor.name();
+        let bare = name.strip_prefix(b"$").or(Some(name).filter(|_| name.len() <= LONGEST_BARE_REGISTER));
+        let next = statement.next_start(cursor.at)?;
+        if name.is_empty()
+            || name == b"."
+            || bare.is_some_and(|bare| register::lookup(self.abi(), bare).is_some())
+        {
+            return None;
+        }
+        Some((parser.named(name).ok()?.symbol()?, next))
+    }
+}
+
+#[inline(never)]
+fn numbered_target(parser: &mut Parser<'_>, mut cursor: Cursor<'_>) -> Option<(SymbolId, usize)> {
+    parser.expression(&mut cursor).ok()?.symbol().zip(cursor.next_start(cursor.at))
+}

@@ -1,0 +1,104 @@
+//! Deciding which statements their text alone explains, and noting what those came to.
+
+use mc_syntax::target::{Cursor, Line, LineKey, Scope};
+
+use super::outline::{Gap, Outline, is_blank};
+use super::{Entry, Meaning};
+use crate::asm::global_pointer::Effect;
+use crate::asm::hazard::Issued;
+use crate::asm::operand::{Arg, Kind};
+use crate::asm::syntax::{MipsSyntax, Parser};
+use crate::isa::field::Look;
+
+impl MipsSyntax {
+    /// The era, the key and the length of the directive that ends at the cursor, if its text alone decides it.
+    fn directive_key(&mut self, parser: &mut Parser<'_>, cursor: &Cursor<'_>) -> Option<(u32, LineKey, u8)> {
+        let era = self.era(parser).filter(|_| !parser.take_saw_symbol())?;
+        let (key, length) = Line::key_since(parser.statement_start(), cursor)?;
+        Some((era, key, length))
+    }
+
+    /// Remembers the directive that ends at the cursor.
+    pub fn remember_directive(&mut self, meaning: Meaning, parser: &mut Parser<'_>, cursor: &Cursor<'_>) {
+        if let Some((era, key, length)) = self.directive_key(parser, cursor) {
+            self.memo.entries.offer(key.0, Entry { meaning, era, gap: Gap::None, length, is_lenient: false });
+        }
+    }
+
+    /// The same for one whose code has just been noted as a recipe.
+    pub fn remember_macro_directive(&mut self, effect: Effect, parser: &mut Parser<'_>, cursor: &Cursor<'_>) {
+        if let Some((era, key, _)) = self.directive_key(parser, cursor)
+            && let Some(recipe) = self.memo.keep_recipe(&key, Gap::None, era)
+        {
+            self.remember_directive(Meaning::GlobalPointer(recipe, effect), parser, cursor);
+        }
+    }
+
+    /// Remembers the instruction from `start` to the cursor, of which no text would be warned.
+    #[inline(always)]
+    pub fn remember_word(&mut self, era: u32, word: u32, issued: Issued, start: usize, cursor: &Cursor<'_>) {
+        if let Some((key, length)) = Line::key_since(start, cursor) {
+            let meaning = Meaning::Word { word, fix: None, issued };
+            self.memo.entries.offer(key.0, Entry { meaning, era, gap: Gap::None, length, is_lenient: false });
+        }
+    }
+
+    /// Remembers the head of a plain instruction, from `start` to the cursor.
+    pub fn remember_head(&mut self, era: u32, meaning: Meaning, start: usize, cursor: &Cursor<'_>) {
+        if let Some(Outline { key, gap: gap @ Gap::Ending, start, .. }) = Outline::at(cursor.moved_to(start))
+            && start == cursor.at
+        {
+            self.memo.entries.offer(key.0, Entry { meaning, era, gap, length: 0, is_lenient: false });
+        }
+    }
+
+    /// Remembers the instruction or macro from `start` to the cursor, if its text alone decides what it came to.
+    #[inline]
+    pub fn remember(
+        &mut self,
+        start: usize,
+        args: &[Arg],
+        parser: &Parser<'_>,
+        cursor: &Cursor<'_>,
+    ) -> Option<()> {
+        let era = self.era(parser)?;
+        let plain_count = args.iter().take_while(|arg| arg.kind.is_plain()).count();
+        let outline = |gap, operand: Arg| {
+            let outline = Outline::at(cursor.moved_to(start))?;
+            (outline.gap == gap && outline.start == operand.span().start).then_some(outline)
+        };
+        let is_macro = self.outcome.is_none();
+        let missing = self.outcome.and_then(|((_, missing), _)| missing);
+        let has_target = || {
+            let last = self.outcome.and_then(|(_, issued)| issued.row.fields.last());
+            last.is_some_and(|field| matches!(field.look, Look::Branch | Look::Jump(_)))
+        };
+        let (key, gap, length) = match (&args[plain_count..], missing) {
+            ([], None) => Line::key_since(start, cursor).map(|(key, length)| (key, Gap::None, length))?,
+            (&[target @ Arg { kind: Kind::Unknown(_), .. }], _)
+                if is_macro || (missing.is_some() && has_target()) =>
+            {
+                (outline(Gap::Target, target)?.key, Gap::Target, 0)
+            }
+            (&[operand] | &[operand, Arg { kind: Kind::Base(_), .. }], Some((_, value)))
+                if operand.kind == Kind::Specified(value) =>
+            {
+                let outline = outline(Gap::Operator, operand)?;
+                let length = cursor.since(outline.rest).trim_ascii_end().len();
+                let is_whole = is_blank(cursor.text, outline.rest..operand.span().end) && length < 8;
+                is_whole.then_some((outline.key, Gap::Operator, length as u8))?
+            }
+            _ => return None,
+        };
+        let meaning = match self.outcome {
+            Some(((word, missing), issued)) => {
+                Meaning::Word { word, fix: missing.map(|(fix, _)| fix), issued }
+            }
+            None => Meaning::Macro(self.memo.keep_recipe(&key, gap, era)?),
+        };
+        self.memo
+            .entries
+            .offer(key.0, Entry { meaning, era, gap, length, is_lenient: self.is_disassembly() });
+        Some(())
+    }
+}
