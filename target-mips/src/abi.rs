@@ -25,7 +25,7 @@ pub enum Abi {
 impl Abi {
     /// Whether it is n32 or n64. Those rename four registers, keep addends in relocations, and have their own GOT.
     #[inline]
-    pub(crate) fn is_new(self) -> bool {
+    pub(crate) const fn is_new(self) -> bool {
         matches!(self, Self::N32 | Self::N64)
     }
 

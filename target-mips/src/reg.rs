@@ -139,7 +139,7 @@ const O32_NAMES: [&str; 32] = [
 ];
 
 /// A general register's name in `abi`, without its `$`.
-pub(crate) fn abi_name(abi: Abi, index: usize) -> &'static str {
+pub(crate) const fn abi_name(abi: Abi, index: usize) -> &'static str {
     match index {
         8..16 if abi.is_new() => ["a4", "a5", "a6", "a7", "t0", "t1", "t2", "t3"][index - 8],
         _ => O32_NAMES[index % 32],

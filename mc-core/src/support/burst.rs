@@ -10,6 +10,18 @@ impl<const N: usize> ShortName<N> {
         Self([0; N]).then(text)
     }
 
+    /// How many bytes its text has.
+    #[inline(always)]
+    pub const fn length(&self) -> u8 {
+        self.0[N - 1]
+    }
+
+    /// Its text, and then bytes that are no part of it.
+    #[inline(always)]
+    pub const fn padded(&self) -> &[u8; N] {
+        &self.0
+    }
+
     /// This name followed by `text`, under the same limit.
     #[must_use]
     pub const fn then(mut self, text: &str) -> Self {

@@ -2,7 +2,7 @@
 
 use mc_core::{Arch, Features, InstPrinter, MCInst, Operand, PieceKind, PrintContext, PrintError, TextBuf};
 
-use super::plan::is_printed;
+use super::tables::is_printed;
 use super::{MipsPrinter, PrintOptions};
 use crate::isa::alias::{Spelling, spellings};
 use crate::isa::field::{Field, Look};

@@ -8,17 +8,20 @@
 pub(crate) mod custom;
 mod general;
 mod names;
-mod plan;
+mod number;
+mod shape;
+mod tables;
+mod usual;
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::fmt;
 
-use mc_core::kit::Lanes;
-use mc_core::support::INLINE;
-use mc_core::{Arch, InstPrinter, MCInst, PieceKind, PrintContext, PrintError, Reg, TextBuf};
+use mc_core::{InstPrinter, MCInst, PieceKind, PrintContext, PrintError, Reg, TextBuf};
 
-use self::names::{Names, Standing, Start};
-use self::plan::{Name, Plan, Shape, USUAL_OPERANDS, signature};
+use self::names::{Names, Standing};
+use self::shape::Shape;
+use self::usual::Plan;
 use crate::isa::alias::Spelling;
 use crate::reg::{Class, IMPLICIT_NAMES};
 use crate::{Subtarget, gnu};
@@ -42,7 +45,7 @@ bitflags::bitflags! {
 }
 
 /// Prints instructions. Making one builds its tables, so keep it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct MipsPrinter {
     subtarget: Subtarget,
     options: PrintOptions,
@@ -51,7 +54,6 @@ pub struct MipsPrinter {
     plans: Vec<Plan>,
     /// By opcode, and then in order of preference.
     spellings: Vec<Spelling>,
-    names: Names,
     /// It prints in place of the tables above, which are then empty.
     gnu: Option<Box<gnu::Printer>>,
 }
@@ -71,9 +73,8 @@ impl MipsPrinter {
         };
         let gnu = options.contains(PrintOptions::GNU).then(|| Box::new(gnu::Printer::of(subtarget, options)));
         let (shapes, plans, spellings) =
-            if gnu.is_some() { Default::default() } else { plan::tables(subtarget, options) };
-        let names = Names::new(subtarget.abi(), options.contains(PrintOptions::ABI_NAMES));
-        Self { subtarget: *subtarget, options, shapes, plans, spellings, names, gnu }
+            if gnu.is_some() { Default::default() } else { tables::tables(subtarget, options) };
+        Self { subtarget: *subtarget, options, shapes, plans, spellings, gnu }
     }
 
     /// In place of a printer of GNU's text, the nearest one whose text gives the same bytes back.
@@ -86,61 +87,24 @@ impl MipsPrinter {
         let own = self.options ^ PrintOptions::GNU | PrintOptions::ABI_NAMES;
         Some(if is_compressed { Self::with_options(&self.subtarget, own) } else { printer })
     }
+}
 
-    #[inline(always)]
-    fn print_usual(
-        &self,
-        plan: &Plan,
-        values: &[u64; INLINE],
-        number: i32,
-        address: Option<u64>,
-        out: &mut TextBuf,
-    ) {
-        // A stored register's low byte is its index.
-        let name = |name: Name| *self.names.get(name.start, values[name.operand as usize] as u8);
-        let [first, second, third] =
-            [name(plan.registers[0]), name(plan.registers[1]), name(plan.registers[2])];
-        out.burst(
-            #[inline(always)]
-            |out| {
-                out.name(&plan.head);
-                out.name(&first);
-                out.name(&second);
-                if let (Some(address), Some(look)) = (address, plan.target) {
-                    out.name(&plan.signs[2]);
-                    return out.hex(self.subtarget.destination(look, number.into(), address), 1);
-                }
-                out.name(&plan.signs[usize::from(number < 0)]);
-                out.short_if(plan.has_number, number.unsigned_abs());
-                out.name(&third);
-            },
-        );
+impl fmt::Debug for MipsPrinter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("MipsPrinter")
+            .field("subtarget", &self.subtarget)
+            .field("options", &self.options)
+            .finish_non_exhaustive()
     }
 }
 
 impl InstPrinter for MipsPrinter {
     #[inline(always)]
     fn print(&self, inst: &MCInst, cx: &PrintContext<'_>, out: &mut TextBuf) -> Result<(), PrintError> {
-        let Some(shape) = self.shapes.get(inst.opcode().index_in(Arch::Mips)) else {
-            return self.print_general(inst, cx, out);
-        };
-        let slots = inst.slots();
-        let Lanes(lowest) = { shape.lowest };
-        let Lanes(too_large) = { shape.too_large };
-        // Counted from its lowest, a register of the right class or a short number has no bit in `too_large`.
-        let stray = (0..INLINE).fold(0, |stray, index| {
-            stray | slots.values[index].wrapping_sub(lowest[index]) & too_large[index]
-        });
-        if stray == 0 && signature(slots) == shape.signature && !out.keeps_pieces() && !cx.has_names() {
-            let implied = (0..USUAL_OPERANDS).fold(0, |bits, index| {
-                bits | usize::from(slots.values[index] == shape.implied[index]) << index
-            });
-            if let Some(plan) = self.plans.get(usize::from(shape.plans[implied])) {
-                let number = slots.values[shape.number as usize] as i32;
-                self.print_usual(plan, &slots.values, number, cx.address(), out);
-                return Ok(());
-            }
+        if !out.keeps_pieces() && !cx.has_names() && self.print_usual(inst, cx.address(), out).is_some() {
+            return Ok(());
         }
+        core::hint::cold_path();
         self.print_general(inst, cx, out)
     }
 
@@ -152,7 +116,10 @@ impl InstPrinter for MipsPrinter {
             #[cfg(feature = "vendors")]
             _ if class.is_of_console() => crate::isa::console::look::print_register(class, reg.index(), out),
             _ if let Some(gnu) = &self.gnu => gnu.print_register(class, reg.index().into(), out),
-            _ => out.push_name(self.names.get(Start::of(class, Standing::First), reg.index() as u8)),
+            _ => {
+                let names = Names::of(class, Standing::Bare, self.options, self.subtarget.abi());
+                out.push_name(names.get(reg.index() as u8));
+            }
         });
         Ok(())
     }
