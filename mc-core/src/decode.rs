@@ -1,6 +1,7 @@
 //! From bytes to instructions.
 
 use alloc::boxed::Box;
+use core::ops::Range;
 
 use crate::MCInst;
 
@@ -13,12 +14,41 @@ pub trait Decoder {
 
     /// Each instruction of `bytes` after its offset. Decoding goes on after an invalid one.
     ///
-    /// In a hot loop, [`Self::decode`] with one `MCInst` is faster.
+    /// [`Self::decode_each`] is faster where the instructions are not kept.
     fn decode_all<'a>(&'a self, bytes: &'a [u8]) -> DecodeAll<'a, Self>
     where
         Self: Sized,
     {
         DecodeAll { decoder: self, bytes, offset: 0 }
+    }
+
+    /// Gives `visit` the range of each instruction in `bytes`, and the instruction unless it is invalid. This is the
+    /// fastest way through a run of code.
+    ///
+    /// # Errors
+    /// [`DecodeError::Truncated`] if bytes are left after the last range.
+    #[inline]
+    fn decode_each(
+        &self,
+        bytes: &[u8],
+        mut visit: impl FnMut(Range<usize>, Option<&MCInst>),
+    ) -> Result<(), DecodeError>
+    where
+        Self: Sized,
+    {
+        let mut inst = MCInst::default();
+        let mut start = 0;
+        while let rest @ [_, ..] = &bytes[start..] {
+            let (length, decoded) = match self.decode(rest, &mut inst) {
+                Ok(length) => (length, Some(&inst)),
+                Err(DecodeError::Invalid { skip }) => (skip.into(), None),
+                Err(truncated) => return Err(truncated),
+            };
+            let end = start + length.clamp(1, rest.len());
+            visit(start..end, decoded);
+            start = end;
+        }
+        Ok(())
     }
 }
 
@@ -104,5 +134,13 @@ mod tests {
             (3, Err(DecodeError::Truncated { needed: 2 })),
         ];
         assert_eq!(Pairs.decode_all(&[0, 1, 7, 1]).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_run_goes_on_after_an_invalid_instruction_and_fails_at_a_truncated_one() {
+        let mut visited = Vec::new();
+        let outcome = Pairs.decode_each(&[0, 1, 7, 1], |range, inst| visited.push((range, inst.cloned())));
+        assert_eq!(visited, [(0..1, None), (1..3, Some(MCInst::default().with(7)))]);
+        assert_eq!(outcome, Err(DecodeError::Truncated { needed: 2 }));
     }
 }

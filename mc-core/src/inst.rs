@@ -192,6 +192,11 @@ impl MCInst {
         &self.slots
     }
 
+    #[inline]
+    pub(crate) fn slots_mut(&mut self) -> &mut Slots {
+        &mut self.slots
+    }
+
     /// Replaces the whole instruction with one of at most four operands, for a table-driven decoder.
     #[inline]
     pub fn fill(&mut self, opcode: Opcode, modifiers: u64, slots: Slots) {

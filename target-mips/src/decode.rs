@@ -1,5 +1,7 @@
 //! The decoder: byte order and instruction lengths around the kit's table.
 
+use core::ops::Range;
+
 use mc_core::kit::DecodeTable;
 use mc_core::{DecodeError, Decoder, Endian, MCInst, SubtargetInfo};
 
@@ -7,6 +9,9 @@ use crate::Subtarget;
 use crate::feature::{MICROMIPS, MIPS16};
 use crate::isa::field::Mips;
 use crate::isa::micro;
+
+/// How many words of a run are taken from memory at a time.
+const BLOCK: usize = 256;
 
 /// Decodes the instructions of one CPU. Making one builds its tables, so keep it.
 #[derive(Clone, Debug)]
@@ -46,21 +51,37 @@ impl MipsDecoder {
         if self.table.decode(word, out) {
             return Ok(());
         }
-        let is_short = match self.storage {
-            Storage::Micro(_) => micro::is_short(word >> 26),
-            Storage::Mips16(_) => word >> 16 == 0,
-            Storage::Big | Storage::Little => false,
-        };
-        Err(DecodeError::Invalid { skip: if is_short { 2 } else { 4 } })
+        Err(DecodeError::Invalid { skip: self.storage.length(word) })
     }
 
     /// Decodes compressed code, or finds that standard code ends early. The length is a byte, so that the result stays in a
     /// register.
     #[inline(never)]
     fn decode_halfwords(&self, bytes: &[u8], out: &mut MCInst) -> Result<u8, DecodeError> {
-        let endian = match self.storage {
-            Storage::Micro(endian) | Storage::Mips16(endian) => endian,
-            Storage::Big | Storage::Little => return Err(DecodeError::Truncated { needed: 4 }),
+        let (word, length) = self.storage.halfwords(bytes)?;
+        self.decode_word(word, out)?;
+        Ok(length)
+    }
+}
+
+impl Storage {
+    /// How many bytes hold `word`.
+    #[inline(always)]
+    fn length(self, word: u32) -> u8 {
+        let is_short = match self {
+            Self::Big | Self::Little => return 4,
+            Self::Micro(_) => micro::is_short(word >> 26),
+            Self::Mips16(_) => word >> 16 == 0,
+        };
+        core::hint::cold_path();
+        if is_short { 2 } else { 4 }
+    }
+
+    /// The word and the length of the compressed instruction that starts `bytes`. Standard code has none.
+    #[inline(always)]
+    fn halfwords(self, bytes: &[u8]) -> Result<(u32, u8), DecodeError> {
+        let (Self::Micro(endian) | Self::Mips16(endian)) = self else {
+            return Err(DecodeError::Truncated { needed: 4 });
         };
         let halfword = |at: usize| {
             let bytes: Option<&[u8; 2]> = bytes.get(at..).and_then(<[u8]>::first_chunk);
@@ -68,15 +89,45 @@ impl MipsDecoder {
             Ok(endian.read(bytes) as u32)
         };
         let first = halfword(0)?;
-        let (word, length) = match self.storage {
-            Storage::Mips16(_) if !starts_pair(first) => (first, 2),
+        Ok(match self {
+            Self::Mips16(_) if !starts_pair(first) => (first, 2),
             // EXTEND applies only to an instruction of one halfword.
-            Storage::Mips16(_) if first >> 11 == EXTEND && starts_pair(halfword(2)?) => (first, 2),
-            Storage::Micro(_) if micro::is_short(first >> 10) => (first << 16, 2),
+            Self::Mips16(_) if first >> 11 == EXTEND && starts_pair(halfword(2)?) => (first, 2),
+            Self::Micro(_) if micro::is_short(first >> 10) => (first << 16, 2),
             _ => (first << 16 | halfword(2)?, 4),
-        };
-        self.decode_word(word, out)?;
-        Ok(length)
+        })
+    }
+
+    /// Takes as many words from `bytes` as `block` holds. It fails if there is not one.
+    #[inline(never)]
+    fn take_words<'a>(
+        self,
+        bytes: &mut &[u8],
+        block: &'a mut [u32; BLOCK],
+    ) -> Result<&'a [u32], DecodeError> {
+        if let (Self::Big | Self::Little, (stored @ [_, ..], _)) = (self, bytes.as_chunks()) {
+            let count = stored.len().min(BLOCK);
+            for (word, stored) in block.iter_mut().zip(stored) {
+                *word = if let Self::Big = self {
+                    u32::from_be_bytes(*stored)
+                } else {
+                    u32::from_le_bytes(*stored)
+                };
+            }
+            *bytes = &bytes[4 * count..];
+            return Ok(&block[..count]);
+        }
+        for count in 0..BLOCK {
+            match self.halfwords(bytes) {
+                Ok((word, length)) => {
+                    block[count] = word;
+                    *bytes = &bytes[length.into()..];
+                }
+                Err(truncated) if count == 0 => return Err(truncated),
+                Err(_) => return Ok(&block[..count]),
+            }
+        }
+        Ok(block)
     }
 }
 
@@ -100,6 +151,24 @@ impl Decoder for MipsDecoder {
             }
         };
         if self.table.decode(word, out) { Ok(4) } else { Err(DecodeError::Invalid { skip: 4 }) }
+    }
+
+    #[inline]
+    fn decode_each(
+        &self,
+        mut bytes: &[u8],
+        mut visit: impl FnMut(Range<usize>, Option<&MCInst>),
+    ) -> Result<(), DecodeError> {
+        let mut block = [0; BLOCK];
+        let mut end = 0;
+        while !bytes.is_empty() {
+            self.table.decode_each(self.storage.take_words(&mut bytes, &mut block)?, |word, inst| {
+                let start = end;
+                end += usize::from(self.storage.length(word));
+                visit(start..end, inst);
+            });
+        }
+        Ok(())
     }
 }
 

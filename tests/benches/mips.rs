@@ -66,7 +66,15 @@ fn mips(criterion: &mut Criterion) {
     let cx = PrintContext::default();
 
     let mut decode = group(criterion, "mips/decode", code.len());
-    decode.bench_function("ours", |bencher| {
+    decode.bench_function("ours, as a run", |bencher| {
+        bencher.iter(|| {
+            decoder.decode_each(code.as_flattened(), |_, inst| {
+                black_box(inst.is_some());
+                black_box(inst);
+            })
+        })
+    });
+    decode.bench_function("ours, one by one", |bencher| {
         bencher.iter(|| {
             for word in &code {
                 black_box(decoder.decode(word, &mut inst).is_ok());
@@ -79,7 +87,20 @@ fn mips(criterion: &mut Criterion) {
     decode.finish();
 
     let mut print = group(criterion, "mips/decode and print", code.len());
-    print.bench_function("ours", |bencher| {
+    print.bench_function("ours, as a run", |bencher| {
+        bencher.iter(|| {
+            for batch in code.chunks(BATCH) {
+                text.clear();
+                _ = decoder.decode_each(batch.as_flattened(), |_, inst| {
+                    if let Some(inst) = inst {
+                        _ = printer.print(inst, &cx, &mut text);
+                    }
+                });
+                black_box(&text);
+            }
+        })
+    });
+    print.bench_function("ours, one by one", |bencher| {
         bencher.iter(|| {
             for batch in code.chunks(BATCH) {
                 text.clear();

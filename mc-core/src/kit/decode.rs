@@ -3,6 +3,7 @@
 //! Six bits of the word pick a group, and the group's [`Key`] picks the first two rows that may match. Only a word
 //! that is not surely one of them goes on to a [`Guard`], and then to a search.
 
+use alloc::boxed::Box;
 use alloc::vec;
 use alloc::vec::Vec;
 
@@ -25,7 +26,7 @@ const UNSURE: u16 = 1 << 15;
 /// A number for each inline operand. Copied as a whole, it is known to be aligned, so vector instructions can read it.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(16))]
-pub struct Lanes(pub [u64; INLINE]);
+struct Lanes([u64; INLINE]);
 
 /// Finds the row of a word, and takes its operands out. Where two rows match, the earlier one wins.
 #[derive(Clone, Debug)]
@@ -34,9 +35,6 @@ pub struct DecodeTable<N: Notation> {
     groups: [Group; GROUPS],
     /// Where each group's entries end.
     ends: [u16; GROUPS],
-    /// By key: the first two entries that may match. If either is unsure, the second place instead holds that
-    /// entry's index among the `guarded`, marked as unsure, or else `NONE`.
-    candidates: Vec<[u16; 2]>,
     /// By group, and then in the rows' order.
     entries: Vec<Entry>,
     /// By entry.
@@ -44,12 +42,13 @@ pub struct DecodeTable<N: Notation> {
     guarded: Vec<Guarded>,
 }
 
-/// The key of the words that share their six major bits, and where its values start among the candidates.
-#[derive(Clone, Copy, Debug, Default)]
+/// The words that share their six major bits.
+#[derive(Clone, Debug)]
 struct Group {
-    factor: u64,
-    mask: u32,
-    start: u32,
+    key: Key,
+    /// By key: the first two entries that may match. If either is unsure, the second place instead holds that
+    /// entry's index among the `guarded`, marked as unsure, or else `NONE`.
+    candidates: Box<[[u16; 2]]>,
 }
 
 /// The words of a row on one processor.
@@ -73,9 +72,9 @@ struct AlignedSlots(Slots);
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(64))]
 struct Entry {
-    /// Each operand's bits, and the factor that brings them to `TOP` and scales them.
-    masks: Lanes,
-    factors: Lanes,
+    /// Each operand's bits, and in the high half the factor that brings them to `TOP` and scales them. Loads
+    /// limit the short cut's speed, so the two share one.
+    fields: Lanes,
     /// The operands when those bits are 0.
     lowest: AlignedSlots,
     opcode: Opcode,
@@ -158,8 +157,8 @@ impl<N: Notation> Pattern<N> {
             let (variant, zero) = field.stored_zero();
             slots.variants[index] = variant;
             slots.values[index] = zero.wrapping_add_signed(field.range().0 + fixed);
-            entry.masks.0[index] = (place & !self.mask).into();
-            entry.factors.0[index] = 1 << (TOP - field.shift + field.scale);
+            let factor = 1 << (TOP - field.shift + field.scale);
+            entry.fields.0[index] = factor << u32::BITS | u64::from(place & !self.mask);
             entry.flips |= sign & !self.mask;
         }
         entry
@@ -179,6 +178,12 @@ impl<N: Notation> Pattern<N> {
     }
 }
 
+/// The bits of `word` that one of an entry's `fields` has, as a number.
+#[inline(always)]
+fn scaled(word: u32, field: u64) -> u64 {
+    ((u64::from(word) & field) * (field >> u32::BITS)) >> TOP
+}
+
 impl Entry {
     #[inline(always)]
     fn matches(&self, word: u32) -> bool {
@@ -188,24 +193,18 @@ impl Entry {
     /// One of the values that [`Self::fill`] stores.
     #[inline(always)]
     fn stored(&self, word: u32, index: usize) -> u64 {
-        let bits = u64::from(word ^ self.flips) & self.masks.0[index];
-        self.lowest.0.values[index].wrapping_add((bits * self.factors.0[index]) >> TOP)
+        self.lowest.0.values[index].wrapping_add(scaled(word ^ self.flips, self.fields.0[index]))
     }
 
+    /// Stores the operands of `word`.
     #[inline(always)]
-    fn fill<'a>(&self, word: u32, out: &'a mut MCInst) -> &'a mut Slots {
-        let flipped = u64::from(word ^ self.flips);
-        let Lanes(masks) = { self.masks };
-        let Lanes(factors) = { self.factors };
-        let target = out.refill(self.opcode);
+    fn fill(&self, word: u32, out: &mut Slots) {
+        let Lanes(fields) = { self.fields };
         let AlignedSlots(mut slots) = { self.lowest };
-        for (index, value) in slots.values.iter_mut().enumerate() {
-            // The vector unit multiplies only numbers of 32 bits.
-            let factor = factors[index] & u64::from(u32::MAX);
-            *value = value.wrapping_add(((flipped & masks[index]) * factor) >> TOP);
+        for (value, field) in slots.values.iter_mut().zip(fields) {
+            *value = value.wrapping_add(scaled(word ^ self.flips, field));
         }
-        *target = slots;
-        target
+        *out = slots;
     }
 }
 
@@ -237,19 +236,15 @@ impl<N: Notation> DecodeTable<N> {
             }
         }
 
-        let mut groups = [Group::default(); GROUPS];
-        let mut key_count = 0;
-        for (group, patterns) in groups.iter_mut().zip(&by_major) {
+        let groups = by_major.each_ref().map(|patterns| {
             let key = Key::for_rows(patterns.iter().map(|pattern| pattern.known_bits()));
-            *group = Group { factor: key.factor, mask: key.mask, start: key_count as u32 };
-            key_count += key.index(u32::MAX) + 1;
-        }
+            Group { key, candidates: vec![[NONE; 2]; key.index(u32::MAX) + 1].into() }
+        });
 
         let mut table = Self {
             major_shift,
             groups,
             ends: [0; GROUPS],
-            candidates: vec![[NONE; 2]; key_count],
             entries: Vec::with_capacity(all.len()),
             patterns: Vec::with_capacity(all.len()),
             guarded: Vec::new(),
@@ -268,16 +263,15 @@ impl<N: Notation> DecodeTable<N> {
         self.ends[major] = self.entries.len() as u16;
         // Backwards, so that the earliest entries are the ones that stay.
         for index in (first..self.entries.len()).rev() {
-            self.add_candidate(index, self.groups[major]);
+            self.add_candidate(index, major);
         }
     }
 
     /// Puts pattern `index` before the other candidates, at each value of the key that it allows.
-    fn add_candidate(&mut self, index: usize, Group { factor, mask, start }: Group) {
-        let key = Key { mask, factor };
+    fn add_candidate(&mut self, index: usize, major: usize) {
+        let Group { key, ref mut candidates } = self.groups[major];
         let pattern = self.patterns[index];
         let row = pattern.row;
-        let candidates = &mut self.candidates[start as usize..];
         let words = subsets(key.mask & !pattern.mask).map(|free| pattern.bits | free);
         let listed = index as u16;
         let mut guarded = NONE;
@@ -325,8 +319,8 @@ impl<N: Notation> DecodeTable<N> {
 
     #[inline(always)]
     fn candidates(&self, word: u32) -> &[u16; 2] {
-        let Group { factor, mask, start } = self.groups[self.major(word)];
-        &self.candidates[start as usize + Key { mask, factor }.index(word)]
+        let Group { key, candidates } = &self.groups[self.major(word)];
+        &candidates[key.index(word)]
     }
 
     /// The candidate that `word` surely is.
@@ -345,7 +339,7 @@ impl<N: Notation> DecodeTable<N> {
     pub fn decode(&self, word: u32, out: &mut MCInst) -> bool {
         let candidates = self.candidates(word);
         if let Some(entry) = self.sure_entry(word, candidates) {
-            entry.fill(word, out);
+            entry.fill(word, out.refill(entry.opcode));
             return true;
         }
         core::hint::cold_path();
@@ -353,13 +347,40 @@ impl<N: Notation> DecodeTable<N> {
             && entry.matches(word)
             && guard.holds(word)
         {
-            let slots = entry.fill(word, out);
+            let slots = out.refill(entry.opcode);
+            entry.fill(word, slots);
             if let Some(size) = guard.size(word) {
                 slots.values[usize::from(*last) % INLINE] = size.into();
             }
             return true;
         }
         self.search(word, candidates, out)
+    }
+
+    /// Gives `visit` each of `words`, with its instruction if it is one.
+    #[inline(always)]
+    pub fn decode_each(&self, words: &[u32], mut visit: impl FnMut(u32, Option<&MCInst>)) {
+        // The first never has modifiers or more than its inline operands, so it needs no clearing.
+        let mut usual = MCInst::default();
+        let mut other = MCInst::default();
+        for &word in words {
+            let first = self.entries.get(usize::from(self.candidates(word)[0]));
+            let inst = match first.filter(|entry| entry.matches(word)) {
+                Some(entry) => {
+                    usual.set_opcode(entry.opcode);
+                    entry.fill(word, usual.slots_mut());
+                    Some(&usual)
+                }
+                None => self.decode_unusual(word, &mut other),
+            };
+            visit(word, inst);
+        }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn decode_unusual<'a>(&self, word: u32, out: &'a mut MCInst) -> Option<&'a MCInst> {
+        self.decode(word, out).then_some(out)
     }
 
     #[inline(never)]

@@ -50,7 +50,7 @@ mod table;
 
 use core::fmt::Debug;
 
-pub use self::decode::{DecodeTable, Lanes};
+pub use self::decode::DecodeTable;
 pub use self::encode::{Encoding, Packer};
 pub use self::field::{Choices, Field, Omit, RESERVED};
 pub use self::guard::Relation;

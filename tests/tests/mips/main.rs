@@ -18,6 +18,7 @@ mod queries;
 mod references;
 mod repeats;
 mod round_trip;
+mod short_cuts;
 mod slots;
 mod support;
 mod vendors;
