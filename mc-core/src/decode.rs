@@ -52,7 +52,8 @@ pub trait Decoder {
     }
 }
 
-/// So that a decoder chosen at run time has [`Decoder::decode_all`] too.
+/// So that a decoder chosen at run time has [`Decoder::decode_all`] and [`Decoder::decode_each`] too. Both call it
+/// once for each instruction.
 impl<D: Decoder + ?Sized> Decoder for Box<D> {
     #[inline]
     fn decode(&self, bytes: &[u8], out: &mut MCInst) -> Result<usize, DecodeError> {

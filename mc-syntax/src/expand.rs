@@ -16,7 +16,6 @@ use crate::template::{Names, Template};
 
 #[derive(Debug, Default)]
 pub(crate) struct Expansion {
-    pub depth: usize,
     bytes: u64,
     steps: u64,
     /// How many conditionals, calls and the like have run. Text without any does the same each time that it runs.
@@ -67,7 +66,7 @@ impl<T: Target> Assembler<'_, '_, T> {
     pub fn nested(&mut self, file: u32, cause: Cause, run: impl FnOnce(&mut Self) -> Result) -> Result {
         let limit = self.parser.options.limits.expansion_depth;
         let site = self.parser.out.site();
-        if self.expansion.depth >= limit {
+        if self.parser.expansion_depth >= limit {
             return Err(self.past_limit(
                 "the nesting of macros, repeats and includes passes",
                 limit,
@@ -79,9 +78,9 @@ impl<T: Target> Assembler<'_, '_, T> {
         if cause != Cause::Repeat {
             self.expansion.choices += 1;
         }
-        self.expansion.depth += 1;
+        self.parser.expansion_depth += 1;
         let result = run(self);
-        self.expansion.depth -= 1;
+        self.parser.expansion_depth -= 1;
         if self.flow == Flow::ExitMacro && cause != Cause::Include {
             self.flow = Flow::Continue;
         }

@@ -159,7 +159,7 @@ impl<T: Target> Assembler<'_, '_, T> {
     }
 
     pub fn exit_macro(&mut self) -> Result {
-        if self.expansion.depth == 0 {
+        if !self.parser.is_expanding() {
             return Err(self.parser.error_here("this .exitm is in no macro"));
         }
         self.flow = Flow::ExitMacro;

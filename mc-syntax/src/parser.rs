@@ -37,6 +37,8 @@ pub struct Parser<'a, B> {
     pub(crate) lazy: HashMap<SymbolId, Rc<[u8]>>,
     /// Statements and iterations made by expansion so far.
     pub(crate) steps: u64,
+    /// How many macros, repeats and includes are open.
+    pub(crate) expansion_depth: usize,
     lazy_depth: usize,
     warning_count: u64,
     pub(crate) numbered: HashMap<u64, Numbered>,
@@ -69,6 +71,7 @@ impl<'a, B: Backend> Parser<'a, B> {
             diagnostics,
             lazy: HashMap::default(),
             steps: 0,
+            expansion_depth: 0,
             lazy_depth: 0,
             warning_count: 0,
             numbered: HashMap::default(),
@@ -80,6 +83,12 @@ impl<'a, B: Backend> Parser<'a, B> {
     /// The options of this run.
     pub fn options(&self) -> &Options {
         self.options
+    }
+
+    /// Whether the text is that of a macro, a repeat or an included file, whose statements count towards a limit.
+    #[inline]
+    pub fn is_expanding(&self) -> bool {
+        self.expansion_depth != 0
     }
 
     /// The site of offset `at` in the text being parsed.

@@ -79,8 +79,11 @@ impl<T: Target> Assembler<'_, '_, T> {
                 return Ok(());
             }
             self.misses = 0;
-            if rarely(self.expansion.depth != 0) {
-                self.spend(1, 0).inspect_err(|_| cursor.at = start)?;
+            if rarely(self.parser.is_expanding())
+                && let Err(past_limit) = self.spend(1, 0)
+            {
+                cursor.at = start;
+                return Err(past_limit);
             }
         }
     }

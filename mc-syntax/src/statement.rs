@@ -1,7 +1,7 @@
 //! The main loop: one statement at a time, from the first line to the output.
 
 use foldhash::HashMap;
-use mc_core::support::{escaped_keeping_tabs, rarely, usually};
+use mc_core::support::{escaped_keeping_tabs, rarely};
 use mc_core::{Diagnostic, Failed, SymbolId};
 use mc_object::backend::Backend;
 use mc_object::{LineRow, SectionId, Site};
@@ -275,7 +275,7 @@ impl<'a, 't, T: Target> Assembler<'a, 't, T> {
     pub fn start_statement(&mut self, at: usize) -> Result {
         self.parser.start_at(at);
         self.parser.statement_start = at;
-        if usually(self.expansion.depth == 0) { Ok(()) } else { self.spend(1, 0) }
+        if rarely(self.parser.is_expanding()) { self.spend(1, 0) } else { Ok(()) }
     }
 
     #[inline(always)]

@@ -134,6 +134,9 @@ pub trait Target {
     ) -> Result;
 
     /// Runs the statement that starts `line` and moves the cursor to the next, if the target knows it by its key.
+    /// Otherwise, and after an error, the cursor must stay where it is. Unless the parser
+    /// [is expanding](Parser::is_expanding), it may run several statements at once.
+    ///
     /// Where code is likely, this is asked before a statement is parsed.
     #[inline]
     fn repeat(

@@ -360,7 +360,7 @@ impl<N: Notation> DecodeTable<N> {
     /// Gives `visit` each of `words`, with its instruction if it is one.
     #[inline(always)]
     pub fn decode_each(&self, words: &[u32], mut visit: impl FnMut(u32, Option<&MCInst>)) {
-        // The first never has modifiers or more than its inline operands, so it needs no clearing.
+        // `usual` never has modifiers or more than its inline operands, so it needs no clearing.
         let mut usual = MCInst::default();
         let mut other = MCInst::default();
         for &word in words {

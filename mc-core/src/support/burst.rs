@@ -114,11 +114,11 @@ impl<'a> Burst<'a> {
         self.unsigned(value.unsigned_abs());
     }
 
-    /// Appends a number of at most six digits if `wanted`, without a branch.
+    /// Appends a number of at most six digits, without a branch.
     #[inline(always)]
-    pub fn short_if(&mut self, wanted: bool, value: u32) {
+    pub fn short(&mut self, value: u32) {
         let (digits, length) = six_digits(value);
-        self.partial(&digits.to_le_bytes(), length & u8::from(wanted).wrapping_neg());
+        self.partial(&digits.to_le_bytes(), length);
     }
 
     /// Like [`Self::unsigned`], and quicker where most numbers are below 1,000.

@@ -24,7 +24,7 @@ impl<T: Target> Assembler<'_, '_, T> {
         while more {
             self.parser.start_at(cursor.at);
             item(self, cursor)?;
-            if self.expansion.depth != 0 {
+            if self.parser.is_expanding() {
                 self.parser.out.check_bookkeeping()?;
             }
             more = cursor.accept(b',');

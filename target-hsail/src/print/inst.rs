@@ -130,7 +130,7 @@ pub(super) fn register(reg: Reg, out: &mut TextBuf) -> Printed {
 fn number(reg: Reg, out: &mut Burst) {
     match reg.index() {
         index @ 0..10 => out.text(&[b'0' + index as u8]),
-        index => out.short_if(true, index),
+        index => out.short(index),
     }
 }
 

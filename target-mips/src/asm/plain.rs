@@ -9,7 +9,6 @@ use smallvec::SmallVec;
 use super::expand::Macro;
 use super::hazard::Issued;
 use super::matcher::{self, Mnemonic};
-use super::memo::Meaning;
 use super::operand::{self, Kind};
 use super::register;
 use super::syntax::{MipsSyntax, Parser};
@@ -66,16 +65,24 @@ fn general(cursor: &mut Cursor<'_>, abi: Abi) -> Option<u8> {
 struct Plain {
     word: u32,
     issued: Issued,
-    /// A bit for each that it names.
+    /// A bit for each register that it names.
     registers: u32,
     names_symbol: bool,
 }
 
 /// The fields that an instruction writes after its last comma.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Ending {
+struct Ending {
     operand: u8,
     base: Option<u8>,
+}
+
+/// A plain instruction without its ending.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Head {
+    word: u32,
+    issued: Issued,
+    ending: Ending,
 }
 
 impl Ending {
@@ -143,7 +150,8 @@ impl MipsSyntax {
                     return Ok(false);
                 }
             }
-            head = (!plain.names_symbol).then_some((plain, ending, ahead.at));
+            head = (!plain.names_symbol)
+                .then_some((Head { word: plain.word, issued: plain.issued, ending }, ahead.at));
             if self.take_ending(&mut plain, ending, parser, &mut ahead).is_none() {
                 return Ok(false);
             }
@@ -151,20 +159,19 @@ impl MipsSyntax {
         if !ahead.at_end() || self.names_scratch(&plain) {
             return Ok(false);
         }
-        if let Some((Plain { word, issued, .. }, ending, end)) = head {
-            self.remember_head(era, Meaning::Head { word, issued, ending }, start, &ahead.moved_to(end));
+        if let Some((head, end)) = head {
+            self.remember_head(era, head, start, &ahead.moved_to(end));
         }
         cursor.at = ahead.at;
         self.stream_plain(era, plain, start, parser, &ahead).map(|()| true)
     }
 
-    /// The same for the statement at the cursor, whose head came to `word` and `issued` and ends at `head_end`. It
-    /// then moves on to the next.
+    /// The same for the statement at the cursor, whose head is known and ends at `head_end`. It then moves on to the next.
     #[inline(never)]
     pub fn plain_ending(
         &mut self,
         era: u32,
-        (word, issued, ending): (u32, Issued, Ending),
+        Head { word, issued, ending }: Head,
         head_end: usize,
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
@@ -203,7 +210,7 @@ impl MipsSyntax {
         self.emit_whole_word(word, issued, parser)
     }
 
-    /// The same for `li` of a 32-bit number, where it may be two instructions. The statement begins at `start`.
+    /// Streams `li` of a 32-bit number, which may be two instructions. The statement begins at `start`.
     #[inline(never)]
     fn plain_load(
         &mut self,

@@ -169,14 +169,19 @@ impl MipsPrinter {
     /// Whether `opcode` is written one way, whatever its operands are.
     #[cfg(feature = "disasm")]
     pub(crate) fn has_one_spelling(&self, opcode: mc_core::Opcode) -> bool {
-        self.shapes.get(opcode.index_in(Arch::Mips)).is_some_and(|shape| shape.spelling_count == 1)
+        self.tables.forms.get(opcode.index_in(Arch::Mips)).is_some_and(|form| form.spelling_count == 1)
     }
 
     /// The shortest way to write the instruction with these register numbers and immediates.
     fn spelling(&self, inst: &MCInst, numbers: &[i64]) -> Option<Spelling> {
-        match self.shapes.get(inst.opcode().index_in(Arch::Mips)).filter(|shape| shape.spelling_count != 0) {
-            Some(shape) => {
-                let own = &self.spellings[shape.first_spelling.into()..][..shape.spelling_count.into()];
+        match self
+            .tables
+            .forms
+            .get(inst.opcode().index_in(Arch::Mips))
+            .filter(|form| form.spelling_count != 0)
+        {
+            Some(form) => {
+                let own = &self.tables.spellings[form.first_spelling.into()..][..form.spelling_count.into()];
                 own.iter().find(|spelling| spelling.fits(numbers)).copied()
             }
             // The tables leave out what the subtarget lacks.

@@ -2,27 +2,24 @@
 //!
 //! Real code changes form with every instruction, so branches on its form are mispredicted. The usual
 //! instruction is therefore printed without any: a table picks its alias from which operands are
-//! zero, and one fixed sequence writes its pieces, each of which may be empty.
+//! zero, and one fixed sequence writes its pieces.
 
 #[cfg(feature = "vendors")]
 pub(crate) mod custom;
+mod form;
 mod general;
 mod names;
 mod number;
-mod shape;
 mod tables;
 mod usual;
 
 use alloc::boxed::Box;
-use alloc::vec::Vec;
 use core::fmt;
 
 use mc_core::{InstPrinter, MCInst, PieceKind, PrintContext, PrintError, Reg, TextBuf};
 
 use self::names::{Names, Standing};
-use self::shape::Shape;
-use self::usual::Plan;
-use crate::isa::alias::Spelling;
+use self::tables::Tables;
 use crate::reg::{Class, IMPLICIT_NAMES};
 use crate::{Subtarget, gnu};
 
@@ -49,12 +46,8 @@ bitflags::bitflags! {
 pub struct MipsPrinter {
     subtarget: Subtarget,
     options: PrintOptions,
-    /// By opcode, up to the last that the subtarget has.
-    shapes: Vec<Shape>,
-    plans: Vec<Plan>,
-    /// By opcode, and then in order of preference.
-    spellings: Vec<Spelling>,
-    /// It prints in place of the tables above, which are then empty.
+    tables: Tables,
+    /// It prints in place of the tables, which are then empty.
     gnu: Option<Box<gnu::Printer>>,
 }
 
@@ -72,9 +65,8 @@ impl MipsPrinter {
             options
         };
         let gnu = options.contains(PrintOptions::GNU).then(|| Box::new(gnu::Printer::of(subtarget, options)));
-        let (shapes, plans, spellings) =
-            if gnu.is_some() { Default::default() } else { tables::tables(subtarget, options) };
-        Self { subtarget: *subtarget, options, shapes, plans, spellings, gnu }
+        let tables = if gnu.is_some() { Tables::default() } else { tables::tables(subtarget, options) };
+        Self { subtarget: *subtarget, options, tables, gnu }
     }
 
     /// In place of a printer of GNU's text, the nearest one whose text gives the same bytes back.

@@ -8,22 +8,24 @@ use mc_core::support::ShortName;
 use mc_core::{Arch, MCInst, TextBuf};
 
 use super::MipsPrinter;
+use super::form::{USUAL_OPERANDS, UsualForm, standing};
 use super::names::Standing;
 use super::number::Text;
-use super::shape::{Shape, USUAL_OPERANDS, standing};
 use crate::isa::alias::{Spelling, WRITTEN_ZERO};
 use crate::isa::row::Row;
 
 const PIECES: usize = 4;
+/// With the byte that holds its length.
+const HEAD_SIZE: usize = 16;
 /// A piece starts at most 255 bytes in, so no write needs a bounds check.
-const WINDOW: usize = 256 + 16;
+const WINDOW: usize = 256 + HEAD_SIZE;
 
-/// One spelling of a [`Shape`].
+/// One spelling of a [`UsualForm`].
 #[derive(Clone, Copy)]
 #[repr(align(32))]
 pub(super) struct Plan {
     /// The mnemonic, with its tab and any written `$zero`.
-    head: ShortName,
+    head: ShortName<HEAD_SIZE>,
     /// What is added to the lengths of the earlier pieces to give a piece's start, and then the end of the text. It
     /// is the head's length less what is left out, and may wrap.
     offsets: [u8; PIECES + 1],
@@ -31,19 +33,24 @@ pub(super) struct Plan {
 
 impl Plan {
     /// `None` if the fixed sequence cannot print it. An operand that it leaves out has its `implied` number.
-    pub fn new(spelling: &Spelling, row: &Row, shape: &Shape, implied: [u8; USUAL_OPERANDS]) -> Option<Self> {
+    pub fn new(
+        spelling: &Spelling,
+        row: &Row,
+        form: &UsualForm,
+        implied: [u8; USUAL_OPERANDS],
+    ) -> Option<Self> {
         let (zero, written) = match spelling.written {
             [WRITTEN_ZERO, rest @ ..] => ("$zero, ", rest),
             written => ("", written),
         };
         let is_written = |index: usize| written.contains(&(index as u8));
-        let writes_number = is_written(shape.number as usize);
+        let writes_number = is_written(form.number as usize);
         let last = written.last().map(|index| usize::from(*index));
-        let fits = spelling.mnemonic.len() + zero.len() < 15
+        let fits = spelling.mnemonic.len() + "\t".len() + zero.len() < HEAD_SIZE
             && written.is_sorted_by(|earlier, later| earlier < later)
             && last.is_none_or(|last| last < row.fields.len())
             && (writes_number
-                || (shape.target.is_none() && last.is_none_or(|last| last < shape.number as usize)));
+                || (form.target.is_none() && last.is_none_or(|last| last < form.number as usize)));
         if !fits {
             return None;
         }
@@ -51,11 +58,11 @@ impl Plan {
         let head =
             ShortName::new(spelling.mnemonic).then(if written.is_empty() { "" } else { "\t" }).then(zero);
         let name = |index: usize| {
-            if is_written(index) { 0 } else { shape.names[index].get(implied[index]).length() }
+            if is_written(index) { 0 } else { form.names[index].get(implied[index]).length() }
         };
         let number = if writes_number { "" } else { "0" };
         let ends_in_comma =
-            last.is_some_and(|last| last != shape.number as usize && standing(row, last) == Standing::Listed);
+            last.is_some_and(|last| last != form.number as usize && standing(row, last) == Standing::Listed);
         let comma = if ends_in_comma { ", " } else { "" };
         let left_out = [name(0), name(1), number.len() as u8, name(2) + comma.len() as u8];
 
@@ -76,7 +83,7 @@ impl Plan {
             length += piece.length;
             starts[index + 1] = starts[index + 1].wrapping_add(length);
         }
-        window[..16].copy_from_slice(self.head.padded());
+        window[..HEAD_SIZE].copy_from_slice(self.head.padded());
         for (piece, start) in pieces.iter().zip(starts) {
             window[start.into()..][..8].copy_from_slice(&piece.bytes.to_le_bytes());
         }
@@ -88,15 +95,15 @@ impl MipsPrinter {
     /// Prints `inst`, which lies at `address`, if the fixed sequence can.
     #[inline(always)]
     pub(super) fn print_usual(&self, inst: &MCInst, address: Option<u64>, out: &mut TextBuf) -> Option<()> {
-        let shape = self.shapes.get(inst.opcode().index_in(Arch::Mips))?;
+        let form = self.tables.forms.get(inst.opcode().index_in(Arch::Mips))?;
         let slots = inst.slots();
-        let plan = self.plans.get(shape.plan(slots)?)?;
-        let number = slots.values[shape.number as usize] as i64;
+        let plan = self.tables.plans.get(form.plan(slots)?)?;
+        let number = slots.values[form.number as usize] as i64;
         let destination =
-            address.and_then(|address| Some(self.subtarget.destination(shape.target?, number, address)));
-        let digits = if destination.is_some() { Text::EMPTY } else { shape.numbers.text(number)? };
+            address.and_then(|address| Some(self.subtarget.destination(form.target?, number, address)));
+        let digits = if destination.is_some() { Text::EMPTY } else { form.numbers.text(number)? };
         // A stored register's low byte is its index.
-        let name = |index: usize| shape.names[index].get(slots.values[index] as u8).into();
+        let name = |index: usize| form.names[index].get(slots.values[index] as u8).into();
         let pieces = [name(0), name(1), digits, name(2)];
         out.fill(
             #[inline(always)]

@@ -24,10 +24,13 @@ fn agree(assembler: &Assembler, lines: &[&str]) -> bool {
     let text = format!("{warm_up}{}\n", lines.join("\n"));
     // With a register's alias every instruction goes the general way, and a long line is never remembered.
     let general = outcome(assembler, &format!("unused = $2\n{}", text.replace('\t', &" ".repeat(30))));
-    let quick = outcome(assembler, &format!("\n{text}"));
-    assert_eq!(quick.1, general.1, "{lines:?}");
-    assert!(quick.0 == general.0, "{lines:?}");
-    quick.0.is_some()
+    let indented = text.replace("\n\t", "\n").replace('\n', "\n\t");
+    for text in [text, indented] {
+        let quick = outcome(assembler, &format!("\n{text}"));
+        assert_eq!(quick.1, general.1, "{lines:?}");
+        assert!(quick.0 == general.0, "{lines:?}");
+    }
+    general.0.is_some()
 }
 
 #[test]
@@ -173,7 +176,7 @@ fn a_known_head_takes_any_ending() {
         "addu\t$4,",
         "mflo\t",
         "addu\t$1,$5,",
-        "addiu\t$4,n,",
+        "cache\tn,",
     ];
     let endings = [
         "1",
@@ -215,13 +218,19 @@ fn a_known_head_takes_any_ending() {
     for name in ["mips1", "mips64r2"] {
         let assembler = Assembler::new(&cpu(name)).with_gnu_layout(true).with_filled_delay_slots(true);
         let whole = |body: &[String]| format!("n = 4\n$L1:\n{}\n1:\n{}", body.join("\n"), "nop\n".repeat(8));
-        for head in heads {
+        let is_available =
+            |head: &&str| name != "mips1" || !(head.starts_with("daddu") || head.starts_with("cache"));
+        for head in heads.into_iter().filter(is_available) {
             // The use of a loaded register shows whether the hazards were noted.
             let all = endings.map(|ending| format!("{head}{ending}\naddu\t$2,$4,$6\nb\t$L1"));
             let (valid, wrong): (Vec<_>, Vec<_>) = all
                 .into_iter()
                 .partition(|lines| outcome(&assembler, &whole(std::slice::from_ref(lines))).0.is_some());
-            assert!(agree(&assembler, &[&whole(&[&valid[..], &valid].concat())]), "{name} {head}");
+            assert!(valid.len() >= 2, "{name} {head}");
+            assert!(
+                agree(&assembler, &[&whole(&[&valid[..], &["n = 5".into()], &valid].concat())]),
+                "{name} {head}"
+            );
             assert!(!agree(&assembler, &[&whole(&[valid, wrong].concat())]), "{name} {head}");
         }
     }
@@ -231,7 +240,7 @@ fn a_known_head_takes_any_ending() {
 fn gccs_pairs_of_switches_are_like_any_others() {
     let off = ".set\tnoreorder\n\t.set\tnomacro";
     let on = ".set\tmacro\n\t.set\treorder";
-    let code = "addu\t$2,$3,$4\njal\tf\nli\t$4,0x12345\nlw\t$4,0($5)";
+    let code = "addu\t$2,$3,$4\njal\tf\nlw\t$4,0($5)\nli\t$4,0x12345";
     let skipped = format!(".if 0\n{off}\n.endif");
     let cases = [
         &[code, off, code, on, code][..],
@@ -246,6 +255,26 @@ fn gccs_pairs_of_switches_are_like_any_others() {
             assert!(agree(&assembler, case), "{name} {case:?}");
         }
     }
+}
+
+#[test]
+fn each_of_a_pair_of_switches_counts_towards_the_limit() {
+    let body = "\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tmacro\n\t.set\treorder\n\tnop\n\tnop\n";
+    let source = Source::new("", &format!("nop\n.rept 100\n{body}.endr\n"));
+    let assembles = |limit| {
+        let mut options = Options::new(Output::Object);
+        options.limits.expansion_steps = limit;
+        Assembler::new(&cpu("mips32r2")).assemble(&source, &options, &mut Diagnostics::new()).is_ok()
+    };
+    assert_eq!([650, 750].map(assembles), [false, true]);
+}
+
+#[test]
+fn a_call_has_a_recipe_for_each_setting_in_any_order() {
+    let assembler = Assembler::new(&cpu("mips32r2")).with_pic(true);
+    let offsets = [16, 24, 32, 16, 32, 24, 24, 16, 40, 32, 16];
+    let calls = offsets.map(|offset| format!(".cprestore\t{offset}\njal\tg\njal\th\njal\tg"));
+    assert!(agree(&assembler, &[".ent f\nf:\n.frame $sp,48,$31", &calls.join("\n"), ".end f"]));
 }
 
 #[test]

@@ -237,8 +237,9 @@ impl Macro {
     /// The instruction that it comes to, with the same operands, if the last is a number which that can hold.
     pub fn immediate_twin(self) -> Option<Opcode> {
         match self {
-            Self::Immediate(SUB | SUBU | DSUB | DSUBU | NOR, _) => None,
-            Self::Immediate(_, immediate) => Some(immediate),
+            Self::Immediate(ADD | ADDU | DADD | DADDU | AND | OR | XOR | SLT | SLTU, immediate) => {
+                Some(immediate)
+            }
             _ => None,
         }
     }

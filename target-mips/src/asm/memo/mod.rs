@@ -8,11 +8,11 @@ mod remember;
 use mc_core::support::{Recent, rarely, usually};
 use mc_syntax::target::LineKey;
 
-use self::outline::Gap;
+use self::outline::Omission;
 use super::frame::FrameNote;
 use super::global_pointer::Effect;
 use super::hazard::Issued;
-use super::plain::Ending;
+use super::plain::Head;
 use super::recipe::{RecipeId, Recipes};
 use super::set::Switch;
 use super::syntax::{MipsSyntax, Parser};
@@ -27,18 +27,13 @@ const KNOWN_CIRCUMSTANCES: usize = 16;
 /// What a statement came to.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Meaning {
-    /// One instruction, with the fixup of the operand in the gap.
+    /// One instruction, with the fixup of the operand that its key omits.
     Word {
         word: u32,
         fix: Option<Fix>,
         issued: Issued,
     },
-    /// A plain instruction without its `ending`.
-    Head {
-        word: u32,
-        issued: Issued,
-        ending: Ending,
-    },
+    Head(Head),
     Macro(RecipeId),
     GlobalPointer(RecipeId, Effect),
     Switch(Switch),
@@ -53,8 +48,8 @@ struct Entry {
     meaning: Meaning,
     /// The number of the circumstances in which it was made.
     era: u32,
-    gap: Gap,
-    /// The length of its text, or of that after the gap.
+    omission: Omission,
+    /// The length of its text, or of that after the omitted operand.
     length: u8,
     /// It stood in a disassembly, which takes operands that other text is warned of.
     is_lenient: bool,
@@ -121,8 +116,8 @@ impl Memo {
     }
 
     /// Makes the draft one of the recipes for `key`.
-    fn keep_recipe(&mut self, key: &LineKey, gap: Gap, era: u32) -> Option<RecipeId> {
-        let earlier = match self.entry(key, gap, era) {
+    fn keep_recipe(&mut self, key: &LineKey, omission: Omission, era: u32) -> Option<RecipeId> {
+        let earlier = match self.entry(key, omission, era) {
             Some(&Entry {
                 meaning: Meaning::Macro(recipe) | Meaning::GlobalPointer(recipe, _),
                 is_lenient: false,
@@ -134,9 +129,9 @@ impl Memo {
     }
 
     #[inline(always)]
-    fn entry(&self, key: &LineKey, gap: Gap, era: u32) -> Option<&Entry> {
+    fn entry(&self, key: &LineKey, omission: Omission, era: u32) -> Option<&Entry> {
         let entry = self.entries.get(&key.0)?;
-        usually(entry.era == era && entry.gap == gap).then_some(entry)
+        usually(entry.era == era && entry.omission == omission).then_some(entry)
     }
 }
 

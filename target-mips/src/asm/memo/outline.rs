@@ -6,7 +6,7 @@ use mc_syntax::target::{Cursor, Line, LineKey};
 
 /// What a key leaves out of its statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Gap {
+pub enum Omission {
     None,
     /// All from the last operand on.
     Target,
@@ -19,7 +19,7 @@ pub enum Gap {
 /// A statement without the operand that is likely to differ.
 pub struct Outline {
     pub key: LineKey,
-    pub gap: Gap,
+    pub omission: Omission,
     /// Where the operand starts in the text.
     pub start: usize,
     /// Where the key's text goes on after an operator's operand.
@@ -34,18 +34,24 @@ impl Outline {
         cursor.skip_blanks();
         let start = cursor.at;
         let first = cursor.peek();
-        // Compilers' labels, such as `$L12`, are the other names that follow a `$`, and a branch may lead to `1f`.
+        // Compilers' labels, such as `$L12`, are the other names that follow a `$`.
         let is_register = (first == b'$') & !cursor.peek_at(1).is_ascii_uppercase();
+        // A branch may lead to `1f`.
         let is_number = matches!(first, b'0'..=b'9' | b'-') & !may_branch(line);
         if is_register | is_number {
             key.0[LineKey::WORDS - 1] ^= u64::MAX;
-            return Some(Self { key, gap: Gap::Ending, start, rest: start });
+            return Some(Self { key, omission: Omission::Ending, start, rest: start });
         }
         if cursor.peek() != b'%' {
-            return Some(Self { key, gap: Gap::Target, start, rest: start });
+            return Some(Self { key, omission: Omission::Target, start, rest: start });
         }
         cursor.at += memchr::memchr3(b')', b';', b'\n', cursor.rest())? + 1;
-        Some(Self { key: key.with_tail(cursor.rest())?, gap: Gap::Operator, start, rest: cursor.at })
+        Some(Self {
+            key: key.with_tail(cursor.rest())?,
+            omission: Omission::Operator,
+            start,
+            rest: cursor.at,
+        })
     }
 
     /// That of the statement at `cursor`.

@@ -6,7 +6,7 @@ use mc_core::support::{rarely, usually};
 use mc_core::{Operand, SymbolId};
 use mc_syntax::target::{Cursor, Line, LineKey, Result, Scope};
 
-use super::outline::{Gap, Outline, is_blank, may_branch};
+use super::outline::{Omission, Outline, is_blank, may_branch};
 use super::{Entry, Meaning};
 use crate::asm::hazard::Issued;
 use crate::asm::operand::{self, Kind};
@@ -16,8 +16,8 @@ use crate::asm::syntax::{LONGEST_BARE_REGISTER, MipsSyntax, Parser};
 
 impl MipsSyntax {
     #[inline(always)]
-    fn recall(&self, key: &LineKey, gap: Gap, era: u32) -> Option<&Entry> {
-        let entry = self.memo.entry(key, gap, era)?;
+    fn recall(&self, key: &LineKey, omission: Omission, era: u32) -> Option<&Entry> {
+        let entry = self.memo.entry(key, omission, era)?;
         if rarely(entry.is_lenient) && !self.is_disassembly() { None } else { Some(entry) }
     }
 
@@ -42,7 +42,7 @@ impl MipsSyntax {
                 return Ok(());
             }
         }
-        let Some(entry) = self.recall(&line.key(), Gap::None, era) else {
+        let Some(entry) = self.recall(&line.key(), Omission::None, era) else {
             return if may_branch { Ok(()) } else { self.repeat_outline(line, era, parser, cursor) };
         };
         let Some(next) = line.next_after(entry.length.into(), cursor) else { return Ok(()) };
@@ -69,14 +69,14 @@ impl MipsSyntax {
         for (text, is_on) in
             [(".set\tnoreorder\n\t.set\tnomacro\n", false), (".set\tmacro\n\t.set\treorder\n", true)]
         {
-            if cursor.rest().starts_with(text.as_bytes()) {
+            if cursor.rest().starts_with(text.as_bytes()) && !parser.is_expanding() {
                 self.flip(Switch::Reorder(is_on), parser)?;
                 self.flip(Switch::Macros(is_on), parser)?;
                 cursor.at += text.len();
                 return Ok(());
             }
         }
-        let Some(entry) = self.memo.entry(&line.key(), Gap::None, era) else { return Ok(()) };
+        let Some(entry) = self.memo.entry(&line.key(), Omission::None, era) else { return Ok(()) };
         let Some(next) = line.next_after(entry.length.into(), cursor) else { return Ok(()) };
         if self.repeat_note(entry.meaning, parser)? {
             cursor.at = next;
@@ -106,7 +106,7 @@ impl MipsSyntax {
         parser.out.is_aligned(4) && !self.is_forbidden(next)
     }
 
-    /// The same for a statement whose outline is a recent one, and whose operand is of the same kind.
+    /// Runs a statement and moves on to the next, if its outline is a recent one and its operand is of the same kind.
     #[inline(never)]
     fn repeat_outline(
         &mut self,
@@ -116,13 +116,13 @@ impl MipsSyntax {
         cursor: &mut Cursor<'_>,
     ) -> Result {
         let Some(outline) = Outline::of(line, *cursor) else { return Ok(()) };
-        let Some(&Entry { meaning, length, .. }) = self.recall(&outline.key, outline.gap, era) else {
+        let Some(&Entry { meaning, length, .. }) = self.recall(&outline.key, outline.omission, era) else {
             return Ok(());
         };
-        if let Meaning::Head { word, issued, ending } = meaning {
-            return self.plain_ending(era, (word, issued, ending), outline.start, parser, cursor);
+        if let Meaning::Head(head) = meaning {
+            return self.plain_ending(era, head, outline.start, parser, cursor);
         }
-        if outline.gap == Gap::Operator {
+        if outline.omission == Omission::Operator {
             return self.repeat_operator(meaning, outline.start..outline.rest, length, parser, cursor);
         }
         let Some((target, next)) = self.plain_target(parser, cursor, outline.start) else { return Ok(()) };
@@ -136,20 +136,20 @@ impl MipsSyntax {
         Ok(())
     }
 
-    /// The same where the operand at `gap` has a relocation operator, and `length` bytes follow it.
+    /// The same where the `operand` has a relocation operator, and `length` bytes follow it.
     #[inline(never)]
     fn repeat_operator(
         &mut self,
         meaning: Meaning,
-        gap: Range<usize>,
+        operand: Range<usize>,
         length: u8,
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result {
-        let mut ahead = cursor.moved_to(gap.start);
+        let mut ahead = cursor.moved_to(operand.start);
         if let Ok(Kind::Specified(value)) = operand::specified(parser, &mut ahead)
-            && is_blank(ahead.text, gap.end..ahead.at)
-            && let Some(next) = cursor.next_start(gap.end + usize::from(length))
+            && is_blank(ahead.text, operand.end..ahead.at)
+            && let Some(next) = cursor.next_start(operand.end + usize::from(length))
             && self.repeat_word(meaning, value, parser)?
         {
             cursor.at = next;
@@ -157,7 +157,7 @@ impl MipsSyntax {
         Ok(())
     }
 
-    /// Streams an instruction with `value` in its gap.
+    /// Streams an instruction with `value` as the operand that its key omits.
     #[inline(always)]
     fn repeat_word(&mut self, meaning: Meaning, value: Operand, parser: &mut Parser<'_>) -> Result<bool> {
         match meaning {

@@ -2,11 +2,12 @@
 
 use mc_syntax::target::{Cursor, Line, LineKey, Scope};
 
-use super::outline::{Gap, Outline, is_blank};
+use super::outline::{Omission, Outline, is_blank};
 use super::{Entry, Meaning};
 use crate::asm::global_pointer::Effect;
 use crate::asm::hazard::Issued;
 use crate::asm::operand::{Arg, Kind};
+use crate::asm::plain::Head;
 use crate::asm::syntax::{MipsSyntax, Parser};
 use crate::isa::field::Look;
 
@@ -21,14 +22,16 @@ impl MipsSyntax {
     /// Remembers the directive that ends at the cursor.
     pub fn remember_directive(&mut self, meaning: Meaning, parser: &mut Parser<'_>, cursor: &Cursor<'_>) {
         if let Some((era, key, length)) = self.directive_key(parser, cursor) {
-            self.memo.entries.offer(key.0, Entry { meaning, era, gap: Gap::None, length, is_lenient: false });
+            self.memo
+                .entries
+                .offer(key.0, Entry { meaning, era, omission: Omission::None, length, is_lenient: false });
         }
     }
 
     /// The same for one whose code has just been noted as a recipe.
     pub fn remember_macro_directive(&mut self, effect: Effect, parser: &mut Parser<'_>, cursor: &Cursor<'_>) {
         if let Some((era, key, _)) = self.directive_key(parser, cursor)
-            && let Some(recipe) = self.memo.keep_recipe(&key, Gap::None, era)
+            && let Some(recipe) = self.memo.keep_recipe(&key, Omission::None, era)
         {
             self.remember_directive(Meaning::GlobalPointer(recipe, effect), parser, cursor);
         }
@@ -39,16 +42,20 @@ impl MipsSyntax {
     pub fn remember_word(&mut self, era: u32, word: u32, issued: Issued, start: usize, cursor: &Cursor<'_>) {
         if let Some((key, length)) = Line::key_since(start, cursor) {
             let meaning = Meaning::Word { word, fix: None, issued };
-            self.memo.entries.offer(key.0, Entry { meaning, era, gap: Gap::None, length, is_lenient: false });
+            self.memo
+                .entries
+                .offer(key.0, Entry { meaning, era, omission: Omission::None, length, is_lenient: false });
         }
     }
 
     /// Remembers the head of a plain instruction, from `start` to the cursor.
-    pub fn remember_head(&mut self, era: u32, meaning: Meaning, start: usize, cursor: &Cursor<'_>) {
-        if let Some(Outline { key, gap: gap @ Gap::Ending, start, .. }) = Outline::at(cursor.moved_to(start))
+    pub fn remember_head(&mut self, era: u32, head: Head, start: usize, cursor: &Cursor<'_>) {
+        let meaning = Meaning::Head(head);
+        if let Some(Outline { key, omission: omission @ Omission::Ending, start, .. }) =
+            Outline::at(cursor.moved_to(start))
             && start == cursor.at
         {
-            self.memo.entries.offer(key.0, Entry { meaning, era, gap, length: 0, is_lenient: false });
+            self.memo.entries.offer(key.0, Entry { meaning, era, omission, length: 0, is_lenient: false });
         }
     }
 
@@ -63,9 +70,9 @@ impl MipsSyntax {
     ) -> Option<()> {
         let era = self.era(parser)?;
         let plain_count = args.iter().take_while(|arg| arg.kind.is_plain()).count();
-        let outline = |gap, operand: Arg| {
+        let outline = |omission, operand: Arg| {
             let outline = Outline::at(cursor.moved_to(start))?;
-            (outline.gap == gap && outline.start == operand.span().start).then_some(outline)
+            (outline.omission == omission && outline.start == operand.span().start).then_some(outline)
         };
         let is_macro = self.outcome.is_none();
         let missing = self.outcome.and_then(|((_, missing), _)| missing);
@@ -73,20 +80,22 @@ impl MipsSyntax {
             let last = self.outcome.and_then(|(_, issued)| issued.row.fields.last());
             last.is_some_and(|field| matches!(field.look, Look::Branch | Look::Jump(_)))
         };
-        let (key, gap, length) = match (&args[plain_count..], missing) {
-            ([], None) => Line::key_since(start, cursor).map(|(key, length)| (key, Gap::None, length))?,
+        let (key, omission, length) = match (&args[plain_count..], missing) {
+            ([], None) => {
+                Line::key_since(start, cursor).map(|(key, length)| (key, Omission::None, length))?
+            }
             (&[target @ Arg { kind: Kind::Unknown(_), .. }], _)
                 if is_macro || (missing.is_some() && has_target()) =>
             {
-                (outline(Gap::Target, target)?.key, Gap::Target, 0)
+                (outline(Omission::Target, target)?.key, Omission::Target, 0)
             }
             (&[operand] | &[operand, Arg { kind: Kind::Base(_), .. }], Some((_, value)))
                 if operand.kind == Kind::Specified(value) =>
             {
-                let outline = outline(Gap::Operator, operand)?;
+                let outline = outline(Omission::Operator, operand)?;
                 let length = cursor.since(outline.rest).trim_ascii_end().len();
                 let is_whole = is_blank(cursor.text, outline.rest..operand.span().end) && length < 8;
-                is_whole.then_some((outline.key, Gap::Operator, length as u8))?
+                is_whole.then_some((outline.key, Omission::Operator, length as u8))?
             }
             _ => return None,
         };
@@ -94,11 +103,11 @@ impl MipsSyntax {
             Some(((word, missing), issued)) => {
                 Meaning::Word { word, fix: missing.map(|(fix, _)| fix), issued }
             }
-            None => Meaning::Macro(self.memo.keep_recipe(&key, gap, era)?),
+            None => Meaning::Macro(self.memo.keep_recipe(&key, omission, era)?),
         };
         self.memo
             .entries
-            .offer(key.0, Entry { meaning, era, gap, length, is_lenient: self.is_disassembly() });
+            .offer(key.0, Entry { meaning, era, omission, length, is_lenient: self.is_disassembly() });
         Some(())
     }
 }

@@ -184,6 +184,7 @@ impl MipsSyntax {
         self.emit_whole_word_inline(word, issued, parser)
     }
 
+    /// A copy for the loop over repeated statements, which then makes no call at all.
     #[inline(always)]
     pub fn emit_whole_word_inline(&mut self, word: u32, issued: Issued, parser: &mut Parser<'_>) -> Result {
         let needs_more = (self.modes.reorder && issued.has(InstFlags::DELAY_SLOT))

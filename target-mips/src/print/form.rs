@@ -20,7 +20,7 @@ pub(super) const NO_PLAN: u16 = u16::MAX;
 /// What an opcode's operands must be for the fixed sequence, and their texts.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-pub(super) struct Shape {
+pub(super) struct UsualForm {
     /// Each operand's stored value that an alias leaves out.
     implied: i32x8,
     /// The bits in which no register of the operand's class differs from that, [`narrowed`].
@@ -76,7 +76,7 @@ pub(super) fn standing(row: &Row, index: usize) -> Standing {
     }
 }
 
-impl Shape {
+impl UsualForm {
     /// That of an opcode which is left to the general code.
     pub const NONE: Self = Self {
         implied: i32x8::ZERO,
@@ -95,7 +95,7 @@ impl Shape {
     /// That of `row` without its plans, if the row has only registers, one number after them, and a base as its third
     /// operand. An alias may leave out an operand that has its `implied` number.
     pub fn of(row: &Row, implied: [u8; USUAL_OPERANDS], options: PrintOptions, abi: Abi) -> Option<Self> {
-        let mut shape = Self { operand_count: row.fields.len() as u8, ..Self::NONE };
+        let mut form = Self { operand_count: row.fields.len() as u8, ..Self::NONE };
         let mut slots = Slots::default();
         let mut class_bits = [0; INLINE];
         for (index, field) in row.fields.iter().enumerate() {
@@ -105,31 +105,31 @@ impl Shape {
             slots.values[index] = zero + u64::from(implied[index]);
 
             let is_in_order = match field.look {
-                Look::Base => place == Place::Third && shape.target.is_none(),
-                _ => shape.number == Place::Fourth,
+                Look::Base => place == Place::Third && form.target.is_none(),
+                _ => form.number == Place::Fourth,
             };
             match (field.look, field.class()) {
                 _ if !is_in_order => return None,
                 (Look::Register(_) | Look::Base, Some(class)) => {
                     class_bits[index] = !u64::from(class.count() - 1);
-                    shape.names[index] = Names::of(class, standing(row, index), options, abi);
+                    form.names[index] = Names::of(class, standing(row, index), options, abi);
                 }
                 _ if options.contains(PrintOptions::HEX_IMMEDIATES) => return None,
-                (Look::Number | Look::Literal, None) => shape.number = place,
+                (Look::Number | Look::Literal, None) => form.number = place,
                 (Look::Branch | Look::Jump(_), None) => {
-                    shape.number = place;
-                    shape.target = Some(field.look);
+                    form.number = place;
+                    form.target = Some(field.look);
                 }
                 _ => return None,
             }
         }
-        if shape.target == Some(Look::Branch) && !options.contains(PrintOptions::LLVM) {
-            shape.numbers = &FROM_HERE;
+        if form.target == Some(Look::Branch) && !options.contains(PrintOptions::LLVM) {
+            form.numbers = &FROM_HERE;
         }
-        shape.variants = packed(slots.variants);
-        shape.implied = cast(slots.values);
-        shape.class_bits = narrowed(cast(class_bits));
-        Some(shape)
+        form.variants = packed(slots.variants);
+        form.implied = cast(slots.values);
+        form.class_bits = narrowed(cast(class_bits));
+        Some(form)
     }
 
     /// The index of the plan for these operands, if they are of the right kinds and classes.
