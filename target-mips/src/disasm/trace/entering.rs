@@ -9,16 +9,16 @@ use std::ops::Range;
 use mc_core::{Decoder, Endian, InstFlags, MCInst};
 use mc_disasm::machine::{Machine, Region};
 use mc_disasm::shape::ShapeMap;
+use wide::u16x16;
 
 use super::code::{Code, StepMaker};
-use super::value::Value;
 use super::{Layout, computed, flow};
 use crate::disasm::STANDARD;
 use crate::isa::operation::Operation;
 use crate::isa::row::Row;
 
 /// How many words are ruled out at once, which the vector unit does.
-const BATCH: usize = 32;
+const BATCH: usize = 16;
 /// Once the blocks that may make an address in the part are this fraction of the code, following it all is quicker.
 const MOST_FOLLOWED: usize = 4;
 
@@ -60,7 +60,7 @@ pub fn is_entered_midway(
         Endian::Big => any_suspect(region, part, around, u32::from_be_bytes, branches_in),
         Endian::Little => any_suspect(region, part, around, u32::from_le_bytes, branches_in),
     };
-    makers.retain(|block| may_make_upper_part(layout, &region.bytes[block.clone()], region, part));
+    retain_makers_of_upper_part(&mut makers, layout, region, part);
     has_branch
         || makers.iter().map(Range::len).sum::<usize>() > around.len() / MOST_FOLLOWED
         || exits(layout, region, makers, part).into_iter().any(is_midway)
@@ -72,19 +72,29 @@ fn may_complete_address(row: &Row) -> bool {
         || row.desc.flags().intersects(InstFlags::BRANCH | InstFlags::CALL)
 }
 
-/// Whether a word of `code` may give the rest of an address in `part`: as a constant, or as a page from the GOT.
-fn may_make_upper_part(layout: &Layout<'_>, code: &[u8], region: &Region<'_>, part: &Range<usize>) -> bool {
+/// Keeps the `blocks` of which a word may give the rest of an address in `part`: as a constant, or as a page from the GOT.
+fn retain_makers_of_upper_part(
+    blocks: &mut Vec<Range<usize>>,
+    layout: &Layout<'_>,
+    region: &Region<'_>,
+    part: &Range<usize>,
+) {
     // With a signed low half, the upper part may be that of the next page, and the part may end there.
     let first = region.address_of(part.start) >> 16;
     let is_near = |upper: u16| upper.wrapping_sub(first as u16) <= 2;
     let has_constants = layout.has_absolute_addresses();
+    // A bit for each offset from `$gp`.
+    let mut near_pages = [0_u64; (1 << u16::BITS) / 64];
+    for (offset, _) in layout.pages().filter(|(_, page)| is_near((page >> 16) as u16)) {
+        near_pages[usize::from(offset as u16 / 64)] |= 1 << (offset as u16 % 64);
+    }
+    let loads_near_page = |low: u16| near_pages[usize::from(low / 64)] >> (low % 64) & 1 != 0;
     let endian = layout.machine.endian();
-    code.as_chunks::<4>().0.iter().any(|word| {
-        let low = endian.read(word) as i16;
-        let entry = layout.gp.and_then(|gp| layout.got_entry(gp.wrapping_add_signed(low.into())));
-        (has_constants && is_near(low as u16))
-            || matches!(entry, Some(Value::Page(page)) if is_near((page >> 16) as u16))
-    })
+    blocks.retain(|block| {
+        let mut lows =
+            region.bytes[block.clone()].as_chunks::<4>().0.iter().map(|word| endian.read(word) as u16);
+        lows.any(|low| (has_constants && is_near(low)) || loads_near_page(low))
+    });
 }
 
 /// The offsets outside of each of `blocks` that it leads to, and one in `part` if a computed jump may land there. By
@@ -113,7 +123,7 @@ fn exits(
     all
 }
 
-/// Asks `enters` about the offset of each word in `around` whose low half would lead into `part`.
+/// Asks `enters` about the offset of each word in `around` whose low half would lead into `part`, and of the last few.
 #[inline(always)]
 fn any_suspect(
     region: &Region<'_>,
@@ -123,35 +133,32 @@ fn any_suspect(
     mut enters: impl FnMut(usize) -> bool,
 ) -> bool {
     let Ok(length) = u16::try_from(part.len()) else { return true };
-    // A low half is moved to the top of a word, where it wraps as it would by itself.
-    let top = |number: usize| (number as u32) << 16;
-    let count = top(part.len().div_ceil(4));
-    let length = top(length.into());
-    // The low halves that lead to the start of the part: of its address, of a jump, and of a branch at offset 0.
-    let by_address = top(region.address_of(part.start) as usize);
-    let by_jump = top((region.address_of(part.start) / 4) as usize);
-    let by_branch = top(part.start / 4).wrapping_sub(top(1));
-    let is_suspect = |bytes: &[u8; 4], place: u32| {
-        let low = read(*bytes) << 16;
-        (low.wrapping_sub(by_address) < length)
-            | (low.wrapping_sub(by_jump) < count)
-            | (low.wrapping_add(place).wrapping_sub(by_branch) < count)
-    };
-    for (index, batch) in region.bytes[around.clone()].as_chunks().0.chunks(BATCH).enumerate() {
-        let start = around.start + 4 * BATCH * index;
-        let mut place = top(start / 4);
-        let mut suspects = 0_u32;
-        for bytes in batch {
-            suspects += u32::from(is_suspect(bytes, place));
-            place = place.wrapping_add(top(1));
+    let count = u16x16::splat(length.div_ceil(4));
+    let length = u16x16::splat(length);
+    // The low halves that lead to the start of the part: of its address, of a jump, and of each branch of a batch.
+    let by_address = u16x16::splat(region.address_of(part.start) as u16);
+    let by_jump = u16x16::splat((region.address_of(part.start) / 4) as u16);
+    let from = |index: usize| (part.start / 4).wrapping_sub(around.start / 4 + index + 1) as u16;
+    let mut by_branch = u16x16::from(std::array::from_fn::<_, BATCH, _>(from));
+
+    let (batches, rest) = region.bytes[around.clone()].as_chunks().0.as_chunks::<BATCH>();
+    let mut start = around.start;
+    for batch in batches {
+        let lows = u16x16::from(batch.map(|bytes| read(bytes) as u16));
+        let is_suspect = (lows - by_address).simd_lt(length)
+            | (lows - by_jump).simd_lt(count)
+            | (lows - by_branch).simd_lt(count);
+        let mut suspects = is_suspect.to_bitmask();
+        while suspects != 0 {
+            if enters(start + 4 * suspects.trailing_zeros() as usize) {
+                return true;
+            }
+            suspects &= suspects - 1;
         }
-        let mut words = (start..).step_by(4).zip(batch);
-        if suspects != 0 && words.any(|(offset, bytes)| is_suspect(bytes, top(offset / 4)) && enters(offset))
-        {
-            return true;
-        }
+        start += 4 * BATCH;
+        by_branch -= u16x16::splat(BATCH as u16);
     }
-    false
+    (start..).step_by(4).take(rest.len()).any(enters)
 }
 
 #[cfg(test)]

@@ -238,6 +238,15 @@ impl<'a> Layout<'a> {
         self.small_data.iter().any(|range| range.contains(&address))
     }
 
+    /// Each page in the GOT that a load reaches from `$gp`, after its offset from there.
+    pub fn pages(&self) -> impl Iterator<Item = (i16, u64)> {
+        self.got.iter().enumerate().filter_map(|(index, entry)| {
+            let Some(Value::Page(page)) = *entry else { return None };
+            let address = self.got_address.wrapping_add((index * self.pointer_size) as u64);
+            Some((i16::try_from(address.wrapping_sub(self.gp?) as i64).ok()?, page))
+        })
+    }
+
     /// What the GOT entry at `address` holds when the program runs, if that is known.
     #[inline]
     pub fn got_entry(&self, address: u64) -> Option<Value> {
