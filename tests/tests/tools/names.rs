@@ -260,9 +260,14 @@ fn one_function_has_the_names_that_it_has_in_the_whole_listing() {
         ("la $25, 1b", false),
         ("la $25, f; addu $25, $25, $4; jr $25", false),
     ];
-    for triple in ["mips", "mipsel"] {
+    // Words are searched in batches, and the last few one by one.
+    let margins = [(0, 0), (0, 64), (4, 64), (28, 64), (60, 64)];
+    for (triple, (before, after)) in
+        margins.into_iter().flat_map(|margins| [("mips", margins), ("mipsel", margins)])
+    {
         for (transfer, is_named) in transfers {
-            let source = format!(".set noreorder\n__start: nop\n{function}\n{padding}\n{transfer}\nnop");
+            let transfer = format!(".zero {before}\n{transfer}\nnop\n.zero {after}");
+            let source = format!(".set noreorder\n__start: nop\n{function}\n{padding}\n{transfer}");
             let program = tool!(scratch, format!("mc-asm -triple={triple} -filetype=exe"), source).bytes();
             let alone = tool!(scratch, "mc-dis --symbol=f", &program).text();
             assert_eq!(alone.contains("# 0x10000000"), is_named, "{transfer}: {alone}");
