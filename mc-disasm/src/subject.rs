@@ -48,6 +48,16 @@ impl<M: Machine> Subject<'_, M> {
         if is_little && parts.iter().all(is_self_contained) { parts } else { vec![around] }
     }
 
+    /// Whether enough of `range` has shapes to pay for a pass over all of it. Compressed code has none.
+    fn gains_by_shapes(&self, region: &Region<'_>, range: Range<usize>) -> bool {
+        let least = range.len() / 16;
+        let mut bytes = 0;
+        region.all_blocks(range).filter(|block| self.machine.has_shapes(block.lead)).any(|block| {
+            bytes += block.range.len();
+            bytes >= least
+        })
+    }
+
     /// The notes of `parts`, which `shapes` then covers.
     fn trace(
         &self,
@@ -57,8 +67,8 @@ impl<M: Machine> Subject<'_, M> {
         shapes: &mut ShapeMap,
     ) -> Vec<Note> {
         let all = parts.first().zip(parts.last()).map_or(0..0, |(first, last)| first.start..last.end);
-        let has_shapes = region.all_blocks(all.clone()).any(|block| self.machine.has_shapes(block.lead));
-        shapes.cover(self.machine, region.bytes, if has_shapes { all.clone() } else { 0..0 }, purpose);
+        let covered = if self.gains_by_shapes(region, all.clone()) { all.clone() } else { 0..0 };
+        shapes.cover(self.machine, region.bytes, covered, purpose);
         // A note holds its offset in 32 bits.
         let Some(tracer) = self.naming_tracer().filter(|_| u32::try_from(all.end).is_ok()) else {
             return Vec::new();

@@ -1,7 +1,8 @@
 //! From a word to operands: two table lookups, one comparison, and four extractions without a branch.
 //!
 //! Six bits of the word pick a group, and the group's [`Key`] picks the first two rows that may match. Only a word
-//! that is not surely one of them goes on to a [`Guard`], and then to a search.
+//! that is not surely one of them goes on to a [`Guard`], and then to a search, where [`Lists`] take out
+//! the operands that are choices.
 
 use alloc::boxed::Box;
 use alloc::vec;
@@ -10,6 +11,7 @@ use alloc::vec::Vec;
 use super::field::ones;
 use super::guard::{Guard, Relation};
 use super::key::{Key, KnownBits, contested, subsets};
+use super::lists::Lists;
 use super::{Field, Notation, Row};
 use crate::inst::{INLINE, Slots};
 use crate::{Features, MCInst, Opcode};
@@ -40,6 +42,7 @@ pub struct DecodeTable<N: Notation> {
     /// By entry.
     patterns: Vec<Pattern<N>>,
     guarded: Vec<Guarded>,
+    lists: Vec<Lists>,
 }
 
 /// The words that share their six major bits.
@@ -62,6 +65,8 @@ struct Pattern<N: Notation> {
     ruled: u32,
     /// Its entry can take the operands out.
     has_lanes: bool,
+    /// If its entry can do so with the help of [`Lists`], their index.
+    lists: u16,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -94,12 +99,24 @@ struct Guarded {
     last: u8,
 }
 
+fn reaches_top<N: Notation>(field: &Field<N>) -> bool {
+    field.shift <= TOP && TOP - field.shift + field.scale < 32
+}
+
+/// Whether an entry can take out those of `fields` that have no choices, and [`Lists`] the others.
+fn fit_lists<N: Notation>(fields: &[Field<N>]) -> bool {
+    let fits = |field: &Field<N>| {
+        let has_room = field.choices.map_or(reaches_top(field), |list| list.values.len() == 1 << field.width);
+        has_room && field.runs.is_empty() && field.copy.is_none() && !field.is_end
+    };
+    fields.len() <= INLINE && fields.iter().all(fits)
+}
+
 /// Whether an entry can take all of `fields` out at once.
 fn fit_lanes<N: Notation>(fields: &[Field<N>]) -> bool {
     let mut copies = 0;
     for field in fields {
-        let reaches_top = field.shift <= TOP && TOP - field.shift + field.scale < 32;
-        if !field.is_linear() || !reaches_top {
+        if !field.is_linear() || !reaches_top(field) {
             return false;
         }
         copies += usize::from(field.copy.is_some());
@@ -118,7 +135,15 @@ impl<N: Notation> Pattern<N> {
                 ruled |= field.mask();
             }
         }
-        Self { opcode, row, mask, bits: row.bits & mask, ruled, has_lanes: fit_lanes(row.fields) }
+        Self {
+            opcode,
+            row,
+            mask,
+            bits: row.bits & mask,
+            ruled,
+            has_lanes: fit_lanes(row.fields),
+            lists: NONE,
+        }
     }
 
     /// The words that keep the row's rule in the way that the usual ones do: their fields differ in the same bit.
@@ -144,18 +169,22 @@ impl<N: Notation> Pattern<N> {
     fn entry(&self) -> Entry {
         let flips = self.bits | self.row.bits;
         let mut entry = Entry { opcode: self.opcode, flips, mask: self.mask, ..Entry::default() };
-        if !self.has_lanes {
+        if !self.has_lanes && self.lists == NONE {
             return entry;
         }
         let slots = &mut entry.lowest.0;
         slots.len = self.row.fields.len() as u8;
         for (index, field) in self.row.fields.iter().enumerate().take(INLINE) {
+            let (variant, zero) = field.stored_zero();
+            slots.variants[index] = variant;
+            if field.choices.is_some() {
+                slots.values[index] = zero;
+                continue;
+            }
             let place = ones(field.width) << field.shift;
             let sign = field.sign() << field.shift;
             // A pattern may fix some of a field's bits.
             let fixed = i64::from(((self.bits ^ sign) & place & self.mask) >> field.shift) << field.scale;
-            let (variant, zero) = field.stored_zero();
-            slots.variants[index] = variant;
             slots.values[index] = zero.wrapping_add_signed(field.range().0 + fixed);
             let factor = 1 << (TOP - field.shift + field.scale);
             entry.fields.0[index] = factor << u32::BITS | u64::from(place & !self.mask);
@@ -222,8 +251,13 @@ impl<N: Notation> DecodeTable<N> {
     /// With 32,767 rows or more. A row counts once for each value of the six major bits that it allows.
     pub fn new(rows: impl IntoIterator<Item = (Opcode, &'static Row<N>)>, features: Features) -> Self {
         let mut all = Vec::new();
+        let mut lists = Vec::new();
         for (opcode, row) in rows.into_iter().filter(|(_, row)| row.desc.is_available(features)) {
-            let pattern = Pattern::of(opcode, row, features);
+            let mut pattern = Pattern::of(opcode, row, features);
+            if !pattern.has_lanes && fit_lists(row.fields) {
+                pattern.lists = lists.len() as u16;
+                lists.push(Lists::of(row.fields));
+            }
             all.extend(pattern.usual_part());
             all.push(pattern);
         }
@@ -248,6 +282,7 @@ impl<N: Notation> DecodeTable<N> {
             entries: Vec::with_capacity(all.len()),
             patterns: Vec::with_capacity(all.len()),
             guarded: Vec::new(),
+            lists,
         };
         for (major, patterns) in by_major.iter().enumerate() {
             table.add_group(major, patterns);
@@ -389,7 +424,19 @@ impl<N: Notation> DecodeTable<N> {
         let first = if candidates[1] & UNSURE == 0 { candidates[1] + 1 } else { candidates[0] & !UNSURE };
         (first..self.ends[self.major(word)]).any(|index| {
             let pattern = &self.patterns[usize::from(index)];
-            word & pattern.mask == pattern.bits && pattern.decode(word, out)
+            word & pattern.mask == pattern.bits && self.extract(index.into(), word, out)
         })
+    }
+
+    /// Takes the operands out of a word that has the fixed bits of entry `index`, and says whether it is that row.
+    #[inline]
+    fn extract(&self, index: usize, word: u32, out: &mut MCInst) -> bool {
+        let pattern = &self.patterns[index];
+        let Some(lists) = self.lists.get(usize::from(pattern.lists)) else {
+            return pattern.decode(word, out);
+        };
+        let slots = out.refill(pattern.opcode);
+        self.entries[index].fill(word, slots);
+        lists.add(word ^ pattern.row.bits, slots) && N::keeps_rule(pattern.row, |index| slots.values[index])
     }
 }

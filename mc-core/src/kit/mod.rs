@@ -43,6 +43,7 @@ mod encode;
 mod field;
 mod guard;
 mod key;
+mod lists;
 mod plain;
 mod print;
 mod row;

@@ -45,6 +45,11 @@ impl Columns {
                 out.text(b":  ");
                 if let Ok(word) = bytes.try_into() {
                     out.spaced_hex(word);
+                } else if let [first, second] = *bytes {
+                    out.hex_byte(first);
+                    out.text(b" ");
+                    out.hex_byte(second);
+                    out.text(b"      ");
                 } else {
                     for byte in bytes.iter().take(MOST_BYTES) {
                         out.hex_byte(*byte);

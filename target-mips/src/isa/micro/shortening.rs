@@ -1,7 +1,11 @@
 //! Which 32-bit instruction each 16-bit one stands for, and when an assembler takes it in that one's place.
 
-use mc_core::{MCInst, Opcode, Operand, SubtargetInfo};
+use core::mem::replace;
 
+use mc_core::support::INLINE;
+use mc_core::{Arch, MCInst, Opcode, Operand, SubtargetInfo};
+
+use super::short::END;
 use crate::Subtarget;
 use crate::isa::row::{Isa, MICRO, MICRO_R3};
 use crate::op::*;
@@ -129,6 +133,27 @@ static PAIRS: &[Pair] = {
     ]
 };
 
+/// By the number of a long opcode: a bit for each of its pairs.
+static OF_LONG: [u64; END] = {
+    let mut sets = [0; END];
+    let mut index = 0;
+    while index < PAIRS.len() {
+        sets[PAIRS[index].long.index_in(Arch::Mips)] |= 1 << index;
+        index += 1;
+    }
+    sets
+};
+
+/// The pairs of the opcode `long`, in order.
+fn pairs_of(long: Opcode) -> impl Iterator<Item = &'static Pair> {
+    let mut set = OF_LONG.get(long.index_in(Arch::Mips)).copied().unwrap_or(0);
+    core::iter::from_fn(move || {
+        let pair = PAIRS.get(set.trailing_zeros() as usize)?;
+        set &= set - 1;
+        Some(pair)
+    })
+}
+
 impl Pair {
     fn lengthened(&self, short: &MCInst) -> Option<MCInst> {
         self.parts.iter().try_fold(MCInst::new(self.long), |long, part| {
@@ -141,11 +166,25 @@ impl Pair {
     }
 
     fn shortened(&self, long: &MCInst) -> Option<MCInst> {
-        let place =
-            |own: u8| self.parts.iter().position(|part| matches!(part, Part::Own(index) if *index == own));
-        let operands = (0..).map_while(|own| long.operand(place(own)?));
-        let short = operands.fold(MCInst::new(self.short), MCInst::with);
-        (self.lengthened(&short)? == *long).then_some(short)
+        let mut own = [Operand::Absent; INLINE];
+        for (part, operand) in self.parts.iter().zip(long.operands()) {
+            let wanted = match *part {
+                Part::Own(index) => match replace(&mut own[usize::from(index)], operand) {
+                    Operand::Absent => continue,
+                    earlier => earlier,
+                },
+                Part::Register(index) => Gpr(index).into(),
+                Part::Nought => Operand::Imm(0),
+            };
+            if operand != wanted {
+                return None;
+            }
+        }
+        let mut short = MCInst::new(self.short);
+        own.into_iter()
+            .take_while(|operand| *operand != Operand::Absent)
+            .for_each(|operand| short.push(operand));
+        (long.operand_count() == self.parts.len()).then_some(short)
     }
 }
 
@@ -161,7 +200,7 @@ impl Subtarget {
 
     /// Whether an assembler ever puts a 16-bit instruction in this opcode's place.
     pub(crate) fn may_shorten(&self, opcode: Opcode) -> bool {
-        self.has(crate::feature::MICROMIPS) && PAIRS.iter().any(|pair| pair.long == opcode)
+        self.has(crate::feature::MICROMIPS) && pairs_of(opcode).next().is_some()
     }
 
     /// The 16-bit instruction that an assembler makes of `long`, which was written as `mnemonic`.
@@ -179,11 +218,8 @@ impl Subtarget {
         };
         let has =
             |pair: &Pair| self.row(pair.short).is_some_and(|row| row.desc.is_available(self.features()));
-        PAIRS
-            .iter()
-            .filter(|pair| {
-                pair.long == long.opcode() && has(pair) && mnemonic.is_none_or(|name| is_chosen(pair, name))
-            })
+        pairs_of(long.opcode())
+            .filter(|pair| mnemonic.is_none_or(|name| is_chosen(pair, name)) && has(pair))
             .filter_map(|pair| pair.shortened(long))
             .find(|short| self.encoded(short).is_ok())
     }
