@@ -7,12 +7,15 @@ use mc_object::Output;
 use target_mips::Subtarget;
 use target_mips::asm::Assembler;
 
-/// A triple, a processor, and whether it follows GNU as.
-const TARGETS: [(&str, &str, bool); 4] = [
-    ("mips", "mips32r2", true),
-    ("mipsel", "mips32r6", false),
-    ("mips64el", "mips64r2", false),
-    ("mips", "mips1", true),
+/// A triple, a processor, its features, and whether it follows GNU as.
+const TARGETS: [(&str, &str, &str, bool); 7] = [
+    ("mips", "mips32r2", "", true),
+    ("mipsel", "mips32r6", "", false),
+    ("mips64el", "mips64r2", "", false),
+    ("mips", "mips1", "", true),
+    ("mips", "mips32r2", "+micromips", true),
+    ("mipsel", "mips32r6", "+micromips", false),
+    ("mipsel", "mips32r2", "+mips16", true),
 ];
 
 /// The object, and each message with its line.
@@ -35,8 +38,9 @@ fn outcome(assembler: &Assembler, text: &[u8], is_general: bool) -> Option<(Opti
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
-    let Some(((triple, cpu, follows_gnu), text)) = pick(&TARGETS, data) else { return };
-    let assembler = Assembler::new(&Subtarget::new(triple).unwrap().with_cpu(cpu).unwrap())
+    let Some(((triple, cpu, features, follows_gnu), text)) = pick(&TARGETS, data) else { return };
+    let subtarget = Subtarget::new(triple).unwrap().with_cpu(cpu).unwrap().with_features(features).unwrap();
+    let assembler = Assembler::new(&subtarget)
         .with_pic(cpu != "mips1")
         .with_gnu_layout(follows_gnu)
         .with_filled_delay_slots(follows_gnu);

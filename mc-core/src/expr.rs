@@ -23,14 +23,15 @@ pub enum Expr {
 /// A relocation operator. Targets export theirs as constants.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Specifier {
-    name: &'static str,
+    // It is compared first, which seldom leaves the names to be compared.
     code: u32,
+    name: &'static str,
 }
 
 impl Specifier {
     /// An operator that is written `name(…)`, and that its target knows as `code`.
     pub const fn new(name: &'static str, code: u32) -> Self {
-        Self { name, code }
+        Self { code, name }
     }
 
     /// How the operator is written, such as `%hi`.

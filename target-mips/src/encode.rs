@@ -67,9 +67,9 @@ impl Subtarget {
             false if micro::is_short(word >> 26) => &[high],
             _ => &[high, low],
         };
-        out.bytes.extend(
-            halfwords.iter().flat_map(|half| if is_big { half.to_be_bytes() } else { half.to_le_bytes() }),
-        );
+        for half in halfwords {
+            out.bytes.extend_from_slice(&if is_big { half.to_be_bytes() } else { half.to_le_bytes() });
+        }
     }
 
     /// The row that encodes `opcode` on this CPU: its own, or else its twin's.

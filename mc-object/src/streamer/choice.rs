@@ -131,10 +131,14 @@ impl<B: Backend> TargetStreamer<B> {
         is_model.then(|| ChoiceModel { alternatives: alternatives.clone(), granule: granule(list) })
     }
 
-    /// Adds a choice that is `model`, from this same streamer, but for its symbol. Its [mark](Backend::code_mark) must be 0.
+    /// Adds a choice that is `model`, from this same streamer, but for its symbol.
     #[inline]
     pub fn repeat_choice(&mut self, model: &ChoiceModel, subject: SymbolId) -> Result {
-        self.0.start_plain_code()?;
+        if self.0.backend.code_mark() == 0 {
+            self.0.start_plain_code()?
+        } else {
+            self.0.start_code()?
+        }
         self.0.unit.pending_count += 2;
         self.push_choice(model, Some(subject));
         Ok(())

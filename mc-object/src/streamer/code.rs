@@ -1,7 +1,7 @@
 //! Streaming instructions: one at a time, or out of order.
 
 use mc_core::support::usually;
-use mc_core::{Fixup, FixupKind, MCInst, Operand};
+use mc_core::{CodeBuf, EncodeError, Fixup, FixupKind, MCInst, Operand};
 use smallvec::SmallVec;
 
 use super::{Streamer, TargetStreamer};
@@ -51,19 +51,29 @@ impl<B: Backend> Streamer<B> {
 
     #[inline]
     pub(crate) fn tracked_instruction(&mut self, inst: &MCInst) -> Result<LastInstruction> {
+        let mut last = self.encode_with(|backend, code| backend.encode(inst, code))?;
+        if self.echo.is_some() {
+            let first_byte = self.current().code.bytes.len() - last.size as usize;
+            self.echo_instruction(inst, first_byte, last.holes)?;
+            last.text.end = self.mark().text.end;
+        }
+        Ok(last)
+    }
+
+    #[inline(always)]
+    fn encode_with(
+        &mut self,
+        encode: impl FnOnce(&mut B, &mut CodeBuf) -> Result<(), EncodeError>,
+    ) -> Result<LastInstruction> {
         self.start_code()?;
         let mut last = self.mark();
         let chunk = &mut self.unit.chunks[self.chunk];
         let first_byte = chunk.code.bytes.len();
-        if let Err(error) = self.backend.encode(inst, &mut chunk.code) {
+        if let Err(error) = encode(&mut self.backend, &mut chunk.code) {
             return Err(self.error(ErrorKind::Instruction, error.to_string()));
         }
         last.size = (chunk.code.bytes.len() - first_byte) as u64;
         self.unit.pending_count += chunk.take_fixups(self.site);
-        if self.echo.is_some() {
-            self.echo_instruction(inst, first_byte, last.holes)?;
-            last.text.end = self.mark().text.end;
-        }
         Ok(last)
     }
 
@@ -181,6 +191,18 @@ impl<B: Backend> TargetStreamer<B> {
     #[inline]
     pub fn tracked_instruction(&mut self, inst: &MCInst) -> Result<LastInstruction> {
         self.0.tracked_instruction(inst)
+    }
+
+    /// The same for an instruction whose bytes and fixups `append` knows already. The output must be no text.
+    #[inline]
+    pub fn appended_instruction(
+        &mut self,
+        append: impl FnOnce(&mut B, &mut CodeBuf),
+    ) -> Result<LastInstruction> {
+        self.0.encode_with(|backend, code| {
+            append(backend, code);
+            Ok(())
+        })
     }
 
     /// Adds an instruction that the target has encoded already, with the fixup at its start. Its

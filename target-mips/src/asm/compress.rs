@@ -5,6 +5,7 @@ use mc_object::backend::{Condition, LastInstruction};
 use mc_syntax::target::Result;
 
 use super::expand::Expansion;
+use super::schedule::Outcome;
 use super::syntax::{MipsSyntax, Parser};
 #[cfg(feature = "vendors")]
 use crate::feature::MIPS16;
@@ -83,22 +84,33 @@ impl Written {
 impl MipsSyntax {
     /// Streams `inst`, or the 16-bit instruction that does the same.
     #[inline]
-    pub fn emit_as_written(&mut self, inst: &MCInst, mnemonic: &str, parser: &mut Parser<'_>) -> Result {
-        if parser.out.backend().current.has(MICROMIPS) {
-            self.emit_shortest(inst, mnemonic, parser)
-        } else {
-            self.emit(inst, parser)
+    pub fn emit_as_written(
+        &mut self,
+        inst: &MCInst,
+        mnemonic: &str,
+        parser: &mut Parser<'_>,
+    ) -> Result<Option<Outcome>> {
+        if !parser.out.backend().current.has(MICROMIPS) {
+            return self.emit_repeatable(inst, parser);
         }
+        // What such a slot keeps from being shortened would be shortened elsewhere.
+        let is_forced = self.schedule.slot_size() == Size::Long;
+        Ok(self.emit_shortest(inst, mnemonic, parser)?.filter(|_| !is_forced))
     }
 
-    fn emit_shortest(&mut self, inst: &MCInst, mnemonic: &str, parser: &mut Parser<'_>) -> Result {
+    fn emit_shortest(
+        &mut self,
+        inst: &MCInst,
+        mnemonic: &str,
+        parser: &mut Parser<'_>,
+    ) -> Result<Option<Outcome>> {
         let subtarget = parser.out.backend().current;
         let is_unsized = self.written.size == Size::Any;
         if is_unsized
             && subtarget.conventions.contains(Conventions::ONLY_32_BITS)
             && self.spell_out(inst, parser)?
         {
-            return Ok(());
+            return Ok(None);
         }
         // Naming a 16-bit instruction asks for its size, as a suffix does.
         if is_unsized && subtarget.row(inst.opcode()).is_some_and(|row| row.desc.size() == 2) {
@@ -114,9 +126,15 @@ impl MipsSyntax {
             {
                 // The long form is made from the short one, which has its register first.
                 let long = parser.out.backend().current.standard_form(&short);
-                self.emit_either(long.as_ref().unwrap_or(inst), Some(&short), parser)
+                let long = long.as_ref().unwrap_or(inst);
+                match self.as_halfwords(long, parser).zip(reach(&short, parser)) {
+                    Some((issued, near)) => {
+                        self.emit_sizes(issued, parser, |parser| offer(long, &short, near, parser))
+                    }
+                    None => self.emit_either(long, Some(&short), parser).map(|()| None),
+                }
             }
-            short => self.emit(short.as_ref().unwrap_or(inst), parser),
+            short => self.emit_repeatable(short.as_ref().unwrap_or(inst), parser),
         }
     }
 
@@ -192,20 +210,29 @@ pub(super) fn stream(
     short: Option<&MCInst>,
     parser: &mut Parser<'_>,
 ) -> Result<Option<LastInstruction>> {
-    let reach = short.and_then(|short| {
-        let field = parser.out.backend().current.row(short.opcode())?.fields.last()?;
-        let is_relocated = parser.out.backend().habits.contains(Habits::RELOCATES_MICRO_BRANCHES)
-            && parser.out.backend().current.has(MICROMIPS);
-        let within = if is_relocated { Condition::InSection } else { Condition::Near };
-        Some((short, within(short.operands().last()?, field.range().0, field.range().1)))
-    });
-    let Some((short, near)) = reach else { return Ok(Some(parser.out.tracked_instruction(inst)?)) };
-    let mut add = |condition, form| {
-        parser.out.alternative(condition)?;
-        parser.out.instruction(form)
+    let Some((short, near)) = short.and_then(|short| Some((short, reach(short, parser)?))) else {
+        return Ok(Some(parser.out.tracked_instruction(inst)?));
     };
-    let result = add(near, short).and_then(|()| add(Condition::Otherwise, inst));
+    let result = offer(inst, short, near, parser);
     parser.out.end_choice("");
-    result?;
-    Ok(None)
+    result.map(|()| None)
+}
+
+/// When layout may take the branch `short`.
+fn reach(short: &MCInst, parser: &Parser<'_>) -> Option<Condition> {
+    let backend = parser.out.backend();
+    let (min, max) = backend.current.row(short.opcode())?.fields.last()?.range();
+    let is_relocated =
+        backend.habits.contains(Habits::RELOCATES_MICRO_BRANCHES) && backend.current.has(MICROMIPS);
+    let within = if is_relocated { Condition::InSection } else { Condition::Near };
+    Some(within(short.operands().last()?, min, max))
+}
+
+/// Streams the two forms of a branch as alternatives.
+fn offer(long: &MCInst, short: &MCInst, near: Condition, parser: &mut Parser<'_>) -> Result {
+    for (condition, form) in [(near, short), (Condition::Otherwise, long)] {
+        parser.out.alternative(condition)?;
+        parser.out.instruction(form)?;
+    }
+    Ok(())
 }

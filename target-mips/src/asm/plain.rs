@@ -108,7 +108,9 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result<bool> {
-        let Some(era) = self.era(parser).filter(|_| parser.out.is_aligned(4)) else { return Ok(false) };
+        let takes_words =
+            parser.out.backend().current.encoding() == Features::NONE && parser.out.is_aligned(4);
+        let Some(era) = self.era(parser).filter(|_| takes_words) else { return Ok(false) };
         let Some(named) = matcher::find(mnemonic, &parser.out.backend().current) else { return Ok(false) };
         if let Some(Macro::LoadImmediate(false)) = named.expansion {
             return self.plain_load(era, cursor.at - mnemonic.len(), parser, cursor);

@@ -4,13 +4,13 @@
 
 use std::ops::Range;
 
-use mc_core::{Context, Expr, FixupKind, Operand, Specifier, SymbolId};
+use mc_core::{Context, Expr, Features, FixupKind, Operand, Specifier, SymbolId};
 use mc_object::backend::ChoiceModel;
 use mc_syntax::target::Result;
 
 use super::expand::{part, symbol_and_offset};
 use super::hazard::Issued;
-use super::schedule::Trail;
+use super::schedule::{Outcome, Trail};
 use super::syntax::{MipsSyntax, Parser};
 use crate::elf::SMALL_DATA;
 use crate::encode::Encoded;
@@ -57,6 +57,7 @@ struct Recipe {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Draft {
     setting: Setting,
+    is_compressed: bool,
     pub subject: Option<SymbolId>,
 }
 
@@ -125,17 +126,18 @@ impl Recipes {
     }
 
     /// The draft's only instruction, if it has nothing else and no setting shapes it.
-    pub fn lone_word(&self) -> Option<(Encoded, Issued)> {
+    pub fn lone_instruction(&self) -> Option<Outcome> {
         let draft = self.draft?;
         let [Piece::Word { word, fix: None, issued, .. }] = self.pieces[self.kept_pieces..] else {
             return None;
         };
-        (draft.subject.is_none() && draft.setting.call.is_none()).then_some(((word, None), issued))
+        let outcome = if draft.is_compressed { Outcome::Halfwords } else { Outcome::Word };
+        (draft.subject.is_none() && draft.setting.call.is_none()).then(|| outcome((word, None), issued))
     }
 
-    /// Makes the draft a recipe. `other` is that of the same text in another setting.
+    /// Makes the draft a recipe, if it is standard code. `other` is that of the same text in another setting.
     pub fn keep(&mut self, other: Option<RecipeId>) -> Option<RecipeId> {
-        let setting = self.draft.take()?.setting;
+        let setting = self.draft.take().filter(|draft| !draft.is_compressed)?.setting;
         if other.and_then(|other| self.find(other, &setting)).is_some() {
             return None;
         }
@@ -182,7 +184,8 @@ impl MipsSyntax {
     /// Starts to note what the next macro streams.
     pub fn start_recipe(&mut self, is_call: bool, subject: Option<SymbolId>, parser: &Parser<'_>) {
         let setting = self.setting(is_call, subject, parser);
-        self.memo.recipes.start(Draft { setting, subject });
+        let is_compressed = parser.out.backend().current.encoding() != Features::NONE;
+        self.memo.recipes.start(Draft { setting, is_compressed, subject });
     }
 
     /// Streams a macro by `first` or one of its other recipes. Returns false if none suits.

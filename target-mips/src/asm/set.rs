@@ -146,7 +146,10 @@ impl MipsSyntax {
             }
             Switch::Macros(is_on) => self.modes.macros = is_on,
             Switch::Moves(is_on) => self.modes.moves = is_on,
-            Switch::Extends(is_on) => self.modes.extends = is_on,
+            Switch::Extends(is_on) => {
+                self.modes.extends = is_on;
+                self.memo.doubt();
+            }
             Switch::Unused => {}
         }
         Ok(())

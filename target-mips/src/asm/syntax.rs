@@ -8,14 +8,12 @@ use mc_syntax::target::{Cursor, Line, Result, Target};
 
 use super::compress::{Size, Written};
 use super::frame::Frames;
-use super::hazard::Issued;
 use super::matcher::{self, Mnemonic};
 use super::memo::Memo;
 use super::operand::{self, Arg, Args, Kind};
 use super::register::Aliases;
-use super::schedule::Schedule;
+use super::schedule::{Outcome, Schedule};
 use super::{Assembler, MipsBackend, mistake, objdump_text};
-use crate::encode::Encoded;
 use crate::habits::Habits;
 use crate::isa::field::Look;
 use crate::reg::{AT, Class, Gpr};
@@ -52,8 +50,8 @@ pub(super) struct MipsSyntax {
     /// How the present statement is written.
     pub written: Written,
     pub memo: Memo,
-    /// What the present statement came to, if that was one word which was streamed unchanged.
-    pub outcome: Option<(Encoded, Issued)>,
+    /// What the present statement came to, if that can be streamed again.
+    pub outcome: Option<Outcome>,
     /// Symbols that are spelled like registers, and may be ones that lack their `$`.
     suspects: Vec<(SymbolId, Site)>,
     /// Symbols that stand where only a number belongs.
@@ -139,15 +137,18 @@ impl MipsSyntax {
         self.written.names_no_register = args.len() == 1;
         let issued =
             isa::row(inst.opcode()).map(|row| self.issued(row, &inst, &parser.out.backend().current));
-        let Some(issued) = issued.filter(|issued| self.takes_words(parser) && !self.is_forbidden(issued))
-        else {
-            return self.emit_as_written(&inst, mnemonic.name, parser).map(|()| true);
+        let outcome = match issued.filter(|issued| self.takes_words(parser) && !self.is_forbidden(issued)) {
+            Some(issued) => {
+                parser.out.backend_mut().note_registers(&inst);
+                self.emit_word(encoded.0, encoded.1, issued, parser)?;
+                Some(Outcome::Word(encoded, issued))
+            }
+            None => self.emit_as_written(&inst, mnemonic.name, parser)?,
         };
-        parser.out.backend_mut().note_registers(&inst);
         // Whether a jump to a number is replaced depends on the modes.
         let is_modal = is_replaced && matches!(args, [Arg { kind: Kind::Number(_), .. }]);
-        self.outcome = (!is_modal).then_some((encoded, issued));
-        self.emit_word(encoded.0, encoded.1, issued, parser).map(|()| true)
+        self.outcome = outcome.filter(|_| !is_modal);
+        Ok(true)
     }
 
     /// Parses and streams a statement that starts with `name`, and remembers it if it may.
@@ -202,16 +203,16 @@ impl MipsSyntax {
         }
         #[cfg(feature = "vendors")]
         if parser.out.backend().current.has(crate::feature::MIPS16) {
-            return self.mips16_statement(mnemonic, span, &mut args, parser, cursor);
+            self.mips16_statement(mnemonic, span.clone(), &mut args, parser, cursor)?;
+            self.remember(span.start, &args, warnings, parser, cursor);
+            return Ok(());
         }
         // No 16-bit instruction takes a relocation operator, even of a number.
         if size == Size::Any && args.iter().any(|arg| matches!(arg.kind, Kind::Half(_))) {
             self.written.size = Size::Long;
         }
         if self.attempt(mnemonic, &args, parser)? || self.attempt_harder(mnemonic, &mut args, parser)? {
-            if parser.warning_count() == warnings {
-                self.remember(span.start, &args, parser, cursor);
-            }
+            self.remember(span.start, &args, warnings, parser, cursor);
             return Ok(());
         }
         // `and16` is a row with two operands, and also `and` with three and a suffix.

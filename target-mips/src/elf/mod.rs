@@ -16,7 +16,8 @@ mod slot;
 use std::sync::OnceLock;
 
 use mc_core::{
-    CodeBuf, EncodeError, Endian, Features, FixupKind, InstFlags, InstPrinter, InstrInfo, MCInst, Reg,
+    CodeBuf, EncodeError, Endian, Features, FixupKind, InstFlags, InstPrinter, InstrInfo, MCInst,
+    MCInstrDesc, Reg,
 };
 use mc_object::backend::{
     Backend, Closing, Convention, FixupField, Format, FrameConvention, Mode, Patch, Relocation,
@@ -83,8 +84,12 @@ pub struct MipsBackend {
 }
 
 impl MipsBackend {
+    /// Appends an instruction whose descriptor is `desc`.
     #[inline(always)]
-    pub(crate) fn append(&mut self, encoded: Encoded, out: &mut CodeBuf) {
+    pub(crate) fn append(&mut self, desc: &MCInstrDesc, mut encoded: Encoded, out: &mut CodeBuf) {
+        if self.current.has(MIPS16) {
+            self.follow_slots(desc, &mut encoded);
+        }
         self.current.append(encoded, out);
         self.note_encoding();
     }
@@ -95,13 +100,11 @@ impl MipsBackend {
     }
 
     /// Gives a literal in a delay slot its own kind of fixup, as it counts from the jump.
-    fn follow_slots(&mut self, inst: &MCInst, (_, missing): &mut Encoded) {
+    fn follow_slots(&mut self, desc: &MCInstrDesc, (_, missing): &mut Encoded) {
         if let Some((fix @ Fix::Mips16Literal, _)) = missing {
             *fix = mips16::literal_after(self.open_slot);
         }
-        let jump =
-            self.current.desc(inst.opcode()).filter(|desc| desc.flags().contains(InstFlags::DELAY_SLOT));
-        self.open_slot = jump.map_or(0, |jump| jump.size() as u8);
+        self.open_slot = if desc.flags().contains(InstFlags::DELAY_SLOT) { desc.size() as u8 } else { 0 };
     }
 
     /// Notes the general registers whose bits are set.
@@ -186,11 +189,9 @@ impl Backend for MipsBackend {
 
     #[inline]
     fn encode(&mut self, inst: &MCInst, out: &mut CodeBuf) -> Result<(), EncodeError> {
-        let mut encoded = self.current.encoded(inst)?;
-        if self.current.has(MIPS16) {
-            self.follow_slots(inst, &mut encoded);
-        }
-        self.append(encoded, out);
+        let encoded = self.current.encoded(inst)?;
+        let row = isa::row(inst.opcode()).ok_or(EncodeError::ForeignOpcode)?;
+        self.append(&row.desc, encoded, out);
         self.note_registers(inst);
         Ok(())
     }

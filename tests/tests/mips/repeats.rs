@@ -33,6 +33,41 @@ fn agree(assembler: &Assembler, lines: &[&str]) -> bool {
     general.0.is_some()
 }
 
+/// The same for a program of a few of `statements`, with symbols of several kinds for `@`.
+fn random_program_agrees(
+    assembler: &Assembler,
+    statements: &[&str],
+    names_late: bool,
+    random: &mut fastrand::Rng,
+) -> bool {
+    let symbols = ["f", "other", "$L1", "$L2", "small", "common", "global", "late"];
+    let symbols = &symbols[..symbols.len() - usize::from(!names_late)];
+    let ending =
+        ["1: global: $L2: nop", ".globl global", ".end f", ".comm common, 4", ".sdata", "small: .word 0"];
+    let whole = |body: &[String]| {
+        let start = [".file 1 \"f.c\"", "n = 8", ".ent f", "f: $L1:"].map(String::from);
+        [&start, body, &ending.map(String::from)].concat()
+    };
+    // One that is wrong by itself, or once its label is far, would leave no object to compare.
+    let is_usable = |line: &String| {
+        let far = || "nop\n".repeat(4) + ".space 2000";
+        outcome(assembler, &whole(&[far(), line.clone(), far()]).join("\n")).0.is_some()
+    };
+    let usable = |statement: &str| {
+        let mut lines: Vec<_> = symbols.iter().map(|symbol| statement.replace('@', symbol)).collect();
+        lines.dedup();
+        lines.retain(is_usable);
+        (!lines.is_empty()).then_some(lines)
+    };
+    let few: Vec<_> = (0..25).filter_map(|_| usable(statements[random.usize(..statements.len())])).collect();
+    let mut pick = || {
+        let lines = &few[random.usize(..few.len())];
+        lines[random.usize(..lines.len())].clone()
+    };
+    let lines = whole(&(0..400).map(|_| pick()).collect::<Vec<_>>());
+    agree(assembler, &lines.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
 #[test]
 fn repeats_follow_every_change_of_circumstances() {
     let statements = [
@@ -118,9 +153,6 @@ fn random_programs_come_to_the_same_without_short_cuts() {
         ".half\t-1; .half\t-1", ".byte\t1,2,3,4", ".uleb128\t200; .sleb128\t-70", ".loc 1 2", "n = n + 4", "late = 4", ".set mips2",
         ".data; .byte\t1\n.byte\t1\n.word\t5\n.text", ".macro mult a, b; sync; .endm; mult\t$4,$5\n.purgem mult",
     ];
-    let symbols = ["f", "other", "$L1", "$L2", "small", "common", "global", "late"];
-    let ending =
-        ["1: global: $L2: nop", ".globl global", ".end f", ".comm common, 4", ".sdata", "small: .word 0"];
     let targets = [
         ("mips", "mips1"),
         ("mips", "mips32r2"),
@@ -140,22 +172,85 @@ fn random_programs_come_to_the_same_without_short_cuts() {
             .with_small_data(8)
             .with_gnu_layout(random.bool())
             .with_filled_delay_slots(random.bool());
-        let whole = |body: &[String]| {
-            let start = [".file 1 \"f.c\"", "n = 8", ".ent f", "f: $L1:"].map(String::from);
-            [&start, body, &ending.map(String::from)].concat()
-        };
-        let usable = statements.map(|statement| {
-            let alone = whole(&[statement.replace('@', "$L1")]).join("\n");
-            outcome(&assembler, &alone).0.map(|_| statement)
-        });
-        let few: Vec<_> = (0..25).filter_map(|_| usable[random.usize(..usable.len())]).collect();
-        let mut pick = || {
-            few[random.usize(..few.len())].replace('@', symbols[random.usize(..symbols.len() - round % 2)])
-        };
-        let lines = whole(&(0..400).map(|_| pick()).collect::<Vec<_>>());
-        assembled += usize::from(agree(&assembler, &lines.iter().map(String::as_str).collect::<Vec<_>>()));
+        assembled += usize::from(random_program_agrees(&assembler, &statements, round % 2 == 0, &mut random));
     }
     assert!(assembled >= 30, "{assembled}");
+}
+
+#[test]
+fn compressed_programs_come_to_the_same_without_short_cuts() {
+    #[rustfmt::skip]
+    let shared = [
+        "lw\t$4,8($5)", "lw\t$4,400($5)", "sw\t$31,16($sp)", "move\t$25,$4", "move\t$4,$5", "li\t$4,1", "li\t$4,300", "li\t$4,n",
+        "li\t$4,0x12345", "li\t$4,@", "addu\t$4,$5,$6", "addiu\t$4,$4,1", "addiu\t$4,4", "addu\t$4,$5,4", "sll\t$4,$5,2", "nop\t",
+        "mflo\t$4", "mult\t$4,$5", "div\t$4,$5,$6", "b\t$L1", "b\t$L2", "b\t@", "b\t1f", "b\t$L1+4", "1:", "beqz\t$4,$L1", "beqz\t$4,$L2",
+        "beqz\t$4,1f", "beq\t$4,$5,1f", "blt\t$4,$5,$L2", "jal\t@", "jal\t$5", "jalr\t$4", "jr\t$31", "j\t$4", "la\t$4,@", "lw\t$4,@",
+        "lw\t$4,%lo(@)($5)", "lw\t$4,%got(@)($5)", "lw\t$4,%call16(@)($5)", "lw\t$4,%lo(n)($5)", ".set\tnoreorder", ".set\tnoreorder",
+        ".set\treorder", ".set\tnomacro", ".set\tmacro", ".align\t2", ".half\t5", ".insn", ".loc 1 2", "n = n + 4",
+        ".byte\t1\nnop\t\n.byte\t1", ".set push; .set nomips16; .set nomicromips; .align 2\naddu\t$4,$5,$6\n.set pop",
+        ".section .text.b,\"ax\"\nlw\t$4,8($5)\n.text",
+    ];
+    #[rustfmt::skip]
+    let of_micromips = [
+        "jalrs\t$25", "jals\t@", "jalr32\t$4", "addu32\t$4,$5,$6", "addu16\t$4,$5,$6", "b16\t1f\nnop\n1:", "b32\t@", "beqzc\t$4,1f", "beql\t$4,$5,1f",
+        "ori\t$4,0", "movep\t$4,$5,$2,$3", "jraddiusp\t16", "lwm\t$16,$31,8($sp)", "mtc1\t$4,$f2", ".set\tinsn32", ".set\tnoinsn32",
+        ".cpload\t$25", ".cprestore\t16", "lui\t$4,%hi(@)",
+    ];
+    #[rustfmt::skip]
+    let of_mips16 = [
+        "bteqz\t$L1", "bteqz\t1f", "b.e\t$L2", "b.t\t1f\n1:", "lw.e\t$4,8($5)", "lw\t$4,$L2", "la\t$4,$L1", "lw\t$4,.", "addiu\t$4,late", "jalx\t@",
+        "cmpi\t$4,7", "save\t32,$16,$31", "jrc\t$31", "li\t$4,%hi(@)", ".set\tnoautoextend\nb\t1f\n1:\n.set\tautoextend",
+        ".section .text.c,\"ax\"\nlw\t$4,$L2\n.text", "jal\t@\n.half\t5\nb\t1f",
+    ];
+    let targets = [
+        ("mips", "mips32r2", "+micromips", &of_micromips[..]),
+        ("mipsel", "mips32r6", "+micromips", &of_micromips),
+        ("mips", "mips32r2", "+mips16", &of_mips16),
+        ("mipsel", "mips3", "+mips16", &of_mips16),
+    ];
+    let mut random = fastrand::Rng::with_seed(2);
+    let mut assembled = [0; 4];
+    for round in 0..80 {
+        let (triple, name, encoding, own) = targets[round % targets.len()];
+        let subtarget =
+            Subtarget::new(triple).unwrap().with_cpu(name).unwrap().with_features(encoding).unwrap();
+        let assembler = Assembler::new(&subtarget)
+            .with_pic(random.bool())
+            .with_gnu_layout(random.bool())
+            .with_filled_delay_slots(random.bool());
+        let statements = [&shared, own].concat();
+        assembled[round % 4] +=
+            usize::from(random_program_agrees(&assembler, &statements, random.bool(), &mut random));
+    }
+    assert!(assembled.iter().all(|count| *count >= 5), "{assembled:?}");
+}
+
+#[test]
+fn a_recalled_micromips_instruction_takes_the_size_of_its_slot() {
+    let assembler = Assembler::new(&cpu("mips32r2").with_features("+micromips").unwrap());
+    for statement in ["b\t1f", "beqz\t$4,1f", "move\t$4,$5", "li\t$4,1", "addu16\t$4,$5,$6", "lui\t$4,1"] {
+        let in_slots =
+            ["jalr\t$4", statement, statement, "nop", "jalr\t$4", statement, "jalrs\t$4", statement];
+        assert!(
+            agree(&assembler, &[".set noreorder", &in_slots.join("\n"), "nop\n1:", &"nop\n".repeat(8)]),
+            "{statement}"
+        );
+    }
+}
+
+#[test]
+fn a_recalled_mips16_instruction_still_marks_what_it_names() {
+    let assembler = Assembler::new(&cpu("mips32r2").with_features("+mips16").unwrap()).with_pic(true);
+    let cases = [
+        "lw\t$4,%got(a)($5)\nlw\t$4,%call16(b)($5)\n.data\na: .word 0\nb: .word 0",
+        "jal\ta\nnop\njal\tb\nnop\n.set nomips16\n.align 2\na: nop\nb: nop",
+        "lw\t$4,a\n.align 2\na: .word 0\n.section .text.b,\"ax\"\nlw\t$4,b\nnop\nb: .half 0, 0",
+        "b\ta\na: jr\t$31\nb\tb\n.space 4000\nb: nop",
+        "b\ta\n.set noautoextend\nb\tb\na: .space 4000\nb: nop",
+        "jalr\t$4\nlw\t$4,a\nlw\t$4,a\njalr\t$4\nlw\t$4,a\n.align 2\na: .word 0",
+    ];
+    let assemble = cases.map(|case| agree(&assembler.with_gnu_layout(true), &[".set noreorder", case]));
+    assert_eq!(assemble, [true, true, true, false, false, true]);
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub(super) use self::table::{MACROS, Macro, taking_any_value};
 use super::hazard::Issued;
 use super::matcher::Mnemonic;
 use super::operand::{Arg, Kind};
-use super::schedule::Trail;
+use super::schedule::{Outcome, Trail};
 use super::syntax::{MipsSyntax, Parser};
 use super::{MipsBackend, mistake};
 use crate::elf::SMALL_DATA;
@@ -290,7 +290,7 @@ impl MipsSyntax {
             _ => {}
         }
         self.emit_expansion(&mut code, Some(mnemonic.name), parser)?;
-        self.outcome = self.memo.recipes.lone_word();
+        self.outcome = self.memo.recipes.lone_instruction();
         Ok(true)
     }
 
@@ -384,11 +384,16 @@ impl MipsSyntax {
                     self.emit_word(encoded.0, encoded.1, issued, parser)?;
                 }
                 Step::Inst(ref inst) => {
-                    self.memo.recipes.spoil();
                     let mnemonic = if is_micro { table::shortened_as(inst, name) } else { None };
-                    match mnemonic.filter(|_| !std::mem::take(&mut keeps_size)) {
+                    let outcome = match mnemonic.filter(|_| !std::mem::take(&mut keeps_size)) {
                         Some(mnemonic) => self.emit_as_written(inst, mnemonic, parser)?,
-                        None => self.emit(inst, parser)?,
+                        None => self.emit_repeatable(inst, parser)?,
+                    };
+                    match outcome {
+                        Some(Outcome::Halfwords(encoded, issued)) => {
+                            self.memo.recipes.note_word(encoded, issued, parser.out.context())
+                        }
+                        _ => self.memo.recipes.spoil(),
                     }
                 }
                 Step::When(_) => {

@@ -6,6 +6,7 @@ mod recall;
 mod remember;
 
 use mc_core::support::{Recent, rarely, usually};
+use mc_object::backend::ChoiceModel;
 use mc_syntax::target::LineKey;
 
 use self::outline::Omission;
@@ -31,6 +32,17 @@ pub(super) enum Meaning {
     Word {
         word: u32,
         fix: Option<Fix>,
+        issued: Issued,
+    },
+    /// The same in compressed code.
+    Halfwords {
+        word: u32,
+        fix: Option<Fix>,
+        issued: Issued,
+    },
+    /// A compressed instruction whose size layout chooses, by the place of its model.
+    Sizes {
+        model: u32,
         issued: Issued,
     },
     Head(Head),
@@ -61,6 +73,7 @@ struct Circumstances {
     subtarget: Subtarget,
     is_pic: bool,
     wide_registers: bool,
+    extends: bool,
     scratch: Option<Gpr>,
     got_pointer: Gpr,
     small_data: u64,
@@ -80,6 +93,7 @@ enum Era {
 pub(super) struct Memo {
     entries: Recent<Entry, { LineKey::WORDS }, SLOTS>,
     pub recipes: Recipes,
+    models: Vec<ChoiceModel>,
     era: Era,
     /// Their numbers count from `first_era`.
     circumstances: Vec<Circumstances>,
@@ -101,6 +115,7 @@ impl Memo {
         }
         self.circumstances.clear();
         self.recipes.clear();
+        self.models.clear();
         self.doubt();
     }
 
@@ -148,7 +163,7 @@ impl MipsSyntax {
 
     #[inline(never)]
     fn find_era(&mut self, parser: &Parser<'_>) -> Era {
-        if !self.streams_words(parser)
+        if !self.streams_encoded(parser)
             || !self.aliases.is_empty()
             || !self.has_code
             || self.settings.reads_objdump_text
@@ -160,6 +175,7 @@ impl MipsSyntax {
             subtarget: backend.current,
             is_pic: backend.is_pic,
             wide_registers: self.modes.wide_registers,
+            extends: self.modes.extends,
             scratch: self.modes.scratch,
             got_pointer: self.frames.got_pointer,
             small_data: backend.small_data_limit(),

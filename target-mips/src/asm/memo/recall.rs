@@ -91,6 +91,9 @@ impl MipsSyntax {
             Meaning::GlobalPointer(recipe, effect) => {
                 return self.repeat_global_pointer(recipe, effect, parser);
             }
+            Meaning::Halfwords { word, issued, .. } if self.admits_halfwords(&issued, parser) => {
+                self.emit_halfwords((word, None), issued, parser)?
+            }
             Meaning::Switch(switch) => self.flip(switch, parser)?,
             Meaning::Frame(note) => self.note_frame(note, parser),
             Meaning::Align(log2) => self.pad_to(log2, None, parser)?,
@@ -164,8 +167,39 @@ impl MipsSyntax {
             Meaning::Word { word, fix: Some(fix), issued } if self.admits(&issued, parser) => {
                 self.emit_word(word, Some((fix, value)), issued, parser).map(|()| true)
             }
-            _ => Ok(false),
+            _ => self.repeat_compressed(meaning, value, parser),
         }
+    }
+
+    /// The same in compressed code.
+    #[inline(never)]
+    fn repeat_compressed(
+        &mut self,
+        meaning: Meaning,
+        value: Operand,
+        parser: &mut Parser<'_>,
+    ) -> Result<bool> {
+        let (Meaning::Halfwords { issued, .. } | Meaning::Sizes { issued, .. }) = meaning else {
+            return Ok(false);
+        };
+        if !self.admits_halfwords(&issued, parser) {
+            return Ok(false);
+        }
+        #[cfg(feature = "vendors")]
+        if parser.out.backend().current.has(crate::feature::MIPS16) {
+            crate::asm::mips16::note_reference(issued.row, value, parser);
+        }
+        match (meaning, value) {
+            (Meaning::Halfwords { word, fix: Some(fix), .. }, _) => {
+                self.emit_halfwords((word, Some((fix, value))), issued, parser)?
+            }
+            (Meaning::Sizes { model, .. }, Operand::Symbol(subject)) if !self.slot_sets_size(parser) => {
+                let model = self.memo.models[model as usize].clone();
+                self.repeat_sizes(&model, subject, issued, parser)?
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
     }
 
     /// Takes a last operand, if that is a symbol about which there is nothing to say, and says where the next statement starts.

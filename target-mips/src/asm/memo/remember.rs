@@ -1,5 +1,6 @@
 //! Deciding which statements their text alone explains, and noting what those came to.
 
+use mc_core::Operand;
 use mc_syntax::target::{Cursor, Line, LineKey, Scope};
 
 use super::outline::{Omission, Outline, is_blank};
@@ -8,6 +9,7 @@ use crate::asm::global_pointer::Effect;
 use crate::asm::hazard::Issued;
 use crate::asm::operand::{Arg, Kind};
 use crate::asm::plain::Head;
+use crate::asm::schedule::Outcome;
 use crate::asm::syntax::{MipsSyntax, Parser};
 use crate::isa::field::Look;
 
@@ -60,33 +62,38 @@ impl MipsSyntax {
     }
 
     /// Remembers the instruction or macro from `start` to the cursor, if its text alone decides what it came to.
+    /// There were so many `warnings` before it.
     #[inline]
     pub fn remember(
         &mut self,
         start: usize,
         args: &[Arg],
+        warnings: u64,
         parser: &Parser<'_>,
         cursor: &Cursor<'_>,
     ) -> Option<()> {
-        let era = self.era(parser)?;
+        let era = self.era(parser).filter(|_| parser.warning_count() == warnings)?;
         let plain_count = args.iter().take_while(|arg| arg.kind.is_plain()).count();
         let outline = |omission, operand: Arg| {
             let outline = Outline::at(cursor.moved_to(start))?;
             (outline.omission == omission && outline.start == operand.span().start).then_some(outline)
         };
-        let is_macro = self.outcome.is_none();
-        let missing = self.outcome.and_then(|((_, missing), _)| missing);
-        let has_target = || {
-            let last = self.outcome.and_then(|(_, issued)| issued.row.fields.last());
-            last.is_some_and(|field| matches!(field.look, Look::Branch | Look::Jump(_)))
+        let (missing, takes_symbol) = match self.outcome {
+            Some(Outcome::Word((_, missing), issued) | Outcome::Halfwords((_, missing), issued)) => {
+                let last = issued.row.fields.last();
+                (
+                    missing,
+                    missing.is_some()
+                        && last.is_some_and(|field| matches!(field.look, Look::Branch | Look::Jump(_))),
+                )
+            }
+            Some(Outcome::Sizes(..)) | None => (None, true),
         };
         let (key, omission, length) = match (&args[plain_count..], missing) {
             ([], None) => {
                 Line::key_since(start, cursor).map(|(key, length)| (key, Omission::None, length))?
             }
-            (&[target @ Arg { kind: Kind::Unknown(_), .. }], _)
-                if is_macro || (missing.is_some() && has_target()) =>
-            {
+            (&[target @ Arg { kind: Kind::Unknown(_), .. }], _) if takes_symbol => {
                 (outline(Omission::Target, target)?.key, Omission::Target, 0)
             }
             (&[operand] | &[operand, Arg { kind: Kind::Base(_), .. }], Some((_, value)))
@@ -99,9 +106,15 @@ impl MipsSyntax {
             }
             _ => return None,
         };
+        let fix = missing.map(|(fix, _)| fix);
         let meaning = match self.outcome {
-            Some(((word, missing), issued)) => {
-                Meaning::Word { word, fix: missing.map(|(fix, _)| fix), issued }
+            Some(Outcome::Word((word, _), issued)) => Meaning::Word { word, fix, issued },
+            Some(Outcome::Halfwords((word, _), issued)) => Meaning::Halfwords { word, fix, issued },
+            Some(Outcome::Sizes(choice, issued)) => {
+                let Kind::Unknown(Operand::Symbol(subject)) = args.last()?.kind else { return None };
+                let model = self.memo.models.len().try_into().ok()?;
+                self.memo.models.push(parser.out.model_of(choice, subject)?);
+                Meaning::Sizes { model, issued }
             }
             None => Meaning::Macro(self.memo.keep_recipe(&key, omission, era)?),
         };

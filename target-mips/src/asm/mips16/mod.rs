@@ -113,6 +113,23 @@ pub(super) fn explain(
     }
 }
 
+/// Does what it takes besides a fixup for an instruction of `row` to wait for `value`.
+pub(super) fn note_reference(row: &Row, value: Operand, parser: &mut Parser<'_>) {
+    let look = row.fields.iter().find(|field| field.fix.is_some()).map(|field| field.look);
+    match (look, value) {
+        (Some(Look::Literal), _) => parser.out.raise_alignment(row.traits.pc_alignment().into()),
+        // A linker finds the stub of a call by its symbol.
+        (Some(Look::Jump(_)), callee) => parser.out.keep_symbol(callee),
+        (_, Operand::Expr(value))
+            if let Some(Expr::Specified(operator, callee)) = parser.out.context().expr(value)
+                && *operator == specifier::CALL16 =>
+        {
+            parser.out.keep_symbol(callee.into())
+        }
+        _ => {}
+    }
+}
+
 /// When layout may take `inst`.
 fn fits(inst: &MCInst) -> Condition {
     let Some((value, row, field)) = waiting(inst) else { return Condition::Otherwise };
@@ -171,9 +188,12 @@ impl MipsSyntax {
                 other => self.anchored(other, parser),
             };
         }
-        if self.try_mips16(mnemonic, written, args, parser)?
-            || (written == Size::Any && self.expand_mips16(mnemonic.name, args, parser)?)
-        {
+        if self.try_mips16(mnemonic, written, args, parser)? {
+            return Ok(());
+        }
+        if written == Size::Any && self.expand_mips16(mnemonic.name, args, parser)? {
+            // That is the outcome of only its last instruction.
+            self.outcome = None;
             return Ok(());
         }
         let size = self.mips16_size(mnemonic, written);
@@ -204,22 +224,13 @@ impl MipsSyntax {
         }
         self.check_operands(first, args, parser)?;
         self.written.names_no_register = args.len() == 1;
-        match waiting(first) {
-            Some((_, row, Field { look: Look::Literal, .. })) => {
-                parser.out.raise_alignment(row.traits.pc_alignment().into());
-            }
-            // A linker finds the stub of a call by its symbol.
-            Some((callee, _, Field { look: Look::Jump(_), .. })) => parser.out.keep_symbol(callee),
-            Some((Operand::Expr(value), ..))
-                if let Some(Expr::Specified(operator, callee)) = parser.out.context().expr(value)
-                    && *operator == specifier::CALL16 =>
-            {
-                parser.out.keep_symbol(callee.into())
-            }
-            _ => {}
+        let waits = waiting(first);
+        if let Some((value, row, _)) = waits {
+            note_reference(row, value, parser);
         }
-        let (Some(short), Some(long)) = (&forms.short, &forms.long) else {
-            return self.emit(first, parser).map(|()| true);
+        let (Some(short), Some(long), Some((_, row, _))) = (&forms.short, &forms.long, waits) else {
+            self.outcome = self.emit_repeatable(first, parser)?;
+            return Ok(true);
         };
         let backend = parser.out.backend();
         let has_short_addresses =
@@ -231,7 +242,8 @@ impl MipsSyntax {
         let may_use_address = has_short_addresses && !backend.is_pic && !self.settings.reads_objdump_text;
         let sequence =
             may_use_address.then(|| by_address(long, &subtarget, parser.out.context_mut())).flatten();
-        self.emit_choice(short, parser, |parser| {
+        let issued = self.issued(row, short, &subtarget);
+        self.outcome = self.emit_sizes(issued, parser, |parser| {
             parser.out.alternative(fits(short))?;
             parser.out.instruction(short)?;
             parser.out.alternative(if sequence.is_some() { fits(long) } else { Condition::Otherwise })?;

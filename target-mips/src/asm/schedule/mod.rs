@@ -1,11 +1,12 @@
 //! Streaming instructions in order, with a history of the last ones for what `.set reorder` adds around them.
 
+mod halfwords;
 mod padding;
 mod slots;
 
 use mc_core::support::rarely;
 use mc_core::{Endian, Features, InstFlags, InstrInfo, MCInst, Operand, SymbolId};
-use mc_object::backend::LastInstruction;
+use mc_object::backend::{Choice, LastInstruction};
 use mc_syntax::target::Result;
 
 use self::padding::Gap;
@@ -117,6 +118,16 @@ impl Schedule {
     }
 }
 
+/// What a statement came to, where its text would come to the same again.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Outcome {
+    Word(Encoded, Issued),
+    /// One compressed instruction.
+    Halfwords(Encoded, Issued),
+    /// One whose size layout chooses.
+    Sizes(Choice, Issued),
+}
+
 /// The operand that is missing from a word, with its fixup.
 pub(super) type Missing = Option<(Fix, Operand)>;
 
@@ -129,19 +140,21 @@ fn stream_word(word: u32, missing: Missing, parser: &mut Parser<'_>) -> Result<L
 }
 
 impl MipsSyntax {
-    /// Whether an instruction can be streamed as its word: nothing is shortened, worked around, printed or misaligned.
+    /// Whether an instruction can be streamed as its word: it is standard code, and is aligned.
     #[inline(always)]
     pub fn takes_words(&self, parser: &Parser<'_>) -> bool {
-        self.streams_words(parser) && parser.out.is_aligned(4)
+        self.streams_encoded(parser)
+            && parser.out.backend().current.encoding() == Features::NONE
+            && parser.out.is_aligned(4)
     }
 
-    /// The part of that which only a directive changes.
+    /// Whether an instruction's encoding is all that counts: nothing is relaxed, worked around or printed. Only a
+    /// directive changes that.
     #[inline(always)]
-    pub fn streams_words(&self, parser: &Parser<'_>) -> bool {
+    pub fn streams_encoded(&self, parser: &Parser<'_>) -> bool {
         let out = &parser.out;
         !self.settings.relaxes_branches
             && !out.writes_text()
-            && out.backend().current.encoding() == Features::NONE
             && !out.backend().current.conventions.intersects(Conventions::FIXES)
     }
 
@@ -230,27 +243,6 @@ impl MipsSyntax {
     #[inline]
     pub fn emit(&mut self, inst: &MCInst, parser: &mut Parser<'_>) -> Result {
         self.emit_either(inst, None, parser)
-    }
-
-    /// Streams a choice for layout, whose first alternative is the one instruction `first`. That is no jump.
-    #[cfg(feature = "vendors")]
-    pub fn emit_choice(
-        &mut self,
-        first: &MCInst,
-        parser: &mut Parser<'_>,
-        alternatives: impl FnOnce(&mut Parser<'_>) -> Result,
-    ) -> Result {
-        let subtarget = &parser.out.backend().current;
-        let issued = subtarget.row(first.opcode()).map(|row| self.issued(row, first, subtarget));
-        if let Some(issued) = issued {
-            self.check_place(&issued, parser);
-            self.guard(&[issued], parser)?;
-        }
-        let result = alternatives(parser);
-        parser.out.end_choice("");
-        self.schedule.movable = None;
-        self.schedule.record(issued, !self.modes.reorder);
-        result
     }
 
     /// The same for a branch that becomes `short` if its target is near.
