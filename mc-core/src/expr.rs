@@ -23,7 +23,7 @@ pub enum Expr {
 /// A relocation operator. Targets export theirs as constants.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Specifier {
-    // It is compared first, which seldom leaves the names to be compared.
+    // The derived `==` follows the fields' order, and codes are cheaper to compare than names.
     code: u32,
     name: &'static str,
 }

@@ -12,6 +12,8 @@ use crate::shape::{Purpose, ShapeMap};
 
 /// Asking whether a part is self-contained takes a look at all of its span, so more parts than this are traced together.
 const MOST_PARTS: usize = 16;
+/// Shapes are found for all of a span, which pays if one byte in so many has one.
+const LEAST_SHARE_WITH_SHAPES: usize = 16;
 
 /// An input with all that is known about it.
 pub struct Subject<'a, M> {
@@ -48,14 +50,17 @@ impl<M: Machine> Subject<'_, M> {
         if is_little && parts.iter().all(is_self_contained) { parts } else { vec![around] }
     }
 
-    /// Whether enough of `range` has shapes to pay for a pass over all of it. Compressed code has none.
+    /// Whether enough of `range` has shapes. Compressed code has none.
     fn gains_by_shapes(&self, region: &Region<'_>, range: Range<usize>) -> bool {
-        let least = range.len() / 16;
+        let least = range.len() / LEAST_SHARE_WITH_SHAPES;
         let mut bytes = 0;
-        region.all_blocks(range).filter(|block| self.machine.has_shapes(block.lead)).any(|block| {
+        for block in region.all_blocks(range).filter(|block| self.machine.has_shapes(block.lead)) {
             bytes += block.range.len();
-            bytes >= least
-        })
+            if bytes >= least {
+                return true;
+            }
+        }
+        false
     }
 
     /// The notes of `parts`, which `shapes` then covers.

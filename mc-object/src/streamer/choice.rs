@@ -134,10 +134,9 @@ impl<B: Backend> TargetStreamer<B> {
     /// Adds a choice that is `model`, from this same streamer, but for its symbol.
     #[inline]
     pub fn repeat_choice(&mut self, model: &ChoiceModel, subject: SymbolId) -> Result {
-        if self.0.backend.code_mark() == 0 {
-            self.0.start_plain_code()?
-        } else {
-            self.0.start_code()?
+        match self.0.backend.code_mark() {
+            0 => self.0.start_plain_code()?,
+            _ => self.0.start_code()?,
         }
         self.0.unit.pending_count += 2;
         self.push_choice(model, Some(subject));

@@ -82,7 +82,7 @@ impl Written {
 }
 
 impl MipsSyntax {
-    /// Streams `inst`, or the 16-bit instruction that does the same.
+    /// Streams `inst`, or the 16-bit instruction that does the same. Its result is as for [`Self::emit_repeatable`].
     #[inline]
     pub fn emit_as_written(
         &mut self,
@@ -93,7 +93,7 @@ impl MipsSyntax {
         if !parser.out.backend().current.has(MICROMIPS) {
             return self.emit_repeatable(inst, parser);
         }
-        // What such a slot keeps from being shortened would be shortened elsewhere.
+        // In a slot of 32 bits, a statement may come to a longer instruction than it does elsewhere.
         let is_forced = self.schedule.slot_size() == Size::Long;
         Ok(self.emit_shortest(inst, mnemonic, parser)?.filter(|_| !is_forced))
     }

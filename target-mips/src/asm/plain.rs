@@ -108,9 +108,10 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result<bool> {
-        let takes_words =
-            parser.out.backend().current.encoding() == Features::NONE && parser.out.is_aligned(4);
-        let Some(era) = self.era(parser).filter(|_| takes_words) else { return Ok(false) };
+        let is_standard = parser.out.backend().current.encoding() == Features::NONE;
+        let Some(era) = self.era(parser).filter(|_| is_standard && parser.out.is_aligned(4)) else {
+            return Ok(false);
+        };
         let Some(named) = matcher::find(mnemonic, &parser.out.backend().current) else { return Ok(false) };
         if let Some(Macro::LoadImmediate(false)) = named.expansion {
             return self.plain_load(era, cursor.at - mnemonic.len(), parser, cursor);

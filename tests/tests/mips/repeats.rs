@@ -245,12 +245,26 @@ fn a_recalled_mips16_instruction_still_marks_what_it_names() {
         "lw\t$4,%got(a)($5)\nlw\t$4,%call16(b)($5)\n.data\na: .word 0\nb: .word 0",
         "jal\ta\nnop\njal\tb\nnop\n.set nomips16\n.align 2\na: nop\nb: nop",
         "lw\t$4,a\n.align 2\na: .word 0\n.section .text.b,\"ax\"\nlw\t$4,b\nnop\nb: .half 0, 0",
-        "b\ta\na: jr\t$31\nb\tb\n.space 4000\nb: nop",
-        "b\ta\n.set noautoextend\nb\tb\na: .space 4000\nb: nop",
         "jalr\t$4\nlw\t$4,a\nlw\t$4,a\njalr\t$4\nlw\t$4,a\n.align 2\na: .word 0",
     ];
-    let assemble = cases.map(|case| agree(&assembler.with_gnu_layout(true), &[".set noreorder", case]));
-    assert_eq!(assemble, [true, true, true, false, false, true]);
+    for case in cases {
+        assert!(agree(&assembler.with_gnu_layout(true), &[".set noreorder", case]), "{case}");
+    }
+}
+
+#[test]
+fn a_recalled_mips16_branch_is_not_extended_where_that_is_forbidden() {
+    let assembler = Assembler::new(&cpu("mips32r2").with_features("+mips16").unwrap());
+    let reaches =
+        |before| agree(&assembler, &[".set noreorder\nb\ta\na:", before, "b\tfar\n.space 4000\nfar: nop"]);
+    assert_eq!(["nop", "jr\t$31", ".set noautoextend"].map(reaches), [true, false, false]);
+}
+
+#[test]
+fn a_micromips_branch_that_fails_has_no_delay_slot() {
+    let assembler = Assembler::new(&cpu("mips32r2").with_features("+micromips").unwrap());
+    let (_, messages) = outcome(&assembler, ".set noreorder\nx: .bss\nb x\nli $4,0x12345678");
+    assert_eq!(messages.iter().map(|(line, _)| *line).collect::<Vec<_>>(), [3, 4]);
 }
 
 #[test]

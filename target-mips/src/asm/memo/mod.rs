@@ -40,7 +40,7 @@ pub(super) enum Meaning {
         fix: Option<Fix>,
         issued: Issued,
     },
-    /// A compressed instruction whose size layout chooses, by the place of its model.
+    /// A compressed instruction whose size layout chooses. `model` is an index into [`Memo::models`].
     Sizes {
         model: u32,
         issued: Issued,
@@ -93,6 +93,7 @@ enum Era {
 pub(super) struct Memo {
     entries: Recent<Entry, { LineKey::WORDS }, SLOTS>,
     pub recipes: Recipes,
+    /// The alternatives of each [`Meaning::Sizes`].
     models: Vec<ChoiceModel>,
     era: Era,
     /// Their numbers count from `first_era`.

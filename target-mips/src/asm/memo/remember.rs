@@ -62,17 +62,16 @@ impl MipsSyntax {
     }
 
     /// Remembers the instruction or macro from `start` to the cursor, if its text alone decides what it came to.
-    /// There were so many `warnings` before it.
     #[inline]
     pub fn remember(
         &mut self,
         start: usize,
         args: &[Arg],
-        warnings: u64,
+        earlier_warnings: u64,
         parser: &Parser<'_>,
         cursor: &Cursor<'_>,
     ) -> Option<()> {
-        let era = self.era(parser).filter(|_| parser.warning_count() == warnings)?;
+        let era = self.era(parser).filter(|_| parser.warning_count() == earlier_warnings)?;
         let plain_count = args.iter().take_while(|arg| arg.kind.is_plain()).count();
         let outline = |omission, operand: Arg| {
             let outline = Outline::at(cursor.moved_to(start))?;

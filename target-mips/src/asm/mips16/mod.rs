@@ -113,7 +113,7 @@ pub(super) fn explain(
     }
 }
 
-/// Does what it takes besides a fixup for an instruction of `row` to wait for `value`.
+/// Aligns the section for a literal, or keeps a callee's symbol, where an instruction of `row` waits for `value`.
 pub(super) fn note_reference(row: &Row, value: Operand, parser: &mut Parser<'_>) {
     let look = row.fields.iter().find(|field| field.fix.is_some()).map(|field| field.look);
     match (look, value) {

@@ -11,7 +11,7 @@ use crate::asm::syntax::{MipsSyntax, Parser};
 use crate::encode::Encoded;
 
 impl MipsSyntax {
-    /// Whether the compressed instruction `next` draws no warning in this place, and leaves no delay slot to be filled.
+    /// Whether the compressed instruction `next` draws no warning in this place, and has no delay slot for `.set reorder` to fill.
     #[inline]
     pub fn admits_halfwords(&self, next: &Issued, parser: &Parser<'_>) -> bool {
         parser.out.is_aligned(2)
@@ -58,7 +58,7 @@ impl MipsSyntax {
         self.end_skipped_slot(parser)
     }
 
-    /// Streams a choice between the sizes of one instruction, which the history keeps as `issued`.
+    /// Streams a choice between the sizes of one instruction, which the history keeps as `issued`. It says what that came to.
     pub fn emit_sizes(
         &mut self,
         issued: Issued,
@@ -69,8 +69,8 @@ impl MipsSyntax {
         self.guard(&[issued], parser)?;
         let result = alternatives(parser);
         let choice = parser.out.end_choice("");
-        self.note_streamed(None, issued, parser);
         result?;
+        self.note_streamed(None, issued, parser);
         self.end_skipped_slot(parser)?;
         Ok(choice.map(|choice| Outcome::Sizes(choice, issued)))
     }

@@ -135,6 +135,7 @@ static PAIRS: &[Pair] = {
 
 /// By the number of a long opcode: a bit for each of its pairs.
 static OF_LONG: [u64; END] = {
+    assert!(PAIRS.len() <= u64::BITS as usize, "the sets need a wider type");
     let mut sets = [0; END];
     let mut index = 0;
     while index < PAIRS.len() {
@@ -166,6 +167,9 @@ impl Pair {
     }
 
     fn shortened(&self, long: &MCInst) -> Option<MCInst> {
+        if long.operand_count() != self.parts.len() {
+            return None;
+        }
         let mut own = [Operand::Absent; INLINE];
         for (part, operand) in self.parts.iter().zip(long.operands()) {
             let wanted = match *part {
@@ -181,10 +185,10 @@ impl Pair {
             }
         }
         let mut short = MCInst::new(self.short);
-        own.into_iter()
-            .take_while(|operand| *operand != Operand::Absent)
-            .for_each(|operand| short.push(operand));
-        (long.operand_count() == self.parts.len()).then_some(short)
+        for operand in own.into_iter().take_while(|operand| *operand != Operand::Absent) {
+            short.push(operand);
+        }
+        Some(short)
     }
 }
 
