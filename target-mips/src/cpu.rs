@@ -1,5 +1,7 @@
 //! The ISA levels, and the processors that are known by name.
 
+use core::hash::{Hash, Hasher};
+
 use mc_core::Features;
 
 use crate::feature::*;
@@ -65,7 +67,7 @@ bitflags::bitflags! {
 }
 
 /// Processors that no tool tells apart.
-#[derive(Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, Eq)]
 pub(crate) struct Processor {
     /// With blanks between them.
     names: &'static str,
@@ -79,6 +81,19 @@ pub(crate) struct Processor {
     pub machine: u16,
     /// Its number as the `isa_ext` of `.MIPS.abiflags`.
     pub isa_extension: u32,
+}
+
+impl PartialEq for Processor {
+    fn eq(&self, other: &Self) -> bool {
+        // With AVX-512, glibc's `memcmp` is very slow on empty texts, which `GENERIC` has.
+        core::ptr::eq(self, other) || self.names == other.names
+    }
+}
+
+impl Hash for Processor {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.names.hash(state);
+    }
 }
 
 const fn processor(level: &'static str, names: &'static str) -> Processor {

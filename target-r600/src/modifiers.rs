@@ -37,13 +37,19 @@ pub(crate) enum Style {
 }
 
 /// One field of the modifier word of an [`MCInst`]. Its place there is the same on every processor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Modifier {
-    // The numbers come first, so that most comparisons end before the name.
+    id: Id,
     pub(crate) at: u8,
     pub(crate) width: u8,
     name: &'static str,
     pub(crate) style: Style,
+}
+
+impl PartialEq for Modifier {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
 }
 
 impl Modifier {
@@ -221,10 +227,18 @@ const RELATIVE_TO: Style = Named(&["NONE", "LOOP", "GLOBAL"]);
 use Style::{Channels, Coordinates, Flag, Hex, Named, Register, Signed, Unsigned};
 
 macro_rules! modifiers {
-    ($($visible:vis $constant:ident $text:literal $at:literal $width:literal $style:expr, $doc:literal;)*) => {$(
-        #[doc = concat!("`", $text, "`: ", $doc)]
-        $visible const $constant: Modifier = Modifier { name: $text, at: $at, width: $width, style: $style };
-    )*};
+    ($($visible:vis $constant:ident $text:literal $at:literal $width:literal $style:expr, $doc:literal;)*) => {
+        /// What tells modifiers apart, without a look at their lists of names.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms, reason = "each is named as its constant")]
+        enum Id { $($constant),* }
+
+        $(
+            #[doc = concat!("`", $text, "`: ", $doc)]
+            $visible const $constant: Modifier =
+                Modifier { id: Id::$constant, name: $text, at: $at, width: $width, style: $style };
+        )*
+    };
 }
 
 // A field of a 64-bit instruction keeps the place that it has on Evergreen wherever it can, so that decoding
