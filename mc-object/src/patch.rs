@@ -1,7 +1,7 @@
 //! Turning one fixup into bits or relocations, with the backend's help.
 
-use mc_core::support::usually;
-use mc_core::{Endian, Expr, FixupKind, Operand, Specifier, SymbolId};
+use mc_core::support::{rarely, usually};
+use mc_core::{Endian, Expr, ExprId, FixupKind, Operand, Specifier, SymbolId};
 
 use crate::backend::{Backend, Format};
 use crate::error::Result;
@@ -58,6 +58,26 @@ struct Target {
     is_local: bool,
 }
 
+/// What stands inside a fixup's operators. Unlike an [`Operand`], it stays in registers.
+#[derive(Clone, Copy, Debug)]
+enum Source<'a> {
+    /// The fixup's own value, which has none.
+    Whole(&'a Operand),
+    Inner(ExprId),
+    Subject(SymbolId),
+}
+
+impl Source<'_> {
+    #[inline(always)]
+    fn operand(self) -> Operand {
+        match self {
+            Self::Whole(operand) => *operand,
+            Self::Inner(expr) => expr.into(),
+            Self::Subject(symbol) => symbol.into(),
+        }
+    }
+}
+
 /// One fixup with its value, as a backend sees it.
 pub struct Patch<'a> {
     /// Which bits to fill.
@@ -65,12 +85,14 @@ pub struct Patch<'a> {
     specifiers: &'a [&'static Specifier],
     unit: &'a Unit,
     section: SectionId,
+    /// Whether that section has an address.
+    is_placed: bool,
     offset: u64,
     /// The value is its symbol plus a number. A subtracted label has been taken out of it, and has set `is_relative`.
     target: Option<Target>,
     number: i64,
-    /// The operand that the value was computed from.
-    source: Operand,
+    /// What the value was computed from.
+    source: Source<'a>,
     is_relative: bool,
     is_explicit: bool,
     format: Format,
@@ -93,10 +115,9 @@ impl<'a> Patch<'a> {
     }
 
     /// The fixup's own address, in flat output or in a section that is placed.
-    #[inline]
+    #[inline(always)]
     pub fn address(&self) -> Option<u64> {
-        let start = self.unit.is_placed(self.section).then(|| self.unit.section(self.section).address)?;
-        Some(start.wrapping_add(self.offset))
+        rarely(self.is_placed).then(|| self.unit.section(self.section).address.wrapping_add(self.offset))
     }
 
     /// The fixup's offset in its section.
@@ -137,7 +158,7 @@ impl<'a> Patch<'a> {
 
     #[inline(never)]
     fn code_mark_of_number(&self) -> Option<u8> {
-        self.unit.evaluate_relative(self.source, self.site).ok()?.plus?.code_mark
+        self.unit.evaluate_relative(self.source.operand(), self.site).ok()?.plus?.code_mark
     }
 
     /// The name of the value's symbol, in quotes.
@@ -191,7 +212,7 @@ impl<'a> Patch<'a> {
     /// A relocation against the symbol that the source names, if the value is a number only by way of that.
     pub fn relocation_by_name(&self, kind: u32) -> Option<Relocation> {
         let (symbol, addend) =
-            self.unit.displaced_symbol(self.source).filter(|_| self.constant().is_some())?;
+            self.unit.displaced_symbol(self.source.operand()).filter(|_| self.constant().is_some())?;
         Some(Relocation { symbol: Some(symbol), addend, ..self.relocation(kind, false) })
     }
 
@@ -240,7 +261,7 @@ impl<'a> Patch<'a> {
     }
 
     /// Replaces the bits `mask` of the `size`-byte word at the fixup.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, size: usize, mask: u64, bits: u64) -> Result {
         let endian = self.format.endian;
         let rest = self.contents.data.get_mut(self.offset as usize..).unwrap_or_default();
@@ -292,15 +313,26 @@ pub(crate) enum Origin {
     Explicit,
 }
 
+/// A hole where layout has put it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Placed<'a> {
+    pub hole: &'a Hole,
+    pub section: SectionId,
+    /// What the hole's offset counts from.
+    pub start: usize,
+    /// It is not the hole's own where choices share that.
+    pub site: Site,
+    pub origin: Origin,
+}
+
 impl Unit {
-    /// Applies `hole` to a section's contents.
+    /// Applies a hole to its section's contents.
+    #[inline(always)]
     pub fn fill(
         &self,
         backend: &impl Backend,
         format: Format,
-        section: SectionId,
-        hole: &Hole,
-        origin: Origin,
+        Placed { hole, section, start, site, origin }: Placed<'_>,
         contents: &mut Contents,
     ) -> Result {
         let (kind, is_relative) = match hole.kind {
@@ -310,33 +342,34 @@ impl Unit {
         let only;
         let several;
         let (specifiers, source) = match self.specified(hole.value) {
-            None => (&[][..], hole.value),
-            Some((specifier, inner)) if usually(self.specified(inner).is_none()) => {
+            None => (&[][..], Source::Whole(&hole.value)),
+            Some((specifier, inner)) if usually(self.specified(inner.into()).is_none()) => {
                 only = [specifier];
-                (&only[..], inner)
+                (&only[..], Source::Inner(inner))
             }
-            Some(_) => {
-                several = self.all_specifiers(hole.value);
-                (&several.0[..], several.1)
+            Some((specifier, inner)) => {
+                several = self.all_specifiers(specifier, inner);
+                (&several.0[..], Source::Inner(several.1))
             }
         };
-        let source = if let Origin::Model(subject) = origin { subject.into() } else { source };
+        let source = if let Origin::Model(subject) = origin { Source::Subject(subject) } else { source };
         let mut patch = Patch {
             kind,
             specifiers,
             unit: self,
             section,
-            offset: hole.offset as u64,
+            is_placed: self.is_placed(section),
+            offset: (start + hole.offset) as u64,
             target: None,
             number: 0,
             source,
             is_relative,
             is_explicit: origin == Origin::Explicit,
             format,
-            site: hole.site,
+            site,
             contents,
         };
-        match self.displaced_symbol(source) {
+        match self.displaced_symbol(source.operand()) {
             // Nearly every value is a label or another file's symbol, plus a number.
             Some((symbol, number))
                 if self.context.owns(symbol) && self.stays_symbolic(symbol) && self.base.is_none() =>
@@ -356,17 +389,21 @@ impl Unit {
 
     /// The outermost relocation operator of `value`, and what stands inside it.
     #[inline]
-    fn specified(&self, value: Operand) -> Option<(&'static Specifier, Operand)> {
+    fn specified(&self, value: Operand) -> Option<(&'static Specifier, ExprId)> {
         let Operand::Expr(id) = value else { return None };
         let Expr::Specified(specifier, inner) = self.context.expr(id)? else { return None };
-        (inner < id).then(|| (specifier, inner.into()))
+        (inner < id).then_some((specifier, inner))
     }
 
-    /// The same for all of them.
+    /// The same for all of them, where `value` stands inside `outermost`.
     #[cold]
-    fn all_specifiers(&self, mut value: Operand) -> (Vec<&'static Specifier>, Operand) {
-        let mut specifiers = Vec::new();
-        while let Some((specifier, inner)) = self.specified(value) {
+    fn all_specifiers(
+        &self,
+        outermost: &'static Specifier,
+        mut value: ExprId,
+    ) -> (Vec<&'static Specifier>, ExprId) {
+        let mut specifiers = vec![outermost];
+        while let Some((specifier, inner)) = self.specified(value.into()) {
             specifiers.push(specifier);
             value = inner;
         }
@@ -377,6 +414,7 @@ impl Unit {
     #[inline(never)]
     fn evaluate_into(&self, patch: &mut Patch<'_>) -> Result {
         let &mut Patch { source, section, offset, site, .. } = patch;
+        let source = source.operand();
         let mut value = self.evaluate(source, site)?;
         if patch.is_explicit && self.base.is_none() && value.constant().is_some() {
             value = self.exported_number(source).unwrap_or(value);

@@ -1,15 +1,15 @@
 //! Writing a section's final bytes, with its fixups applied.
 
-use mc_core::CodeBuf;
+use mc_core::{CodeBuf, SymbolId};
 
 use crate::backend::{Backend, Format, Relocation};
 use crate::error::Result;
 use crate::fragment::{Chunk, Hole, Marker, MarkerKind};
-use crate::patch::Origin;
+use crate::patch::{Origin, Placed};
 use crate::streamer::reserve_within_limit;
 use crate::unit::{ExplicitFixup, ExplicitPlace, Unit};
 use crate::value::Value;
-use crate::{Error, ErrorKind, SectionId, leb128};
+use crate::{Error, ErrorKind, SectionId, Site, leb128};
 
 /// A section after layout.
 #[derive(Debug, Default)]
@@ -62,6 +62,7 @@ impl Unit {
     }
 
     /// Applies a section's fixups, and those of its chosen alternatives, in the order of their places.
+    #[inline(never)]
     fn fill_holes(
         &self,
         backend: &impl Backend,
@@ -71,27 +72,43 @@ impl Unit {
         errors: &mut Vec<Error>,
     ) {
         let chunks = self.section(section).chunks.values().map(|&chunk| &self.chunks[chunk]);
-        let mut fill = |hole: Hole, origin| {
-            if let Err(error) = self.fill(backend, format, section, &hole, origin, contents) {
-                errors.push(error);
-            }
-        };
         for chunk in chunks {
-            let mut waiting = chunk.holes.iter().peekable();
+            let mut waiting = &chunk.holes[..];
             for next in 0..=chunk.markers.len() {
                 let marker = chunk.markers.get(next);
                 let end = marker.map_or(usize::MAX, |marker| marker.offset as usize);
                 let shift = chunk.section_offset(next, 0) as usize;
-                while let Some(hole) = waiting.next_if(|hole| hole.offset < end) {
-                    fill(Hole { offset: shift + hole.offset, ..*hole }, Origin::Statement);
-                }
-                if let Some(&Marker { kind: MarkerKind::Choice { chosen, subject, .. }, site, .. }) = marker {
-                    let origin = subject.map_or(Origin::Statement, Origin::Model);
-                    for hole in &self.alternatives.holes[self.alternative(chosen).holes.clone()] {
-                        fill(Hole { offset: shift + end + hole.offset, site, ..*hole }, origin);
+                let (chosen, choice_site, subject) = self.chosen_holes(marker);
+                let mut chosen = chosen.iter();
+                // One loop for both kinds, so that `fill` is compiled into it once.
+                loop {
+                    let placed = if let [hole, later @ ..] = waiting
+                        && hole.offset < end
+                    {
+                        waiting = later;
+                        Placed { hole, section, start: shift, site: hole.site, origin: Origin::Statement }
+                    } else if let Some(hole) = chosen.next() {
+                        let origin = subject.map_or(Origin::Statement, Origin::Model);
+                        Placed { hole, section, start: shift + end, site: choice_site, origin }
+                    } else {
+                        break;
+                    };
+                    if let Err(error) = self.fill(backend, format, placed, contents) {
+                        errors.push(error);
                     }
                 }
             }
+        }
+    }
+
+    /// The fixups of the alternative that `marker` has taken, if it is a choice, with its site and its subject.
+    #[inline(always)]
+    fn chosen_holes(&self, marker: Option<&Marker>) -> (&[Hole], Site, Option<SymbolId>) {
+        match marker {
+            Some(&Marker { kind: MarkerKind::Choice { chosen, subject, .. }, site, .. }) => {
+                (&self.alternatives.holes[self.alternative(chosen).holes.clone()], site, subject)
+            }
+            _ => (&[], Site::default(), None),
         }
     }
 
@@ -118,8 +135,9 @@ impl Unit {
                 ".reloc names a place outside its section's bytes",
             ));
         }
-        let hole = Hole { offset: offset as usize, kind, value, site };
-        self.fill(backend, format, section, &hole, Origin::Explicit, &mut all[section.0])
+        let hole = &Hole { offset: offset as usize, kind, value, site };
+        let placed = Placed { hole, section, start: 0, site, origin: Origin::Explicit };
+        self.fill(backend, format, placed, &mut all[section.0])
     }
 
     /// Joins a section's chunks and markers into `data`.

@@ -283,11 +283,13 @@ impl<N: Notation> Field<N> {
             let place = choices.values.iter().position(|choice| *choice == value && value != RESERVED)?;
             return Some(self.place(place as u32));
         }
-        let (min, max) = self.range();
-        if rarely(value < min || value > max || (value - min) & ((1 << self.scale) - 1) != 0) {
+        let distance = value.wrapping_sub(self.bias.into());
+        let units = distance >> self.scale;
+        let above_lowest = units.wrapping_add(self.sign().into()) as u64;
+        if rarely(units << self.scale != distance || above_lowest > ones(self.width).into()) {
             return None;
         }
-        Some(self.place(((value - i64::from(self.bias)) >> self.scale) as u32))
+        Some(self.place(units as u32))
     }
 
     /// The value in `word`; `None` if its bits are reserved, or differ from their copy.
@@ -308,4 +310,28 @@ impl<N: Notation> Field<N> {
 #[inline]
 pub(super) const fn ones(width: u8) -> u32 {
     ((1_u64 << width) - 1) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_field_takes_just_the_aligned_values_of_its_range() {
+        let plain: [Field; 4] = [
+            Field::unsigned("", 3, 5),
+            Field::signed("", 3, 5),
+            Field::unsigned("", 0, 32),
+            Field::signed("", 0, 32),
+        ];
+        for field in plain.into_iter().flat_map(|field| [field, field.plus(1), field.scale(2).plus(4)]) {
+            let (min, max) = field.range();
+            let edges = [min, 0, max].into_iter().flat_map(|edge| edge - 5..=edge + 5);
+            for value in edges.chain([i64::MIN, i64::MIN + 4, i64::MAX - 3, i64::MAX]) {
+                let fits = (min..=max).contains(&value) && (value - min) % (1 << field.scale) == 0;
+                let stored = field.insert(value).and_then(|word| field.extract(word));
+                assert_eq!(stored, fits.then_some(value), "{value} in {min}..={max}");
+            }
+        }
+    }
 }

@@ -93,20 +93,28 @@ fn partner_type(entry: &Relocation) -> Option<u32> {
     }
 }
 
-/// Whether the first entry is a high half with its low one right after it, as a macro makes them.
-fn is_paired(entries: &[Relocation]) -> bool {
-    let [high, low, ..] = entries else { return false };
-    partner_type(high) == Some(low.kind)
-        && !low.is_explicit
-        && group(high, low.kind) == group(low, low.kind)
-        && high.final_addend() == low.final_addend()
+/// Whether each high half has its low one right after it, as macros make them.
+fn are_all_paired(entries: &[Relocation]) -> bool {
+    let mut entries = entries.iter();
+    while let Some(high) = entries.next() {
+        let Some(kind) = partner_type(high) else { continue };
+        let fits = |low: &Relocation| {
+            low.kind == kind
+                && !low.is_explicit
+                && group(high, kind) == group(low, kind)
+                && high.final_addend() == low.final_addend()
+        };
+        if !entries.next().is_some_and(fits) {
+            return false;
+        }
+    }
+    true
 }
 
 /// An o32 addend is split between a high and a low half, so a linker takes the rest of a `%hi`'s
 /// addend from the next `%lo`. This moves each high half to just before a low half that fits it.
 pub(super) fn pair_halves(relocations: &mut [Relocation], data: &mut [u8], endian: Endian) {
-    let mut highs = (0..relocations.len()).filter(|&place| partner_type(&relocations[place]).is_some());
-    if highs.all(|place| is_paired(&relocations[place..])) {
+    if are_all_paired(relocations) {
         return;
     }
     let mut lows = Lows::new(relocations);

@@ -57,7 +57,10 @@ pub(super) fn relocate(
     }
     patch.push(relocation)?;
     if module.abi().is_new() {
-        return then.iter().try_for_each(|&kind| patch.push(relocation.follower(kind)));
+        for &kind in then {
+            patch.push(relocation.follower(kind))?;
+        }
+        return Ok(());
     }
     if !then.is_empty() {
         return Err(patch.unrepresentable("o32 has no combined relocations; use the n32 or n64 ABI"));
