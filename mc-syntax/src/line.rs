@@ -91,6 +91,12 @@ impl<'t> Line<'t> {
         self.window[0]
     }
 
+    /// How many bytes it has with its newline, or as many as a key holds.
+    #[inline(always)]
+    pub fn length(&self) -> usize {
+        self.length
+    }
+
     /// Whether it may have a label.
     #[inline(always)]
     pub(crate) fn has_colon(&self) -> bool {

@@ -13,7 +13,7 @@ pub struct Recent<T, const WORDS: usize, const SLOTS: usize> {
     /// They are small enough to stay in the processor's cache, and tell most misses by themselves.
     slots: Vec<Slot>,
     /// One for each slot that is in use.
-    entries: Vec<([u64; WORDS], T)>,
+    entries: Vec<Entry<T, WORDS>>,
     offered: usize,
 }
 
@@ -23,6 +23,14 @@ struct Slot {
     tag: u16,
     /// Past the entries' end while the slot is free.
     entry: u16,
+}
+
+/// It starts a cache line, since one that lay across two would cost a look-up two misses.
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+struct Entry<T, const WORDS: usize> {
+    key: [u64; WORDS],
+    value: T,
 }
 
 /// Compares word by word. `==` would load words that were just stored as one vector, which stalls the processor.
@@ -43,7 +51,7 @@ impl<T, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
     pub fn get(&self, key: &[u64; WORDS]) -> Option<&T> {
         let (index, tag) = Self::place(key);
         let slot = self.slots.get(index).filter(|slot| slot.tag == tag)?;
-        let (known, value) = self.entries.get(usize::from(slot.entry))?;
+        let Entry { key: known, value } = self.entries.get(usize::from(slot.entry))?;
         are_same(known, key).then_some(value)
     }
 
@@ -60,10 +68,10 @@ impl<T, const WORDS: usize, const SLOTS: usize> Recent<T, WORDS, SLOTS> {
         let Some(slot) = self.slots.get_mut(index) else { return self.count_offer() };
         slot.tag = tag;
         match self.entries.get_mut(usize::from(slot.entry)) {
-            Some(entry) => *entry = (key, value()),
+            Some(entry) => *entry = Entry { key, value: value() },
             None => {
                 slot.entry = self.entries.len() as u16;
-                self.entries.push((key, value()));
+                self.entries.push(Entry { key, value: value() });
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Functions: `.ent`, `.frame` and their kin, which fill `.pdr`.
 
-use mc_core::{BinaryOp, SymbolId};
+use mc_core::{BinaryOp, Endian, SymbolId};
 use mc_object::backend::Backend;
 use mc_object::{Output, Section, Site, SymbolType};
 use mc_syntax::target::{Cursor, Result};
@@ -175,6 +175,8 @@ impl MipsSyntax {
         {
             return Ok(());
         }
+        let is_big = parser.out.backend().module.endian() == Endian::Big;
+        let stored = |word: u32| if is_big { word.to_be_bytes() } else { word.to_le_bytes() };
         Ok(parser.out.aside(Section::new(".pdr"), |out| {
             out.align(4)?;
             for function in &self.frames.done {
@@ -182,7 +184,7 @@ impl MipsSyntax {
                     function.descriptor;
                 out.set_site(function.site);
                 out.value(function.symbol, 4)?;
-                for value in [
+                let words = [
                     general.mask,
                     general.offset,
                     float.mask,
@@ -190,9 +192,8 @@ impl MipsSyntax {
                     frame_size,
                     frame_register,
                     return_register,
-                ] {
-                    out.value(value, 4)?;
-                }
+                ];
+                out.bytes(words.map(stored).as_flattened())?;
             }
             Ok(())
         })?)

@@ -22,16 +22,12 @@ const HI_LO: Mask = 3 << 64;
 const CONDITIONS: Mask = 1 << 66;
 const DSP_STATE: Mask = 1 << 67;
 
-/// The last instructions, newest first, with `None` for a `nop` of the assembler's. No hazard reaches further
-/// than four, and a move into a delay slot looks one more back.
-pub(super) type History = [Option<Issued>; 5];
-
 /// From MIPS32 on the hardware waits for every result, so only a forbidden slot or an erratum asks for a `nop`.
 #[inline(always)]
-pub(super) fn may_need_nops(history: &History, cpu: &Subtarget) -> bool {
+pub(super) fn may_need_nops(last: &Option<Issued>, cpu: &Subtarget) -> bool {
     !cpu.has(MIPS32)
         || cpu.conventions.intersects(Conventions::FIXES)
-        || history[0].is_some_and(|last| last.has(InstFlags::FORBIDDEN_SLOT))
+        || last.is_some_and(|last| last.has(InstFlags::FORBIDDEN_SLOT))
 }
 
 /// The `nop`s that `next` needs after `history`, whose newest `ignored` entries count only as distance. `None` is

@@ -68,9 +68,12 @@ fn table(spellings: impl Iterator<Item = Spelling>) -> Mnemonics {
 /// The rows that are `wanted` and not MIPS16, with the macros.
 fn mnemonics(features: Features, wanted: impl Fn(Opcode) -> bool + Copy) -> Mnemonics {
     let mut all = table(spellings(features, |opcode| wanted(opcode) && !is_mips16(opcode)));
-    // Only `$pc` fits these, so the usual forms need not wait for them.
-    for mnemonic in all.values_mut() {
-        mnemonic.forms.sort_by_key(|(spelling, _)| spelling.written.contains(&WRITTEN_PC));
+    // Only `$pc` fits some forms, and only a register fits `sll` as `sllv`, so the usual forms need not wait for those.
+    let is_unusual = |(spelling, row): &(Spelling, &Row)| {
+        spelling.written.contains(&WRITTEN_PC) || row.mnemonic.strip_suffix('v') == Some(spelling.mnemonic)
+    };
+    for mnemonic in all.values_mut().filter(|mnemonic| mnemonic.forms.len() > 1) {
+        mnemonic.forms.sort_by_key(is_unusual);
     }
     for (names, expansion) in MACROS {
         for name in names.split(' ') {

@@ -4,11 +4,11 @@
 
 use std::ops::Range;
 
-use mc_core::{Context, Expr, Features, FixupKind, Operand, Specifier, SymbolId};
+use mc_core::{Context, Expr, ExprId, Features, FixupKind, Operand, Specifier, SymbolId};
 use mc_object::backend::ChoiceModel;
 use mc_syntax::target::Result;
 
-use super::expand::{part, symbol_and_offset};
+use super::expand::symbol_and_offset;
 use super::hazard::Issued;
 use super::schedule::{Outcome, Trail};
 use super::syntax::{MipsSyntax, Parser};
@@ -168,6 +168,13 @@ impl Recipes {
     }
 }
 
+/// `subject` inside `operator`, if there is one.
+#[inline(always)]
+fn value(operator: Option<&'static Specifier>, subject: SymbolId, context: &mut Context) -> ExprId {
+    let whole = context.add(Expr::Symbol(subject, 0));
+    operator.map_or(whole, |operator| context.add(Expr::Specified(operator, whole)))
+}
+
 impl MipsSyntax {
     #[inline(always)]
     fn setting(&self, is_call: bool, subject: Option<SymbolId>, parser: &Parser<'_>) -> Setting {
@@ -211,10 +218,9 @@ impl MipsSyntax {
         for place in places {
             match (self.memo.recipes.pieces[place], subject) {
                 (Piece::Word { word, fix, operator, issued }, _) => {
-                    let missing = fix.zip(subject).map(|(fix, subject)| match operator {
-                        Some(operator) => (fix, part(operator, subject.into(), parser.out.context_mut())),
-                        None => (fix, subject.into()),
-                    });
+                    let context = parser.out.context_mut();
+                    let missing =
+                        fix.zip(subject).map(|(fix, subject)| (fix, value(operator, subject, context)));
                     if let Some((kind, callee)) = call.take() {
                         // Any padding comes before the relocation's place.
                         self.guard(&[issued], parser)?;

@@ -145,7 +145,8 @@ fn random_programs_come_to_the_same_without_short_cuts() {
         "lwc1\t$f2,@", "ld\t$4,@", "jal\t$5", "j\t$31", "j\t$4", "beq\t$4,$5,1f", "beq\t$4,7,1f", "blt\t$4,$5,1f", "b\t1f", "1:",
         "bne\t$4,$0,.+8", "bal\t1f", "li\t$4,1", "li\t$4,0x12345", "li\t$4,0xffff8000", "li\t$4,n", "li\t$4,n<<15|1", "li\t$1,4",
         "addu\t$4,$5,70000", "addu\t$4,$5,$6", "addiu\t$4,$5,n", "addiu\t$4,$5,0xffff", "addu\t$at,$4,$5", "sltu\t$4,$5,3", "move\t$25,$4",
-        "sll\t$4,$5,$6", "lw\t$4,($5)", "lw\t$4,-4($28)", "lw\t$28,0x9000($5)", "lw\t$4,%lo(@)($5)", "mflo\t$4", "mult\t$4,$5",
+        "sll\t$4,$5,$6", "sll\t$4,$5,3", "sra\t$4,$5,n", "srl\t$4,$5,late",
+        "lw\t$4,($5)", "lw\t$4,-4($28)", "lw\t$28,0x9000($5)", "lw\t$4,%lo(@)($5)", "mflo\t$4", "mult\t$4,$5",
         "div\t$4,$5,$6", "mtc1\t$4,$f2", "nop\t", ".set\tnoreorder", ".set\treorder", ".set\treorder", ".set\tnomacro", ".set\tmacro",
         ".set\tmacro", ".set\tnomove", ".set\tmove", ".set\tnomips16", ".set\tmips0", ".set\tat=$3", ".set\tat", ".cpload\t$25",
         ".cprestore\t16", ".cprestore\t24", ".cprestore\t40000", ".cprestore\tn", ".cplocal\t$6", ".cplocal\t$28", ".frame\t$fp,8,$31",
@@ -348,7 +349,7 @@ fn a_known_head_takes_any_ending() {
 #[test]
 fn gccs_pairs_of_switches_are_like_any_others() {
     let off = ".set\tnoreorder\n\t.set\tnomacro";
-    let on = ".set\tmacro\n\t.set\treorder";
+    let on = ".set\tmacro\n\t.set\treorder\n";
     let code = "addu\t$2,$3,$4\njal\tf\nlw\t$4,0($5)\nli\t$4,0x12345";
     let skipped = format!(".if 0\n{off}\n.endif");
     let cases = [
@@ -368,7 +369,7 @@ fn gccs_pairs_of_switches_are_like_any_others() {
 
 #[test]
 fn each_of_a_pair_of_switches_counts_towards_the_limit() {
-    let body = "\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tmacro\n\t.set\treorder\n\tnop\n\tnop\n";
+    let body = "\t.set\tnoreorder\n\t.set\tnomacro\n\t.set\tmacro\n\t.set\treorder\n\n\tnop\n\tnop\n";
     let source = Source::new("", &format!("nop\n.rept 100\n{body}.endr\n"));
     let assembles = |limit| {
         let mut options = Options::new(Output::Object);

@@ -196,7 +196,7 @@ impl MipsSyntax {
         }
         self.echo_modes(!parser.out.backend().current.has(MIPS2), true, parser);
 
-        let before = self.schedule.history;
+        let before = *self.schedule.history;
         // The history may end with the slot.
         let is_in_slot = self.schedule.is_in_slot();
         let first_count = self.schedule.count();
@@ -204,7 +204,7 @@ impl MipsSyntax {
         self.guarded(|this| {
             for alternative in alternatives() {
                 let [Step::When(condition), body @ ..] = alternative else { continue };
-                this.schedule.history = before;
+                *this.schedule.history = before;
                 last_count = this.schedule.count();
                 parser.out.alternative(*condition)?;
                 this.emit_steps(body, name, parser)?;
@@ -226,7 +226,7 @@ impl MipsSyntax {
         let is_plain =
             !waits_inside && !is_in_slot && self.takes_words(parser) && !steps.iter().any(transfers);
         Ok(is_plain.then(|| Trail {
-            history: self.schedule.history,
+            history: *self.schedule.history,
             own: if may_be_single { 1 } else { self.schedule.count() - last_count },
             count: self.schedule.count() - first_count,
         }))

@@ -6,7 +6,7 @@ use mc_core::support::{rarely, usually};
 use mc_core::{Operand, SymbolId};
 use mc_syntax::target::{Cursor, Line, LineKey, Result, Scope};
 
-use super::outline::{Omission, Outline, is_blank, may_branch};
+use super::outline::{Omission, Outline, is_blank, is_likely_to_name_label};
 use super::{Entry, Meaning};
 use crate::asm::hazard::Issued;
 use crate::asm::operand::{self, Kind};
@@ -34,8 +34,8 @@ impl MipsSyntax {
         if line.initial() == b'.' {
             return self.repeat_directive(line, era, parser, cursor);
         }
-        let may_branch = may_branch(line);
-        if may_branch {
+        let is_outline_first = is_likely_to_name_label(line);
+        if is_outline_first {
             let start = cursor.at;
             self.repeat_outline(line, era, parser, cursor)?;
             if cursor.at != start {
@@ -43,7 +43,7 @@ impl MipsSyntax {
             }
         }
         let Some(entry) = self.recall(&line.key(), Omission::None, era) else {
-            return if may_branch { Ok(()) } else { self.repeat_outline(line, era, parser, cursor) };
+            return if is_outline_first { Ok(()) } else { self.repeat_outline(line, era, parser, cursor) };
         };
         let Some(next) = line.next_after(entry.length.into(), cursor) else { return Ok(()) };
         if let Meaning::Word { word, issued, .. } = entry.meaning
@@ -65,9 +65,9 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result {
-        // gcc writes these around each delay slot that it fills, and they are a quarter of its lines.
+        // gcc writes these around each delay slot that it fills, with an empty line. They are a quarter of its lines.
         for (text, is_on) in
-            [(".set\tnoreorder\n\t.set\tnomacro\n", false), (".set\tmacro\n\t.set\treorder\n", true)]
+            [(".set\tnoreorder\n\t.set\tnomacro\n", false), (".set\tmacro\n\t.set\treorder\n\n", true)]
         {
             if cursor.rest().starts_with(text.as_bytes()) && !parser.is_expanding() {
                 self.flip(Switch::Reorder(is_on), parser)?;
@@ -131,7 +131,7 @@ impl MipsSyntax {
         let Some((target, next)) = self.plain_target(parser, cursor, outline.start) else { return Ok(()) };
         let is_done = match meaning {
             Meaning::Macro(recipe) => self.follow_recipe(recipe, Some(target), parser)?,
-            _ => self.repeat_word(meaning, target.into(), parser)?,
+            _ => self.repeat_word(meaning, target, parser)?,
         };
         if is_done {
             cursor.at = next;
@@ -162,12 +162,17 @@ impl MipsSyntax {
 
     /// Streams an instruction with `value` as the operand that its key omits.
     #[inline(always)]
-    fn repeat_word(&mut self, meaning: Meaning, value: Operand, parser: &mut Parser<'_>) -> Result<bool> {
+    fn repeat_word(
+        &mut self,
+        meaning: Meaning,
+        value: impl Into<Operand> + Copy,
+        parser: &mut Parser<'_>,
+    ) -> Result<bool> {
         match meaning {
             Meaning::Word { word, fix: Some(fix), issued } if self.admits(&issued, parser) => {
                 self.emit_word(word, Some((fix, value)), issued, parser).map(|()| true)
             }
-            _ => self.repeat_compressed(meaning, value, parser),
+            _ => self.repeat_compressed(meaning, value.into(), parser),
         }
     }
 

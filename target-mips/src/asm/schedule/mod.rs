@@ -1,6 +1,7 @@
 //! Streaming instructions in order, with a history of the last ones for what `.set reorder` adds around them.
 
 mod halfwords;
+mod history;
 mod padding;
 mod slots;
 
@@ -9,10 +10,11 @@ use mc_core::{Endian, Features, InstFlags, InstrInfo, MCInst, Operand, SymbolId}
 use mc_object::backend::{Choice, LastInstruction};
 use mc_syntax::target::Result;
 
+use self::history::{History, Latest};
 use self::padding::Gap;
 use super::compress::{self, Size};
 use super::errata::Atomic;
-use super::hazard::{Facts, History, Issued, nops_before};
+use super::hazard::{Facts, Issued, nops_before};
 use super::syntax::{MipsSyntax, Parser};
 use crate::encode::Encoded;
 use crate::feature::{MICROMIPS, MIPS16};
@@ -52,7 +54,7 @@ pub(super) struct Schedule {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Trail {
     /// The history after it, of which the first `own` entries are its own.
-    pub history: History,
+    pub history: Latest,
     pub own: usize,
     /// How many instructions all its alternatives have.
     pub count: usize,
@@ -68,8 +70,7 @@ impl Schedule {
     #[inline]
     pub fn follow(&mut self, trail: &Trail, is_unordered: bool) {
         for &own in trail.history[..trail.own.min(trail.history.len())].iter().rev() {
-            self.history.copy_within(..4, 1);
-            self.history[0] = own;
+            self.history.push(own);
         }
         self.known += trail.count;
         let ones = if is_unordered { !u8::MAX.unbounded_shl(trail.count as u32) } else { 0 };
@@ -86,8 +87,7 @@ impl Schedule {
     #[inline(always)]
     fn record(&mut self, issued: Option<Issued>, is_unordered: bool) {
         let last = self.history[0];
-        self.history.copy_within(..4, 1);
-        self.history[0] = issued;
+        self.history.push(issued);
         self.known += 1;
         self.unordered = self.unordered << 1 | u8::from(is_unordered);
         let ends_slot = last.is_some_and(|last| last.always_jumps() && last.has(InstFlags::DELAY_SLOT));
@@ -100,7 +100,7 @@ impl Schedule {
 
     /// What follows is not reached from the last instructions.
     fn forget(&mut self) {
-        self.history = History::default();
+        self.history.clear();
         self.known = 0;
         self.unordered = 0;
         self.movable = None;
@@ -128,15 +128,23 @@ pub(super) enum Outcome {
     Sizes(Choice, Issued),
 }
 
-/// The operand that is missing from a word, with its fixup.
-pub(super) type Missing = Option<(Fix, Operand)>;
+/// The operand that is missing from a word, with its fixup. Where the kind of operand is known, that type
+/// stands for `V`: it travels in a register, while an [`Operand`] is copied through memory.
+pub(super) type Missing<V = Operand> = Option<(Fix, V)>;
+
+/// What a word that lacks nothing has.
+const WHOLE: Missing<SymbolId> = None;
 
 /// Streams a word of the standard encoding.
 #[inline(always)]
-fn stream_word(word: u32, missing: Missing, parser: &mut Parser<'_>) -> Result<LastInstruction> {
+fn stream_word(
+    word: u32,
+    missing: Missing<impl Into<Operand>>,
+    parser: &mut Parser<'_>,
+) -> Result<LastInstruction> {
     let is_big = parser.out.backend().current.endian() == Endian::Big;
     let bytes = if is_big { word.to_be_bytes() } else { word.to_le_bytes() };
-    Ok(parser.out.encoded_instruction(bytes, missing.map(|(fix, value)| (fix.kind(), value)))?)
+    Ok(parser.out.encoded_instruction(bytes, missing.map(|(fix, value)| (fix.kind(), value.into())))?)
 }
 
 impl MipsSyntax {
@@ -183,7 +191,7 @@ impl MipsSyntax {
     pub fn emit_word(
         &mut self,
         word: u32,
-        missing: Missing,
+        missing: Missing<impl Into<Operand> + Copy>,
         issued: Issued,
         parser: &mut Parser<'_>,
     ) -> Result {
@@ -205,9 +213,9 @@ impl MipsSyntax {
             || self.schedule.after_slot.is_some()
             || !parser.out.only_appends(4);
         if rarely(needs_more) {
-            return self.emit_word(word, None, issued, parser);
+            return self.emit_word(word, WHOLE, issued, parser);
         }
-        let place = stream_word(word, None, parser)?;
+        let place = stream_word(word, WHOLE, parser)?;
         self.note_streamed(Some(place), issued, parser);
         Ok(())
     }
@@ -217,7 +225,7 @@ impl MipsSyntax {
     pub fn emit_guarded_word(
         &mut self,
         word: u32,
-        missing: Missing,
+        missing: Missing<impl Into<Operand> + Copy>,
         issued: Issued,
         parser: &mut Parser<'_>,
     ) -> Result {

@@ -49,7 +49,7 @@ impl MipsSyntax {
     #[inline(always)]
     pub(super) fn may_need_guard(&self, parser: &Parser<'_>) -> bool {
         match self.modes.reorder {
-            true => may_need_nops(&self.schedule.history, &parser.out.backend().current),
+            true => may_need_nops(&self.schedule.history[0], &parser.out.backend().current),
             false => self.schedule.gap.is_some(),
         }
     }
@@ -113,7 +113,7 @@ impl MipsSyntax {
     #[inline(always)]
     fn worst_case(&self, parser: &Parser<'_>) -> usize {
         let cpu = &parser.out.backend().current;
-        if may_need_nops(&self.schedule.history, cpu) {
+        if may_need_nops(&self.schedule.history[0], cpu) {
             nops_before(self.schedule.history(), 0, None, cpu)
         } else {
             0

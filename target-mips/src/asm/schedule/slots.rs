@@ -5,7 +5,7 @@ use mc_object::backend::Retracted;
 use mc_syntax::target::Result;
 use smallvec::SmallVec;
 
-use super::{Missing, Movable, stream_word};
+use super::{Missing, Movable, WHOLE, stream_word};
 use crate::asm::compress::{self, Size};
 use crate::asm::expand::symbol_and_offset;
 use crate::asm::hazard::{Facts, Issued, nops_before};
@@ -61,12 +61,13 @@ impl MipsSyntax {
     pub(super) fn emit_word_with_slot(
         &mut self,
         word: u32,
-        missing: Missing,
+        missing: Missing<impl Into<Operand> + Copy>,
         branch: Issued,
         parser: &mut Parser<'_>,
     ) -> Result {
         if self.schedule.movable.is_some()
-            && let Some(moved) = self.take_for_slot(&branch, missing.map(|(_, target)| target), parser)?
+            && let Some(moved) =
+                self.take_for_slot(&branch, missing.map(|(_, target)| target.into()), parser)?
         {
             stream_word(word, missing, parser)?;
             self.fill_slot(branch, moved, parser);
@@ -74,7 +75,7 @@ impl MipsSyntax {
             // `nop` is `sll $0, $0, 0`, which has only the fixed bits.
             let nop = isa::row(op::SLL).map_or(0, |row| row.bits);
             stream_word(word, missing, parser)?;
-            stream_word(nop, None, parser)?;
+            stream_word(nop, WHOLE, parser)?;
             self.schedule.record(Some(branch), false);
             self.schedule.record(None, false);
         }
