@@ -228,14 +228,13 @@ impl<'a> Image<'a> {
             start..start.saturating_add(elf.sections[index].size)
         };
         let sections = elf.sections.iter().enumerate().filter(|(index, _)| is_loaded(*index));
-        let mut areas: Vec<_> = sections
-            .map(|(index, section)| Area {
-                keys: keys(index),
-                name: section.name,
-                flags: section.flags,
-                data: section.data,
-            })
-            .collect();
+        let mut areas = Vec::with_capacity(elf.sections.len());
+        areas.extend(sections.map(|(index, section)| Area {
+            keys: keys(index),
+            name: section.name,
+            flags: section.flags,
+            data: section.data,
+        }));
         areas.sort_by_key(|area| area.keys.start);
 
         // Each is a key, and the index of a symbol that lies there.

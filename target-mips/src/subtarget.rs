@@ -135,8 +135,14 @@ impl Subtarget {
             Abi::N64
         };
         let endian = if architecture.ends_with("el") { Endian::Little } else { Endian::Big };
+        let cpus = if is_64 { ["mips64", "mips64r6"] } else { ["mips32", "mips32r6"] };
+        Self { endian, abi, ..Self::oldest() }.with_cpu(cpus[usize::from(architecture.contains("r6"))])
+    }
+
+    /// Big-endian MIPS I with o32.
+    pub(crate) fn oldest() -> Self {
         let level = &LEVELS[0];
-        let oldest = Self {
+        Self {
             cpu: level.name,
             level,
             processor: &cpu::GENERIC,
@@ -144,15 +150,11 @@ impl Subtarget {
             own: Features::NONE,
             added: Features::NONE,
             removed: Features::NONE,
-            endian,
-            abi,
+            endian: Endian::Big,
+            abi: Abi::O32,
             fp_choice: None,
             conventions: Conventions::empty(),
-        };
-        oldest.with_cpu(
-            [["mips32", "mips32r6"], ["mips64", "mips64r6"]][usize::from(is_64)]
-                [usize::from(architecture.contains("r6"))],
-        )
+        }
     }
 
     /// This subtarget with an ISA level such as `mips32r2`, or a processor such as `vr4300` or `octeon`.

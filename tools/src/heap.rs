@@ -5,9 +5,13 @@
 
 use std::ops::Range;
 
+use mc_disasm::Format;
+
 /// A smaller input does not fill a huge page. For a larger one, lists are reserved that may stay half empty, and they
 /// would then take memory all the same.
 const INPUT_SIZES: Range<usize> = 128 << 10..4 << 20;
+/// An archive's members use the same memory one after another. A larger one is shared among threads.
+const ARCHIVE_SIZES: Range<usize> = INPUT_SIZES.start..8 << 20;
 
 /// While it lives, what is allocated goes into huge pages.
 pub struct Room {
@@ -20,6 +24,12 @@ impl Room {
     /// a room of its own.
     pub fn for_only_input(size: usize) -> Option<Self> {
         INPUT_SIZES.contains(&size).then(Self::new)?
+    }
+
+    /// The same for listing `bytes`.
+    pub fn for_listing(bytes: &[u8]) -> Option<Self> {
+        let is_fit_archive = || ARCHIVE_SIZES.contains(&bytes.len()) && Format::of(bytes) == Format::Archive;
+        (INPUT_SIZES.contains(&bytes.len()) || is_fit_archive()).then(Self::new)?
     }
 
     #[cfg(all(target_os = "linux", target_env = "gnu"))]

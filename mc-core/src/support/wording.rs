@@ -3,7 +3,7 @@
 use alloc::format;
 use alloc::string::{String, ToString};
 use alloc::vec::Vec;
-use core::fmt::{self, Write};
+use core::fmt;
 
 /// The `known` name that `name` is most likely a typo for. Of equally close ones, the first wins.
 pub fn closest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -79,23 +79,33 @@ pub fn into_string(bytes: Vec<u8>) -> String {
 pub fn escaped(text: impl AsRef<[u8]>) -> String {
     match str::from_utf8(text.as_ref()) {
         Ok(plain) if plain.bytes().all(|byte| (b' '..=b'~').contains(&byte)) => plain.into(),
-        _ => escaped_keeping_tabs(text.as_ref()).replace('\t', "\\x09"),
+        _ => with_escapes(text.as_ref(), false),
     }
 }
 
 /// Like [`escaped`], for a source line, whose tabs are layout.
 pub fn escaped_keeping_tabs(text: &[u8]) -> String {
-    let mut out = String::with_capacity(text.len());
+    with_escapes(text, true)
+}
+
+fn with_escapes(text: &[u8], keeps_tabs: bool) -> String {
+    // GNU as puts a control character in each numbered label, so a listing escapes many, and `write!` would be slow.
+    let escape = |byte: u8| {
+        let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+        ['\\', 'x', digit(byte >> 4), digit(byte & 15)]
+    };
+    let mut out = String::with_capacity(text.len() + "\\x00".len());
     for chunk in text.utf8_chunks() {
         for c in chunk.valid().chars() {
-            // Writing to a `String` cannot fail.
-            let _ = match c {
-                '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => write!(out, "{}", c.escape_unicode()),
-                _ if c.is_control() && c != '\t' => write!(out, "\\x{:02x}", u32::from(c)),
-                _ => out.write_char(c),
-            };
+            match c {
+                '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => out.extend(c.escape_unicode()),
+                '\t' if keeps_tabs => out.push(c),
+                // All control characters lie below 0x100.
+                _ if c.is_control() => out.extend(escape(c as u8)),
+                _ => out.push(c),
+            }
         }
-        out.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02x}")));
+        out.extend(chunk.invalid().iter().copied().flat_map(escape));
     }
     out
 }
@@ -116,6 +126,13 @@ mod tests {
     fn a_swap_is_one_edit() {
         let pairs = [("addu", "adud"), ("kitten", "sitting"), ("", "abc"), ("abc", ""), ("ca", "abc")];
         assert_eq!(pairs.map(|(from, to)| edit_distance(from.as_bytes(), to.as_bytes())), [1, 3, 3, 3, 3]);
+    }
+
+    #[test]
+    fn only_what_could_drive_a_terminal_is_escaped() {
+        let text = ["é\t\x02\x7f\u{9b}\u{202e}".as_bytes(), b"\xff."].concat();
+        assert_eq!(escaped(&text), "é\\x09\\x02\\x7f\\x9b\\u{202e}\\xff.");
+        assert_eq!(escaped_keeping_tabs(&text), "é\t\\x02\\x7f\\x9b\\u{202e}\\xff.");
     }
 
     #[test]

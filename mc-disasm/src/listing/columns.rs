@@ -16,7 +16,7 @@ pub struct Columns {
     style: Style,
     /// What follows them.
     blank: u8,
-    /// Those of the last words, after their address without its two lowest bytes.
+    /// The address of the last words, and their columns.
     recent: Option<(u64, WordColumns)>,
 }
 
@@ -70,10 +70,13 @@ impl Columns {
     /// Those of the words near `address`. It leaves `text` as it is.
     #[inline]
     pub fn of_words(&mut self, address: u64, text: &mut TextBuf) -> WordColumns {
-        if let Some((high, columns)) = &mut self.recent
-            && *high == address >> 16
+        if let Some((known, columns)) = &mut self.recent
+            && *known >> 16 == address >> 16
         {
-            columns.text.put_hex(usize::from(columns.address_at) - 2, (address >> 8) as u8);
+            // A copy just after a change stalls the processor, and most runs are too short to need one.
+            if std::mem::replace(known, address) >> 8 != address >> 8 {
+                columns.text.put_hex(usize::from(columns.address_at) - 2, (address >> 8) as u8);
+            }
             return *columns;
         }
         let start = text.len();
@@ -86,7 +89,7 @@ impl Columns {
             bytes_at: bytes_at as u8,
         };
         text.truncate(start);
-        self.recent = Some((address >> 16, columns));
+        self.recent = Some((address, columns));
         columns
     }
 

@@ -60,11 +60,15 @@ impl Use {
             }
             uses
         };
-        match USUAL.get(kind as usize) {
-            Some(usual) => *usual,
+        USUAL.get(kind as usize).copied().unwrap_or_else(|| Self::of_unusual(kind))
+    }
+
+    #[inline(never)]
+    fn of_unusual(kind: u32) -> Self {
+        match kind {
             // Only microMIPS has branches of 16 bits.
-            None if matches!(kind, names::MICRO_PC7 | names::MICRO_PC10) => Self::Branch(2),
-            None => Self::of_standard(elf::standard(kind)),
+            names::MICRO_PC7 | names::MICRO_PC10 => Self::Branch(2),
+            _ => Self::of_standard(elf::standard(kind)),
         }
     }
 
@@ -169,11 +173,13 @@ impl Reader<'_> {
     /// The low bits of an instruction's offset that hold something else, as in the VFPU's loads and stores.
     fn bits_of_other_operands(&self, word: &[u8]) -> i64 {
         let Encoding { subtarget, decoder, .. } = self.machine.encoding(STANDARD);
+        if !subtarget.has(ALLEGREX) {
+            return 0;
+        }
         let mut inst = MCInst::default();
-        let row = (subtarget.has(ALLEGREX) && decoder.decode(word, &mut inst).is_ok())
-            .then(|| subtarget.row(inst.opcode()));
+        let row = decoder.decode(word, &mut inst).ok().and_then(|_| subtarget.row(inst.opcode()));
         let is_word_offset = |field: &Field| field.fix == Some(Fix::WordOffset);
-        if row.flatten().is_some_and(|row| row.fields.iter().any(is_word_offset)) { 3 } else { 0 }
+        if row.is_some_and(|row| row.fields.iter().any(is_word_offset)) { 3 } else { 0 }
     }
 
     /// An addend that is all in one place.

@@ -263,7 +263,7 @@ pub fn subtarget_of(elf: &Elf<'_>) -> Result<Subtarget, SubtargetError> {
     } else {
         ABIS.iter().find(|(_, bits)| elf.flags & ABI == *bits).map_or(Abi::O32, |(abi, _)| *abi)
     };
-    let generic = Subtarget::new("mips")?.with_cpu(level.name)?;
+    let generic = Subtarget::oldest().with_cpu(level.name)?;
     let mut plain = if elf.flags & PROCESSOR == 0 && processor == 0 {
         generic
     } else {

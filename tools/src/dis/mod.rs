@@ -71,7 +71,7 @@ fn run(tool: &Tool, args: &DisArgs, diagnostics: &mut Diagnostics) -> Result {
             Some(contents) => {
                 let bytes = contents.as_ref();
                 let is_all_work = paths.len() == 1 && !options.selection.filters(Part::Symbol);
-                let _room = is_all_work.then(|| Room::for_only_input(bytes.len()));
+                let _room = is_all_work.then(|| Room::for_listing(bytes));
                 tool.registry.disassemble(&Input::new(&name, bytes), form, &options, out, diagnostics)
             }
             None => {

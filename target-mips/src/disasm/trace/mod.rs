@@ -102,35 +102,36 @@ impl Layout<'_> {
         let mut maker = StepMaker::new(self, region, shapes, word_recipes);
         let addends = object.zip(region.section).map(|(file, (_, section))| self.addends(file, section));
         let addends = addends.unwrap_or_default();
-        let mut follow = |piece: &Range<usize>, entries: &mut Places, open: &mut Places| {
-            code.decode(&mut maker, piece.clone());
-            if let Some(file) = object {
-                object::relocate(code, file, &addends, region, piece.clone());
-            }
-            if !code.loads.is_empty() {
-                let values = object.map(|_| object::words(&addends, region)).unwrap_or_default();
-                code.fill_loads(self, region, |offset| values.get(&offset).copied());
-            }
-            for offset in entries.without(None, piece) {
-                code.mark_entry(offset);
-            }
-            flow::follow(code, self, region);
-            for offset in &code.exits {
-                entries.insert(*offset);
-            }
-            for landing in computed::landings(code, self, region) {
-                for offset in (landing.start.max(range.start)..landing.end.min(range.end)).step_by(2) {
-                    entries.insert(offset);
+        let mut follow =
+            |piece: &Range<usize>, entries: &mut Places, open: &mut Places, notes: &mut Vec<Note>| {
+                code.decode(&mut maker, piece.clone());
+                if let Some(file) = object {
+                    object::relocate(code, file, &addends, region, piece.clone());
                 }
-            }
-            for index in &code.open {
-                open.insert(code.offset_of(*index));
-            }
-            std::mem::take(&mut code.notes)
-        };
+                if !code.loads.is_empty() {
+                    let values = object.map(|_| object::words(&addends, region)).unwrap_or_default();
+                    code.fill_loads(self, region, |offset| values.get(&offset).copied());
+                }
+                for offset in entries.without(None, piece) {
+                    code.mark_entry(offset);
+                }
+                flow::follow(code, self, region);
+                for offset in &code.exits {
+                    entries.insert(*offset);
+                }
+                for landing in computed::landings(code, self, region) {
+                    for offset in (landing.start.max(range.start)..landing.end.min(range.end)).step_by(2) {
+                        entries.insert(offset);
+                    }
+                }
+                for index in &code.open {
+                    open.insert(code.offset_of(*index));
+                }
+                notes.append(&mut code.notes);
+            };
         let mut notes = Vec::with_capacity(range.len() / 32);
         for piece in &pieces {
-            notes.extend(follow(piece, &mut entries, &mut open));
+            follow(piece, &mut entries, &mut open, &mut notes);
         }
         // A later piece may lead into the middle of an earlier one, which then keeps fewer of its notes.
         let mut withdrawn = Vec::new();
@@ -138,7 +139,8 @@ impl Layout<'_> {
             if entries.without(Some(&open), piece).next().is_none() {
                 continue;
             }
-            let kept = follow(piece, &mut entries, &mut open);
+            let mut kept = Vec::new();
+            follow(piece, &mut entries, &mut open, &mut kept);
             let before = |offset: usize| notes.partition_point(|note| note.offset() < offset);
             let offsets = notes[before(piece.start)..before(piece.end)].iter().map(Note::offset);
             withdrawn
