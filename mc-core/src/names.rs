@@ -114,14 +114,15 @@ impl Names {
     /// The same, with a new index if there is none. `None` if the name is not UTF-8.
     #[inline(always)]
     pub fn find_or_add(&mut self, name: &[u8]) -> Option<u32> {
+        // Chosen here, neither kind of name pays for the registers that the other's search needs.
         match name.last() {
-            Some(b'0'..=b'9') => self.find_or_add_member(name),
+            Some(b'0'..=b'9') => self.find_or_add_numbered(name),
             _ => self.find_or_add_whole(name),
         }
     }
 
     #[inline(never)]
-    fn find_or_add_member(&mut self, name: &[u8]) -> Option<u32> {
+    fn find_or_add_numbered(&mut self, name: &[u8]) -> Option<u32> {
         let Some((stem, digit)) = Ends::of_stem(name) else { return self.find_or_add_whole(name) };
         let Some(place) = self.family(&stem) else { return self.add_bytes(name) };
         let member = self.families[place].members[digit];

@@ -61,7 +61,7 @@ struct Target {
 /// What stands inside a fixup's operators. Unlike an [`Operand`], it stays in registers.
 #[derive(Clone, Copy, Debug)]
 enum Source<'a> {
-    /// The fixup's own value, which has none.
+    /// The value of a fixup without operators.
     Whole(&'a Operand),
     Inner(ExprId),
     Subject(SymbolId),
@@ -315,7 +315,7 @@ pub(crate) enum Origin {
 
 /// A hole where layout has put it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Placed<'a> {
+pub(crate) struct Located<'a> {
     pub hole: &'a Hole,
     pub section: SectionId,
     /// What the hole's offset counts from.
@@ -332,7 +332,7 @@ impl Unit {
         &self,
         backend: &impl Backend,
         format: Format,
-        Placed { hole, section, start, site, origin }: Placed<'_>,
+        Located { hole, section, start, site, origin }: Located<'_>,
         contents: &mut Contents,
     ) -> Result {
         let (kind, is_relative) = match hole.kind {

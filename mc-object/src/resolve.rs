@@ -1,15 +1,15 @@
 //! Writing a section's final bytes, with its fixups applied.
 
-use mc_core::{CodeBuf, SymbolId};
+use mc_core::CodeBuf;
 
 use crate::backend::{Backend, Format, Relocation};
 use crate::error::Result;
 use crate::fragment::{Chunk, Hole, Marker, MarkerKind};
-use crate::patch::{Origin, Placed};
+use crate::patch::{Located, Origin};
 use crate::streamer::reserve_within_limit;
 use crate::unit::{ExplicitFixup, ExplicitPlace, Unit};
 use crate::value::Value;
-use crate::{Error, ErrorKind, SectionId, Site, leb128};
+use crate::{Error, ErrorKind, SectionId, leb128};
 
 /// A section after layout.
 #[derive(Debug, Default)]
@@ -78,22 +78,22 @@ impl Unit {
                 let marker = chunk.markers.get(next);
                 let end = marker.map_or(usize::MAX, |marker| marker.offset as usize);
                 let shift = chunk.section_offset(next, 0) as usize;
-                let (chosen, choice_site, subject) = self.chosen_holes(marker);
+                let (chosen, origin) =
+                    marker.map_or((&[][..], Origin::Statement), |marker| self.chosen_holes(marker));
                 let mut chosen = chosen.iter();
                 // One loop for both kinds, so that `fill` is compiled into it once.
                 loop {
-                    let placed = if let [hole, later @ ..] = waiting
+                    let located = if let [hole, later @ ..] = waiting
                         && hole.offset < end
                     {
                         waiting = later;
-                        Placed { hole, section, start: shift, site: hole.site, origin: Origin::Statement }
-                    } else if let Some(hole) = chosen.next() {
-                        let origin = subject.map_or(Origin::Statement, Origin::Model);
-                        Placed { hole, section, start: shift + end, site: choice_site, origin }
+                        Located { hole, section, start: shift, site: hole.site, origin: Origin::Statement }
+                    } else if let Some((hole, marker)) = chosen.next().zip(marker) {
+                        Located { hole, section, start: shift + end, site: marker.site, origin }
                     } else {
                         break;
                     };
-                    if let Err(error) = self.fill(backend, format, placed, contents) {
+                    if let Err(error) = self.fill(backend, format, located, contents) {
                         errors.push(error);
                     }
                 }
@@ -101,15 +101,12 @@ impl Unit {
         }
     }
 
-    /// The fixups of the alternative that `marker` has taken, if it is a choice, with its site and its subject.
+    /// The fixups of the alternative that `marker` has taken, if it is a choice, and what asked for them.
     #[inline(always)]
-    fn chosen_holes(&self, marker: Option<&Marker>) -> (&[Hole], Site, Option<SymbolId>) {
-        match marker {
-            Some(&Marker { kind: MarkerKind::Choice { chosen, subject, .. }, site, .. }) => {
-                (&self.alternatives.holes[self.alternative(chosen).holes.clone()], site, subject)
-            }
-            _ => (&[], Site::default(), None),
-        }
+    fn chosen_holes(&self, marker: &Marker) -> (&[Hole], Origin) {
+        let MarkerKind::Choice { chosen, subject, .. } = marker.kind else { return (&[], Origin::Statement) };
+        let holes = &self.alternatives.holes[self.alternative(chosen).holes.clone()];
+        (holes, subject.map_or(Origin::Statement, Origin::Model))
     }
 
     fn fill_explicit(
@@ -136,8 +133,8 @@ impl Unit {
             ));
         }
         let hole = &Hole { offset: offset as usize, kind, value, site };
-        let placed = Placed { hole, section, start: 0, site, origin: Origin::Explicit };
-        self.fill(backend, format, placed, &mut all[section.0])
+        let located = Located { hole, section, start: 0, site, origin: Origin::Explicit };
+        self.fill(backend, format, located, &mut all[section.0])
     }
 
     /// Joins a section's chunks and markers into `data`.

@@ -10,7 +10,8 @@ use mc_disasm::Format;
 /// A smaller input does not fill a huge page. For a larger one, lists are reserved that may stay half empty, and they
 /// would then take memory all the same.
 const INPUT_SIZES: Range<usize> = 128 << 10..4 << 20;
-/// An archive's members use the same memory one after another. A larger one is shared among threads.
+/// An archive's members use the same memory one after another. From this size on, it is by default shared among
+/// threads, which have heaps of their own.
 const ARCHIVE_SIZES: Range<usize> = INPUT_SIZES.start..8 << 20;
 
 /// While it lives, what is allocated goes into huge pages.

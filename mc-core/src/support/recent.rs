@@ -25,7 +25,7 @@ struct Slot {
     entry: u16,
 }
 
-/// It starts a cache line, since one that lay across two would cost a look-up two misses.
+/// It starts a cache line, so that a look-up reads as few of those as its size allows.
 #[derive(Clone, Debug)]
 #[repr(C, align(64))]
 struct Entry<T, const WORDS: usize> {

@@ -68,12 +68,9 @@ fn table(spellings: impl Iterator<Item = Spelling>) -> Mnemonics {
 /// The rows that are `wanted` and not MIPS16, with the macros.
 fn mnemonics(features: Features, wanted: impl Fn(Opcode) -> bool + Copy) -> Mnemonics {
     let mut all = table(spellings(features, |opcode| wanted(opcode) && !is_mips16(opcode)));
-    // Only `$pc` fits some forms, and only a register fits `sll` as `sllv`, so the usual forms need not wait for those.
-    let is_unusual = |(spelling, row): &(Spelling, &Row)| {
-        spelling.written.contains(&WRITTEN_PC) || row.mnemonic.strip_suffix('v') == Some(spelling.mnemonic)
-    };
-    for mnemonic in all.values_mut().filter(|mnemonic| mnemonic.forms.len() > 1) {
-        mnemonic.forms.sort_by_key(is_unusual);
+    // Only `$pc` fits these, so the usual forms need not wait for them.
+    for mnemonic in all.values_mut() {
+        mnemonic.forms.sort_by_key(|(spelling, _)| spelling.written.contains(&WRITTEN_PC));
     }
     for (names, expansion) in MACROS {
         for name in names.split(' ') {
@@ -250,12 +247,14 @@ impl Mnemonic {
             })
     }
 
-    /// The first form that a CPU with `features` has, if that is plain.
+    /// The first form that a CPU with `features` has, if that is plain. It passes over `sll` as a name for `sllv`, and
+    /// their kin: that is the rarer form, and no operands fit both.
     #[inline(always)]
     pub fn plain_form(&self, features: Features) -> Option<(&Spelling, &'static Row)> {
         let mut plain_forms = *self.plain_forms.get_or_init(|| self.find_plain_forms());
         for (spelling, row) in &self.forms {
-            if spelling.isa.includes(features) && row.desc.is_available(features) {
+            let shifts_by_register = || row.mnemonic.strip_suffix('v') == Some(spelling.mnemonic);
+            if spelling.isa.includes(features) && row.desc.is_available(features) && !shifts_by_register() {
                 return (plain_forms & 1 != 0).then_some((spelling, row));
             }
             plain_forms >>= 1;

@@ -168,9 +168,9 @@ impl Recipes {
     }
 }
 
-/// `subject` inside `operator`, if there is one.
+/// `subject` inside `operator`, if there is one. It is an expression either way, to be [passed in a register](super::schedule::Missing).
 #[inline(always)]
-fn value(operator: Option<&'static Specifier>, subject: SymbolId, context: &mut Context) -> ExprId {
+fn operand_for(operator: Option<&'static Specifier>, subject: SymbolId, context: &mut Context) -> ExprId {
     let whole = context.add(Expr::Symbol(subject, 0));
     operator.map_or(whole, |operator| context.add(Expr::Specified(operator, whole)))
 }
@@ -220,7 +220,7 @@ impl MipsSyntax {
                 (Piece::Word { word, fix, operator, issued }, _) => {
                     let context = parser.out.context_mut();
                     let missing =
-                        fix.zip(subject).map(|(fix, subject)| (fix, value(operator, subject, context)));
+                        fix.zip(subject).map(|(fix, subject)| (fix, operand_for(operator, subject, context)));
                     if let Some((kind, callee)) = call.take() {
                         // Any padding comes before the relocation's place.
                         self.guard(&[issued], parser)?;

@@ -24,6 +24,7 @@ fn errors_name_the_fix() {
         ("mips32r2", "daddu $2, $4, $5", "1:1", "needs mips64r2"),
         ("mips3", "c.eq.s $fcc1, $f0, $f2", "1:1", "needs mips4"),
         ("mips32r2", "sll $2, $4, 32", "1:13", "must be 0 to 31"),
+        ("mips32r2", "sll $2, $4, $f2", "1:13", "a number here, as in 'sll rd, rt, sa'"),
         ("mips32r2", "addiu $8, $8, 70000", "1:15", "32767; 'addu'"),
         ("mips32r2", "lui $2, 0x10000", "1:9", "0 to 65535"),
         ("mips32r2", "ext $2, $4, 20, 20", "1:1", "at most 32"),

@@ -67,6 +67,8 @@ struct Entry {
     is_lenient: bool,
 }
 
+const _: () = assert!(size_of::<(LineKey, Entry)>() <= 64, "an entry and its key must fit a cache line");
+
 /// Everything but its text that decides the word and the warnings of a statement without symbols.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Circumstances {

@@ -66,7 +66,7 @@ fn may_branch(line: Line<'_>) -> bool {
     matches!(line.initial(), b'b' | b'j')
 }
 
-/// Whether the statement is likely to end in a label. A jump as short as `jal $25` names a register.
+/// Whether the statement is likely to end in a label. A jump as short as `jal $25` mostly names a register.
 #[inline(always)]
 pub fn is_likely_to_name_label(line: Line<'_>) -> bool {
     line.initial() == b'b' || (line.initial() == b'j' && line.length() > "jal $25\n".len())

@@ -65,7 +65,7 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result {
-        // gcc writes these around each delay slot that it fills, with an empty line. They are a quarter of its lines.
+        // gcc writes these around each delay slot that it fills, and then an empty line. They are a quarter of its lines.
         for (text, is_on) in
             [(".set\tnoreorder\n\t.set\tnomacro\n", false), (".set\tmacro\n\t.set\treorder\n\n", true)]
         {

@@ -128,12 +128,12 @@ pub(super) enum Outcome {
     Sizes(Choice, Issued),
 }
 
-/// The operand that is missing from a word, with its fixup. Where the kind of operand is known, that type
-/// stands for `V`: it travels in a register, while an [`Operand`] is copied through memory.
+/// The operand that is missing from a word, with its fixup. A caller that knows the kind of operand gives its
+/// type as `V`: that travels in a register, while an [`Operand`] is copied through memory.
 pub(super) type Missing<V = Operand> = Option<(Fix, V)>;
 
-/// What a word that lacks nothing has.
-const WHOLE: Missing<SymbolId> = None;
+/// Any type of operand would do. With one that is used anyway, no function is compiled once more.
+const NOTHING_MISSING: Missing<SymbolId> = None;
 
 /// Streams a word of the standard encoding.
 #[inline(always)]
@@ -213,9 +213,9 @@ impl MipsSyntax {
             || self.schedule.after_slot.is_some()
             || !parser.out.only_appends(4);
         if rarely(needs_more) {
-            return self.emit_word(word, WHOLE, issued, parser);
+            return self.emit_word(word, NOTHING_MISSING, issued, parser);
         }
-        let place = stream_word(word, WHOLE, parser)?;
+        let place = stream_word(word, NOTHING_MISSING, parser)?;
         self.note_streamed(Some(place), issued, parser);
         Ok(())
     }

@@ -5,7 +5,7 @@ use mc_object::backend::Retracted;
 use mc_syntax::target::Result;
 use smallvec::SmallVec;
 
-use super::{Missing, Movable, WHOLE, stream_word};
+use super::{Missing, Movable, NOTHING_MISSING, stream_word};
 use crate::asm::compress::{self, Size};
 use crate::asm::expand::symbol_and_offset;
 use crate::asm::hazard::{Facts, Issued, nops_before};
@@ -75,7 +75,7 @@ impl MipsSyntax {
             // `nop` is `sll $0, $0, 0`, which has only the fixed bits.
             let nop = isa::row(op::SLL).map_or(0, |row| row.bits);
             stream_word(word, missing, parser)?;
-            stream_word(nop, WHOLE, parser)?;
+            stream_word(nop, NOTHING_MISSING, parser)?;
             self.schedule.record(Some(branch), false);
             self.schedule.record(None, false);
         }
