@@ -91,6 +91,12 @@ impl<'t> Line<'t> {
         self.window[0]
     }
 
+    /// Its first two bytes.
+    #[inline(always)]
+    pub fn initials(&self) -> [u8; 2] {
+        [self.window[0], self.window[1]]
+    }
+
     /// How many bytes it has with its newline, or as many as a key holds.
     #[inline(always)]
     pub fn length(&self) -> usize {

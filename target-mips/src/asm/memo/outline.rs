@@ -66,10 +66,13 @@ fn may_branch(line: Line<'_>) -> bool {
     matches!(line.initial(), b'b' | b'j')
 }
 
-/// Whether the statement is likely to end in a label. A jump as short as `jal $25` mostly names a register.
+/// Whether the statement is likely to end in a label, as a branch or `la` does.
 #[inline(always)]
 pub fn is_likely_to_name_label(line: Line<'_>) -> bool {
-    line.initial() == b'b' || (line.initial() == b'j' && line.length() > "jal $25\n".len())
+    let initials = line.initials();
+    // A shorter jump mostly names a register.
+    let is_long_jump = (initials[0] == b'j') & (line.length() > "jal $25\n".len());
+    (initials[0] == b'b') | (initials == *b"la") | is_long_jump
 }
 
 /// Whether `text` has only blanks at `range`.

@@ -76,6 +76,10 @@ impl MipsSyntax {
                 return Ok(());
             }
         }
+        // Only `.align`, `.cpload`, `.frame`, `.mask`, `.set` and their kin are remembered, and a miss is slow to show.
+        if !matches!(line.initials()[1], b'a' | b'c' | b'f' | b'm' | b's') {
+            return Ok(());
+        }
         let Some(entry) = self.memo.entry(&line.key(), Omission::None, era) else { return Ok(()) };
         let Some(next) = line.next_after(entry.length.into(), cursor) else { return Ok(()) };
         if self.repeat_note(entry.meaning, parser)? {
