@@ -85,12 +85,6 @@ impl<'t> Line<'t> {
         (length < line.length).then_some((line.key(), length as u8))
     }
 
-    /// Its first byte.
-    #[inline(always)]
-    pub fn initial(&self) -> u8 {
-        self.window[0]
-    }
-
     /// Its first two bytes.
     #[inline(always)]
     pub fn initials(&self) -> [u8; 2] {

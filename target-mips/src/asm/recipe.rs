@@ -168,7 +168,8 @@ impl Recipes {
     }
 }
 
-/// `subject` inside `operator`, if there is one. It is an expression either way, to be [passed in a register](super::schedule::Missing).
+/// `subject` inside `operator`, if there is one. It is an expression either way, to be
+/// [passed in a register](super::schedule::Missing).
 #[inline(always)]
 fn operand_for(operator: Option<&'static Specifier>, subject: SymbolId, context: &mut Context) -> ExprId {
     let whole = context.add(Expr::Symbol(subject, 0));

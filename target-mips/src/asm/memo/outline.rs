@@ -63,7 +63,7 @@ impl Outline {
 /// Whether the mnemonic starts as those of branches and jumps do.
 #[inline(always)]
 fn may_branch(line: Line<'_>) -> bool {
-    matches!(line.initial(), b'b' | b'j')
+    matches!(line.initials()[0], b'b' | b'j')
 }
 
 /// Whether the statement is likely to end in a label, as a branch or `la` does.

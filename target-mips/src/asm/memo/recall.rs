@@ -31,7 +31,7 @@ impl MipsSyntax {
     ) -> Result {
         let Some(era) = self.era(parser) else { return Ok(()) };
         // The processor often guesses wrong what comes next. The first byte puts it right long before a look-up could.
-        if line.initial() == b'.' {
+        if line.initials()[0] == b'.' {
             return self.repeat_directive(line, era, parser, cursor);
         }
         let is_outline_first = is_likely_to_name_label(line);
