@@ -226,12 +226,18 @@ impl<N: Notation> Field<N> {
     }
 
     /// The low bits of `bits` at their places in the word.
-    #[inline]
+    #[inline(always)]
     pub const fn place(&self, mut bits: u32) -> u32 {
         bits &= ones(self.width);
         if usually(self.runs.is_empty()) {
             return bits << self.shift | if let Some(shift) = self.copy { bits << shift } else { 0 };
         }
+        self.scatter(bits)
+    }
+
+    /// The same for a field of several runs.
+    #[inline]
+    const fn scatter(&self, mut bits: u32) -> u32 {
         let mut word = 0;
         let mut runs = self.runs;
         while let [higher @ .., (high, low)] = runs {
@@ -277,11 +283,10 @@ impl<N: Notation> Field<N> {
     }
 
     /// The word's bits for `value`; `None` if it is out of range or misaligned.
-    #[inline]
+    #[inline(always)]
     pub fn insert(&self, value: i64) -> Option<u32> {
-        if let Some(choices) = self.choices {
-            let place = choices.values.iter().position(|choice| *choice == value && value != RESERVED)?;
-            return Some(self.place(place as u32));
+        if rarely(self.choices.is_some()) {
+            return self.insert_choice(value);
         }
         let distance = value.wrapping_sub(self.bias.into());
         let units = distance >> self.scale;
@@ -290,6 +295,11 @@ impl<N: Notation> Field<N> {
             return None;
         }
         Some(self.place(units as u32))
+    }
+
+    fn insert_choice(&self, value: i64) -> Option<u32> {
+        let place = self.choices?.values.iter().position(|choice| *choice == value && value != RESERVED)?;
+        Some(self.place(place as u32))
     }
 
     /// The value in `word`; `None` if its bits are reserved, or differ from their copy.
