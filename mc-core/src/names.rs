@@ -101,6 +101,8 @@ impl Names {
         self.text.reserve(8 * count);
         self.ends.reserve(count);
         self.families.reserve(count / 8);
+        self.by_stem.reserve(count / 8, |place| self.families[*place as usize].stem.hash(&self.hasher));
+        self.by_ends.reserve(count / 8, |entry| entry.0.hash(&self.hasher));
     }
 
     /// The index that `name` leads to.

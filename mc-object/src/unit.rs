@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU16;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use indexmap::IndexMap;
+use indexmap::{Equivalent, IndexMap};
 use mc_core::support::{escaped, rarely};
 use mc_core::{Context, FixupKind, Limits, Operand, SymbolId};
 
@@ -16,24 +16,31 @@ pub(crate) type Map<K, V> = IndexMap<K, V, foldhash::fast::RandomState>;
 
 /// What identifies a section.
 #[derive(Debug, PartialEq, Eq, Hash)]
-pub(crate) struct SectionKey {
-    name: String,
+pub(crate) struct SectionKey<Name = String> {
+    name: Name,
     group: Option<SymbolId>,
     linked_to: Option<SymbolId>,
     unique: Option<u32>,
     is_retained: bool,
 }
 
-impl SectionKey {
+impl<'a, Name: From<&'a str>> SectionKey<Name> {
     /// To GNU as, the flag `R` makes another section.
-    pub fn of(section: &Section, follows_gnu: bool) -> Self {
+    pub fn of(section: &'a Section, follows_gnu: bool) -> Self {
         Self {
-            name: section.name.clone(),
+            name: section.name.as_str().into(),
             group: section.group,
             linked_to: section.linked_to,
             unique: section.unique,
             is_retained: follows_gnu && section.flags.contains(SectionFlags::RETAIN),
         }
+    }
+}
+
+impl Equivalent<SectionKey> for SectionKey<&str> {
+    fn equivalent(&self, key: &SectionKey) -> bool {
+        let SectionKey { ref name, group, linked_to, unique, is_retained } = *key;
+        *self == SectionKey { name: name.as_str(), group, linked_to, unique, is_retained }
     }
 }
 

@@ -88,7 +88,15 @@ impl SymbolTable {
             versions.entry(version.symbol).or_default().push(version);
         }
         let mut describer = Describer::new(unit, backend);
-        let mut named = Vec::new();
+        let mut index_of = vec![0; demands.len()];
+        let mut add = |id: SymbolId, entry| {
+            entries.push(entry);
+            // References go to the first entry: the plain name if it stays, and otherwise the versioned one.
+            if index_of[id.index()] == 0 {
+                index_of[id.index()] = entries.len() as u32;
+            }
+        };
+        let mut globals = Vec::new();
         let mut errors = Vec::new();
         for id in unit.context.symbols() {
             let symbol = unit.symbol(id);
@@ -111,12 +119,15 @@ impl SymbolTable {
             }
             let name = unit.context.name(id);
             let is_defined = entry.home != Home::Undefined;
-            // References go to the first entry: the plain name if it stays, and otherwise the versioned one.
+            let mut add_as = |name: &str| {
+                let entry = Entry { name: strings.add(name.as_bytes()), ..entry };
+                if entry.binding == Binding::Local { add(id, entry) } else { globals.push((id, entry)) }
+            };
             if versions
                 .iter()
                 .all(|version| is_defined && version.keep_original && !version.name.contains("@@@"))
             {
-                named.push((id, Entry { name: strings.add(name.as_bytes()), ..entry }));
+                add_as(name);
             }
             for version in versions {
                 let name = version.name.replace("@@@", if is_defined { "@@" } else { "@" });
@@ -127,21 +138,15 @@ impl SymbolTable {
                         "a default version (@@) needs a defined symbol",
                     ));
                 }
-                named.push((id, Entry { name: strings.add(name.as_bytes()), ..entry }));
+                add_as(&name);
             }
         }
         Errors::check(&mut errors)?;
 
-        named.sort_by_key(|(_, entry)| entry.binding != Binding::Local);
-        let first_global =
-            1 + entries.len() + named.partition_point(|(_, entry)| entry.binding == Binding::Local);
-        let mut index_of = vec![0; demands.len()];
-        for (id, entry) in named {
-            entries.push(entry);
-            if index_of[id.index()] == 0 {
-                index_of[id.index()] = entries.len() as u32;
-            }
+        for &(id, entry) in &globals {
+            add(id, entry);
         }
+        let first_global = 1 + entries.len() - globals.len();
         Ok(Self { entries, first_global: first_global as u32, strings, index_of, section_index })
     }
 

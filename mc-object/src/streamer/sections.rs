@@ -69,7 +69,7 @@ impl<B: Backend> Streamer<B> {
     pub(crate) fn find_section(&self, section: &Section) -> Option<(SectionId, &Section)> {
         self.unit
             .sections
-            .get_full(&SectionKey::of(section, self.backend.follows_gnu()))
+            .get_full(&SectionKey::<&str>::of(section, self.backend.follows_gnu()))
             .map(|(index, _, state)| (SectionId(index), &state.spec))
     }
 
