@@ -3,7 +3,7 @@
 use std::ops::BitOr;
 
 use mc_core::support::{INLINE, Slots, Variant};
-use mc_core::{InstFlags, MCInst};
+use mc_core::{InstFlags, MCInst, Reg};
 
 use super::errata;
 use crate::Subtarget;
@@ -21,6 +21,21 @@ const FLOAT: Mask = GENERAL << 32;
 const HI_LO: Mask = 3 << 64;
 const CONDITIONS: Mask = 1 << 66;
 const DSP_STATE: Mask = 1 << 67;
+
+/// The mask of registers that an instruction uses without naming them.
+#[inline(always)]
+fn implied(registers: &[Reg]) -> Mask {
+    let mask = |reg: &Reg| match *reg {
+        HI => 1 << 64,
+        LO => 2 << 64,
+        DSP_CONTROL => DSP_STATE,
+        _ if reg.class() == Class::Gpr.id() => 1 << reg.index(),
+        _ if reg.class() == Class::Fcc.id() => CONDITIONS,
+        // No branch depends on the others, and no pipeline is late with them.
+        _ => 0,
+    };
+    registers.iter().map(mask).fold(0, BitOr::bitor)
+}
 
 /// From MIPS32 on the hardware waits for every result, so only a forbidden slot or an erratum asks for a `nop`.
 #[inline(always)]
@@ -80,8 +95,8 @@ pub(super) fn nops_before_or_after(
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Issued {
     pub row: &'static Row,
-    /// From the lowest byte on: its registers, two of [`Facts`], and two of its second operand. They are one word
-    /// so that they are copied whole, as copies of odd pieces stall the processor.
+    /// From the lowest byte on: its registers, two of [`Facts`] and [`KEPT_FLAGS`], and two of its second operand. They
+    /// are one word so that they are copied whole, as copies of odd pieces stall the processor.
     details: u64,
 }
 
@@ -100,14 +115,23 @@ bitflags::bitflags! {
     }
 }
 
+/// The flags that fit beside the [`Facts`]. An [`Issued`] has a copy, so that its row need not be in the processor's cache.
+const KEPT_FLAGS: InstFlags = InstFlags::from_bits_retain(u16::MAX as u32 & !(Facts::all().bits() as u32));
+
+/// `flags` as bits of the details.
+#[inline(always)]
+fn kept(flags: InstFlags) -> u64 {
+    u64::from((flags & KEPT_FLAGS).bits()) << FACTS_SHIFT
+}
+
 impl Issued {
     #[inline]
     pub fn new(row: &'static Row, inst: &MCInst) -> Self {
         let Slots { values, variants, .. } = inst.slots();
         let registers =
             u32::from_le_bytes([values[0] as u8, values[1] as u8, values[2] as u8, values[3] as u8]);
-        let mut issued =
-            Self { row, details: u64::from(registers & 0x1f1f_1f1f) | values[1] << OFFSET_SHIFT };
+        let operands = u64::from(registers & 0x1f1f_1f1f) | values[1] << OFFSET_SHIFT;
+        let mut issued = Self { row, details: operands | kept(row.desc.flags()) };
         issued.set(Facts::HAS_OFFSET, variants[1] == Variant::Imm);
         issued
     }
@@ -115,7 +139,7 @@ impl Issued {
     /// That of an instruction whose operands are all 0.
     #[inline(always)]
     pub fn blank(row: &'static Row) -> Self {
-        let mut issued = Self { row, details: 0 };
+        let mut issued = Self { row, details: kept(row.desc.flags()) };
         issued.set(Facts::HAS_OFFSET, row.fields.get(1).is_some_and(|field| field.class().is_none()));
         issued
     }
@@ -169,9 +193,12 @@ impl Issued {
         self.writes(subtarget) & HI_LO != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has(&self, flags: InstFlags) -> bool {
-        self.row.desc.flags().intersects(flags)
+        match KEPT_FLAGS.contains(flags) {
+            true => self.details & kept(flags) != 0,
+            false => self.row.desc.flags().intersects(flags),
+        }
     }
 
     pub fn is(&self, pipeline: Pipeline) -> bool {
@@ -202,48 +229,38 @@ impl Issued {
     }
 
     fn reads(&self, subtarget: &Subtarget) -> Mask {
-        self.mask(false, subtarget)
+        self.reads_and_writes(subtarget).0
     }
 
     fn writes(&self, subtarget: &Subtarget) -> Mask {
-        self.mask(true, subtarget)
+        self.reads_and_writes(subtarget).1
     }
 
-    fn mask(&self, written: bool, subtarget: &Subtarget) -> Mask {
-        let operands = self
-            .row
-            .fields
-            .iter()
-            .zip(self.registers())
-            .filter(|(field, _)| if written { field.info.is_def() } else { field.info.is_use() });
-        let explicit = operands.map(|(field, index)| match field.class() {
-            Some(Class::Gpr) => 1 << index & !1,
-            Some(Class::Fpr) if field.info.bits() == 64 && subtarget.fp_mode() != FpMode::Wide => {
-                3 << (32 + (index & !1))
-            }
-            Some(Class::Fpr | Class::Vector) => 1 << (32 + index),
-            Some(Class::Accumulator) => HI_LO,
-            Some(Class::Fcc) => CONDITIONS,
-            _ => 0,
-        });
-        let implicit = if written { self.row.desc.implicit_defs() } else { self.row.desc.implicit_uses() }
-            .iter()
-            .map(|reg| match *reg {
-                HI => 1 << 64,
-                LO => 2 << 64,
-                DSP_CONTROL => DSP_STATE,
-                _ if reg.class() == Class::Gpr.id() => 1 << reg.index(),
-                _ if reg.class() == Class::Fcc.id() => CONDITIONS,
-                // No branch depends on the others, and no pipeline is late with them.
+    fn reads_and_writes(&self, subtarget: &Subtarget) -> (Mask, Mask) {
+        let mut reads = implied(self.row.desc.implicit_uses());
+        let mut writes = implied(self.row.desc.implicit_defs());
+        for (field, index) in self.row.fields.iter().zip(self.registers()) {
+            let named = match field.class() {
+                Some(Class::Gpr) => (1_u32 << index & !1).into(),
+                Some(Class::Fpr) if field.info.bits() == 64 && subtarget.fp_mode() != FpMode::Wide => {
+                    3 << (32 + (index & !1))
+                }
+                Some(Class::Fpr | Class::Vector) => 1 << (32 + index),
+                Some(Class::Accumulator) => HI_LO,
+                Some(Class::Fcc) => CONDITIONS,
                 _ => 0,
-            });
+            };
+            reads |= if field.info.is_use() { named } else { 0 };
+            writes |= if field.info.is_def() { named } else { 0 };
+        }
         // The conditions of coprocessors 0, 2 and 3 are no operands, and any move to one may change them.
-        let has_condition = match written {
-            true => self.is(Pipeline::TO_COPROCESSOR | Pipeline::COPROCESSOR),
-            false => self.tests_coprocessor(),
-        };
-        let condition = if has_condition { CONDITIONS } else { 0 };
-        explicit.fold(condition, BitOr::bitor) | implicit.fold(0, BitOr::bitor)
+        if self.tests_coprocessor() {
+            reads |= CONDITIONS;
+        }
+        if self.is(Pipeline::TO_COPROCESSOR | Pipeline::COPROCESSOR) {
+            writes |= CONDITIONS;
+        }
+        (reads, writes)
     }
 
     /// How many instructions must stand between this one and `next`, or any instruction for `None`.
@@ -258,10 +275,9 @@ impl Issued {
 
     /// Before MIPS32, the hardware does not wait for every result.
     fn old_gap_before(&self, next: Option<&Issued>, subtarget: &Subtarget) -> usize {
-        let reads = self.reads(subtarget);
-        let writes = self.writes(subtarget);
-        let next_reads = next.map_or(Mask::MAX, |next| next.reads(subtarget));
-        let next_writes = next.map_or(Mask::MAX, |next| next.writes(subtarget));
+        let (reads, writes) = self.reads_and_writes(subtarget);
+        let (next_reads, next_writes) =
+            next.map_or((Mask::MAX, Mask::MAX), |next| next.reads_and_writes(subtarget));
         let is_load = self.has(InstFlags::MAY_LOAD);
         let waits_for = |results| subtarget.processor.interlocks.contains(results);
         let is_late = match is_load {
@@ -298,10 +314,8 @@ impl Issued {
 
     /// Whether this instruction can go from before `branch` into its delay slot.
     pub fn can_follow(&self, branch: &Issued, subtarget: &Subtarget) -> bool {
-        let reads = self.reads(subtarget);
-        let writes = self.writes(subtarget);
-        let branch_reads = branch.reads(subtarget);
-        let branch_writes = branch.writes(subtarget);
+        let (reads, writes) = self.reads_and_writes(subtarget);
+        let (branch_reads, branch_writes) = branch.reads_and_writes(subtarget);
         let may_set_condition = self.is(Pipeline::COPROCESSOR)
             && !self.is(Pipeline::FROM_COPROCESSOR)
             && branch_reads & CONDITIONS != 0;
