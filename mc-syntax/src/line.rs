@@ -112,13 +112,36 @@ impl<'t> Line<'t> {
     /// The key of what stands before the last operand, and its length. Without a comma, that is the first word.
     #[inline(always)]
     pub fn head(&self) -> Option<(LineKey, usize)> {
-        // A key that is full may have been cut short, so its last byte does not count.
-        let inside = (1 << (self.length - 1)) - 1;
-        let commas = places_of(b',', self.window) & inside;
-        let start = u8x16::from(*self.window.first_chunk()?);
-        let blanks = start.min(u8x16::splat(b' ')).simd_eq(start).to_bitmask() & inside;
-        let last = if commas != 0 { commas } else { blanks & blanks.wrapping_neg() };
-        let length = last.checked_ilog2()? as usize + 1;
+        let commas = places_of(b',', self.window) & self.inside();
+        self.key_through(if commas != 0 { commas } else { self.first_blank() })
+    }
+
+    /// The key of its first word with the blank after that, and their length. The key's last word is 0.
+    #[inline(always)]
+    pub fn first_word(&self) -> Option<(LineKey, usize)> {
+        self.key_through(self.first_blank())
+    }
+
+    /// A bit for each byte but the last, which does not count as a full key may have been cut short.
+    #[inline(always)]
+    fn inside(&self) -> u32 {
+        (1 << (self.length - 1)) - 1
+    }
+
+    /// The bit of the first blank, if that is among the first 16 bytes.
+    #[inline(always)]
+    fn first_blank(&self) -> u32 {
+        let blanks = self.window.first_chunk().map_or(0, |start: &[u8; 16]| {
+            let start = u8x16::from(*start);
+            start.min(u8x16::splat(b' ')).simd_eq(start).to_bitmask()
+        });
+        blanks & blanks.wrapping_neg() & self.inside()
+    }
+
+    /// The key and the length of its bytes up to the last of `places`.
+    #[inline(always)]
+    fn key_through(&self, places: u32) -> Option<(LineKey, usize)> {
+        let length = places.checked_ilog2()? as usize + 1;
         Some((LineKey::of(self.window, length), length))
     }
 
@@ -143,10 +166,24 @@ impl Cursor<'_> {
     #[inline(never)]
     fn next_start_from(&self, at: usize) -> Option<usize> {
         let mut ahead = self.moved_to(at);
-        ahead.skip_padding();
-        ahead.at_end().then(|| {
-            ahead.next_statement();
-            ahead.at
-        })
+        ahead.leave_statement_at(ahead.statement_end()?);
+        Some(ahead.at)
+    }
+
+    /// Where the statement ends, if only blanks are left of it.
+    #[inline(always)]
+    pub fn statement_end(mut self) -> Option<usize> {
+        if usually(self.peek() == b'\n') {
+            return Some(self.at);
+        }
+        self.skip_padding();
+        self.at_end().then_some(self.at)
+    }
+
+    /// Moves on to the statement after the one that ends at `end`.
+    #[inline(always)]
+    pub fn leave_statement_at(&mut self, end: usize) {
+        self.at = end;
+        self.next_statement();
     }
 }

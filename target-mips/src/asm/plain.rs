@@ -1,51 +1,60 @@
-//! The usual instruction, whose operands are general registers and numbers that fit, goes from text to its word in one
-//! pass over its row's fields. Anything else, and every mistake, is left to the general way.
+//! The usual instruction, whose operands are registers, numbers that fit and a branch's label, goes from text to its word
+//! in one pass over its row's fields. Anything else, and every mistake, is left to the general way.
 
-use mc_core::support::INLINE;
-use mc_core::{Features, InstFlags, SubtargetInfo};
-use mc_syntax::target::{Cursor, Result};
+use std::hint::select_unpredictable;
+
+use mc_core::support::{INLINE, rarely};
+use mc_core::{Features, InstFlags, MCInst, Opcode, Operand, SubtargetInfo};
+use mc_syntax::target::{Cursor, NAME, Result};
 use smallvec::SmallVec;
 
 use super::expand::Macro;
 use super::hazard::Issued;
 use super::matcher::{self, Mnemonic};
+use super::memo::Meaning;
 use super::operand::{self, Kind};
 use super::register;
 use super::syntax::{MipsSyntax, Parser};
 use crate::isa::alias::{Rest, Spelling};
 use crate::isa::field::{Field, Look};
-use crate::isa::row::{Row, Rule};
+use crate::isa::row::{self, Row, Rule};
 use crate::reg::{AT, Class, Gpr};
 use crate::{Abi, constant, isa};
 
 /// Whether a spelling asks nothing of its operands but that each fits its field.
 pub(super) fn is_plain(spelling: &Spelling, row: &Row) -> bool {
     let is_register = |field: &Field| {
-        matches!(field.look, Look::Register(Class::Gpr) | Look::Base)
-            && field.class() == Some(Class::Gpr)
+        let is_general = matches!(field.look, Look::Register(Class::Gpr) | Look::Base)
+            && field.class() == Some(Class::Gpr);
+        (is_general || field.look == Look::Register(Class::Fpr))
             && field.choices.is_none()
             && field.runs.is_empty()
             && field.copy.is_none()
             && (field.width, field.scale, field.bias) == (5, 0, 0)
     };
-    let is_number =
-        |field: &Field| matches!(field.look, Look::Number | Look::Bits) && !field.is_end && field.width <= 16;
     let is_fit = |(index, field): (u8, &Field)| {
-        field.needs == Features::NONE
-            && !field.toggles
-            && (is_register(field) || (is_number(field) && spelling.written.contains(&index)))
+        let is_written = spelling.written.contains(&index);
+        let is_known_kind = match field.look {
+            Look::Number | Look::Bits => is_written && !field.is_end && field.width <= 16,
+            Look::Branch => spelling.written.last() == Some(&index) && ends_in_label(row),
+            Look::Register(Class::Fpr) => is_written && is_register(field),
+            _ => is_register(field),
+        };
+        field.needs == Features::NONE && !field.toggles && is_known_kind
     };
     let traits = &row.traits;
     let names_more = traits.uses.iter().chain(traits.defs).any(|reg| reg.class() == Class::Gpr.id());
     let is_ruled = traits.rule != Rule::Any
         || traits.predictable != Rule::Any
         || traits.has_integer_name
+        || traits.kind == Some(row::Kind::SquareRoot)
         || traits.moves_pair();
     let transfers = row.desc.flags().intersects(InstFlags::BRANCH | InstFlags::CALL | InstFlags::RETURN);
     let is_base =
         |index: &u8| row.fields.get(usize::from(*index)).is_some_and(|field| field.look == Look::Base);
     let place_of_base = spelling.written.iter().position(is_base);
-    !(names_more || is_ruled || transfers)
+    !(names_more || is_ruled)
+        && transfers == ends_in_label(row)
         && place_of_base.is_none_or(|place| place != 0 && place + 1 == spelling.written.len())
         && spelling.rest == Rest::Zero
         && row.fields.len() < INLINE
@@ -53,11 +62,45 @@ pub(super) fn is_plain(spelling: &Spelling, row: &Row) -> bool {
         && (0..).zip(row.fields).all(is_fit)
 }
 
+fn ends_in_label(row: &Row) -> bool {
+    row.fields.last().is_some_and(|field| field.look == Look::Branch)
+}
+
+/// Takes a register that is written as its number. Whether that has one digit or two cannot be predicted.
+#[inline(always)]
+fn numbered(cursor: &mut Cursor<'_>) -> Option<u8> {
+    let &[b'$', first @ b'0'..=b'9', second, third] = cursor.window()? else { return None };
+    let has_two = second.is_ascii_digit();
+    let pair = ((first - b'0') * 10).wrapping_add(second.wrapping_sub(b'0'));
+    let index = select_unpredictable(has_two, pair, first - b'0');
+    if rarely(index >= 32 || NAME.has(select_unpredictable(has_two, third, second))) {
+        return None;
+    }
+    cursor.at += 2 + usize::from(has_two);
+    cursor.skip_blanks();
+    Some(index)
+}
+
+#[inline(always)]
+fn named(cursor: &mut Cursor<'_>, abi: Abi) -> Option<register::Named> {
+    let [b'$', bare @ ..] = cursor.word() else { return None };
+    register::lookup(abi, bare)
+}
+
 /// Takes a general register, and gives its number.
 #[inline(always)]
 fn general(cursor: &mut Cursor<'_>, abi: Abi) -> Option<u8> {
-    let [b'$', bare @ ..] = cursor.word() else { return None };
-    Some(Kind::Register(register::lookup(abi, bare)?).gpr()?.index())
+    if let Some(index) = numbered(cursor) {
+        return Some(index);
+    }
+    Some(Kind::Register(named(cursor, abi)?).gpr()?.index())
+}
+
+/// The same for an even floating-point register, which every mode allows.
+#[inline(always)]
+fn even_float(cursor: &mut Cursor<'_>, abi: Abi) -> Option<u8> {
+    let (class, index) = named(cursor, abi)?;
+    (class == Some(Class::Fpr) && index % 2 == 0).then_some(index)
 }
 
 /// An instruction, as far as it has been taken.
@@ -65,37 +108,34 @@ fn general(cursor: &mut Cursor<'_>, abi: Abi) -> Option<u8> {
 struct Plain {
     word: u32,
     issued: Issued,
-    /// A bit for each register that it names.
-    registers: u32,
+    /// A bit for each general register that it names.
+    general: u32,
+    /// The same for floating-point registers.
+    floats: u32,
     names_symbol: bool,
 }
 
-/// The fields that an instruction writes after its last comma.
+/// A plain instruction without its operands.
 #[derive(Clone, Copy, Debug)]
-struct Ending {
-    operand: u8,
+pub(super) struct Form {
+    blank: Issued,
+    /// The fields that are written, without a base and a label.
+    listed: [u8; INLINE - 1],
+    /// How many of them there are.
+    count: u8,
     base: Option<u8>,
 }
 
-/// A plain instruction without its ending.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Head {
-    word: u32,
-    issued: Issued,
-    ending: Ending,
-}
-
-impl Ending {
-    /// Parts it from the `written` fields of `row` that come before it.
-    #[inline(always)]
-    fn split<'a>(written: &'a [u8], row: &Row) -> Option<(&'a [u8], Self)> {
-        match *written {
-            [ref head @ .., operand, base] if row.fields.get(usize::from(base))?.look == Look::Base => {
-                Some((head, Self { operand, base: Some(base) }))
-            }
-            [ref head @ .., operand] => Some((head, Self { operand, base: None })),
-            [] => None,
-        }
+impl Form {
+    fn new(spelling: &Spelling, row: &'static Row) -> Self {
+        let look = |index: u8| row.fields[usize::from(index)].look;
+        let (written, base) = match *spelling.written {
+            [ref earlier @ .., last] if look(last) == Look::Base => (earlier, Some(last)),
+            [ref earlier @ .., last] if look(last) == Look::Branch => (earlier, None),
+            ref all => (all, None),
+        };
+        let listed = std::array::from_fn(|place| written.get(place).copied().unwrap_or(0));
+        Self { blank: Issued::blank(row), listed, count: written.len() as u8, base }
     }
 }
 
@@ -113,10 +153,12 @@ impl MipsSyntax {
             return Ok(false);
         };
         let Some(named) = matcher::find(mnemonic, &parser.out.backend().current) else { return Ok(false) };
-        if let Some(Macro::LoadImmediate(false)) = named.expansion {
-            return self.plain_load(era, cursor.at - mnemonic.len(), parser, cursor);
-        }
         let start = cursor.at - mnemonic.len();
+        cursor.skip_blanks();
+        if let Some(Macro::LoadImmediate(false)) = named.expansion {
+            self.remember_mnemonic(era, Meaning::LoadImmediate, start..cursor.at, cursor);
+            return self.plain_load(era, start, parser, cursor);
+        }
         if self.plain_instruction(era, named, start, parser, cursor)? {
             return Ok(true);
         }
@@ -142,80 +184,81 @@ impl MipsSyntax {
         if named.expansion.is_some_and(|expansion| expansion.replaces_instruction(self, backend)) {
             return Ok(false);
         }
-        let mut ahead = *cursor;
-        ahead.skip_blanks();
-        let mut plain =
-            Plain { word: row.bits, issued: Issued::blank(row), registers: 0, names_symbol: false };
-        let mut head = None;
-        if let Some((earlier, ending)) = Ending::split(spelling.written, row) {
-            for &index in earlier {
-                if self.take_operand(&mut plain, index, parser, &mut ahead).is_none() || !ahead.accept(b',') {
-                    return Ok(false);
-                }
-            }
-            head = (!plain.names_symbol)
-                .then_some((Head { word: plain.word, issued: plain.issued, ending }, ahead.at));
-            if self.take_ending(&mut plain, ending, parser, &mut ahead).is_none() {
-                return Ok(false);
-            }
+        let form = Form::new(spelling, row);
+        if ends_in_label(row) {
+            return self.plain_branch(era, spelling.opcode, form, start, parser, cursor);
         }
-        if !ahead.at_end() || self.names_scratch(&plain) {
-            return Ok(false);
+        let mnemonic = start..cursor.at;
+        let is_done = self.plain_operands(era, form, start, parser, cursor)?;
+        if is_done {
+            self.remember_mnemonic(era, Meaning::Plain(form), mnemonic, cursor);
         }
-        if let Some((head, end)) = head {
-            self.remember_head(era, head, start, &ahead.moved_to(end));
-        }
-        cursor.at = ahead.at;
-        self.stream_plain(era, plain, start, parser, &ahead).map(|()| true)
+        Ok(is_done)
     }
 
-    /// The same for the statement at the cursor, whose head is known and ends at `head_end`. It then moves on to the next.
+    /// The same where `form` is known, and its operands are at the cursor.
     #[inline(never)]
-    pub fn plain_ending(
+    pub fn plain_operands(
         &mut self,
         era: u32,
-        Head { word, issued, ending }: Head,
-        head_end: usize,
-        parser: &mut Parser<'_>,
-        cursor: &mut Cursor<'_>,
-    ) -> Result {
-        let mut plain = Plain { word, issued, registers: 0, names_symbol: false };
-        let mut ahead = cursor.moved_to(head_end);
-        if parser.out.is_aligned(4)
-            && self.take_ending(&mut plain, ending, parser, &mut ahead).is_some()
-            && !self.names_scratch(&plain)
-            && let Some(next) = cursor.next_start(ahead.at)
-        {
-            self.stream_plain(era, plain, cursor.at, parser, &ahead)?;
-            cursor.at = next;
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn names_scratch(&self, plain: &Plain) -> bool {
-        plain.registers & 1 << AT.index() != 0 && self.modes.scratch == Some(AT)
-    }
-
-    #[inline(always)]
-    fn stream_plain(
-        &mut self,
-        era: u32,
-        Plain { word, issued, registers, names_symbol }: Plain,
+        form: Form,
         start: usize,
         parser: &mut Parser<'_>,
-        cursor: &Cursor<'_>,
-    ) -> Result {
-        parser.out.backend_mut().note_general_registers(registers);
-        if !names_symbol {
-            self.remember_word(era, word, issued, start, cursor);
+        cursor: &mut Cursor<'_>,
+    ) -> Result<bool> {
+        let mut ahead = *cursor;
+        let Some(plain) = self.take_form(form, parser, &mut ahead).filter(|_| ahead.at_end()) else {
+            return Ok(false);
+        };
+        cursor.at = ahead.at;
+        parser.out.backend_mut().note_register_sets(plain.general, plain.floats);
+        if !plain.names_symbol {
+            self.remember_word(era, plain.word, plain.issued, start, &ahead);
         }
-        self.emit_whole_word(word, issued, parser)
+        self.emit_whole_word(plain.word, plain.issued, parser).map(|()| true)
+    }
+
+    /// The same for the branch `opcode`.
+    #[inline(never)]
+    fn plain_branch(
+        &mut self,
+        era: u32,
+        opcode: Opcode,
+        form: Form,
+        start: usize,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result<bool> {
+        let row = form.blank.row;
+        let Some(fix) = row.fields.last().and_then(|field| field.fix) else { return Ok(false) };
+        let mut ahead = *cursor;
+        let Some(plain) = self.take_form(form, parser, &mut ahead) else { return Ok(false) };
+        if form.count == 0 || !ahead.accept(b',') || plain.names_symbol || self.is_forbidden(&plain.issued) {
+            return Ok(false);
+        }
+        let label_start = ahead.at;
+        let Some((label, end)) = self.plain_label(parser, ahead) else { return Ok(false) };
+
+        let mut inst = MCInst::new(opcode);
+        for field in row.fields {
+            inst.push(match field.extract(plain.word).filter(|_| field.look != Look::Branch) {
+                Some(number) => field.numbered(number),
+                None => Operand::Symbol(label),
+            });
+        }
+        self.written.names_no_register = false;
+        let issued = self.issued(row, &inst, &parser.out.backend().current);
+
+        cursor.at = end;
+        parser.out.backend_mut().note_register_sets(plain.general, plain.floats);
+        let meaning = Meaning::Word { word: plain.word, fix: Some(fix), issued };
+        self.remember_outline(era, meaning, start..label_start, cursor);
+        self.emit_word(plain.word, Some((fix, label)), issued, parser).map(|()| true)
     }
 
     /// Streams `li` of a 32-bit number, which may be two instructions. The statement begins at `start`.
     #[inline(never)]
-    fn plain_load(
+    pub fn plain_load(
         &mut self,
         era: u32,
         start: usize,
@@ -224,7 +267,6 @@ impl MipsSyntax {
     ) -> Result<bool> {
         let mut ahead = *cursor;
         let mut names_symbol = false;
-        ahead.skip_blanks();
         let Some(register) = general(&mut ahead, self.abi()).filter(|_| ahead.accept(b',')).map(Gpr) else {
             return Ok(false);
         };
@@ -245,7 +287,7 @@ impl MipsSyntax {
             [Some(_), Some(_)] if self.modes.macros && !self.schedule.is_in_slot() => {}
             _ => return Ok(false),
         }
-        parser.out.backend_mut().note_general_registers(1 << register.index());
+        parser.out.backend_mut().note_register_sets(1 << register.index(), 0);
         cursor.at = ahead.at;
         for &(word, issued) in words.iter().flatten() {
             self.emit_whole_word(word, issued, parser)?;
@@ -253,19 +295,21 @@ impl MipsSyntax {
         Ok(true)
     }
 
+    /// Takes the operands of `form`, unless one is the scratch register.
     #[inline(always)]
-    fn take_ending(
-        &self,
-        plain: &mut Plain,
-        Ending { operand, base }: Ending,
-        parser: &mut Parser<'_>,
-        cursor: &mut Cursor<'_>,
-    ) -> Option<()> {
-        self.take_operand(plain, operand, parser, cursor)?;
-        let Some(base) = base else { return Some(()) };
-        cursor.accept(b'(').then_some(())?;
-        self.take_register(plain, base, cursor)?;
-        cursor.accept(b')').then_some(())
+    fn take_form(&self, form: Form, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Option<Plain> {
+        let word = form.blank.row.bits;
+        let mut plain = Plain { word, issued: form.blank, general: 0, floats: 0, names_symbol: false };
+        for (place, &index) in form.listed.get(..form.count.into())?.iter().enumerate() {
+            (place == 0 || cursor.accept(b',')).then_some(())?;
+            self.take_operand(&mut plain, index, parser, cursor)?;
+        }
+        if let Some(base) = form.base {
+            cursor.accept(b'(').then_some(())?;
+            self.take_general(&mut plain, base, cursor)?;
+            cursor.accept(b')').then_some(())?;
+        }
+        (plain.general & 1 << AT.index() == 0 || self.modes.scratch != Some(AT)).then_some(plain)
     }
 
     /// Takes the operand of field `index`.
@@ -278,20 +322,25 @@ impl MipsSyntax {
         cursor: &mut Cursor<'_>,
     ) -> Option<()> {
         let field = plain.issued.row.fields.get(usize::from(index))?;
-        if field.class().is_some() {
-            return self.take_register(plain, index, cursor);
-        }
-        let number = self.number(parser, cursor, &mut plain.names_symbol)?;
+        let number = match field.look {
+            Look::Register(Class::Gpr) => return self.take_general(plain, index, cursor),
+            Look::Register(_) => {
+                let register = even_float(cursor, self.abi())?;
+                plain.floats |= parser.out.backend().floats_named(field, register);
+                register.into()
+            }
+            _ => self.number(parser, cursor, &mut plain.names_symbol)?,
+        };
         plain.word |= field.insert(number)?;
         plain.issued.add_operand(index, number as u64);
         Some(())
     }
 
     #[inline(always)]
-    fn take_register(&self, plain: &mut Plain, index: u8, cursor: &mut Cursor<'_>) -> Option<()> {
+    fn take_general(&self, plain: &mut Plain, index: u8, cursor: &mut Cursor<'_>) -> Option<()> {
         let register = general(cursor, self.abi())?;
         plain.word |= u32::from(register) << plain.issued.row.fields.get(usize::from(index))?.shift;
-        plain.registers |= 1 << register;
+        plain.general |= 1 << register;
         plain.issued.add_operand(index, register.into());
         Some(())
     }

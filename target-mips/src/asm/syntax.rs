@@ -295,11 +295,12 @@ impl Target for MipsSyntax {
 
     #[inline(never)]
     fn instruction(&mut self, name: &[u8], parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result {
+        let name_end = cursor.at;
         if self.plain_statement(name, parser, cursor)? {
-            Ok(())
-        } else {
-            self.statement(name, parser, cursor)
+            return Ok(());
         }
+        cursor.at = name_end;
+        self.statement(name, parser, cursor)
     }
 
     #[inline(always)]

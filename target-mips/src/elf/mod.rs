@@ -43,7 +43,7 @@ use crate::encode::Encoded;
 use crate::feature::{MICROMIPS, MIPS16};
 use crate::fixup::Fix;
 use crate::habits::Habits;
-use crate::isa::field::Look;
+use crate::isa::field::{Field, Look};
 use crate::reg::Class;
 use crate::subtarget::{Conventions, FpMode};
 use crate::{Abi, MipsPrinter, PrintOptions, Subtarget, isa};
@@ -107,10 +107,18 @@ impl MipsBackend {
         self.open_slot = if desc.flags().contains(InstFlags::DELAY_SLOT) { desc.size() as u8 } else { 0 };
     }
 
-    /// Notes the general registers whose bits are set.
+    /// Notes the general and the floating-point registers whose bits are set.
     #[inline]
-    pub(crate) fn note_general_registers(&mut self, registers: u32) {
-        self.used[0] |= registers;
+    pub(crate) fn note_register_sets(&mut self, general: u32, floats: u32) {
+        self.used[0] |= general;
+        self.used[1] |= floats;
+    }
+
+    /// A bit for each floating-point register that `index` stands for in `field`.
+    #[inline]
+    pub(crate) fn floats_named(&self, field: &Field, index: u8) -> u32 {
+        let is_pair = field.info.bits() == 64 && self.current.fp_mode() != FpMode::Wide;
+        (if is_pair { 3 } else { 1 }) << (index & 31)
     }
 
     #[inline]
@@ -119,10 +127,7 @@ impl MipsBackend {
         for (field, &value) in row.fields.iter().zip(&inst.slots().values) {
             match field.class() {
                 Some(Class::Gpr) => self.used[0] |= 1 << (value & 31),
-                Some(Class::Fpr | Class::Vector) => {
-                    let is_pair = field.info.bits() == 64 && self.current.fp_mode() != FpMode::Wide;
-                    self.used[1] |= if is_pair { 3 } else { 1 } << (value & 31)
-                }
+                Some(Class::Fpr | Class::Vector) => self.used[1] |= self.floats_named(field, value as u8),
                 None if matches!(field.look, Look::List | Look::Ranges) => self.used[0] |= value as u32,
                 _ => {}
             }

@@ -1,10 +1,12 @@
 //! A statement that is recalled does what parsing it again would.
 
-use mc_core::{Diagnostics, Source};
-use target_mips::Subtarget;
+use mc_core::{
+    Diagnostics, InstFlags, InstPrinter, InstrInfo, MCInst, Operand, PrintContext, Source, TextBuf,
+};
 use target_mips::asm::{Assembler, Options, Output};
+use target_mips::{MipsPrinter, Subtarget};
 
-use crate::support::cpu;
+use crate::support::{cpu, instructions};
 
 type Outcome = (Option<Vec<u8>>, Vec<(usize, String)>);
 
@@ -145,6 +147,8 @@ fn random_programs_come_to_the_same_without_short_cuts() {
         "lwc1\t$f2,@", "ld\t$4,@", "jal\t$5", "j\t$31", "j\t$4", "beq\t$4,$5,1f", "beq\t$4,7,1f", "blt\t$4,$5,1f", "b\t1f", "1:",
         "bne\t$4,$0,.+8", "bal\t1f", "li\t$4,1", "li\t$4,0x12345", "li\t$4,0xffff8000", "li\t$4,n", "li\t$4,n<<15|1", "li\t$1,4",
         "addu\t$4,$5,70000", "addu\t$4,$5,$6", "addiu\t$4,$5,n", "addiu\t$4,$5,0xffff", "addu\t$at,$4,$5", "sltu\t$4,$5,3", "move\t$25,$4",
+        "add.d\t$f2,$f4,$f6", "add.d\t$f2,$f4", "add.s\t$f2,$f4,$f7", "swc1\t$f4,8($5)", "c.eq.s\t$f2,$f4", "bc1t\t1f", "addu\t$4,$5",
+        "addu\t$4,5", "addu\t$04,$5,$31", "addu\t$4 , $5 ,$a2 ; nop", "beq\t$4,$at,$L1", "beq\t$0,$0,$L2", "bnez\t$4,@", "bgezal\t$4,$L1",
         "sll\t$4,$5,$6", "sll\t$4,$5,3", "sra\t$4,$5,n", "srl\t$4,$5,late",
         "lw\t$4,($5)", "lw\t$4,-4($28)", "lw\t$28,0x9000($5)", "lw\t$4,%lo(@)($5)", "mflo\t$4", "mult\t$4,$5",
         "div\t$4,$5,$6", "mtc1\t$4,$f2", "nop\t", ".set\tnoreorder", ".set\treorder", ".set\treorder", ".set\tnomacro", ".set\tmacro",
@@ -176,6 +180,56 @@ fn random_programs_come_to_the_same_without_short_cuts() {
         assembled += usize::from(random_program_agrees(&assembler, &statements, round % 2 == 0, &mut random));
     }
     assert!(assembled >= 30, "{assembled}");
+}
+
+/// `inst` as a compiler writes it. A branch leads to the next label `1`.
+fn statement(subtarget: &Subtarget, inst: &MCInst) -> String {
+    let mut text = TextBuf::new();
+    MipsPrinter::new(subtarget).print(inst, &PrintContext::default(), &mut text).unwrap();
+    let text = text.to_string().trim().replacen(' ', "\t", 1);
+    let transfers = subtarget.flags(inst).intersects(InstFlags::BRANCH | InstFlags::CALL);
+    match text.rfind([' ', '\t']) {
+        Some(blank) if transfers && matches!(inst.operands().last(), Some(Operand::Imm(_))) => {
+            format!("{}1f\n1:", &text[..=blank])
+        }
+        _ => text,
+    }
+}
+
+#[test]
+fn every_instruction_comes_to_the_same_without_short_cuts() {
+    let mut random = fastrand::Rng::with_seed(5);
+    for name in ["mips1", "mips32r2", "mips32r2,+fp64", "mips32r6", "mips3", "octeon+", "r5900", "allegrex"] {
+        let subtarget = cpu(name);
+        let assembler = Assembler::new(&subtarget).with_gnu_layout(true).with_filled_delay_slots(true);
+        let all = instructions(&subtarget, 4, &mut random);
+        let mut lines: Vec<_> = all.values().flatten().map(|inst| statement(&subtarget, inst)).collect();
+        random.shuffle(&mut lines);
+        let mut lines: Vec<_> = lines.iter().map(String::as_str).collect();
+        agree(&assembler, &lines);
+        lines.retain(|line| outcome(&assembler, &format!("{line}\nnop")).0.is_some());
+        assert!(lines.len() > 400 && agree(&assembler, &lines), "{name}: {}", lines.len());
+    }
+}
+
+#[test]
+fn a_mnemonic_that_is_met_again_notes_its_new_registers() {
+    // `.reginfo` has a bit for each register, which a long program would have set anyway.
+    let cases = [
+        ["add.d\t$f2,$f2,$f2", "add.d\t$f4,$f8,$f30"],
+        ["add.s\t$f2,$f2,$f2", "add.s\t$f4,$f8,$f30"],
+        ["ldc1\t$f2,0($4)", "ldc1\t$f6,8($17)"],
+        ["mtc1\t$4,$f2", "mtc1\t$19,$f6"],
+        ["cvt.d.s\t$f2,$f2", "cvt.d.s\t$f6,$f10"],
+        ["li\t$4,1", "li\t$19,0x12345"],
+        ["beq\t$4,$5,far", "beq\t$19,$20,far"],
+    ];
+    for name in ["mips2", "mips32r2", "mips32r2,+fp64", "mips32r2,+fpxx", "mips32r6"] {
+        for case in cases {
+            let lines = [case[0], case[0], case[1], "far: .space 64", &"#".repeat(64)];
+            assert!(agree(&Assembler::new(&cpu(name)), &lines), "{name} {case:?}");
+        }
+    }
 }
 
 #[test]
@@ -269,7 +323,7 @@ fn a_micromips_branch_that_fails_has_no_delay_slot() {
 }
 
 #[test]
-fn a_known_head_takes_any_ending() {
+fn a_known_mnemonic_takes_any_last_operand() {
     let heads = [
         "addiu\t$4,$5,",
         "addu\t$4,$5,",

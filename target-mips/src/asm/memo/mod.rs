@@ -13,7 +13,7 @@ use self::outline::Omission;
 use super::frame::FrameNote;
 use super::global_pointer::Effect;
 use super::hazard::Issued;
-use super::plain::Head;
+use super::plain::Form;
 use super::recipe::{RecipeId, Recipes};
 use super::set::Switch;
 use super::syntax::{MipsSyntax, Parser};
@@ -45,7 +45,10 @@ pub(super) enum Meaning {
         model: u32,
         issued: Issued,
     },
-    Head(Head),
+    /// A mnemonic, whose key omits all operands.
+    Plain(Form),
+    /// The same for `li`.
+    LoadImmediate,
     Macro(RecipeId),
     GlobalPointer(RecipeId, Effect),
     Switch(Switch),

@@ -10,17 +10,17 @@ pub enum Omission {
     None,
     /// All from the last operand on.
     Target,
-    /// The same where that is a number or a register. The key's last word is inverted, to give it a slot of its own.
-    Ending,
+    /// All operands, of which the last is a number or a register. The key's last word says which.
+    Operands,
     /// An operand such as `%got(table)`. The key's last word is the text after it.
     Operator,
 }
 
-/// A statement without the operand that is likely to differ.
+/// A statement without the operands that are likely to differ.
 pub struct Outline {
     pub key: LineKey,
     pub omission: Omission,
-    /// Where the operand starts in the text.
+    /// Where they start in the text.
     pub start: usize,
     /// Where the key's text goes on after an operator's operand.
     pub rest: usize,
@@ -29,7 +29,8 @@ pub struct Outline {
 impl Outline {
     #[inline(always)]
     pub fn of(line: Line<'_>, mut cursor: Cursor<'_>) -> Option<Self> {
-        let (mut key, head_length) = line.head()?;
+        let statement = cursor.at;
+        let (key, head_length) = line.head()?;
         cursor.at += head_length;
         cursor.skip_blanks();
         let start = cursor.at;
@@ -39,8 +40,11 @@ impl Outline {
         // A branch may lead to `1f`.
         let is_number = matches!(first, b'0'..=b'9' | b'-') & !may_branch(line);
         if is_register | is_number {
-            key.0[LineKey::WORDS - 1] ^= u64::MAX;
-            return Some(Self { key, omission: Omission::Ending, start, rest: start });
+            let (mut key, length) = line.first_word()?;
+            key.0[LineKey::WORDS - 1] = if is_number { u64::MAX } else { u64::MAX - 1 };
+            cursor.at = statement + length;
+            cursor.skip_blanks();
+            return Some(Self { key, omission: Omission::Operands, start: cursor.at, rest: cursor.at });
         }
         if cursor.peek() != b'%' {
             return Some(Self { key, omission: Omission::Target, start, rest: start });

@@ -65,20 +65,11 @@ impl MipsSyntax {
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result {
-        // gcc writes these around each delay slot that it fills, and then an empty line. They are a quarter of its lines.
-        for (text, is_on) in
-            [(".set\tnoreorder\n\t.set\tnomacro\n", false), (".set\tmacro\n\t.set\treorder\n\n", true)]
-        {
-            if cursor.rest().starts_with(text.as_bytes()) && !parser.is_expanding() {
-                self.flip(Switch::Reorder(is_on), parser)?;
-                self.flip(Switch::Macros(is_on), parser)?;
-                cursor.at += text.len();
-                return Ok(());
-            }
-        }
-        // Only `.align`, `.cpload`, `.frame`, `.mask`, `.set` and their kin are remembered, and a miss is slow to show.
-        if !matches!(line.initials()[1], b'a' | b'c' | b'f' | b'm' | b's') {
-            return Ok(());
+        match line.initials()[1] {
+            b's' if self.repeat_slot_switches(parser, cursor)? => return Ok(()),
+            // Only `.align`, `.cpload`, `.frame`, `.mask`, `.set` and their kin are remembered, and a miss is slow to show.
+            b'a' | b'c' | b'f' | b'm' | b's' => {}
+            _ => return Ok(()),
         }
         let Some(entry) = self.memo.entry(&line.key(), Omission::None, era) else { return Ok(()) };
         let Some(next) = line.next_after(entry.length.into(), cursor) else { return Ok(()) };
@@ -86,6 +77,23 @@ impl MipsSyntax {
             cursor.at = next;
         }
         Ok(())
+    }
+
+    /// gcc writes these around each delay slot that it fills, and then an empty line. They are a quarter of its lines.
+    #[inline(always)]
+    fn repeat_slot_switches(&mut self, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Result<bool> {
+        let Some(window) = cursor.window::<32>().filter(|_| !parser.is_expanding()) else { return Ok(false) };
+        for (text, is_on) in
+            [(".set\tnoreorder\n\t.set\tnomacro\n", false), (".set\tmacro\n\t.set\treorder\n\n", true)]
+        {
+            if window.starts_with(text.as_bytes()) {
+                self.flip(Switch::Reorder(is_on), parser)?;
+                self.flip(Switch::Macros(is_on), parser)?;
+                cursor.at += text.len();
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     #[inline(never)]
@@ -126,19 +134,44 @@ impl MipsSyntax {
         let Some(&Entry { meaning, length, .. }) = self.recall(&outline.key, outline.omission, era) else {
             return Ok(());
         };
-        if let Meaning::Head(head) = meaning {
-            return self.plain_ending(era, head, outline.start, parser, cursor);
+        if outline.omission == Omission::Operands {
+            return self.repeat_mnemonic(meaning, era, outline.start, parser, cursor);
         }
         if outline.omission == Omission::Operator {
             return self.repeat_operator(meaning, outline.start..outline.rest, length, parser, cursor);
         }
-        let Some((target, next)) = self.plain_target(parser, cursor, outline.start) else { return Ok(()) };
+        let Some((target, end)) = self.plain_label(parser, cursor.moved_to(outline.start)) else {
+            return Ok(());
+        };
         let is_done = match meaning {
             Meaning::Macro(recipe) => self.follow_recipe(recipe, Some(target), parser)?,
             _ => self.repeat_word(meaning, target, parser)?,
         };
         if is_done {
-            cursor.at = next;
+            cursor.leave_statement_at(end);
+        }
+        Ok(())
+    }
+
+    /// The same where only the mnemonic is known, and its operands are at `operands`.
+    #[inline(always)]
+    fn repeat_mnemonic(
+        &mut self,
+        meaning: Meaning,
+        era: u32,
+        operands: usize,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        let mut ahead = cursor.moved_to(operands);
+        let is_done = match meaning {
+            _ if !parser.out.is_aligned(4) => false,
+            Meaning::Plain(form) => self.plain_operands(era, form, cursor.at, parser, &mut ahead)?,
+            Meaning::LoadImmediate => self.plain_load(era, cursor.at, parser, &mut ahead)?,
+            _ => false,
+        };
+        if is_done {
+            cursor.leave_statement_at(ahead.at);
         }
         Ok(())
     }
@@ -211,32 +244,26 @@ impl MipsSyntax {
         Ok(true)
     }
 
-    /// Takes a last operand, if that is a symbol about which there is nothing to say, and says where the next statement starts.
+    /// Takes a last operand, if that is a symbol about which there is nothing to say, and says where the statement ends.
     #[inline(always)]
-    fn plain_target(
-        &self,
-        parser: &mut Parser<'_>,
-        statement: &Cursor<'_>,
-        start: usize,
-    ) -> Option<(SymbolId, usize)> {
-        let mut cursor = statement.moved_to(start);
+    pub fn plain_label(&self, parser: &mut Parser<'_>, mut cursor: Cursor<'_>) -> Option<(SymbolId, usize)> {
         if rarely(cursor.peek().is_ascii_digit()) {
-            return numbered_target(parser, statement.moved_to(start));
+            return numbered_label(parser, cursor);
         }
         let name = cursor.name();
         let bare = name.strip_prefix(b"$").or(Some(name).filter(|_| name.len() <= LONGEST_BARE_REGISTER));
-        let next = statement.next_start(cursor.at)?;
+        let end = cursor.statement_end()?;
         if name.is_empty()
             || name == b"."
             || bare.is_some_and(|bare| register::lookup(self.abi(), bare).is_some())
         {
             return None;
         }
-        Some((parser.named(name).ok()?.symbol()?, next))
+        Some((parser.named(name).ok()?.symbol()?, end))
     }
 }
 
 #[inline(never)]
-fn numbered_target(parser: &mut Parser<'_>, mut cursor: Cursor<'_>) -> Option<(SymbolId, usize)> {
-    parser.expression(&mut cursor).ok()?.symbol().zip(cursor.next_start(cursor.at))
+fn numbered_label(parser: &mut Parser<'_>, mut cursor: Cursor<'_>) -> Option<(SymbolId, usize)> {
+    parser.expression(&mut cursor).ok()?.symbol().zip(cursor.statement_end())
 }

@@ -1,5 +1,7 @@
 //! Deciding which statements their text alone explains, and noting what those came to.
 
+use std::ops::Range;
+
 use mc_core::Operand;
 use mc_syntax::target::{Cursor, Line, LineKey, Scope};
 
@@ -8,7 +10,6 @@ use super::{Entry, Meaning};
 use crate::asm::global_pointer::Effect;
 use crate::asm::hazard::Issued;
 use crate::asm::operand::{Arg, Kind};
-use crate::asm::plain::Head;
 use crate::asm::schedule::Outcome;
 use crate::asm::syntax::{MipsSyntax, Parser};
 use crate::isa::field::Look;
@@ -50,12 +51,27 @@ impl MipsSyntax {
         }
     }
 
-    /// Remembers the head of a plain instruction, from `start` to the cursor.
-    pub fn remember_head(&mut self, era: u32, head: Head, start: usize, cursor: &Cursor<'_>) {
-        let meaning = Meaning::Head(head);
-        if let Some(Outline { key, omission: omission @ Omission::Ending, start, .. }) =
-            Outline::at(cursor.moved_to(start))
-            && start == cursor.at
+    /// Remembers a mnemonic. With its blanks, it is the part `kept` of the cursor's text.
+    pub fn remember_mnemonic(&mut self, era: u32, meaning: Meaning, kept: Range<usize>, cursor: &Cursor<'_>) {
+        self.remember_part(era, meaning, Omission::Operands, kept, cursor);
+    }
+
+    /// The same for a statement up to its label.
+    pub fn remember_outline(&mut self, era: u32, meaning: Meaning, kept: Range<usize>, cursor: &Cursor<'_>) {
+        self.remember_part(era, meaning, Omission::Target, kept, cursor);
+    }
+
+    fn remember_part(
+        &mut self,
+        era: u32,
+        meaning: Meaning,
+        omission: Omission,
+        kept: Range<usize>,
+        cursor: &Cursor<'_>,
+    ) {
+        let outline = Outline::at(cursor.moved_to(kept.start));
+        if let Some(Outline { key, .. }) =
+            outline.filter(|at| at.omission == omission && at.start == kept.end)
         {
             self.memo.entries.offer(key.0, Entry { meaning, era, omission, length: 0, is_lenient: false });
         }
