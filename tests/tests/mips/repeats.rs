@@ -401,6 +401,27 @@ fn a_known_mnemonic_takes_any_last_operand() {
 }
 
 #[test]
+fn a_comment_is_never_taken_for_operands() {
+    // Each pair starts alike, but only the first statement's comment ends where it seems to.
+    let pairs = [
+        ["addu/*/ /**/$4,$5,$6", "addu/*/ $4,$5,$7\nnop # */ $8,$9,$10"],
+        ["addu/* /* */$4,$5,$6", "addu/* $4,$5,$7\n*/ $8,$9,$10"],
+        ["li/* /* */$4,1", "li/* $4,2\n*/ $5,3"],
+        ["bnez\t$4,/*,/**/x", "bnez\t$4,/*,y\n*/z"],
+        ["b/* /* */x", "b/* y\n*/z"],
+        ["la\t$4,/*,/**/x", "la\t$4,/*,y\n*/z"],
+        ["lui\t$4,/*,/**/%hi(x)", "lui\t$4,/*,%hi(y)\n*/%hi(z)"],
+        ["lui\t$4,%hi(x)/*\n*/", "lui\t$4,%hi(y)/*\n  \nnop # */"],
+    ];
+    for name in ["mips2", "mips32r2,+micromips"] {
+        for [first, second] in pairs {
+            let lines = [first, first, second, "x: nop", "y: nop", "z: nop", &"#".repeat(64)];
+            assert!(agree(&Assembler::new(&cpu(name)), &lines), "{name} {second}");
+        }
+    }
+}
+
+#[test]
 fn gccs_pairs_of_switches_are_like_any_others() {
     let off = ".set\tnoreorder\n\t.set\tnomacro";
     let on = ".set\tmacro\n\t.set\treorder\n";

@@ -58,9 +58,13 @@ impl Outline {
         })
     }
 
-    /// That of the statement at `cursor`.
-    pub fn at(cursor: Cursor<'_>) -> Option<Self> {
-        Self::of(Line::at(&cursor)?, cursor)
+    /// That of the statement from `kept.start` to `cursor`, if it leaves out `omission` from `kept.end` on.
+    pub fn of_parsed(omission: Omission, kept: Range<usize>, cursor: &Cursor<'_>) -> Option<Self> {
+        let statement = cursor.moved_to(kept.start);
+        let outline = Self::of(Line::at(&statement)?, statement)?;
+        // A key that ends inside a comment would also be that of a statement whose comment ends elsewhere.
+        let may_have_comment = cursor.since(kept.start).contains(&b'/');
+        (outline.omission == omission && outline.start == kept.end && !may_have_comment).then_some(outline)
     }
 }
 

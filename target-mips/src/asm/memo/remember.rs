@@ -69,10 +69,7 @@ impl MipsSyntax {
         kept: Range<usize>,
         cursor: &Cursor<'_>,
     ) {
-        let outline = Outline::at(cursor.moved_to(kept.start));
-        if let Some(Outline { key, .. }) =
-            outline.filter(|at| at.omission == omission && at.start == kept.end)
-        {
+        if let Some(Outline { key, .. }) = Outline::of_parsed(omission, kept, cursor) {
             self.memo.entries.offer(key.0, Entry { meaning, era, omission, length: 0, is_lenient: false });
         }
     }
@@ -89,10 +86,8 @@ impl MipsSyntax {
     ) -> Option<()> {
         let era = self.era(parser).filter(|_| parser.warning_count() == earlier_warnings)?;
         let plain_count = args.iter().take_while(|arg| arg.kind.is_plain()).count();
-        let outline = |omission, operand: Arg| {
-            let outline = Outline::at(cursor.moved_to(start))?;
-            (outline.omission == omission && outline.start == operand.span().start).then_some(outline)
-        };
+        let outline =
+            |omission, operand: Arg| Outline::of_parsed(omission, start..operand.span().start, cursor);
         let (missing, takes_symbol) = match self.outcome {
             Some(Outcome::Word((_, missing), issued) | Outcome::Halfwords((_, missing), issued)) => {
                 let last = issued.row.fields.last();
