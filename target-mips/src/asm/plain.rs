@@ -44,6 +44,7 @@ pub(super) fn is_plain(spelling: &Spelling, row: &Row) -> bool {
     };
     let traits = &row.traits;
     let names_more = traits.uses.iter().chain(traits.defs).any(|reg| reg.class() == Class::Gpr.id());
+    // The general way checks these, and may warn of them.
     let is_ruled = traits.rule != Rule::Any
         || traits.predictable != Rule::Any
         || traits.has_integer_name
@@ -68,7 +69,7 @@ fn ends_in_label(row: &Row) -> bool {
 
 /// Takes a register that is written as its number. Whether that has one digit or two cannot be predicted.
 #[inline(always)]
-fn numbered(cursor: &mut Cursor<'_>) -> Option<u8> {
+fn numbered_register(cursor: &mut Cursor<'_>) -> Option<u8> {
     let &[b'$', first @ b'0'..=b'9', second, third] = cursor.window()? else { return None };
     let has_two = second.is_ascii_digit();
     let pair = ((first - b'0') * 10).wrapping_add(second.wrapping_sub(b'0'));
@@ -81,8 +82,9 @@ fn numbered(cursor: &mut Cursor<'_>) -> Option<u8> {
     Some(index)
 }
 
+/// Takes a register of any class.
 #[inline(always)]
-fn named(cursor: &mut Cursor<'_>, abi: Abi) -> Option<register::Named> {
+fn named_register(cursor: &mut Cursor<'_>, abi: Abi) -> Option<register::Named> {
     let [b'$', bare @ ..] = cursor.word() else { return None };
     register::lookup(abi, bare)
 }
@@ -90,16 +92,16 @@ fn named(cursor: &mut Cursor<'_>, abi: Abi) -> Option<register::Named> {
 /// Takes a general register, and gives its number.
 #[inline(always)]
 fn general(cursor: &mut Cursor<'_>, abi: Abi) -> Option<u8> {
-    if let Some(index) = numbered(cursor) {
+    if let Some(index) = numbered_register(cursor) {
         return Some(index);
     }
-    Some(Kind::Register(named(cursor, abi)?).gpr()?.index())
+    Some(Kind::Register(named_register(cursor, abi)?).gpr()?.index())
 }
 
 /// The same for an even floating-point register, which every mode allows.
 #[inline(always)]
 fn even_float(cursor: &mut Cursor<'_>, abi: Abi) -> Option<u8> {
-    let (class, index) = named(cursor, abi)?;
+    let (class, index) = named_register(cursor, abi)?;
     (class == Some(Class::Fpr) && index % 2 == 0).then_some(index)
 }
 
@@ -117,7 +119,7 @@ struct Plain {
 
 /// A plain instruction without its operands.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Form {
+pub(super) struct Stencil {
     blank: Issued,
     /// The fields that are written, without a base and a label.
     listed: [u8; INLINE - 1],
@@ -126,7 +128,7 @@ pub(super) struct Form {
     base: Option<u8>,
 }
 
-impl Form {
+impl Stencil {
     fn new(spelling: &Spelling, row: &'static Row) -> Self {
         let look = |index: u8| row.fields[usize::from(index)].look;
         let (written, base) = match *spelling.written {
@@ -141,6 +143,7 @@ impl Form {
 
 impl MipsSyntax {
     /// Streams and remembers the statement whose `mnemonic` ends at the cursor, if it is a plain instruction.
+    /// Otherwise it may leave the cursor at the operands.
     #[inline(always)]
     pub fn plain_statement(
         &mut self,
@@ -184,30 +187,30 @@ impl MipsSyntax {
         if named.expansion.is_some_and(|expansion| expansion.replaces_instruction(self, backend)) {
             return Ok(false);
         }
-        let form = Form::new(spelling, row);
+        let stencil = Stencil::new(spelling, row);
         if ends_in_label(row) {
-            return self.plain_branch(era, spelling.opcode, form, start, parser, cursor);
+            return self.plain_branch(era, spelling.opcode, stencil, start, parser, cursor);
         }
         let mnemonic = start..cursor.at;
-        let is_done = self.plain_operands(era, form, start, parser, cursor)?;
+        let is_done = self.plain_operands(era, stencil, start, parser, cursor)?;
         if is_done {
-            self.remember_mnemonic(era, Meaning::Plain(form), mnemonic, cursor);
+            self.remember_mnemonic(era, Meaning::Plain(stencil), mnemonic, cursor);
         }
         Ok(is_done)
     }
 
-    /// The same where `form` is known, and its operands are at the cursor.
+    /// The same where `stencil` is known, and its operands are at the cursor.
     #[inline(never)]
     pub fn plain_operands(
         &mut self,
         era: u32,
-        form: Form,
+        stencil: Stencil,
         start: usize,
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result<bool> {
         let mut ahead = *cursor;
-        let Some(plain) = self.take_form(form, parser, &mut ahead).filter(|_| ahead.at_end()) else {
+        let Some(plain) = self.fill_stencil(stencil, parser, &mut ahead).filter(|_| ahead.at_end()) else {
             return Ok(false);
         };
         cursor.at = ahead.at;
@@ -218,27 +221,35 @@ impl MipsSyntax {
         self.emit_whole_word(plain.word, plain.issued, parser).map(|()| true)
     }
 
-    /// The same for the branch `opcode`.
+    /// The same for the branch `opcode`, if it has operands before its label.
     #[inline(never)]
     fn plain_branch(
         &mut self,
         era: u32,
         opcode: Opcode,
-        form: Form,
+        stencil: Stencil,
         start: usize,
         parser: &mut Parser<'_>,
         cursor: &mut Cursor<'_>,
     ) -> Result<bool> {
-        let row = form.blank.row;
+        let row = stencil.blank.row;
         let Some(fix) = row.fields.last().and_then(|field| field.fix) else { return Ok(false) };
+        if stencil.count == 0 {
+            return Ok(false);
+        }
         let mut ahead = *cursor;
-        let Some(plain) = self.take_form(form, parser, &mut ahead) else { return Ok(false) };
-        if form.count == 0 || !ahead.accept(b',') || plain.names_symbol || self.is_forbidden(&plain.issued) {
+        let Some(plain) = self.fill_stencil(stencil, parser, &mut ahead).filter(|_| ahead.accept(b','))
+        else {
+            return Ok(false);
+        };
+        // A symbol may change, so its word cannot be remembered. A forbidden slot needs a message.
+        if plain.names_symbol || self.is_forbidden(&plain.issued) {
             return Ok(false);
         }
         let label_start = ahead.at;
-        let Some((label, end)) = self.plain_label(parser, ahead) else { return Ok(false) };
+        let Some((label, end)) = self.plain_target(parser, ahead) else { return Ok(false) };
 
+        // Whether a branch is conditional depends on its registers, and on whether they were written.
         let mut inst = MCInst::new(opcode);
         for field in row.fields {
             inst.push(match field.extract(plain.word).filter(|_| field.look != Look::Branch) {
@@ -252,7 +263,7 @@ impl MipsSyntax {
         cursor.at = end;
         parser.out.backend_mut().note_register_sets(plain.general, plain.floats);
         let meaning = Meaning::Word { word: plain.word, fix: Some(fix), issued };
-        self.remember_outline(era, meaning, start..label_start, cursor);
+        self.remember_branch(era, meaning, start..label_start, cursor);
         self.emit_word(plain.word, Some((fix, label)), issued, parser).map(|()| true)
     }
 
@@ -295,16 +306,21 @@ impl MipsSyntax {
         Ok(true)
     }
 
-    /// Takes the operands of `form`, unless one is the scratch register.
+    /// Takes the operands of `stencil`, unless one is the scratch register.
     #[inline(always)]
-    fn take_form(&self, form: Form, parser: &mut Parser<'_>, cursor: &mut Cursor<'_>) -> Option<Plain> {
-        let word = form.blank.row.bits;
-        let mut plain = Plain { word, issued: form.blank, general: 0, floats: 0, names_symbol: false };
-        for (place, &index) in form.listed.get(..form.count.into())?.iter().enumerate() {
+    fn fill_stencil(
+        &self,
+        stencil: Stencil,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Option<Plain> {
+        let word = stencil.blank.row.bits;
+        let mut plain = Plain { word, issued: stencil.blank, general: 0, floats: 0, names_symbol: false };
+        for (place, &index) in stencil.listed.get(..stencil.count.into())?.iter().enumerate() {
             (place == 0 || cursor.accept(b',')).then_some(())?;
             self.take_operand(&mut plain, index, parser, cursor)?;
         }
-        if let Some(base) = form.base {
+        if let Some(base) = stencil.base {
             cursor.accept(b'(').then_some(())?;
             self.take_general(&mut plain, base, cursor)?;
             cursor.accept(b')').then_some(())?;
@@ -324,7 +340,7 @@ impl MipsSyntax {
         let field = plain.issued.row.fields.get(usize::from(index))?;
         let number = match field.look {
             Look::Register(Class::Gpr) => return self.take_general(plain, index, cursor),
-            Look::Register(_) => {
+            Look::Register(Class::Fpr) => {
                 let register = even_float(cursor, self.abi())?;
                 plain.floats |= parser.out.backend().floats_named(field, register);
                 register.into()

@@ -1,5 +1,5 @@
 //! Remembers what recent statements came to. In a compiler's output, most statements repeat an earlier one letter for
-//! letter, or do so apart from one operand.
+//! letter, or do so apart from their operands.
 
 mod outline;
 mod recall;
@@ -13,7 +13,7 @@ use self::outline::Omission;
 use super::frame::FrameNote;
 use super::global_pointer::Effect;
 use super::hazard::Issued;
-use super::plain::Form;
+use super::plain::Stencil;
 use super::recipe::{RecipeId, Recipes};
 use super::set::Switch;
 use super::syntax::{MipsSyntax, Parser};
@@ -46,7 +46,7 @@ pub(super) enum Meaning {
         issued: Issued,
     },
     /// A mnemonic, whose key omits all operands.
-    Plain(Form),
+    Plain(Stencil),
     /// The same for `li`.
     LoadImmediate,
     Macro(RecipeId),
@@ -68,6 +68,14 @@ struct Entry {
     length: u8,
     /// It stood in a disassembly, which takes operands that other text is warned of.
     is_lenient: bool,
+}
+
+impl Entry {
+    /// One that holds for any text, and not only for a disassembly.
+    #[inline]
+    fn strict(meaning: Meaning, era: u32, omission: Omission, length: u8) -> Self {
+        Self { meaning, era, omission, length, is_lenient: false }
+    }
 }
 
 const _: () = assert!(size_of::<(LineKey, Entry)>() <= 64, "an entry and its key must fit a cache line");

@@ -1,8 +1,12 @@
-//! Knowing a statement again although one of its operands differs.
+//! Knowing a statement again although its operands differ.
 
 use std::ops::Range;
 
 use mc_syntax::target::{Cursor, Line, LineKey};
+
+// The last words of a mnemonic's keys. It needs two, as `addu` with a number is `addiu`.
+const ENDS_IN_NUMBER: u64 = u64::MAX;
+const ENDS_IN_REGISTER: u64 = u64::MAX - 1;
 
 /// What a key leaves out of its statement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,7 +45,7 @@ impl Outline {
         let is_number = matches!(first, b'0'..=b'9' | b'-') & !may_branch(line);
         if is_register | is_number {
             let (mut key, length) = line.first_word()?;
-            key.0[LineKey::WORDS - 1] = if is_number { u64::MAX } else { u64::MAX - 1 };
+            key.0[LineKey::WORDS - 1] = if is_number { ENDS_IN_NUMBER } else { ENDS_IN_REGISTER };
             cursor.at = statement + length;
             cursor.skip_blanks();
             return Some(Self { key, omission: Omission::Operands, start: cursor.at, rest: cursor.at });

@@ -121,7 +121,7 @@ impl MipsSyntax {
         parser.out.is_aligned(4) && !self.is_forbidden(next)
     }
 
-    /// Runs a statement and moves on to the next, if its outline is a recent one and its operand is of the same kind.
+    /// Runs a statement and moves on to the next, if its outline is a recent one and its operands are of the same kind.
     #[inline(never)]
     fn repeat_outline(
         &mut self,
@@ -134,13 +134,24 @@ impl MipsSyntax {
         let Some(&Entry { meaning, length, .. }) = self.recall(&outline.key, outline.omission, era) else {
             return Ok(());
         };
-        if outline.omission == Omission::Operands {
-            return self.repeat_mnemonic(meaning, era, outline.start, parser, cursor);
+        let Outline { omission, start, rest, .. } = outline;
+        match omission {
+            Omission::Operands => self.repeat_mnemonic(meaning, era, start, parser, cursor),
+            Omission::Operator => self.repeat_operator(meaning, start..rest, length, parser, cursor),
+            Omission::Target | Omission::None => self.repeat_target(meaning, start, parser, cursor),
         }
-        if outline.omission == Omission::Operator {
-            return self.repeat_operator(meaning, outline.start..outline.rest, length, parser, cursor);
-        }
-        let Some((target, end)) = self.plain_label(parser, cursor.moved_to(outline.start)) else {
+    }
+
+    /// The same where all but a symbol is known, and that is at `operand`.
+    #[inline(always)]
+    fn repeat_target(
+        &mut self,
+        meaning: Meaning,
+        operand: usize,
+        parser: &mut Parser<'_>,
+        cursor: &mut Cursor<'_>,
+    ) -> Result {
+        let Some((target, end)) = self.plain_target(parser, cursor.moved_to(operand)) else {
             return Ok(());
         };
         let is_done = match meaning {
@@ -166,7 +177,7 @@ impl MipsSyntax {
         let mut ahead = cursor.moved_to(operands);
         let is_done = match meaning {
             _ if !parser.out.is_aligned(4) => false,
-            Meaning::Plain(form) => self.plain_operands(era, form, cursor.at, parser, &mut ahead)?,
+            Meaning::Plain(stencil) => self.plain_operands(era, stencil, cursor.at, parser, &mut ahead)?,
             Meaning::LoadImmediate => self.plain_load(era, cursor.at, parser, &mut ahead)?,
             _ => false,
         };
@@ -246,9 +257,9 @@ impl MipsSyntax {
 
     /// Takes a last operand, if that is a symbol about which there is nothing to say, and says where the statement ends.
     #[inline(always)]
-    pub fn plain_label(&self, parser: &mut Parser<'_>, mut cursor: Cursor<'_>) -> Option<(SymbolId, usize)> {
+    pub fn plain_target(&self, parser: &mut Parser<'_>, mut cursor: Cursor<'_>) -> Option<(SymbolId, usize)> {
         if rarely(cursor.peek().is_ascii_digit()) {
-            return numbered_label(parser, cursor);
+            return numbered_target(parser, cursor);
         }
         let name = cursor.name();
         let bare = name.strip_prefix(b"$").or(Some(name).filter(|_| name.len() <= LONGEST_BARE_REGISTER));
@@ -264,6 +275,6 @@ impl MipsSyntax {
 }
 
 #[inline(never)]
-fn numbered_label(parser: &mut Parser<'_>, mut cursor: Cursor<'_>) -> Option<(SymbolId, usize)> {
+fn numbered_target(parser: &mut Parser<'_>, mut cursor: Cursor<'_>) -> Option<(SymbolId, usize)> {
     parser.expression(&mut cursor).ok()?.symbol().zip(cursor.statement_end())
 }

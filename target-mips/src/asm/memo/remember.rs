@@ -25,9 +25,7 @@ impl MipsSyntax {
     /// Remembers the directive that ends at the cursor.
     pub fn remember_directive(&mut self, meaning: Meaning, parser: &mut Parser<'_>, cursor: &Cursor<'_>) {
         if let Some((era, key, length)) = self.directive_key(parser, cursor) {
-            self.memo
-                .entries
-                .offer(key.0, Entry { meaning, era, omission: Omission::None, length, is_lenient: false });
+            self.memo.entries.offer(key.0, Entry::strict(meaning, era, Omission::None, length));
         }
     }
 
@@ -45,23 +43,21 @@ impl MipsSyntax {
     pub fn remember_word(&mut self, era: u32, word: u32, issued: Issued, start: usize, cursor: &Cursor<'_>) {
         if let Some((key, length)) = Line::key_since(start, cursor) {
             let meaning = Meaning::Word { word, fix: None, issued };
-            self.memo
-                .entries
-                .offer(key.0, Entry { meaning, era, omission: Omission::None, length, is_lenient: false });
+            self.memo.entries.offer(key.0, Entry::strict(meaning, era, Omission::None, length));
         }
     }
 
     /// Remembers a mnemonic. With its blanks, it is the part `kept` of the cursor's text.
     pub fn remember_mnemonic(&mut self, era: u32, meaning: Meaning, kept: Range<usize>, cursor: &Cursor<'_>) {
-        self.remember_part(era, meaning, Omission::Operands, kept, cursor);
+        self.remember_outline(era, meaning, Omission::Operands, kept, cursor);
     }
 
-    /// The same for a statement up to its label.
-    pub fn remember_outline(&mut self, era: u32, meaning: Meaning, kept: Range<usize>, cursor: &Cursor<'_>) {
-        self.remember_part(era, meaning, Omission::Target, kept, cursor);
+    /// Remembers a branch, of which `kept` is all before its label.
+    pub fn remember_branch(&mut self, era: u32, meaning: Meaning, kept: Range<usize>, cursor: &Cursor<'_>) {
+        self.remember_outline(era, meaning, Omission::Target, kept, cursor);
     }
 
-    fn remember_part(
+    fn remember_outline(
         &mut self,
         era: u32,
         meaning: Meaning,
@@ -70,7 +66,7 @@ impl MipsSyntax {
         cursor: &Cursor<'_>,
     ) {
         if let Some(Outline { key, .. }) = Outline::of_parsed(omission, kept, cursor) {
-            self.memo.entries.offer(key.0, Entry { meaning, era, omission, length: 0, is_lenient: false });
+            self.memo.entries.offer(key.0, Entry::strict(meaning, era, omission, 0));
         }
     }
 
